@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <tl/expected.hpp>
+#include <utility>
+
+namespace earshot {
+
+/// What went wrong, for programs to branch on.
+enum class Errc : std::uint8_t {
+  bad_argument,  ///< A value that cannot be used, such as a NaN position.
+  bad_name,      ///< A name that is empty, too long, or points outside the mounts.
+  not_found,     ///< No mount holds the file.
+  unreadable,    ///< The file exists but could not be read.
+  bad_audio,     ///< The file holds no audio that Earshot can play.
+  cut_short,     ///< The file ends early. What is there still plays.
+  over_limit,    ///< A stated limit was reached.
+  bad_packet,    ///< Bytes from the network that make no sense.
+  wrong_version, ///< The other side speaks another version of the protocol.
+  no_device,     ///< No sound device could be opened.
+};
+
+struct Error {
+  Errc code = Errc::bad_argument;
+  std::string message;  ///< One line that names the thing and the fault. Safe to print.
+  bool operator==(const Error&) const = default;
+};
+
+template <class T>
+using Result = tl::expected<T, Error>;
+
+/// `text` with control characters and broken UTF-8 written as `\xNN`. Any thread.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// The failure of a `Result`, with `message` made printable. Any thread.
+[[nodiscard]] inline tl::unexpected<Error> fail(Errc code, std::string_view message) {
+  return tl::make_unexpected(Error{code, printable(message)});
+}
+
+[[nodiscard]] inline tl::unexpected<Error> fail(Error error) {
+  return tl::make_unexpected(std::move(error));
+}
+
+std::ostream& operator<<(std::ostream& out, const Error& error);
+
+}  // namespace earshot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace earshot {
+
+/// A group of sounds with one volume and one pause switch on each client.
+/// Values after the named ones, below `bus_count`, are the host's to use.
+enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance };
+inline constexpr std::size_t bus_count = 16;
+
+inline constexpr float max_volume = 16;
+inline constexpr float min_pitch = 0.25F;
+inline constexpr float max_pitch = 4;
+
+/// How a placed sound gets quieter between its `near` distance and its `range`.
+enum class DistanceCurve : std::uint8_t {
+  inverse,  ///< 6 dB less for each doubling, easing to silence over the last quarter of the range.
+  linear,
+};
+
+enum class PanLaw : std::uint8_t {
+  equal_power,  ///< 3 dB down in each ear when straight ahead.
+  linear,       ///< 6 dB down.
+};
+
+struct MixerStats {
+  int mixed_voices = 0;    ///< In the last block.
+  int virtual_voices = 0;  ///< Keeping time in silence: inaudible, paused or over a cap.
+  std::uint64_t mixed_voice_frames = 0;  ///< Since the start: frames, summed over mixed voices.
+  std::uint64_t stream_dropouts = 0;     ///< Times a playing stream ran out of decoded audio.
+};
+
+}  // namespace earshot

@@ -1,0 +1,54 @@
+# What servers and clients share. It needs no audio library.
+add_library(earshot_common
+  core/result.cpp
+  files/asset_name.cpp
+  files/file.cpp
+  files/folder_mount.cpp
+  files/mounts.cpp
+  audiofile/flac_layout.cpp
+  audiofile/layout.cpp
+  audiofile/mpeg_layout.cpp
+  audiofile/ogg_codec.cpp
+  audiofile/ogg_layout.cpp
+  audiofile/tags.cpp
+  audiofile/wav_layout.cpp)
+add_library(Earshot::common ALIAS earshot_common)
+target_compile_features(earshot_common PUBLIC cxx_std_20)
+target_include_directories(earshot_common PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgConfig::utf8proc)
+
+if(NOT EARSHOT_CLIENT)
+  return()
+endif()
+
+add_library(earshot_client
+  audiofile/audio_reader.cpp
+  audiofile/downmix.cpp
+  audiofile/flac_decoder.cpp
+  audiofile/mpeg_decoder.cpp
+  audiofile/opus_decoder.cpp
+  audiofile/vorbis_decoder.cpp
+  audiofile/wav_decoder.cpp
+  mixer/clip.cpp
+  mixer/filter_design.cpp
+  mixer/limiter.cpp
+  mixer/mixer.cpp
+  mixer/oversampler.cpp
+  mixer/playhead.cpp
+  mixer/scalar_kernels.cpp
+  mixer/stream.cpp
+  mixer/submix.cpp
+  mixer/vector_kernels.cpp
+  mixer/voice.cpp
+  mixer/voice_mixing.cpp
+  mixer/voice_picker.cpp
+  mixer/voice_pool.cpp)
+add_library(Earshot::client ALIAS earshot_client)
+target_include_directories(earshot_client PRIVATE .)
+target_include_directories(earshot_client SYSTEM PRIVATE ${READERWRITERQUEUE_DIR})
+target_link_libraries(earshot_client
+  PUBLIC earshot_common
+  PRIVATE fmt::fmt hwy::hwy PkgConfig::codecs Threads::Threads)
+# Without these, the compiler will not vectorise a clamp or inline a square root.
+target_compile_options(earshot_client PRIVATE
+  $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno -fno-trapping-math>)

@@ -1,0 +1,106 @@
+#include "audiofile/audio_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace earshot {
+namespace {
+
+constexpr std::int64_t block_frames = 2048;
+
+/// Float files may pass full scale, but one wild sample must not set a whole clip's scale.
+float tame(float sample) {
+  constexpr float loudest = 16;
+  return std::isfinite(sample) ? std::clamp(sample, -loudest, loudest) : 0;
+}
+
+OpenedDecoder open_decoder(FileCursor& cursor, const Layout& layout) {
+  switch (layout.encoding) {
+    case Encoding::mpeg: return open_mpeg_decoder(cursor, layout);
+    case Encoding::vorbis: return open_vorbis_decoder(cursor, layout);
+    case Encoding::opus: return open_opus_decoder(cursor, layout);
+    case Encoding::flac: return open_flac_decoder(cursor, layout);
+    default: return open_wav_decoder(cursor, layout);
+  }
+}
+
+}  // namespace
+
+Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const Layout& layout,
+                                      std::string name) {
+  auto cursor = std::make_unique<FileCursor>(std::move(file), layout.data);
+  auto decoder = open_decoder(*cursor, layout);
+  if (!decoder) {
+    const Error cause = cursor->failure().value_or(decoder.error());
+    return fail(cause.code, fmt::format("{}: {}", name, cause.message));
+  }
+  return AudioReader{std::move(cursor), std::move(*decoder), layout, std::move(name)};
+}
+
+AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
+                         const Layout& layout, std::string name)
+    : cursor_{std::move(cursor)}, decoder_{std::move(decoder)}, layout_{layout},
+      name_{std::move(name)}, gains_{downmix_gains(layout)},
+      interleaved_(block_frames * layout.info.channels), position_{-layout.lead_in} {}
+
+void AudioReader::read(std::int64_t first, std::span<float> mid, std::span<float> side) {
+  std::ranges::fill(mid, 0.0F);
+  std::ranges::fill(side, 0.0F);
+  const std::int64_t end = std::min(first + std::ssize(mid), info().frames);
+  for (std::int64_t frame = std::max<std::int64_t>(first, 0); frame < end;) {
+    const std::int64_t count = move_to(frame) ? decode(end - frame) : 0;
+    if (count == 0) {
+      give_up(frame);
+      return;
+    }
+    mix_down(count, &mid[frame - first], &side[frame - first]);
+    frame += count;
+  }
+}
+
+bool AudioReader::move_to(std::int64_t frame) {
+  // A short way ahead, decoding is cheaper than seeking.
+  const std::int64_t near = 4 * block_frames;
+  if (!position_ || frame < *position_ || frame > *position_ + near) {
+    if (!decoder_->seek(frame + layout_.lead_in)) return false;
+    position_ = frame;
+  }
+  while (position_ != frame) {
+    if (decode(frame - position_.value_or(0)) == 0) return false;
+  }
+  return true;
+}
+
+std::int64_t AudioReader::decode(std::int64_t frames) {
+  const std::int64_t count = decoder_->read(interleaved_.data(), std::min(frames, block_frames));
+  position_ = position_.value_or(0) + count;
+  return count;
+}
+
+void AudioReader::mix_down(std::int64_t frames, float* mid, float* side) const {
+  const std::size_t channels = gains_.size();
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const float to_mid = (gains_[channel].left + gains_[channel].right) / 2;
+    const float to_side = (gains_[channel].left - gains_[channel].right) / 2;
+    for (std::int64_t frame = 0; frame < frames; ++frame) {
+      const float sample = tame(interleaved_[frame * channels + channel]);
+      mid[frame] += sample * to_mid;
+      side[frame] += sample * to_side;
+    }
+  }
+}
+
+void AudioReader::give_up(std::int64_t frame) {
+  position_.reset();
+  if (problem_) return;
+  const Error cause = cursor_->failure().value_or(
+      Error{Errc::bad_audio,
+            fmt::format("its audio is damaged; {:.3f} s of {:.3f} s could be decoded",
+                        static_cast<double>(frame) / info().rate,
+                        static_cast<double>(info().frames) / info().rate)});
+  problem_ = Error{cause.code, printable(fmt::format("{}: {}", name_, cause.message))};
+}
+
+}  // namespace earshot

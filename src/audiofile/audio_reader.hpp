@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "audiofile/decoder.hpp"
+#include "audiofile/downmix.hpp"
+
+namespace earshot {
+
+/// Reads any frames of an audio file as finite mid and side samples:
+/// left is mid + side, and right is mid - side.
+class AudioReader {
+ public:
+  /// `layout` is from `read_layout` on the same file. Errors name the file.
+  [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file, const Layout& layout,
+                                                std::string name);
+
+  [[nodiscard]] const AudioInfo& info() const { return layout_.info; }
+
+  /// Fills both spans, which are equally long, from frame `first`. Frames outside the file, or
+  /// that cannot be decoded, are silent.
+  void read(std::int64_t first, std::span<float> mid, std::span<float> side);
+
+  /// Set once a frame that the headers promised could not be decoded.
+  [[nodiscard]] const std::optional<Error>& problem() const { return problem_; }
+
+ private:
+  AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
+              const Layout& layout, std::string name);
+
+  [[nodiscard]] bool move_to(std::int64_t frame);
+  [[nodiscard]] std::int64_t decode(std::int64_t frames);
+  void mix_down(std::int64_t frames, float* mid, float* side) const;
+  void give_up(std::int64_t frame);
+
+  std::unique_ptr<FileCursor> cursor_;
+  std::unique_ptr<Decoder> decoder_;
+  Layout layout_;
+  std::string name_;
+  std::vector<ChannelGains> gains_;
+  std::vector<float> interleaved_;
+  std::optional<std::int64_t> position_;  // The decoder's next frame; unknown after a failure.
+  std::optional<Error> problem_;
+};
+
+}  // namespace earshot

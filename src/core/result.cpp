@@ -1,0 +1,29 @@
+#include "earshot/result.hpp"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <ostream>
+
+namespace earshot {
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    utf8proc_int32_t character = 0;
+    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       std::ssize(text), &character);
+    if (size > 0 && utf8proc_category(character) != UTF8PROC_CATEGORY_CC) {
+      safe += text.substr(0, size);
+      text.remove_prefix(size);
+    } else {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+      text.remove_prefix(1);
+    }
+  }
+  return safe;
+}
+
+std::ostream& operator<<(std::ostream& out, const Error& error) { return out << error.message; }
+
+}  // namespace earshot

@@ -1,0 +1,167 @@
+#include "mixer/mixer.hpp"
+
+#include <algorithm>
+
+namespace earshot {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+// Cutting a wave mid-cycle clicks. 5 ms hides that and is too short to be heard as a fade.
+constexpr double gate_seconds = 0.005;
+// Long enough to smooth the steps of a game's frames, short enough for a turn to feel instant.
+constexpr double glide_seconds = 0.012;
+
+}  // namespace
+
+Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
+    : target_{kernels},
+      limiter_{options.rate, options.limiter},
+      context_{.rate = options.rate, .curve = options.curve, .pan = options.pan,
+               .glide = static_cast<float>(-std::expm1(-block_frames / (glide_seconds * options.rate))),
+               .gate_frames = gate_seconds * options.rate,
+               // The first block only fills the filters' delays, and its output is dropped.
+               .clock = Submix::latency + limiter_.latency() - block_frames},
+      pool_{options.most_mixed, static_cast<std::size_t>(options.most_voices)},
+      rate_{options.rate},
+      voices_(options.most_voices),
+      controls_(options.most_voices),
+      starts_(options.most_voices),
+      ended_(options.most_voices) {}
+
+std::optional<VoiceId> Mixer::start(VoiceSpec spec) {
+  // The last slots are kept for sounds that matter, so a flood of others cannot lock them out.
+  const std::size_t reserved = spec.priority > 0 ? 0 : voices_.size() / 16;
+  if (leases_.size() + reserved >= voices_.size()) return std::nullopt;
+
+  const VoiceId id = leases_.insert({});
+  VoiceControls& controls = controls_[id.slot];
+  controls.release_at.store(VoiceControls::never, relaxed);
+  controls.state.store(VoiceState::waiting, relaxed);
+  set_gain(id, spec.gain);
+  set_pitch(id, spec.pitch);
+  set_cutoff(id, spec.cutoff);
+  set_position(id, spec.at);
+  voices_[id.slot] = Voice{spec, controls, rate_};
+  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group)};
+  starts_.enqueue({id.slot, spec.start});
+  return id;
+}
+
+VoiceControls* Mixer::controls_of(VoiceId voice) {
+  return leases_.find(voice) != nullptr ? &controls_[voice.slot] : nullptr;
+}
+
+void Mixer::release(VoiceId voice, std::int64_t at, std::int64_t fade) {
+  if (VoiceControls* controls = controls_of(voice)) {
+    controls->release_fade.store(fade, relaxed);
+    controls->release_at.store(at, std::memory_order_release);
+  }
+}
+
+void Mixer::set_gain(VoiceId voice, float gain) {
+  if (VoiceControls* controls = controls_of(voice)) controls->gain.store(gain, relaxed);
+}
+
+void Mixer::set_pitch(VoiceId voice, float pitch) {
+  if (VoiceControls* controls = controls_of(voice)) controls->pitch.store(pitch, relaxed);
+}
+
+void Mixer::set_cutoff(VoiceId voice, float hertz) {
+  if (VoiceControls* controls = controls_of(voice)) controls->cutoff.store(hertz, relaxed);
+}
+
+void Mixer::set_position(VoiceId voice, Vec3 at) {
+  if (VoiceControls* controls = controls_of(voice)) {
+    controls->x.store(at.x, relaxed);
+    controls->y.store(at.y, relaxed);
+    controls->z.store(at.z, relaxed);
+  }
+}
+
+std::optional<VoiceState> Mixer::state(VoiceId voice) const {
+  if (leases_.find(voice) == nullptr) return std::nullopt;
+  return controls_[voice.slot].state.load(relaxed);
+}
+
+void Mixer::set_ears(const Ears& ears) {
+  const std::array values{ears.at.x, ears.at.y, ears.at.z, ears.right.x, ears.right.y, ears.right.z};
+  for (std::size_t i = 0; i < values.size(); ++i) ears_[i].store(values[i], relaxed);
+}
+
+void Mixer::set_bus_gain(Bus bus, float gain) {
+  buses_[static_cast<int>(bus)].gain.store(gain, relaxed);
+}
+
+void Mixer::set_bus_paused(Bus bus, bool paused) {
+  buses_[static_cast<int>(bus)].paused.store(paused, relaxed);
+}
+
+std::optional<VoiceId> Mixer::collect() {
+  std::uint32_t slot = 0;
+  if (!ended_.try_dequeue(slot)) return std::nullopt;
+  const VoiceId id = leases_.id_at(slot);
+  leases_.erase(id);
+  return id;
+}
+
+MixerStats Mixer::stats() const {
+  return {.mixed_voices = mixed_count_.load(relaxed),
+          .virtual_voices = virtual_count_.load(relaxed),
+          .mixed_voice_frames = voice_frames_.load(relaxed),
+          .stream_dropouts = dropouts_.load(relaxed)};
+}
+
+void Mixer::render(std::span<float> out) noexcept {
+  if (out.size() % 2 == 1) out.back() = 0;  // Half a frame would swap the ears from then on.
+  const auto frames = static_cast<std::int64_t>(out.size() / 2);
+  for (out = out.first(2 * frames); !out.empty();) {
+    if (context_.clock < 0) mix_block();
+    if (block_used_ == block_.size()) {
+      mix_block();
+      block_used_ = 0;
+    }
+    const std::size_t count = std::min(out.size(), block_.size() - block_used_);
+    std::copy_n(&block_[block_used_], count, out.begin());
+    block_used_ += count;
+    out = out.subspan(count);
+  }
+  heard_frames_ += frames;
+}
+
+void Mixer::mix_block() noexcept {
+  // Published first: a start that misses this block must not be told that it is in time.
+  mixed_frames_.store(context_.clock + block_frames);
+  for (Start start{}; starts_.try_dequeue(start);) pool_.add(voices_[start.slot], start.frame);
+
+  const bool resumed = read_controls();
+  pool_.mix(context_, /*review_all=*/resumed, target_);
+  target_.submix.finish(limiter_.input());
+  limiter_.process(block_);
+
+  for (const Voice* voice : pool_.finished()) {
+    ended_.try_enqueue(static_cast<std::uint32_t>(voice - voices_.data()));  // Sized to fit all.
+  }
+  context_.clock += block_frames;
+  for (BlockContext::BusState& bus : context_.buses) bus.clock += bus.paused ? 0 : block_frames;
+  mixed_count_.store(pool_.mixed_count(), relaxed);
+  virtual_count_.store(pool_.virtual_count(), relaxed);
+  voice_frames_.store(target_.voice_frames, relaxed);
+  dropouts_.store(target_.dropouts, relaxed);
+}
+
+/// Returns whether a bus has resumed.
+bool Mixer::read_controls() noexcept {
+  context_.shift = shift_.load();
+  context_.ears = {{ears_[0].load(relaxed), ears_[1].load(relaxed), ears_[2].load(relaxed)},
+                   {ears_[3].load(relaxed), ears_[4].load(relaxed), ears_[5].load(relaxed)}};
+  bool resumed = false;
+  for (std::size_t i = 0; i < bus_count; ++i) {
+    const bool paused = buses_[i].paused.load(relaxed);
+    resumed = resumed || (context_.buses[i].paused && !paused);
+    context_.buses[i].paused = paused;
+    context_.buses[i].gain = buses_[i].gain.load(relaxed);
+  }
+  return resumed;
+}
+
+}  // namespace earshot

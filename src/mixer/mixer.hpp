@@ -1,0 +1,106 @@
+#pragma once
+
+#include <readerwriterqueue/readerwriterqueue.h>
+
+#include <atomic>
+#include <span>
+#include <vector>
+
+#include "core/slot_map.hpp"
+#include "mixer/limiter.hpp"
+#include "mixer/voice_pool.hpp"
+
+namespace earshot {
+
+struct MixerOptions {
+  int rate = 48'000;
+  int most_mixed = 256;
+  int most_voices = 16'384;  ///< Mixed, virtual and waiting together.
+  bool limiter = true;
+  DistanceCurve curve = DistanceCurve::inverse;
+  PanLaw pan = PanLaw::equal_power;
+};
+
+/// Turns voices into stereo samples. `render` belongs to the audio thread, and everything else to
+/// one game thread. Numbers must be finite and in range; the client sees to that.
+///
+/// Voices are scheduled on a timeline that counts frames. Until it is shifted, timeline frame n is
+/// output frame n: the mixer works ahead by the delay of its own filters.
+class Mixer {
+ public:
+  explicit Mixer(const MixerOptions& options, const Kernels& kernels = best_kernels());
+
+  [[nodiscard]] int rate() const { return rate_; }
+  /// The first timeline frame that has not been mixed. A start from here on is exact.
+  [[nodiscard]] std::int64_t next_frame() const { return mixed_frames_.load() + shift_.load(); }
+  /// The timeline frame that `render` gives next.
+  [[nodiscard]] std::int64_t heard_frame() const { return heard_frames_.load() + shift_.load(); }
+  /// Moves the timeline ahead of the output. Sounding voices follow too slowly to be heard.
+  void shift_timeline(std::int64_t frames) { shift_ += frames; }
+
+  /// Fails when there is no room for another voice.
+  [[nodiscard]] std::optional<VoiceId> start(VoiceSpec spec);
+  /// Fades the voice out from timeline frame `at`, over `fade` frames or as briefly as is clean.
+  void release(VoiceId voice, std::int64_t at, std::int64_t fade = 0);
+  void set_gain(VoiceId voice, float gain);
+  void set_pitch(VoiceId voice, float pitch);
+  void set_cutoff(VoiceId voice, float hertz);
+  void set_position(VoiceId voice, Vec3 at);
+  /// Nothing once the voice has been collected.
+  [[nodiscard]] std::optional<VoiceState> state(VoiceId voice) const;
+
+  void set_ears(const Ears& ears);
+  void set_bus_gain(Bus bus, float gain);
+  void set_bus_paused(Bus bus, bool paused);
+
+  /// Frees one voice that has ended, and returns which.
+  [[nodiscard]] std::optional<VoiceId> collect();
+  [[nodiscard]] MixerStats stats() const;
+
+  /// Fills interleaved left and right samples.
+  void render(std::span<float> out) noexcept;
+
+ private:
+  /// Keeps alive what a voice borrows.
+  struct Lease {
+    std::shared_ptr<Source> source;
+    std::shared_ptr<VoiceGroup> group;
+  };
+  struct Start {
+    std::uint32_t slot;
+    std::int64_t frame;
+  };
+  struct BusControls {
+    std::atomic<float> gain{1};
+    std::atomic<bool> paused{false};
+  };
+
+  [[nodiscard]] VoiceControls* controls_of(VoiceId voice);
+  void mix_block() noexcept;
+  [[nodiscard]] bool read_controls() noexcept;
+
+  // The audio thread's.
+  MixTarget target_;
+  Limiter limiter_;
+  BlockContext context_;
+  VoicePool pool_;
+  std::array<float, 2 * std::size_t{block_frames}> block_{};
+  std::size_t block_used_ = block_.size();
+
+  // The game thread's.
+  int rate_;
+  SlotMap<VoiceId, Lease> leases_;
+
+  // Shared. A slot's voice belongs to whichever thread took its number from a queue last.
+  std::vector<Voice> voices_;
+  std::vector<VoiceControls> controls_;
+  moodycamel::ReaderWriterQueue<Start> starts_;
+  moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
+  std::array<std::atomic<float>, 6> ears_{0, 0, 0, 1, 0, 0};
+  std::array<BusControls, bus_count> buses_;
+  std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, heard_frames_{0};
+  std::atomic<int> mixed_count_{0}, virtual_count_{0};
+  std::atomic<std::uint64_t> voice_frames_{0}, dropouts_{0};
+};
+
+}  // namespace earshot

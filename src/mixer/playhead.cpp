@@ -1,0 +1,69 @@
+#include "mixer/playhead.hpp"
+
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+
+namespace earshot {
+namespace {
+
+std::uint64_t to_fixed(double samples) {
+  return static_cast<std::int64_t>(samples * (std::uint64_t{1} << fraction_bits));
+}
+
+}  // namespace
+
+Playhead::Playhead(const Source& source, double frame) : source_{&source} {
+  skip(frame * source.format().oversampling);
+}
+
+void Playhead::advance(std::uint64_t distance) noexcept {
+  distance += fraction_;
+  sample_ += static_cast<std::int64_t>(distance >> fraction_bits);
+  fraction_ = static_cast<std::uint32_t>(distance);
+}
+
+void Playhead::skip(double samples) noexcept {
+  const auto whole = static_cast<std::int64_t>(samples);
+  sample_ += whole;
+  advance(to_fixed(samples - static_cast<double>(whole)));
+  window_ = {};
+}
+
+void Playhead::mix(const Kernels& kernels, Run run, StereoSpan out) noexcept {
+  const std::uint64_t step = to_fixed(run.step);
+  while (run.frames > 0 && !at_end()) {
+    if (sample_ >= window_.end) window_ = source_->window(sample_);
+    const std::uint64_t room =
+        (static_cast<std::uint64_t>(window_.end - sample_) << fraction_bits) - fraction_;
+    const bool fits = (run.frames - 1) * step < room;
+    const int frames = fits ? run.frames : static_cast<int>((room + step - 1) / step);
+
+    const std::int64_t offset = sample_ - window_.begin;
+    MixJob job{.samples = window_.mid + offset, .position = fraction_, .step = step,
+               .gain = run.gain * window_.scale, .gain_step = run.gain_step * window_.scale,
+               .out = out, .frames = frames};
+    kernels.mix(job);
+    if (run.stereo && window_.side != nullptr) {
+      job.samples = window_.side + offset;
+      job.gain.right = -job.gain.right;
+      job.gain_step.right = -job.gain_step.right;
+      kernels.mix(job);
+    }
+
+    advance(frames * step);
+    run.frames -= frames;
+    run.gain = run.gain + run.gain_step * static_cast<float>(frames);
+    out = out.from(frames);
+  }
+}
+
+void Playhead::prefetch(std::int64_t samples) const noexcept {
+  constexpr std::int64_t cache_line = 64 / sizeof(std::int16_t);
+  const std::int64_t end = std::min(sample_ + samples, window_.end) - window_.begin;
+  for (std::int64_t at = sample_ - window_.begin; at < end; at += cache_line) {
+    hwy::Prefetch(window_.mid + at);
+  }
+}
+
+}  // namespace earshot

@@ -1,0 +1,153 @@
+// A voice's timing and rank. voice_mixing.cpp turns it into samples.
+
+#include "mixer/voice.hpp"
+
+#include <bit>
+
+namespace earshot {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+/// Below the last bit of 16-bit audio.
+constexpr float inaudible = 0x1p-17F;
+
+}  // namespace
+
+Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
+    : playhead_{*spec.source, spec.offset},
+      source_{spec.source.get()},
+      controls_{&controls},
+      group_{spec.group.get()},
+      falloff_{spec.falloff},
+      unit_step_{static_cast<double>(source_->format().rate) * source_->format().oversampling / rate},
+      unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
+      pitch_{spec.pitch},
+      priority_{spec.priority},
+      bus_{spec.bus},
+      joins_{spec.joins} {
+  if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
+  if (joins_) gate_.level = 0;
+}
+
+void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
+  // The very first block begins before frame 0 of the output.
+  const std::int64_t due = start - context.shift;
+  const std::int64_t first = std::max({due, context.clock, std::int64_t{0}});
+  first_frame_ = static_cast<int>(first - context.clock);
+  const auto late = static_cast<double>(first - due);
+  if (joins_) {
+    playhead_.skip(late * unit_step_ * pitch_);
+    fade_.advance(late);
+  } else {
+    lag_ = late;
+  }
+  shift_ = context.shift;
+  // A pause holds the voices that it found. Holding later ones too would set them all off at once.
+  began_in_pause_ = context.buses[static_cast<int>(bus_)].paused;
+  clock_ = clock_of(context) + first_frame_;
+  if (controls_->release_at.load(relaxed) <= start) {
+    cut_ = true;
+    gate_.level = 0;
+  }
+}
+
+std::int64_t Voice::clock_of(const BlockContext& context) const {
+  return began_in_pause_ ? context.clock : context.buses[static_cast<int>(bus_)].clock;
+}
+
+void Voice::keep_time(const BlockContext& context) noexcept {
+  const auto elapsed = static_cast<double>(std::max<std::int64_t>(clock_of(context) - clock_, 0));
+  // Nobody hears a silent voice jump, so it drops its lag at once.
+  lag_ += static_cast<double>(context.shift - shift_);
+  shift_ = context.shift;
+  const double repaid = std::max(lag_, -elapsed);
+  lag_ -= repaid;
+  playhead_.skip((elapsed + repaid) * unit_step_ * pitch_);
+  fade_.advance(elapsed);
+
+  began_in_pause_ = began_in_pause_ && context.buses[static_cast<int>(bus_)].paused;
+  clock_ = clock_of(context);
+  if (frames_until_release(context) == 0) release(context);
+  if (source_->streamed()) source_->rest(playhead_.sample());
+}
+
+void Voice::review(const BlockContext& context) noexcept {
+  const BlockContext::BusState& bus = context.buses[static_cast<int>(bus_)];
+  const float gain = controls_->gain.load(relaxed) * bus.gain;
+  target_gain_ = {gain, gain};
+  if (falloff_) {
+    const Vec3 at{controls_->x.load(relaxed), controls_->y.load(relaxed), controls_->z.load(relaxed)};
+    target_gain_ = place(at, *falloff_, context.ears, context.curve, context.pan) * gain;
+  }
+  target_pitch_ = controls_->pitch.load(relaxed);
+  target_cutoff_ = controls_->cutoff.load(relaxed);
+
+  const bool mixed = admitted_ || (gate_.level > 0 && !fresh_);
+  if (!mixed) {
+    gain_ = target_gain_;
+    pitch_ = target_pitch_;
+    cutoff_ = target_cutoff_;
+  }
+  float loudness = std::max(target_gain_.left, target_gain_.right);
+  wants_mixing_ = !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
+  if (!wants_mixing_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
+
+  // Of equal one-shots the newest wins, since a tail is missed less than an attack.
+  const auto left = static_cast<double>(source_->length() - playhead_.sample());
+  loudness *= static_cast<float>(0.25 + 0.75 * left / static_cast<double>(source_->length()));
+  if (ending_) loudness *= static_cast<float>(fade_.level);
+  // Being mixed already counts for something, or two near equals would trade places for ever.
+  loudness *= admitted_ ? 1.5F : fresh_ ? 1.4999F : 1;
+  rank_ = static_cast<std::uint64_t>(priority_ - INT16_MIN) << 32 |
+          std::bit_cast<std::uint32_t>(std::abs(loudness));
+  lasts_ = fresh_ || (left > block_frames * unit_step_ * pitch_ &&
+                      (frames_until_release(context) == block_frames ||
+                       static_cast<double>(controls_->release_fade.load(relaxed)) > block_frames));
+}
+
+void Voice::admit() noexcept { admitted_ = true; }
+
+void Voice::refuse() noexcept {
+  if (wants_mixing_) report(VoiceState::over_cap);
+  if (fresh_) {
+    gate_.level = 0;
+    first_frame_ = 0;
+  }
+  admitted_ = fresh_ = false;
+}
+
+int Voice::frames_until_release(const BlockContext& context) const {
+  const std::int64_t at = controls_->release_at.load(std::memory_order_acquire);
+  const std::int64_t now = context.clock + context.shift;
+  return at <= now ? 0 : at >= now + block_frames ? block_frames : static_cast<int>(at - now);
+}
+
+void Voice::release(const BlockContext& context) noexcept {
+  controls_->release_at.exchange(VoiceControls::never, std::memory_order_acquire);
+  const auto frames = static_cast<double>(controls_->release_fade.load(relaxed));
+  if (frames <= context.gate_frames) {
+    cut_ = true;
+    gate_.slope = -1 / context.gate_frames;
+    return;
+  }
+  // From the present level, and never more slowly than a fade-out that is under way.
+  fade_.slope = std::min(ending_ ? fade_.slope : 0, -fade_.level / frames);
+  ending_ = true;
+}
+
+void Voice::report(VoiceState state) noexcept {
+  if (state != state_) controls_->state.store(state_ = state, relaxed);
+}
+
+/// The factor on the voice's speed that works off its lag over the next `frames`.
+double Voice::catch_up(const BlockContext& context, double frames) noexcept {
+  lag_ += static_cast<double>(context.shift - shift_);
+  shift_ = context.shift;
+  if (std::abs(lag_) < 0.5) return 1;
+  constexpr double most = 0.002;  // 3.5 cents, which is too little to hear.
+  const double excess = std::clamp(lag_ / context.rate, -most, most);
+  lag_ -= excess * frames;
+  return 1 + excess;
+}
+
+}  // namespace earshot

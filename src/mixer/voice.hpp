@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+
+#include "mixer/low_pass.hpp"
+#include "mixer/playhead.hpp"
+#include "mixer/ramp.hpp"
+#include "mixer/submix.hpp"
+#include "mixer/voice_spec.hpp"
+
+namespace earshot {
+
+/// What every voice needs to know about the block being mixed.
+struct BlockContext {
+  struct BusState {
+    float gain = 1;
+    bool paused = false;
+    std::int64_t clock = 0;  ///< Frames for which the bus has run, before this block.
+  };
+
+  int rate = 0;
+  DistanceCurve curve{};
+  PanLaw pan{};
+  float glide = 0;        ///< How much of the way to its target a value moves in one block.
+  double gate_frames = 0; ///< How long a voice takes to be cut or let in.
+
+  std::int64_t clock = 0;  ///< The block's first frame of output.
+  std::int64_t shift = 0;  ///< Timeline minus output.
+  Ears ears{};
+  std::array<BusState, bus_count> buses{};
+};
+
+/// Where a block's voices go.
+struct MixTarget {
+  explicit MixTarget(const Kernels& chosen) : submix{chosen}, kernels{chosen} {}
+
+  Submix submix;
+  StereoBuffer<Submix::longest_block> scratch;
+  const Kernels& kernels;
+  std::uint64_t voice_frames = 0, dropouts = 0;
+};
+
+/// One playing sound. The game thread builds it; after that only the audio thread touches it.
+///
+/// A voice is mixed or virtual. A virtual one only keeps its place, whenever it is reviewed.
+class Voice {
+ public:
+  Voice() = default;
+  Voice(const VoiceSpec& spec, VoiceControls& controls, int rate);
+
+  /// Once, in the block in which its start falls due.
+  void begin(const BlockContext& context, std::int64_t start) noexcept;
+  /// Brings a virtual voice up to this block.
+  void keep_time(const BlockContext& context) noexcept;
+  /// Reads the controls and works out how loud the voice would be.
+  void review(const BlockContext& context) noexcept;
+
+  [[nodiscard]] bool finished() const {
+    return playhead_.at_end() || (ending_ && fade_.level == 0) || (cut_ && gate_.level == 0);
+  }
+  [[nodiscard]] bool wants_mixing() const { return wants_mixing_; }
+  [[nodiscard]] bool admitted() const { return admitted_; }
+  /// Whether it will still be sounding after this block, and so counts against the caps.
+  [[nodiscard]] bool lasts() const { return lasts_; }
+  /// Greater wins: by priority, then by loudness.
+  [[nodiscard]] std::uint64_t rank() const { return rank_; }
+  [[nodiscard]] VoiceGroup* group() const { return group_; }
+
+  /// Lets a virtual voice be mixed from this block on.
+  void admit() noexcept;
+  /// Keeps a virtual voice silent, or eases a mixed one out.
+  void refuse() noexcept;
+
+  /// Mixes one block. Returns false if the voice has become virtual.
+  [[nodiscard]] bool mix(const BlockContext& context, MixTarget& target) noexcept;
+  void prefetch() const noexcept;
+
+ private:
+  /// Where the gliding values go from and to in one block.
+  struct Glide {
+    StereoGain gain_from, gain_to;
+    double step_from = 0, step_to = 0;
+    float wet_from = 0, wet_to = 0;
+    int tier_from = 0, tier_to = 0;
+  };
+
+  [[nodiscard]] std::int64_t clock_of(const BlockContext& context) const;
+  [[nodiscard]] int frames_until_release(const BlockContext& context) const;
+  void release(const BlockContext& context) noexcept;
+  void report(VoiceState state) noexcept;
+  [[nodiscard]] double catch_up(const BlockContext& context, double frames) noexcept;
+  [[nodiscard]] Glide glide(const BlockContext& context) noexcept;
+  void steer_gate(const BlockContext& context, const Glide& glide, MixTarget& target) noexcept;
+  void mix_span(const BlockContext& context, const Glide& glide, int begin, int end,
+                MixTarget& target) noexcept;
+  void mix_shaped(const BlockContext& context, const Glide& glide, int tier, int begin, int end,
+                  MixTarget& target) noexcept;
+  void resample(const Kernels& kernels, const Glide& glide, int tier, int begin, int end,
+                StereoGain from, StereoGain to, StereoSpan out) noexcept;
+
+  Playhead playhead_;
+  Source* source_ = nullptr;
+  VoiceControls* controls_ = nullptr;
+  VoiceGroup* group_ = nullptr;
+  std::optional<Falloff> falloff_;
+  double unit_step_ = 0;  // Stored samples to an output frame, at pitch 1.
+  float unit_band_ = 0;   // Its bandwidth over the output's, at pitch 1.
+
+  StereoGain gain_, target_gain_;
+  float pitch_ = 1, target_pitch_ = 1;
+  float cutoff_ = unfiltered, target_cutoff_ = unfiltered;
+  LowPass low_pass_;
+  Ramp fade_;  // The fades that were asked for.
+  Ramp gate_;  // The brief ones that prevent clicks.
+
+  std::int64_t clock_ = 0;  // Up to when a virtual voice has kept time.
+  std::int64_t shift_ = 0;  // The timeline's shift when last seen.
+  double lag_ = 0;          // Frames behind the timeline.
+  std::uint64_t rank_ = 0;
+  int first_frame_ = 0;     // Within its first block.
+  std::int16_t priority_ = 0;
+  Bus bus_ = Bus::effects;
+  std::int8_t tier_ = 0;
+  VoiceState state_ = VoiceState::waiting;
+
+  bool joins_ = false;
+  bool fresh_ = true;          // In its first block.
+  bool admitted_ = false;
+  bool wants_mixing_ = false;
+  bool lasts_ = true;
+  bool filtered_ = false;
+  bool ending_ = false;        // It ends when its fade does.
+  bool cut_ = false;           // It ends when its gate has shut.
+  bool began_in_pause_ = false;
+};
+
+}  // namespace earshot

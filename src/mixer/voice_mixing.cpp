@@ -1,0 +1,183 @@
+// How a voice becomes samples. voice.cpp holds its timing and rank.
+
+#include "mixer/voice.hpp"
+
+namespace earshot {
+namespace {
+
+/// A gliding pitch holds still for this many frames at a time.
+constexpr int pitch_stair = 32;
+
+float approach(float value, float target, float share) {
+  const float gap = target - value;
+  return std::abs(gap) < 1e-6F * std::max(std::abs(target), 1.0F) ? target : value + gap * share;
+}
+
+/// The lowest tier on which a voice of this bandwidth leaves no alias in the audible band.
+int tier_for(float band, int current) {
+  // The gap between going up and coming down keeps a wavering pitch on one tier.
+  if (band > (current > 1 ? 2.6F : 2.7F)) return 2;
+  return band > (current > 0 ? 1.01F : 1.03F) ? 1 : 0;
+}
+
+template <class T>
+T between(T from, T to, int frame) {
+  return from + (to - from) * (static_cast<float>(frame) / block_frames);
+}
+
+}  // namespace
+
+bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
+  const Glide change = glide(context);
+  steer_gate(context, change, target);
+
+  const int release_frame = std::max(frames_until_release(context), first_frame_);
+  mix_span(context, change, first_frame_, release_frame, target);
+  if (release_frame < block_frames) {
+    release(context);
+    mix_span(context, change, release_frame, block_frames, target);
+  }
+  first_frame_ = 0;
+  fresh_ = false;
+
+  if (admitted_ || gate_.level > 0) return true;
+  clock_ = clock_of(context) + (context.buses[static_cast<int>(bus_)].paused ? 0 : block_frames);
+  playhead_.skip(0);
+  filtered_ = false;
+  return false;
+}
+
+Voice::Glide Voice::glide(const BlockContext& context) noexcept {
+  const double step = unit_step_ * catch_up(context, block_frames);
+  const bool was_silent = fresh_ || gate_.level == 0;
+  Glide change{.gain_from = gain_, .step_from = step * pitch_};
+  const float old_pitch = pitch_;
+
+  gain_ = {approach(gain_.left, target_gain_.left, context.glide),
+           approach(gain_.right, target_gain_.right, context.glide)};
+  pitch_ = approach(pitch_, target_pitch_, context.glide);
+  change.gain_to = gain_;
+  change.step_to = step * pitch_;
+
+  change.tier_to = tier_for(unit_band_ * std::max(old_pitch, pitch_), tier_);
+  change.tier_from = was_silent ? change.tier_to : tier_;
+  tier_ = static_cast<std::int8_t>(change.tier_to);
+
+  if (cutoff_ != target_cutoff_) {  // In octaves, as it is heard, and more slowly than a gain.
+    const float ratio = target_cutoff_ / cutoff_;
+    cutoff_ = std::abs(ratio - 1) < 0.01F ? target_cutoff_
+                                          : cutoff_ * std::pow(ratio, context.glide / 3);
+  }
+  const bool filtered = cutoff_ < unfiltered;
+  if (filtered && !filtered_) low_pass_ = {};
+  change.wet_to = filtered ? 1 : 0;
+  change.wet_from = was_silent ? change.wet_to : filtered_ ? 1.0F : 0.0F;
+  filtered_ = filtered;
+  return change;
+}
+
+void Voice::steer_gate(const BlockContext& context, const Glide& glide, MixTarget& target) noexcept {
+  bool open = admitted_ && !cut_;
+  if (source_->streamed()) {
+    // Asking for more than this block leaves enough to shut the gate on if the stream runs dry.
+    const double reach = (2 * block_frames + context.gate_frames) * unit_step_ * max_pitch * 1.01;
+    const std::int64_t at = playhead_.sample();
+    if (!source_->request(at, at + static_cast<std::int64_t>(reach) + 1) && open) {
+      if (state_ == VoiceState::sounding) ++target.dropouts;
+      if (fresh_) gate_.level = 0;
+      report(VoiceState::starved);
+      open = false;
+    }
+    const double block = block_frames * std::max(glide.step_from, glide.step_to);
+    if (!source_->request(at, at + static_cast<std::int64_t>(block) + 1)) gate_.level = 0;
+  }
+  if (open) report(VoiceState::sounding);
+  gate_.slope = (open ? 1 : -1) / context.gate_frames;
+}
+
+void Voice::mix_span(const BlockContext& context, const Glide& glide, int begin, int end,
+                     MixTarget& target) noexcept {
+  const int frames = end - begin;
+  if (frames == 0) return;
+  if (gate_.level == 0 && gate_.slope < 0) {
+    playhead_.skip(frames * glide.step_to);
+    fade_.advance(frames);
+    return;
+  }
+
+  const bool plain = gate_.level == 1 && gate_.slope > 0 && !fade_.bends_within(frames) &&
+                     glide.wet_from + glide.wet_to == 0 && glide.tier_from == glide.tier_to;
+  if (plain) {
+    resample(target.kernels, glide, tier_, begin, end,
+             between(glide.gain_from, glide.gain_to, begin) * static_cast<float>(fade_.level),
+             between(glide.gain_from, glide.gain_to, end) * static_cast<float>(fade_.after(frames)),
+             target.submix.tier(tier_));
+  } else {
+    if (glide.tier_from != glide.tier_to) {
+      Voice{*this}.mix_shaped(context, glide, glide.tier_from, begin, end, target);
+    }
+    mix_shaped(context, glide, glide.tier_to, begin, end, target);
+    gate_.advance(frames);
+  }
+  fade_.advance(frames);
+  target.voice_frames += frames;
+}
+
+/// The slow way: through a scratch buffer, the filter, and an envelope for every frame.
+void Voice::mix_shaped(const BlockContext& context, const Glide& glide, int tier, int begin,
+                       int end, MixTarget& target) noexcept {
+  const int count = (end - begin) << tier;
+  const StereoSpan scratch = target.scratch.span().from(begin << tier);
+  std::fill_n(scratch.left, count, 0.0F);
+  std::fill_n(scratch.right, count, 0.0F);
+  resample(target.kernels, glide, tier, begin, end, between(glide.gain_from, glide.gain_to, begin),
+           between(glide.gain_from, glide.gain_to, end), target.scratch.span());
+  if (glide.wet_from + glide.wet_to > 0) {
+    low_pass_.process(scratch, count, cutoff_ / static_cast<float>(context.rate << tier),
+                      between(glide.wet_from, glide.wet_to, begin),
+                      between(glide.wet_from, glide.wet_to, end));
+  }
+
+  // A voice that changes tier crosses over in one block.
+  const float share_from = tier == glide.tier_from ? 1 : 0;
+  const float share_to = tier == glide.tier_to ? 1 : 0;
+  const float share = between(share_from, share_to, begin);
+  const float per_sample = 1 / static_cast<float>(1 << tier);
+  const float share_step = (share_to - share_from) / block_frames * per_sample;
+  const auto gate = static_cast<float>(gate_.level);
+  const auto gate_step = static_cast<float>(gate_.slope) * per_sample;
+  const auto fade = static_cast<float>(fade_.level);
+  const auto fade_step = static_cast<float>(fade_.slope) * per_sample;
+
+  const StereoSpan out = target.submix.tier(tier).from(begin << tier);
+  for (int i = 0; i < count; ++i) {
+    const auto at = static_cast<float>(i);
+    const float opening = std::min(std::max(gate + gate_step * at, 0.0F), 1.0F);
+    const float level = opening * opening * (3 - 2 * opening) * (share + share_step * at) *
+                        std::min(std::max(fade + fade_step * at, 0.0F), 1.0F);
+    out.left[i] += scratch.left[i] * level;
+    out.right[i] += scratch.right[i] * level;
+  }
+}
+
+void Voice::resample(const Kernels& kernels, const Glide& glide, int tier, int begin, int end,
+                     StereoGain from, StereoGain to, StereoSpan out) noexcept {
+  const StereoGain gain_step = (to - from) * (1 / static_cast<float>((end - begin) << tier));
+  const int stair = glide.step_from == glide.step_to ? block_frames : pitch_stair;
+  for (int at = begin; at < end; at += stair) {
+    const int frames = std::min(stair, end - at);
+    playhead_.mix(kernels,
+                  {.frames = frames << tier,
+                   .step = between(glide.step_from, glide.step_to, at + frames / 2) / (1 << tier),
+                   .gain = from + gain_step * static_cast<float>((at - begin) << tier),
+                   .gain_step = gain_step,
+                   .stereo = !falloff_},
+                  out.from(at << tier));
+  }
+}
+
+void Voice::prefetch() const noexcept {
+  playhead_.prefetch(static_cast<std::int64_t>(block_frames * unit_step_ * pitch_) + 32);
+}
+
+}  // namespace earshot

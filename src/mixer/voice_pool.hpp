@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "mixer/voice_picker.hpp"
+
+namespace earshot {
+
+/// The audio thread's lists of voices: waiting to start, mixed, and virtual.
+class VoicePool {
+ public:
+  VoicePool(int most_mixed, std::size_t most_voices);
+
+  void add(Voice& voice, std::int64_t start) noexcept { waiting_.push_back({start, &voice}); }
+
+  /// Mixes one block. With `review_all`, no virtual voice waits for its turn to be looked at.
+  void mix(const BlockContext& context, bool review_all, MixTarget& target) noexcept;
+
+  /// The voices that ended in that block.
+  [[nodiscard]] std::span<Voice* const> finished() const { return finished_; }
+  [[nodiscard]] int mixed_count() const { return static_cast<int>(mixed_.size()); }
+  [[nodiscard]] int virtual_count() const { return static_cast<int>(virtual_.size()); }
+
+ private:
+  struct Waiting {
+    std::int64_t start;
+    Voice* voice;
+  };
+
+  void review_mixed(const BlockContext& context) noexcept;
+  void review_virtual(const BlockContext& context, bool review_all) noexcept;
+  void start_due(const BlockContext& context) noexcept;
+  void place_challengers() noexcept;
+  void mix_voices(const BlockContext& context, MixTarget& target) noexcept;
+
+  VoicePicker picker_;
+  // Each has room for every voice, so none ever allocates.
+  std::vector<Waiting> waiting_;
+  std::vector<Voice*> mixed_, virtual_, holders_, challengers_, finished_;
+  std::size_t next_virtual_ = 0;
+};
+
+}  // namespace earshot

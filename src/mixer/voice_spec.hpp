@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "earshot/handle.hpp"
+#include "mixer/source.hpp"
+#include "mixer/spatial.hpp"
+
+namespace earshot {
+
+using VoiceId = Handle<struct VoiceTag>;
+
+/// Voices that share a cap, such as all those of one sound.
+struct VoiceGroup {
+  int cap = 0;
+
+  // The audio thread's tally.
+  std::uint64_t round = 0;
+  int count = 0;
+  std::uint64_t weakest = 0;
+};
+
+/// A cutoff from which the low-pass is switched out.
+inline constexpr float unfiltered = 20'000;
+
+/// How a voice starts. Every number is finite. Times are frames of the mixer's timeline.
+struct VoiceSpec {
+  std::shared_ptr<Source> source{};
+  std::shared_ptr<VoiceGroup> group{};  ///< Null: only the mixer's own cap applies.
+  Bus bus = Bus::effects;
+  std::int16_t priority = 0;
+
+  std::int64_t start = 0;
+  double offset = 0;  ///< The frame of the source that is due at `start`.
+  /// A voice that is late normally still plays its first sample, and catches up slowly. One that
+  /// joins is eased in wherever it should be by now.
+  bool joins = false;
+  std::int64_t fade_in = 0;
+  float fade_from = 0;  ///< How much of a fade-in has passed, from 0 to 1.
+
+  float gain = 1;
+  float pitch = 1;
+  float cutoff = unfiltered;         ///< In Hz.
+  std::optional<Falloff> falloff{};  ///< Empty: no place, and a stereo source stays stereo.
+  Vec3 at{};
+};
+
+/// Why a voice is or is not being mixed.
+enum class VoiceState : std::uint8_t { waiting, sounding, inaudible, paused, over_cap, starved };
+
+/// What the game thread may change at any time. The latest value wins, so no queue can fill.
+struct VoiceControls {
+  static constexpr std::int64_t never = INT64_MAX;
+
+  std::atomic<float> x, y, z, gain, pitch, cutoff;
+  std::atomic<std::int64_t> release_at, release_fade;
+  std::atomic<VoiceState> state;  ///< Flows the other way.
+};
+
+}  // namespace earshot
