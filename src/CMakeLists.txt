@@ -11,11 +11,25 @@ add_library(earshot_common
   audiofile/ogg_codec.cpp
   audiofile/ogg_layout.cpp
   audiofile/tags.cpp
-  audiofile/wav_layout.cpp)
+  audiofile/wav_layout.cpp
+  protocol/packets.cpp
+  protocol/simulated_link.cpp)
 add_library(Earshot::common ALIAS earshot_common)
 target_compile_features(earshot_common PUBLIC cxx_std_20)
 target_include_directories(earshot_common PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgConfig::utf8proc)
+
+add_library(earshot_server
+  server/connection.cpp
+  server/effect.cpp
+  server/effects_view.cpp
+  server/server.cpp
+  server/sound_table.cpp
+  server/spatial_index.cpp
+  server/world_effects.cpp)
+add_library(Earshot::server ALIAS earshot_server)
+target_include_directories(earshot_server PRIVATE .)
+target_link_libraries(earshot_server PUBLIC earshot_common PRIVATE fmt::fmt)
 
 if(NOT EARSHOT_CLIENT)
   return()
@@ -29,6 +43,14 @@ add_library(earshot_client
   audiofile/opus_decoder.cpp
   audiofile/vorbis_decoder.cpp
   audiofile/wav_decoder.cpp
+  client/client.cpp
+  client/clip_loader.cpp
+  client/effect_player.cpp
+  client/effect_player_voices.cpp
+  client/playout_clock.cpp
+  client/sound_library.cpp
+  client/stream_feeder.cpp
+  client/worker.cpp
   mixer/clip.cpp
   mixer/filter_design.cpp
   mixer/limiter.cpp

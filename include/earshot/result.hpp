@@ -11,16 +11,16 @@ namespace earshot {
 
 /// What went wrong, for programs to branch on.
 enum class Errc : std::uint8_t {
-  bad_argument,  ///< A value that cannot be used, such as a NaN position.
-  bad_name,      ///< A name that is empty, too long, or points outside the mounts.
-  not_found,     ///< No mount holds the file.
-  unreadable,    ///< The file exists but could not be read.
-  bad_audio,     ///< The file holds no audio that Earshot can play.
-  cut_short,     ///< The file ends early. What is there still plays.
-  over_limit,    ///< A stated limit was reached.
-  bad_packet,    ///< Bytes from the network that make no sense.
-  wrong_version, ///< The other side speaks another version of the protocol.
-  no_device,     ///< No sound device could be opened.
+  bad_argument,   ///< A value that cannot be used, such as a NaN position.
+  bad_name,       ///< A name that is empty, too long, or points outside the mounts.
+  not_found,      ///< No mount holds the file.
+  unreadable,     ///< The file exists but could not be read.
+  bad_audio,      ///< The file holds no audio that Earshot can play.
+  cut_short,      ///< The file ends early. What is there still plays.
+  over_limit,     ///< A stated limit was reached.
+  bad_packet,     ///< Bytes from the network that make no sense.
+  wrong_version,  ///< The other side speaks another version of the protocol.
+  no_device,      ///< No sound device could be opened.
 };
 
 struct Error {
@@ -43,6 +43,10 @@ using Result = tl::expected<T, Error>;
 [[nodiscard]] inline tl::unexpected<Error> fail(Error error) {
   return tl::make_unexpected(std::move(error));
 }
+
+/// Writes `earshot: ` and the message to standard error: what happens to a problem unless the host
+/// asks to be given it. Any thread.
+void print_problem(const Error& problem);
 
 std::ostream& operator<<(std::ostream& out, const Error& error);
 

@@ -5,6 +5,14 @@
 
 namespace earshot {
 
+/// The host's own number for a player or an entity: `PlayerId{7}`.
+enum class PlayerId : std::uint64_t {};
+enum class EntityId : std::uint64_t {};
+
+/// A name's place in the server's sound table.
+enum class SoundIndex : std::uint16_t {};
+inline constexpr std::size_t max_sound_names = 65'536;
+
 /// A group of sounds with one volume and one pause switch on each client.
 /// Values after the named ones, below `bus_count`, are the host's to use.
 enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance };
@@ -14,7 +22,7 @@ inline constexpr float max_volume = 16;
 inline constexpr float min_pitch = 0.25F;
 inline constexpr float max_pitch = 4;
 
-/// How a placed sound gets quieter between its `near` distance and its `range`.
+/// How a placed sound gets quieter between its `min_distance` and its `range`.
 enum class DistanceCurve : std::uint8_t {
   inverse,  ///< 6 dB less for each doubling, easing to silence over the last quarter of the range.
   linear,

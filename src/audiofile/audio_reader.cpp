@@ -18,11 +18,16 @@ float tame(float sample) {
 
 OpenedDecoder open_decoder(FileCursor& cursor, const Layout& layout) {
   switch (layout.encoding) {
-    case Encoding::mpeg: return open_mpeg_decoder(cursor, layout);
-    case Encoding::vorbis: return open_vorbis_decoder(cursor, layout);
-    case Encoding::opus: return open_opus_decoder(cursor, layout);
-    case Encoding::flac: return open_flac_decoder(cursor, layout);
-    default: return open_wav_decoder(cursor, layout);
+    case Encoding::mpeg:
+      return open_mpeg_decoder(cursor, layout);
+    case Encoding::vorbis:
+      return open_vorbis_decoder(cursor, layout);
+    case Encoding::opus:
+      return open_opus_decoder(cursor, layout);
+    case Encoding::flac:
+      return open_flac_decoder(cursor, layout);
+    default:
+      return open_wav_decoder(cursor, layout);
   }
 }
 
@@ -41,9 +46,13 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const Layout& 
 
 AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
                          const Layout& layout, std::string name)
-    : cursor_{std::move(cursor)}, decoder_{std::move(decoder)}, layout_{layout},
-      name_{std::move(name)}, gains_{downmix_gains(layout)},
-      interleaved_(block_frames * layout.info.channels), position_{-layout.lead_in} {}
+    : cursor_{std::move(cursor)},
+      decoder_{std::move(decoder)},
+      layout_{layout},
+      name_{std::move(name)},
+      gains_{downmix_gains(layout)},
+      interleaved_(block_frames * layout.info.channels),
+      position_{-layout.lead_in} {}
 
 void AudioReader::read(std::int64_t first, std::span<float> mid, std::span<float> side) {
   std::ranges::fill(mid, 0.0F);
@@ -62,8 +71,8 @@ void AudioReader::read(std::int64_t first, std::span<float> mid, std::span<float
 
 bool AudioReader::move_to(std::int64_t frame) {
   // A short way ahead, decoding is cheaper than seeking.
-  const std::int64_t near = 4 * block_frames;
-  if (!position_ || frame < *position_ || frame > *position_ + near) {
+  const std::int64_t close = 4 * block_frames;
+  if (!position_ || frame < *position_ || frame > *position_ + close) {
     if (!decoder_->seek(frame + layout_.lead_in)) return false;
     position_ = frame;
   }
@@ -95,11 +104,10 @@ void AudioReader::mix_down(std::int64_t frames, float* mid, float* side) const {
 void AudioReader::give_up(std::int64_t frame) {
   position_.reset();
   if (problem_) return;
-  const Error cause = cursor_->failure().value_or(
-      Error{Errc::bad_audio,
-            fmt::format("its audio is damaged; {:.3f} s of {:.3f} s could be decoded",
-                        static_cast<double>(frame) / info().rate,
-                        static_cast<double>(info().frames) / info().rate)});
+  const Error cause = cursor_->failure().value_or(Error{
+      Errc::bad_audio, fmt::format("its audio is damaged; {:.3f} s of {:.3f} s could be decoded",
+                                   static_cast<double>(frame) / info().rate,
+                                   static_cast<double>(info().frames) / info().rate)});
   problem_ = Error{cause.code, printable(fmt::format("{}: {}", name_, cause.message))};
 }
 

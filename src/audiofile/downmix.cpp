@@ -12,12 +12,18 @@ namespace {
 ChannelGains gains_of(char speaker) {
   constexpr float half_power = 0.70710678F;
   switch (speaker) {
-    case 'L': return {1, 0};
-    case 'R': return {0, 1};
-    case 'l': return {half_power, 0};
-    case 'r': return {0, half_power};
-    case 'C': return {half_power, half_power};
-    default: return {0.5F, 0.5F};
+    case 'L':
+      return {1, 0};
+    case 'R':
+      return {0, 1};
+    case 'l':
+      return {half_power, 0};
+    case 'r':
+      return {0, half_power};
+    case 'C':
+      return {half_power, half_power};
+    default:
+      return {0.5F, 0.5F};
   }
 }
 

@@ -108,8 +108,10 @@ Result<Layout> read_flac_layout(FileWindow& file, ByteRange range) {
     if (at + 4 + size > range.end) return fail(Errc::bad_audio, "its FLAC header is cut short");
     if (type == block_stream_info) {
       const Bytes body = file.view(at + 4, size);
-      stream = {.block_size = body.big(2, 2), .rate = body.big(10, 3) >> 4,
-                .channels = (body[12] >> 1 & 7) + 1, .bits = (body.big(12, 2) >> 4 & 31) + 1,
+      stream = {.block_size = body.big(2, 2),
+                .rate = body.big(10, 3) >> 4,
+                .channels = (body[12] >> 1 & 7) + 1,
+                .bits = (body.big(12, 2) >> 4 & 31) + 1,
                 .frames = std::int64_t{body[13] & 15} << 32 | body.big(14, 4)};
     }
     if (stream.block_size == 0) return fail(Errc::bad_audio, "its FLAC header is damaged");
@@ -119,9 +121,12 @@ Result<Layout> read_flac_layout(FileWindow& file, ByteRange range) {
   }
 
   const auto rate = static_cast<int>(stream.rate);
-  Layout layout{.info = {.format = "FLAC", .rate = rate,
-                         .channels = static_cast<int>(stream.channels), .loop = tags.points(rate)},
-                .encoding = Encoding::flac, .data = range};
+  Layout layout{.info = {.format = "FLAC",
+                         .rate = rate,
+                         .channels = static_cast<int>(stream.channels),
+                         .loop = tags.points(rate)},
+                .encoding = Encoding::flac,
+                .data = range};
   measure(file, {at, range.end}, stream, layout.info);
   return layout;
 }

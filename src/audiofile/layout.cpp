@@ -16,12 +16,12 @@ Result<Layout> read_container(FileWindow& file) {
   if (range.begin >= range.end) return fail(Errc::bad_audio, "the file ends before its audio");
 
   const Bytes magic = file.view(range.begin, 4);
-  const auto read = magic.has(0, "RIFF") || magic.has(0, "RIFX") || magic.has(0, "RF64") ||
-                            magic.has(0, "BW64")
-                        ? read_wav_layout
-                    : magic.has(0, "OggS") ? read_ogg_layout
-                    : magic.has(0, "fLaC") ? read_flac_layout
-                                           : read_mpeg_layout;
+  const auto read =
+      magic.has(0, "RIFF") || magic.has(0, "RIFX") || magic.has(0, "RF64") || magic.has(0, "BW64")
+          ? read_wav_layout
+      : magic.has(0, "OggS") ? read_ogg_layout
+      : magic.has(0, "fLaC") ? read_flac_layout
+                             : read_mpeg_layout;
   auto layout = read(file, range);
   if (layout && !layout->info.loop) layout->info.loop = tags.points(layout->info.rate);
   return layout;

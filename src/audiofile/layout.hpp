@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "audiofile/file_window.hpp"
@@ -9,8 +10,19 @@
 namespace earshot {
 
 enum class Encoding : std::uint8_t {
-  unsigned8, signed16, signed24, signed32, float32, float64, mu_law, a_law, adpcm,
-  mpeg, vorbis, opus, flac,
+  unsigned8,
+  signed16,
+  signed24,
+  signed32,
+  float32,
+  float64,
+  mu_law,
+  a_law,
+  adpcm,
+  mpeg,
+  vorbis,
+  opus,
+  flac,
 };
 
 struct ByteRange {
@@ -22,10 +34,12 @@ struct ByteRange {
 struct Layout {
   AudioInfo info{};
   Encoding encoding = Encoding::signed16;
-  ByteRange data{};              ///< The bytes to hand to the decoder.
+  ByteRange data{};  ///< The bytes to hand to the decoder.
   bool big_endian = false;
-  std::uint32_t speakers = 0;    ///< A WAV channel mask, or 0 for the format's usual order.
-  std::int64_t lead_in = 0;      ///< Decoded frames to drop before frame 0.
+  std::uint32_t speakers = 0;  ///< A WAV channel mask, or 0 for the format's usual order.
+  std::string adpcm_format{};  ///< The body of the WAV format chunk.
+  std::uint32_t adpcm_block_size = 0;
+  std::int64_t lead_in = 0;  ///< Decoded frames to drop before frame 0.
 };
 
 /// Errors name the file.

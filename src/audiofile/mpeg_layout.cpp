@@ -43,11 +43,13 @@ std::optional<FrameHeader> parse_header(Bytes bytes) {
     return std::nullopt;
   }
 
-  FrameHeader header{.layer = layer, .channels = (word >> 6 & 3) == 3 ? 1 : 2,
-                     .mpeg1 = version == 3};
+  FrameHeader header{
+      .layer = layer, .channels = (word >> 6 & 3) == 3 ? 1 : 2, .mpeg1 = version == 3};
   header.rate = mpeg1_rates[rate_index] / (header.mpeg1 ? 1 : version == 2 ? 2 : 4);
   header.samples = layer == 1 ? 384 : layer == 3 && !header.mpeg1 ? 576 : 1152;
-  const int bit_rate = 1000 * kilobits[header.mpeg1 ? layer - 1 : layer == 1 ? 3 : 4][bit_rate_index];
+  const int bit_rate = 1000 * kilobits[header.mpeg1 ? layer - 1
+                                       : layer == 1 ? 3
+                                                    : 4][bit_rate_index];
   const std::uint32_t slot = layer == 1 ? 4 : 1;
   header.size = (header.samples / 8 / slot * bit_rate / header.rate + (word >> 9 & 1)) * slot;
   return header;
@@ -95,7 +97,8 @@ std::optional<InfoFrame> parse_info_frame(Bytes frame, const FrameHeader& header
   if (!frame.has(at, "Xing") && !frame.has(at, "Info")) return std::nullopt;
   const std::uint32_t fields = frame.big(at + 4, 4);
   InfoFrame info{.frame_count = (fields & 1) != 0 ? frame.big(at + 8, 4) : 0};
-  at += 8 + (fields & 1) * 4 + (fields >> 1 & 1) * 4 + (fields >> 2 & 1) * 100 + (fields >> 3 & 1) * 4;
+  at += 8 + (fields & 1) * 4 + (fields >> 1 & 1) * 4 + (fields >> 2 & 1) * 100 +
+        (fields >> 3 & 1) * 4;
   info.gapless = frame.has(at, "LAME") || frame.has(at, "Lavc") || frame.has(at, "Lavf") ||
                  frame.has(at, "L3.9");
   info.delay = frame.big(at + 21, 3) >> 12;
@@ -134,7 +137,8 @@ Result<Layout> read_mpeg_layout(FileWindow& file, ByteRange range) {
 
   const FrameHeader& header = first->header;
   const auto info = parse_info_frame(file.view(first->offset, header.size), header);
-  Layout layout{.info = {.format = header.layer == 3 ? "MP3" : "MPEG audio", .rate = header.rate,
+  Layout layout{.info = {.format = header.layer == 3 ? "MP3" : "MPEG audio",
+                         .rate = header.rate,
                          .channels = header.channels},
                 .encoding = Encoding::mpeg,
                 .data = {info ? first->end() : first->offset, range.end}};

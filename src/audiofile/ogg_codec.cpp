@@ -10,8 +10,9 @@ namespace {
 std::int64_t opus_frames(Bytes packet) {
   static constexpr std::array<int, 4> silk{480, 960, 1920, 2880};
   const std::uint32_t config = packet[0] >> 3;
-  const int each = config < 12 ? silk[config & 3] : config < 16 ? 480 << (config & 1)
-                                                                : 120 << (config & 3);
+  const int each = config < 12   ? silk[config & 3]
+                   : config < 16 ? 480 << (config & 1)
+                                 : 120 << (config & 3);
   const std::uint32_t code = packet[0] & 3;
   return std::int64_t{each} * (code == 0 ? 1 : code < 3 ? 2 : packet[1] & 63);
 }

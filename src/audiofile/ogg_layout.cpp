@@ -26,9 +26,12 @@ std::optional<Page> next_page(FileWindow& file, std::uint64_t at) {
   for (std::size_t i = 0; i < segments; ++i) size += header[header_size + i];
   const Bytes page = file.view(at, size);
   if (page.size() < size) return std::nullopt;
-  return Page{.first = (page[5] & 2) != 0, .last = (page[5] & 4) != 0,
-              .granule = static_cast<std::int64_t>(page.little64(6)), .serial = page.little(14, 4),
-              .lacing = page.sub(header_size, segments), .body = page.sub(header_size + segments),
+  return Page{.first = (page[5] & 2) != 0,
+              .last = (page[5] & 4) != 0,
+              .granule = static_cast<std::int64_t>(page.little64(6)),
+              .serial = page.little(14, 4),
+              .lacing = page.sub(header_size, segments),
+              .body = page.sub(header_size + segments),
               .end = at + size};
 }
 
@@ -95,8 +98,8 @@ Result<Layout> read_ogg_layout(FileWindow& file, ByteRange range) {
 
   while (const auto page = next_page(file, layout.data.end)) {
     // Other streams, such as video, may be interleaved with the audio.
-    auto codec = page->first && (!link || link->started()) ? OggCodec::identify(page->body)
-                                                           : std::nullopt;
+    auto codec =
+        page->first && (!link || link->started()) ? OggCodec::identify(page->body) : std::nullopt;
     if (codec) {
       if (link) {
         if (codec->encoding() != layout.encoding || codec->rate() != info.rate ||

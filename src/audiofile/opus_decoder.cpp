@@ -1,5 +1,7 @@
 #include <opusfile.h>
 
+#include <vector>
+
 #include "audiofile/decoder.hpp"
 
 namespace earshot {
@@ -18,7 +20,18 @@ class OggOpusDecoder final : public Decoder {
     }
     return count > 0 && op_channel_count(handle_.get(), -1) == channels_ ? count : 0;
   }
-  bool seek(std::int64_t frame) override { return op_pcm_seek(handle_.get(), frame) == 0; }
+  bool seek(std::int64_t frame) override {
+    // After the library's own 80 ms run-up a held note is still 20 dB from right, which a loop's
+    // seam would show.
+    constexpr std::int64_t block = 960;
+    std::int64_t run_up = std::min(frame, 20 * block);
+    if (op_pcm_seek(handle_.get(), frame - run_up) != 0) return false;
+    std::vector<float> dropped(block * channels_);
+    for (std::int64_t count = 1; run_up > 0 && count > 0; run_up -= count) {
+      count = read(dropped.data(), std::min(run_up, block));
+    }
+    return run_up == 0;
+  }
 
  private:
   Handle handle_;
@@ -29,12 +42,10 @@ class OggOpusDecoder final : public Decoder {
 
 OpenedDecoder open_opus_decoder(FileCursor& cursor, const Layout& layout) {
   const OpusFileCallbacks callbacks{
-      .read = [](void* file, unsigned char* into, int count) {
-        return static_cast<int>(FileCursor::from(file).read(into, count));
-      },
-      .seek = [](void* file, opus_int64 offset, int whence) {
-        return FileCursor::from(file).seek(offset, whence) < 0 ? -1 : 0;
-      },
+      .read = [](void* file, unsigned char* into,
+                 int count) { return static_cast<int>(FileCursor::from(file).read(into, count)); },
+      .seek = [](void* file, opus_int64 offset,
+                 int whence) { return FileCursor::from(file).seek(offset, whence) < 0 ? -1 : 0; },
       .tell = [](void* file) -> opus_int64 { return FileCursor::from(file).position(); },
       .close = nullptr};
   Handle handle{op_open_callbacks(&cursor, &callbacks, nullptr, 0, nullptr), op_free};

@@ -75,7 +75,8 @@ void LoopTags::add_vorbis_comments(Bytes comments) {
   for (std::uint32_t left = comments.little(at - 4, 4); left > 0 && at < comments.size(); --left) {
     const std::string_view comment = comments.sub(at + 4, comments.little(at, 4)).text();
     const std::size_t equals = comment.find('=');
-    if (equals != std::string_view::npos) add(comment.substr(0, equals), comment.substr(equals + 1));
+    if (equals != std::string_view::npos)
+      add(comment.substr(0, equals), comment.substr(equals + 1));
     at += 4 + comment.size();
   }
 }

@@ -14,6 +14,7 @@ constexpr std::uint32_t tag_pcm = 0x01, tag_ms_adpcm = 0x02, tag_float = 0x03, t
 
 struct Format {
   std::uint32_t tag = 0, channels = 0, rate = 0, block_size = 0, bits = 0, speakers = 0;
+  std::string body{};
 };
 
 /// The chunks that matter, gathered in one walk because they may come in any order.
@@ -38,8 +39,9 @@ class Chunks {
   [[nodiscard]] std::optional<LoopPoints> loop() const {
     if (sampler_loop_ || !first_cue_) return sampler_loop_;
     const auto length = cue_lengths_.find(first_cue_->id);
-    return LoopPoints{first_cue_->frame,
-                      length == cue_lengths_.end() ? INT64_MAX : first_cue_->frame + length->second};
+    return LoopPoints{first_cue_->frame, length == cue_lengths_.end()
+                                             ? INT64_MAX
+                                             : first_cue_->frame + length->second};
   }
 
  private:
@@ -54,8 +56,8 @@ class Chunks {
 
   [[nodiscard]] bool is_chunk(std::uint64_t at) {
     const Bytes header = file_.view(at, 8);
-    return header.size() == 8 &&
-           std::ranges::all_of(header.sub(0, 4).text(), [](char c) { return c >= ' ' && c <= '~'; });
+    return header.size() == 8 && std::ranges::all_of(header.sub(0, 4).text(),
+                                                     [](char c) { return c >= ' ' && c <= '~'; });
   }
 
   /// Returns where the chunk ends.
@@ -79,9 +81,12 @@ class Chunks {
   }
 
   void read_format(Bytes body) {
-    Format format{.tag = number(body, 0, 2), .channels = number(body, 2, 2),
-                  .rate = number(body, 4), .block_size = number(body, 12, 2),
-                  .bits = number(body, 14, 2)};
+    Format format{.tag = number(body, 0, 2),
+                  .channels = number(body, 2, 2),
+                  .rate = number(body, 4),
+                  .block_size = number(body, 12, 2),
+                  .bits = number(body, 14, 2),
+                  .body = std::string{body.text()}};
     if (format.tag == tag_extensible) {
       format.speakers = number(body, 20);
       format.tag = number(body, 24, 2);
@@ -155,8 +160,8 @@ Result<Layout> plain_layout(const Format& format, ByteRange data) {
   for (const Kind& kind : kinds) {
     if (kind.tag != format.tag || kind.sample_size != sample_size) continue;
     const auto frames = static_cast<std::int64_t>(data.size() / sample_size / format.channels);
-    return Layout{.info = {.format = kind.name, .frames = frames}, .encoding = kind.encoding,
-                  .data = data};
+    return Layout{
+        .info = {.format = kind.name, .frames = frames}, .encoding = kind.encoding, .data = data};
   }
   return fail(Errc::bad_audio,
               fmt::format("WAV encoding 0x{:04x} with {} bits is not supported; save it as PCM",
@@ -172,8 +177,7 @@ std::int64_t adpcm_frames(const Format& format, std::int64_t size) {
   return each < 4 ? 0 : 1 + (each - 4) / 4 * 8;
 }
 
-Result<Layout> adpcm_layout(const Format& format, ByteRange data, std::int64_t stated_frames,
-                            ByteRange whole_file) {
+Result<Layout> adpcm_layout(const Format& format, ByteRange data, std::int64_t stated_frames) {
   const std::int64_t block_frames = adpcm_frames(format, format.block_size);
   if (block_frames == 0 || format.bits != 4 || format.channels > 2) {
     return fail(Errc::bad_audio, "only 4-bit mono and stereo ADPCM is supported; save it as PCM");
@@ -186,9 +190,12 @@ Result<Layout> adpcm_layout(const Format& format, ByteRange data, std::int64_t s
     frames = std::min(frames, stated_frames);
   }
   const bool microsoft = format.tag == tag_ms_adpcm;
-  return Layout{.info = {.format = microsoft ? "WAV (MS ADPCM)" : "WAV (IMA ADPCM)",
-                         .frames = frames},
-                .encoding = Encoding::adpcm, .data = {whole_file.begin, data.end}};
+  return Layout{
+      .info = {.format = microsoft ? "WAV (MS ADPCM)" : "WAV (IMA ADPCM)", .frames = frames},
+      .encoding = Encoding::adpcm,
+      .data = data,
+      .adpcm_format = format.body,
+      .adpcm_block_size = format.block_size};
 }
 
 }  // namespace
@@ -209,7 +216,7 @@ Result<Layout> read_wav_layout(FileWindow& file, ByteRange range) {
   const bool is_mpeg = format->tag == tag_mp3 || format->tag == tag_mpeg;
   const bool is_adpcm = format->tag == tag_ms_adpcm || format->tag == tag_ima_adpcm;
   auto layout = is_mpeg    ? read_mpeg_layout(file, *data)
-                : is_adpcm ? adpcm_layout(*format, *data, chunks.stated_frames(), range)
+                : is_adpcm ? adpcm_layout(*format, *data, chunks.stated_frames())
                            : plain_layout(*format, *data);
   if (!layout) return layout;
   if (is_mpeg) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
-#include <ostream>
+#include <iostream>
 
 namespace earshot {
 
@@ -23,6 +23,8 @@ std::string printable(std::string_view text) {
   }
   return safe;
 }
+
+void print_problem(const Error& problem) { std::cerr << "earshot: " + problem.message + "\n"; }
 
 std::ostream& operator<<(std::ostream& out, const Error& error) { return out << error.message; }
 

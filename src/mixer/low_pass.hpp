@@ -14,7 +14,8 @@ class LowPass {
  public:
   /// `cutoff` is in cycles a sample. The filter's share of the output goes from `wet_from` to
   /// `wet_to`, so it can be switched in and out without a click.
-  void process(StereoSpan samples, int frames, float cutoff, float wet_from, float wet_to) noexcept {
+  void process(StereoSpan samples, int frames, float cutoff, float wet_from,
+               float wet_to) noexcept {
     const float g = std::tan(std::numbers::pi_v<float> * std::min(cutoff, 0.45F));
     const float a1 = 1 / (1 + g * (g + std::numbers::sqrt2_v<float>));
     const float a2 = g * a1;

@@ -16,11 +16,14 @@ constexpr double glide_seconds = 0.012;
 Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
     : target_{kernels},
       limiter_{options.rate, options.limiter},
-      context_{.rate = options.rate, .curve = options.curve, .pan = options.pan,
-               .glide = static_cast<float>(-std::expm1(-block_frames / (glide_seconds * options.rate))),
-               .gate_frames = gate_seconds * options.rate,
-               // The first block only fills the filters' delays, and its output is dropped.
-               .clock = Submix::latency + limiter_.latency() - block_frames},
+      context_{
+          .rate = options.rate,
+          .curve = options.curve,
+          .pan = options.pan,
+          .glide = static_cast<float>(-std::expm1(-block_frames / (glide_seconds * options.rate))),
+          .gate_frames = gate_seconds * options.rate,
+          // The first block only fills the filters' delays, and its output is dropped.
+          .clock = Submix::latency + limiter_.latency() - block_frames},
       pool_{options.most_mixed, static_cast<std::size_t>(options.most_voices)},
       rate_{options.rate},
       voices_(options.most_voices),
@@ -28,11 +31,8 @@ Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
       starts_(options.most_voices),
       ended_(options.most_voices) {}
 
-std::optional<VoiceId> Mixer::start(VoiceSpec spec) {
-  // The last slots are kept for sounds that matter, so a flood of others cannot lock them out.
-  const std::size_t reserved = spec.priority > 0 ? 0 : voices_.size() / 16;
-  if (leases_.size() + reserved >= voices_.size()) return std::nullopt;
-
+VoiceId Mixer::start(VoiceSpec spec) {
+  if (!has_room(spec.priority)) return {};
   const VoiceId id = leases_.insert({});
   VoiceControls& controls = controls_[id.slot];
   controls.release_at.store(VoiceControls::never, relaxed);
@@ -56,6 +56,11 @@ void Mixer::release(VoiceId voice, std::int64_t at, std::int64_t fade) {
     controls->release_fade.store(fade, relaxed);
     controls->release_at.store(at, std::memory_order_release);
   }
+}
+
+void Mixer::release_all() {
+  leases_.for_each([this](VoiceId voice, const Lease& /*lease*/) { release(voice, long_ago); });
+  if (leases_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }
 
 void Mixer::set_gain(VoiceId voice, float gain) {
@@ -84,7 +89,8 @@ std::optional<VoiceState> Mixer::state(VoiceId voice) const {
 }
 
 void Mixer::set_ears(const Ears& ears) {
-  const std::array values{ears.at.x, ears.at.y, ears.at.z, ears.right.x, ears.right.y, ears.right.z};
+  const std::array values{ears.at.x,    ears.at.y,    ears.at.z,
+                          ears.right.x, ears.right.y, ears.right.z};
   for (std::size_t i = 0; i < values.size(); ++i) ears_[i].store(values[i], relaxed);
 }
 
@@ -96,12 +102,12 @@ void Mixer::set_bus_paused(Bus bus, bool paused) {
   buses_[static_cast<int>(bus)].paused.store(paused, relaxed);
 }
 
-std::optional<VoiceId> Mixer::collect() {
+std::optional<Mixer::Ended> Mixer::collect() {
   std::uint32_t slot = 0;
   if (!ended_.try_dequeue(slot)) return std::nullopt;
   const VoiceId id = leases_.id_at(slot);
   leases_.erase(id);
-  return id;
+  return Ended{id, controls_[slot].state.load(relaxed)};
 }
 
 MixerStats Mixer::stats() const {
@@ -125,13 +131,19 @@ void Mixer::render(std::span<float> out) noexcept {
     block_used_ += count;
     out = out.subspan(count);
   }
-  heard_frames_ += frames;
+  output_frames_ += frames;
 }
 
 void Mixer::mix_block() noexcept {
   // Published first: a start that misses this block must not be told that it is in time.
   mixed_frames_.store(context_.clock + block_frames);
-  for (Start start{}; starts_.try_dequeue(start);) pool_.add(voices_[start.slot], start.frame);
+  for (Start start{}; starts_.try_dequeue(start);) {
+    if (start.slot == Start::all_released) {
+      pool_.stop_waiting();
+    } else {
+      pool_.add(voices_[start.slot], start.frame);
+    }
+  }
 
   const bool resumed = read_controls();
   pool_.mix(context_, /*review_all=*/resumed, target_);

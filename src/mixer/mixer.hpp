@@ -33,15 +33,28 @@ class Mixer {
   [[nodiscard]] int rate() const { return rate_; }
   /// The first timeline frame that has not been mixed. A start from here on is exact.
   [[nodiscard]] std::int64_t next_frame() const { return mixed_frames_.load() + shift_.load(); }
-  /// The timeline frame that `render` gives next.
-  [[nodiscard]] std::int64_t heard_frame() const { return heard_frames_.load() + shift_.load(); }
-  /// Moves the timeline ahead of the output. Sounding voices follow too slowly to be heard.
-  void shift_timeline(std::int64_t frames) { shift_ += frames; }
+  /// How many frames `render` has given.
+  [[nodiscard]] std::int64_t output_frame() const { return output_frames_.load(); }
+  /// The most by which mixing runs ahead of the output.
+  [[nodiscard]] int longest_lead() const {
+    return Submix::latency + limiter_.latency() + block_frames;
+  }
 
-  /// Fails when there is no room for another voice.
-  [[nodiscard]] std::optional<VoiceId> start(VoiceSpec spec);
+  [[nodiscard]] std::int64_t shift() const { return shift_.load(); }
+  /// Sets the timeline this far ahead of the output. Sounding voices follow a change too slowly to
+  /// be heard.
+  void set_shift(std::int64_t frames) { shift_ = frames; }
+
+  /// The last slots are kept for sounds that matter, so a flood of others cannot lock them out.
+  [[nodiscard]] bool has_room(int priority) const {
+    return leases_.size() + (priority > 0 ? 0 : voices_.size() / 32) < voices_.size();
+  }
+  /// Without room, it does nothing and returns a handle that names nothing.
+  VoiceId start(VoiceSpec spec);
   /// Fades the voice out from timeline frame `at`, over `fade` frames or as briefly as is clean.
   void release(VoiceId voice, std::int64_t at, std::int64_t fade = 0);
+  /// Ends every voice now, however the timeline is shifted next.
+  void release_all();
   void set_gain(VoiceId voice, float gain);
   void set_pitch(VoiceId voice, float pitch);
   void set_cutoff(VoiceId voice, float hertz);
@@ -53,8 +66,12 @@ class Mixer {
   void set_bus_gain(Bus bus, float gain);
   void set_bus_paused(Bus bus, bool paused);
 
+  struct Ended {
+    VoiceId voice;
+    VoiceState last_state;
+  };
   /// Frees one voice that has ended, and returns which.
-  [[nodiscard]] std::optional<VoiceId> collect();
+  [[nodiscard]] std::optional<Ended> collect();
   [[nodiscard]] MixerStats stats() const;
 
   /// Fills interleaved left and right samples.
@@ -67,6 +84,7 @@ class Mixer {
     std::shared_ptr<VoiceGroup> group;
   };
   struct Start {
+    static constexpr std::uint32_t all_released = UINT32_MAX;  // In place of a slot.
     std::uint32_t slot;
     std::int64_t frame;
   };
@@ -98,7 +116,7 @@ class Mixer {
   moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
   std::array<std::atomic<float>, 6> ears_{0, 0, 0, 1, 0, 0};
   std::array<BusControls, bus_count> buses_;
-  std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, heard_frames_{0};
+  std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, output_frames_{0};
   std::atomic<int> mixed_count_{0}, virtual_count_{0};
   std::atomic<std::uint64_t> voice_frames_{0}, dropouts_{0};
 };

@@ -11,7 +11,9 @@
 namespace earshot {
 namespace {
 
-constexpr int emphasis_half_length = 12;
+constexpr int emphasis_half_length = 40;
+// Most of that tail rings at a frequency that the low-pass removes, so together they are shorter.
+constexpr int emphasis_spread = 8;
 
 /// The filter that undoes what the interpolator does to a position with no fraction.
 std::vector<double> design_emphasis() {
@@ -24,7 +26,7 @@ std::vector<double> design_emphasis() {
       taps[3 + pair] += power % 2 == 0 ? term : -term;
     }
   }
-  constexpr int points = 64;
+  constexpr int points = 128;
   std::vector<double> inverse(2 * emphasis_half_length + 1);
   for (int point = 0; point < points; ++point) {
     const double angle = std::numbers::pi * (point + 0.5) / points;
@@ -51,7 +53,7 @@ Band band_of(StoredFormat format) {
 
 /// Half the filter's length in frames, rounded up.
 int filter_reach(StoredFormat format) {
-  return (band_of(format).half_length + emphasis_half_length) / format.oversampling + 1;
+  return (band_of(format).half_length + emphasis_spread) / format.oversampling + 1;
 }
 
 std::vector<std::vector<float>> design_phases(StoredFormat format) {
@@ -62,8 +64,11 @@ std::vector<std::vector<float>> design_phases(StoredFormat format) {
   const int centre = filter_reach(format) * format.oversampling;
   const int first = centre - band.half_length - emphasis_half_length;
   std::vector<double> taps(2 * centre + 1);
-  for (std::size_t i = 0; i < low_pass.size(); ++i) {
-    for (std::size_t k = 0; k < emphasis.size(); ++k) taps[first + i + k] += low_pass[i] * emphasis[k];
+  for (int i = 0; i < std::ssize(low_pass); ++i) {
+    for (int k = 0; k < std::ssize(emphasis); ++k) {
+      const int at = first + i + k;
+      if (at >= 0 && at < std::ssize(taps)) taps[at] += low_pass[i] * emphasis[k];
+    }
   }
 
   if (format.oversampling == 1) return {every_nth_tap(taps, 0, 1)};
@@ -131,7 +136,8 @@ void Oversampler::fill(Block& block, std::int64_t first, std::int64_t count) {
 
 void Oversampler::read_input(std::int64_t first, std::int64_t count) {
   const std::int64_t skipped = first - input_first_;
-  const std::int64_t kept = skipped > 0 ? std::clamp<std::int64_t>(input_count_ - skipped, 0, count) : 0;
+  const std::int64_t kept =
+      skipped > 0 ? std::clamp<std::int64_t>(input_count_ - skipped, 0, count) : 0;
   for (std::vector<float>* channel : {&mid_, &side_}) {
     if (kept > 0) std::copy_n(channel->begin() + skipped, kept, channel->begin());
     channel->resize(count + kernel_overrun);

@@ -24,8 +24,9 @@ void Playhead::advance(std::uint64_t distance) noexcept {
 }
 
 void Playhead::skip(double samples) noexcept {
+  samples = std::min(samples, 0x1p52);  // Only a server that lies about the time asks for more.
   const auto whole = static_cast<std::int64_t>(samples);
-  sample_ += whole;
+  sample_ = std::min(sample_ + whole, std::int64_t{1} << 60);
   advance(to_fixed(samples - static_cast<double>(whole)));
   window_ = {};
 }
@@ -40,9 +41,13 @@ void Playhead::mix(const Kernels& kernels, Run run, StereoSpan out) noexcept {
     const int frames = fits ? run.frames : static_cast<int>((room + step - 1) / step);
 
     const std::int64_t offset = sample_ - window_.begin;
-    MixJob job{.samples = window_.mid + offset, .position = fraction_, .step = step,
-               .gain = run.gain * window_.scale, .gain_step = run.gain_step * window_.scale,
-               .out = out, .frames = frames};
+    MixJob job{.samples = window_.mid + offset,
+               .position = fraction_,
+               .step = step,
+               .gain = run.gain * window_.scale,
+               .gain_step = run.gain_step * window_.scale,
+               .out = out,
+               .frames = frames};
     kernels.mix(job);
     if (run.stereo && window_.side != nullptr) {
       job.samples = window_.side + offset;

@@ -25,7 +25,7 @@ struct Window {
   const std::int16_t* mid = nullptr;   ///< The sample at `begin`.
   const std::int16_t* side = nullptr;  ///< Null for mono.
   float scale = 0;
-  std::int64_t begin = 0, end = 0;     ///< On the source's timeline, in stored samples.
+  std::int64_t begin = 0, end = 0;  ///< On the source's timeline, in stored samples.
 };
 
 /// Oversampled 16-bit audio with one scale, and real neighbours on both sides for the taps.

@@ -15,18 +15,19 @@ struct Ears {
   Vec3 right{1, 0, 0};  ///< Of length 1.
 };
 
-/// A sound is at full level within `near` and silent from `range`, which is farther. In metres.
+/// A sound is at full level within `min_distance` and silent from `range`, which is farther. In
+/// metres.
 struct Falloff {
-  float near = 1, range = 100;
+  float min_distance = 1, range = 100;
 };
 
 [[nodiscard]] inline float distance_gain(float distance, Falloff falloff, DistanceCurve curve) {
   if (distance >= falloff.range) return 0;
-  if (distance <= falloff.near) return 1;
-  const float left = (falloff.range - distance) / (falloff.range - falloff.near);
+  if (distance <= falloff.min_distance) return 1;
+  const float left = (falloff.range - distance) / (falloff.range - falloff.min_distance);
   if (curve == DistanceCurve::linear) return left;
   const float edge = std::min(4 * left, 1.0F);
-  return falloff.near / distance * edge * edge * (3 - 2 * edge);
+  return falloff.min_distance / distance * edge * edge * (3 - 2 * edge);
 }
 
 [[nodiscard]] inline StereoGain place(Vec3 at, Falloff falloff, const Ears& ears,

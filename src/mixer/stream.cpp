@@ -56,14 +56,15 @@ Window Stream::window(std::int64_t sample) const noexcept {
   const std::int64_t number = block_number(sample);
   if (number < 0) return head_->window(sample, head_length_);
   const std::int64_t begin = head_length_ + number * block_length_;
-  return ring_[number % ring_size].block.window(begin, 0, std::min(block_length_, length() - begin));
+  return ring_[number % ring_size].block.window(begin, 0,
+                                                std::min(block_length_, length() - begin));
 }
 
 bool Stream::request(std::int64_t begin, std::int64_t end) noexcept {
   position_.store(begin, std::memory_order_release);
   State state = State::resting;
-  const bool releasing = !state_.compare_exchange_strong(state, State::wanted) &&
-                         state == State::releasing;
+  const bool releasing =
+      !state_.compare_exchange_strong(state, State::wanted) && state == State::releasing;
   const std::int64_t last = block_number(std::min(end, length() - 1));
   for (auto number = std::max<std::int64_t>(block_number(begin), 0); number <= last; ++number) {
     if (releasing || ring_[number % ring_size].number.load(std::memory_order_acquire) != number) {

@@ -52,7 +52,7 @@ class Stream final : public Source {
   std::shared_ptr<const Clip> head_;
   std::int64_t head_length_, block_length_;  // In stored samples.
   std::array<Slot, ring_size> ring_;
-  std::int64_t newest_block_ = -1;           // The worker's.
+  std::int64_t newest_block_ = -1;  // The worker's.
   std::atomic<State> state_{State::resting};
   std::atomic<std::int64_t> position_{0};
 };

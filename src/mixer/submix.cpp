@@ -62,7 +62,8 @@ void Submix::finish_ear(int index, int ear, float* out) noexcept {
     }
   }
 
-  const auto kept_end = std::copy_n(sums.begin() + tier.frames, tier.history + tier.delay, sums.begin());
+  const auto kept_end =
+      std::copy_n(sums.begin() + tier.frames, tier.history + tier.delay, sums.begin());
   std::fill(kept_end, sums.end(), 0.0F);
 }
 

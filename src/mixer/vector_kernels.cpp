@@ -109,7 +109,8 @@ class Permuter {
   [[nodiscard]] static HWY_INLINE Ints pick(const std::int16_t* at, Indices pair, Mask is_odd) {
     const Ints even = hn::BitCast(ints, hn::LoadU(shorts, at));
     const Ints odd = hn::BitCast(ints, hn::LoadU(shorts, at + 1));
-    return hn::IfThenElse(is_odd, hn::TableLookupLanes(odd, pair), hn::TableLookupLanes(even, pair));
+    return hn::IfThenElse(is_odd, hn::TableLookupLanes(odd, pair),
+                          hn::TableLookupLanes(even, pair));
   }
 
   const std::int16_t* samples_;

@@ -10,6 +10,8 @@ namespace {
 constexpr auto relaxed = std::memory_order_relaxed;
 /// Below the last bit of 16-bit audio.
 constexpr float inaudible = 0x1p-17F;
+/// In seconds. A voice that is farther from its time goes virtual for a moment and jumps there.
+constexpr double longest_lag = 0.4;
 
 }  // namespace
 
@@ -19,14 +21,16 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       controls_{&controls},
       group_{spec.group.get()},
       falloff_{spec.falloff},
-      unit_step_{static_cast<double>(source_->format().rate) * source_->format().oversampling / rate},
+      unit_step_{static_cast<double>(source_->format().rate) * source_->format().oversampling /
+                 rate},
       unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
       pitch_{spec.pitch},
+      patience_{spec.patience},
       priority_{spec.priority},
       bus_{spec.bus},
-      joins_{spec.joins} {
+      joins_late_{spec.joins_late} {
   if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
-  if (joins_) gate_.level = 0;
+  if (spec.offset > 0) gate_.level = 0;
 }
 
 void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
@@ -35,7 +39,12 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   const std::int64_t first = std::max({due, context.clock, std::int64_t{0}});
   first_frame_ = static_cast<int>(first - context.clock);
   const auto late = static_cast<double>(first - due);
-  if (joins_) {
+  const bool past_patience = first - due > patience_;
+  if (past_patience) gate_.level = 0;
+  if (past_patience && !joins_late_) {
+    cut_ = true;
+    report(VoiceState::too_late);
+  } else if (gate_.level == 0) {
     playhead_.skip(late * unit_step_ * pitch_);
     fade_.advance(late);
   } else {
@@ -45,7 +54,8 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   // A pause holds the voices that it found. Holding later ones too would set them all off at once.
   began_in_pause_ = context.buses[static_cast<int>(bus_)].paused;
   clock_ = clock_of(context) + first_frame_;
-  if (controls_->release_at.load(relaxed) <= start) {
+  if (controls_->release_at.load(std::memory_order_acquire) <= first + context.shift &&
+      static_cast<double>(controls_->release_fade.load(relaxed)) <= context.gate_frames) {
     cut_ = true;
     gate_.level = 0;
   }
@@ -76,7 +86,8 @@ void Voice::review(const BlockContext& context) noexcept {
   const float gain = controls_->gain.load(relaxed) * bus.gain;
   target_gain_ = {gain, gain};
   if (falloff_) {
-    const Vec3 at{controls_->x.load(relaxed), controls_->y.load(relaxed), controls_->z.load(relaxed)};
+    const Vec3 at{controls_->x.load(relaxed), controls_->y.load(relaxed),
+                  controls_->z.load(relaxed)};
     target_gain_ = place(at, *falloff_, context.ears, context.curve, context.pan) * gain;
   }
   target_pitch_ = controls_->pitch.load(relaxed);
@@ -89,7 +100,10 @@ void Voice::review(const BlockContext& context) noexcept {
     cutoff_ = target_cutoff_;
   }
   float loudness = std::max(target_gain_.left, target_gain_.right);
-  wants_mixing_ = !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
+  const bool in_time =
+      std::abs(lag_ + static_cast<double>(context.shift - shift_)) < longest_lag * context.rate;
+  wants_mixing_ =
+      in_time && !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
   if (!wants_mixing_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
 
   // Of equal one-shots the newest wins, since a tail is missed less than an attack.
@@ -144,8 +158,10 @@ double Voice::catch_up(const BlockContext& context, double frames) noexcept {
   lag_ += static_cast<double>(context.shift - shift_);
   shift_ = context.shift;
   if (std::abs(lag_) < 0.5) return 1;
-  constexpr double most = 0.002;  // 3.5 cents, which is too little to hear.
-  const double excess = std::clamp(lag_ / context.rate, -most, most);
+  // 3.5 cents is too little to hear. Only a clock that is badly off gets more.
+  const double seconds = lag_ / context.rate;
+  const double most = std::clamp((std::abs(seconds) - 0.25) / 4, 0.002, 0.04);
+  const double excess = std::clamp(seconds, -most, most);
   lag_ -= excess * frames;
   return 1 + excess;
 }

@@ -21,8 +21,8 @@ struct BlockContext {
   int rate = 0;
   DistanceCurve curve{};
   PanLaw pan{};
-  float glide = 0;        ///< How much of the way to its target a value moves in one block.
-  double gate_frames = 0; ///< How long a voice takes to be cut or let in.
+  float glide = 0;         ///< How much of the way to its target a value moves in one block.
+  double gate_frames = 0;  ///< How long a voice takes to be cut or let in.
 
   std::int64_t clock = 0;  ///< The block's first frame of output.
   std::int64_t shift = 0;  ///< Timeline minus output.
@@ -77,7 +77,7 @@ class Voice {
 
  private:
   /// Where the gliding values go from and to in one block.
-  struct Glide {
+  struct Sweep {
     StereoGain gain_from, gain_to;
     double step_from = 0, step_to = 0;
     float wet_from = 0, wet_to = 0;
@@ -89,13 +89,13 @@ class Voice {
   void release(const BlockContext& context) noexcept;
   void report(VoiceState state) noexcept;
   [[nodiscard]] double catch_up(const BlockContext& context, double frames) noexcept;
-  [[nodiscard]] Glide glide(const BlockContext& context) noexcept;
-  void steer_gate(const BlockContext& context, const Glide& glide, MixTarget& target) noexcept;
-  void mix_span(const BlockContext& context, const Glide& glide, int begin, int end,
+  [[nodiscard]] Sweep sweep(const BlockContext& context) noexcept;
+  void steer_gate(const BlockContext& context, const Sweep& sweep, MixTarget& target) noexcept;
+  void mix_span(const BlockContext& context, const Sweep& sweep, int begin, int end,
                 MixTarget& target) noexcept;
-  void mix_shaped(const BlockContext& context, const Glide& glide, int tier, int begin, int end,
+  void mix_shaped(const BlockContext& context, const Sweep& sweep, int tier, int begin, int end,
                   MixTarget& target) noexcept;
-  void resample(const Kernels& kernels, const Glide& glide, int tier, int begin, int end,
+  void resample(const Kernels& kernels, const Sweep& sweep, int tier, int begin, int end,
                 StereoGain from, StereoGain to, StereoSpan out) noexcept;
 
   Playhead playhead_;
@@ -116,21 +116,22 @@ class Voice {
   std::int64_t clock_ = 0;  // Up to when a virtual voice has kept time.
   std::int64_t shift_ = 0;  // The timeline's shift when last seen.
   double lag_ = 0;          // Frames behind the timeline.
+  std::int64_t patience_ = 0;
   std::uint64_t rank_ = 0;
-  int first_frame_ = 0;     // Within its first block.
+  int first_frame_ = 0;  // Within its first block.
   std::int16_t priority_ = 0;
   Bus bus_ = Bus::effects;
   std::int8_t tier_ = 0;
   VoiceState state_ = VoiceState::waiting;
 
-  bool joins_ = false;
-  bool fresh_ = true;          // In its first block.
+  bool joins_late_ = true;
+  bool fresh_ = true;  // In its first block.
   bool admitted_ = false;
   bool wants_mixing_ = false;
   bool lasts_ = true;
   bool filtered_ = false;
-  bool ending_ = false;        // It ends when its fade does.
-  bool cut_ = false;           // It ends when its gate has shut.
+  bool ending_ = false;  // It ends when its fade does.
+  bool cut_ = false;     // It ends when its gate has shut.
   bool began_in_pause_ = false;
 };
 

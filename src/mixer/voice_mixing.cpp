@@ -28,7 +28,7 @@ T between(T from, T to, int frame) {
 }  // namespace
 
 bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
-  const Glide change = glide(context);
+  const Sweep change = sweep(context);
   steer_gate(context, change, target);
 
   const int release_frame = std::max(frames_until_release(context), first_frame_);
@@ -47,10 +47,10 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
   return false;
 }
 
-Voice::Glide Voice::glide(const BlockContext& context) noexcept {
+Voice::Sweep Voice::sweep(const BlockContext& context) noexcept {
   const double step = unit_step_ * catch_up(context, block_frames);
   const bool was_silent = fresh_ || gate_.level == 0;
-  Glide change{.gain_from = gain_, .step_from = step * pitch_};
+  Sweep change{.gain_from = gain_, .step_from = step * pitch_};
   const float old_pitch = pitch_;
 
   gain_ = {approach(gain_.left, target_gain_.left, context.glide),
@@ -65,8 +65,8 @@ Voice::Glide Voice::glide(const BlockContext& context) noexcept {
 
   if (cutoff_ != target_cutoff_) {  // In octaves, as it is heard, and more slowly than a gain.
     const float ratio = target_cutoff_ / cutoff_;
-    cutoff_ = std::abs(ratio - 1) < 0.01F ? target_cutoff_
-                                          : cutoff_ * std::pow(ratio, context.glide / 3);
+    cutoff_ =
+        std::abs(ratio - 1) < 0.01F ? target_cutoff_ : cutoff_ * std::pow(ratio, context.glide / 3);
   }
   const bool filtered = cutoff_ < unfiltered;
   if (filtered && !filtered_) low_pass_ = {};
@@ -76,7 +76,8 @@ Voice::Glide Voice::glide(const BlockContext& context) noexcept {
   return change;
 }
 
-void Voice::steer_gate(const BlockContext& context, const Glide& glide, MixTarget& target) noexcept {
+void Voice::steer_gate(const BlockContext& context, const Sweep& sweep,
+                       MixTarget& target) noexcept {
   bool open = admitted_ && !cut_;
   if (source_->streamed()) {
     // Asking for more than this block leaves enough to shut the gate on if the stream runs dry.
@@ -88,35 +89,35 @@ void Voice::steer_gate(const BlockContext& context, const Glide& glide, MixTarge
       report(VoiceState::starved);
       open = false;
     }
-    const double block = block_frames * std::max(glide.step_from, glide.step_to);
+    const double block = block_frames * std::max(sweep.step_from, sweep.step_to);
     if (!source_->request(at, at + static_cast<std::int64_t>(block) + 1)) gate_.level = 0;
   }
   if (open) report(VoiceState::sounding);
   gate_.slope = (open ? 1 : -1) / context.gate_frames;
 }
 
-void Voice::mix_span(const BlockContext& context, const Glide& glide, int begin, int end,
+void Voice::mix_span(const BlockContext& context, const Sweep& sweep, int begin, int end,
                      MixTarget& target) noexcept {
   const int frames = end - begin;
   if (frames == 0) return;
   if (gate_.level == 0 && gate_.slope < 0) {
-    playhead_.skip(frames * glide.step_to);
+    playhead_.skip(frames * sweep.step_to);
     fade_.advance(frames);
     return;
   }
 
   const bool plain = gate_.level == 1 && gate_.slope > 0 && !fade_.bends_within(frames) &&
-                     glide.wet_from + glide.wet_to == 0 && glide.tier_from == glide.tier_to;
+                     sweep.wet_from + sweep.wet_to == 0 && sweep.tier_from == sweep.tier_to;
   if (plain) {
-    resample(target.kernels, glide, tier_, begin, end,
-             between(glide.gain_from, glide.gain_to, begin) * static_cast<float>(fade_.level),
-             between(glide.gain_from, glide.gain_to, end) * static_cast<float>(fade_.after(frames)),
+    resample(target.kernels, sweep, tier_, begin, end,
+             between(sweep.gain_from, sweep.gain_to, begin) * static_cast<float>(fade_.level),
+             between(sweep.gain_from, sweep.gain_to, end) * static_cast<float>(fade_.after(frames)),
              target.submix.tier(tier_));
   } else {
-    if (glide.tier_from != glide.tier_to) {
-      Voice{*this}.mix_shaped(context, glide, glide.tier_from, begin, end, target);
+    if (sweep.tier_from != sweep.tier_to) {
+      Voice{*this}.mix_shaped(context, sweep, sweep.tier_from, begin, end, target);
     }
-    mix_shaped(context, glide, glide.tier_to, begin, end, target);
+    mix_shaped(context, sweep, sweep.tier_to, begin, end, target);
     gate_.advance(frames);
   }
   fade_.advance(frames);
@@ -124,23 +125,23 @@ void Voice::mix_span(const BlockContext& context, const Glide& glide, int begin,
 }
 
 /// The slow way: through a scratch buffer, the filter, and an envelope for every frame.
-void Voice::mix_shaped(const BlockContext& context, const Glide& glide, int tier, int begin,
+void Voice::mix_shaped(const BlockContext& context, const Sweep& sweep, int tier, int begin,
                        int end, MixTarget& target) noexcept {
   const int count = (end - begin) << tier;
   const StereoSpan scratch = target.scratch.span().from(begin << tier);
   std::fill_n(scratch.left, count, 0.0F);
   std::fill_n(scratch.right, count, 0.0F);
-  resample(target.kernels, glide, tier, begin, end, between(glide.gain_from, glide.gain_to, begin),
-           between(glide.gain_from, glide.gain_to, end), target.scratch.span());
-  if (glide.wet_from + glide.wet_to > 0) {
+  resample(target.kernels, sweep, tier, begin, end, between(sweep.gain_from, sweep.gain_to, begin),
+           between(sweep.gain_from, sweep.gain_to, end), target.scratch.span());
+  if (sweep.wet_from + sweep.wet_to > 0) {
     low_pass_.process(scratch, count, cutoff_ / static_cast<float>(context.rate << tier),
-                      between(glide.wet_from, glide.wet_to, begin),
-                      between(glide.wet_from, glide.wet_to, end));
+                      between(sweep.wet_from, sweep.wet_to, begin),
+                      between(sweep.wet_from, sweep.wet_to, end));
   }
 
   // A voice that changes tier crosses over in one block.
-  const float share_from = tier == glide.tier_from ? 1 : 0;
-  const float share_to = tier == glide.tier_to ? 1 : 0;
+  const float share_from = tier == sweep.tier_from ? 1 : 0;
+  const float share_to = tier == sweep.tier_to ? 1 : 0;
   const float share = between(share_from, share_to, begin);
   const float per_sample = 1 / static_cast<float>(1 << tier);
   const float share_step = (share_to - share_from) / block_frames * per_sample;
@@ -160,15 +161,15 @@ void Voice::mix_shaped(const BlockContext& context, const Glide& glide, int tier
   }
 }
 
-void Voice::resample(const Kernels& kernels, const Glide& glide, int tier, int begin, int end,
+void Voice::resample(const Kernels& kernels, const Sweep& sweep, int tier, int begin, int end,
                      StereoGain from, StereoGain to, StereoSpan out) noexcept {
   const StereoGain gain_step = (to - from) * (1 / static_cast<float>((end - begin) << tier));
-  const int stair = glide.step_from == glide.step_to ? block_frames : pitch_stair;
+  const int stair = sweep.step_from == sweep.step_to ? block_frames : pitch_stair;
   for (int at = begin; at < end; at += stair) {
     const int frames = std::min(stair, end - at);
     playhead_.mix(kernels,
                   {.frames = frames << tier,
-                   .step = between(glide.step_from, glide.step_to, at + frames / 2) / (1 << tier),
+                   .step = between(sweep.step_from, sweep.step_to, at + frames / 2) / (1 << tier),
                    .gain = from + gain_step * static_cast<float>((at - begin) << tier),
                    .gain_step = gain_step,
                    .stereo = !falloff_},

@@ -13,6 +13,11 @@ class VoicePool {
 
   void add(Voice& voice, std::int64_t start) noexcept { waiting_.push_back({start, &voice}); }
 
+  /// Makes every waiting voice due at once.
+  void stop_waiting() noexcept {
+    for (Waiting& waiting : waiting_) waiting.start = long_ago;
+  }
+
   /// Mixes one block. With `review_all`, no virtual voice waits for its turn to be looked at.
   void mix(const BlockContext& context, bool review_all, MixTarget& target) noexcept;
 

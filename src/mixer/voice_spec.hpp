@@ -23,6 +23,9 @@ struct VoiceGroup {
   std::uint64_t weakest = 0;
 };
 
+/// A frame before any other, with room for arithmetic.
+inline constexpr std::int64_t long_ago = INT64_MIN / 4;
+
 /// A cutoff from which the low-pass is switched out.
 inline constexpr float unfiltered = 20'000;
 
@@ -35,9 +38,10 @@ struct VoiceSpec {
 
   std::int64_t start = 0;
   double offset = 0;  ///< The frame of the source that is due at `start`.
-  /// A voice that is late normally still plays its first sample, and catches up slowly. One that
-  /// joins is eased in wherever it should be by now.
-  bool joins = false;
+  /// Up to this late, a voice still plays its first sample, and catches up slowly.
+  std::int64_t patience = 0;
+  /// Any later, it is eased in wherever it should be by now, or else dropped.
+  bool joins_late = true;
   std::int64_t fade_in = 0;
   float fade_from = 0;  ///< How much of a fade-in has passed, from 0 to 1.
 
@@ -49,7 +53,15 @@ struct VoiceSpec {
 };
 
 /// Why a voice is or is not being mixed.
-enum class VoiceState : std::uint8_t { waiting, sounding, inaudible, paused, over_cap, starved };
+enum class VoiceState : std::uint8_t {
+  waiting,
+  sounding,
+  inaudible,
+  paused,
+  over_cap,
+  starved,
+  too_late
+};
 
 /// What the game thread may change at any time. The latest value wins, so no queue can fill.
 struct VoiceControls {

@@ -1,0 +1,46 @@
+# Each target first installs the Debian packages that it lacks. Plain CMake works too.
+
+CONFIGURE := cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
+BUILD := cmake --build --preset release
+DEMO := examples/demo/scene.lua
+SOURCES = $(shell find adapters apps bench examples include src tests -name '*.[ch]pp')
+
+.PHONY: all demo test bench lint format clean
+
+all:
+	@tools/install-packages build
+	$(CONFIGURE)
+	$(BUILD) --target earshot
+
+# Exit code 3 means that there is no sound device.
+demo: all
+	@build/earshot play $(DEMO); status=$$?; [ $$status -eq 3 ] || exit $$status; \
+	build/earshot render $(DEMO) -o build/demo.wav && echo "The demo is in $(CURDIR)/build/demo.wav"
+
+test:
+	@tools/install-packages build test
+	$(CONFIGURE) -DEARSHOT_TESTS=ON
+	$(BUILD)
+	ctest --preset release --parallel $$(nproc)
+
+bench:
+	@tools/install-packages build bench
+	$(CONFIGURE) -DEARSHOT_BENCH=ON
+	$(BUILD) --target earshot earshot_bench
+	build/earshot_bench $(ONLY)
+
+lint:
+	@tools/install-packages build test bench lint
+	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_BENCH=ON
+	$(BUILD)
+	@echo clang-format; clang-format-19 --dry-run --Werror $(SOURCES)
+	@echo clang-tidy; printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $$(nproc) -n 1 tools/tidy
+	shellcheck .ci/run tools/*
+	luacheck --quiet examples
+
+format:
+	@tools/install-packages lint
+	@clang-format-19 -i $(SOURCES)
+
+clean:
+	rm -rf build build-*/

@@ -1,0 +1,25 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+# The C++ build of Lua raises errors as exceptions, so destructors run on the way out.
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+
+add_executable(earshot
+  audio_writer.cpp
+  info_command.cpp
+  input.cpp
+  main.cpp
+  play_command.cpp
+  render_command.cpp
+  session.cpp
+  terminal.cpp
+  scene/lua_arguments.cpp
+  scene/lua_scene.cpp
+  scene/sandbox.cpp
+  scene/stage.cpp
+  scene/watchdog.cpp)
+target_include_directories(earshot PRIVATE .)
+target_compile_definitions(earshot PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(earshot PRIVATE
+  Earshot::sdl CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  PkgConfig::lua PkgConfig::sndfile Threads::Threads)

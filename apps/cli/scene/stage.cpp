@@ -1,0 +1,110 @@
+#include "scene/stage.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace earshot::cli {
+namespace {
+
+constexpr Time tick_interval = std::chrono::milliseconds{20};
+
+}  // namespace
+
+Listener Pose::listener(Time time) const {
+  const double radians = std::fmod(double{facing.at(time)}, 360) * std::numbers::pi / 180;
+  return {.at = place.at(time),
+          .ahead = Vec3{static_cast<float>(std::sin(radians)),
+                        static_cast<float>(std::cos(radians)), 0}};
+}
+
+Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, const Mounts& mounts,
+                                             Hooks hooks) {
+  auto server = Server::create({.send = hooks.send,
+                                .mounts = mounts,
+                                .replicate_entities = true,
+                                .on_problem = hooks.on_problem});
+  if (!server) return fail(server.error());
+  std::unique_ptr<Stage> stage{new Stage{std::move(*server), std::move(hooks)}};
+  auto script = make_script(*stage);
+  if (!script) return fail(script.error());
+  stage->script_ = std::move(*script);
+  return stage;
+}
+
+Result<void> Stage::advance_to(Time time) {
+  for (;;) {
+    const Time next_tick = next_tick_.value_or(std::min(time, Time{0}));
+    const Time next = end_ ? next_tick : std::min(next_tick, next_order_);
+    if (next > time) return {};
+    now_ = next;
+    if (auto ran = run_orders(); !ran) return ran;
+    tick();
+  }
+}
+
+Result<void> Stage::skip_to_next_order() {
+  now_ = next_order_;
+  return run_orders().map([this] { tick(); });
+}
+
+Result<void> Stage::run_orders() {
+  while (!end_ && next_order_ <= now_) {
+    const auto waits_until = now_ < cut_off_ ? script_->resume() : std::nullopt;
+    if (!waits_until) return fail(waits_until.error());
+    if (!waits_until->has_value()) end_ = now_;
+    next_order_ = std::min(waits_until->value_or(now_), cut_off_);
+  }
+  return {};
+}
+
+void Stage::tick() {
+  for (const Actor& each : actors_) server_.place_player(each.id, each.pose.place.at(now_));
+  server_.update(now_);
+  next_tick_ = now_ + tick_interval;
+}
+
+EntityId Stage::add_entity(Vec3 at) {
+  const EntityId entity{++entities_};
+  server_.place_entity(entity, at);
+  return entity;
+}
+
+const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> latency) {
+  const auto known = std::ranges::find(actors_, name, &Actor::name);
+  const auto id = static_cast<PlayerId>(known - actors_.begin());
+  if (known == actors_.end()) actors_.emplace_back();
+  actor(id) = {.name = name,
+               .id = id,
+               .body = add_entity(at),
+               .latency = latency,
+               .pose = {.place = {at, at}}};
+  announce(actor(id));
+  return actor(id);
+}
+
+void Stage::move(PlayerId player, Vec3 to, Time duration) {
+  Actor& moved = actor(player);
+  moved.pose.place = moved.pose.place.then(to, now_, duration);
+  server_.glide_entity(moved.body, to, duration);
+  announce(moved);
+}
+
+void Stage::face(PlayerId player, float degrees, Time duration) {
+  Actor& turned = actor(player);
+  turned.pose.facing = turned.pose.facing.then(degrees, now_, duration);
+  announce(turned);
+}
+
+void Stage::leave(PlayerId player) {
+  Actor& leaver = actor(player);
+  leaver.present = false;
+  server_.remove_entity(leaver.body);
+  announce(leaver);
+}
+
+void Stage::announce(Actor& actor) {
+  actor.pose.since = now_;
+  hooks_.on_actor(actor);
+}
+
+}  // namespace earshot::cli

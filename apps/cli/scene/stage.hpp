@@ -1,0 +1,119 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "earshot/client.hpp"
+#include "earshot/server.hpp"
+
+namespace earshot::cli {
+
+/// A value on its way from one point to another, at an even speed.
+template <class T>
+struct Move {
+  T from{}, to{};
+  Time depart{0}, arrive{0};
+
+  [[nodiscard]] T at(Time time) const {
+    if (time >= arrive) return to;
+    const auto passed = static_cast<float>(std::max(time - depart, Time{0}).count());
+    return from +
+           (to - from) * (passed / static_cast<float>(std::max(arrive - depart, Time{1}).count()));
+  }
+  [[nodiscard]] Move then(T next, Time now, Time duration) const {
+    return {at(now), next, now, now + duration};
+  }
+};
+
+/// Where a player is and faces, from `since` until the next pose.
+struct Pose {
+  Time since{0};
+  Move<Vec3> place;
+  Move<float> facing;  ///< Degrees clockwise from +y.
+
+  [[nodiscard]] Listener listener(Time time) const;
+};
+
+/// A player of the scene. Its number is its `PlayerId`.
+struct Actor {
+  std::string name;
+  PlayerId id{};
+  EntityId body{};
+  std::optional<Time> latency;  ///< The scene's own, for this player.
+  Pose pose;
+  bool present = true;
+};
+
+class Stage;
+
+/// What stands in for a game: it gives orders to a stage, and waits.
+class Script {
+ public:
+  virtual ~Script() = default;
+  /// Runs until it waits, and returns until when. Empty once it has ended.
+  [[nodiscard]] virtual Result<std::optional<Time>> resume() = 0;
+  /// In Lua instructions.
+  [[nodiscard]] virtual std::int64_t work_done() const { return 0; }
+};
+
+/// A game server that follows a script. Scene time is the server's time.
+class Stage {
+ public:
+  struct Hooks {
+    std::function<void(PlayerId, Delivery, Packet)> send;
+    std::function<void(const Error&)> on_problem;
+    /// A player joined, moved, turned or left. It is the hook that connects one to the server.
+    std::function<void(const Actor&)> on_actor;
+    std::function<void(std::string_view)> print;
+  };
+  using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;
+
+  [[nodiscard]] static Result<std::unique_ptr<Stage>> create(const MakeScript& make_script,
+                                                             const Mounts& mounts, Hooks hooks);
+
+  /// Runs the script and the server's ticks up to `time`. Before time 0 there are only ticks.
+  [[nodiscard]] Result<void> advance_to(Time time);
+  /// Runs the script to its next wait, with no ticks on the way.
+  [[nodiscard]] Result<void> skip_to_next_order();
+  /// The script does nothing from `time` on.
+  void end_at(Time time) { cut_off_ = time; }
+  /// When the script ended, once it has.
+  [[nodiscard]] std::optional<Time> end() const { return end_; }
+
+  [[nodiscard]] const Script& script() const { return *script_; }
+
+  // For scripts.
+  [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] Server& server() { return server_; }
+  [[nodiscard]] const Hooks& hooks() const { return hooks_; }
+  [[nodiscard]] PlaybackRules& rules() { return rules_; }
+  [[nodiscard]] const std::deque<Actor>& actors() const { return actors_; }
+  [[nodiscard]] EntityId add_entity(Vec3 at);
+  /// A name that has been used before gives the same player again.
+  const Actor& join(const std::string& name, Vec3 at, std::optional<Time> latency);
+  void move(PlayerId player, Vec3 to, Time duration);
+  void face(PlayerId player, float degrees, Time duration);
+  void leave(PlayerId player);
+
+ private:
+  Stage(Server server, Hooks hooks) : server_{std::move(server)}, hooks_{std::move(hooks)} {}
+
+  [[nodiscard]] Result<void> run_orders();
+  void tick();
+  void announce(Actor& actor);
+  [[nodiscard]] Actor& actor(PlayerId player) { return actors_[static_cast<std::size_t>(player)]; }
+
+  Server server_;
+  Hooks hooks_;
+  PlaybackRules rules_;
+  std::deque<Actor> actors_;
+  std::uint64_t entities_ = 0;
+  Time now_{0}, next_order_{0}, cut_off_ = Time::max();
+  std::optional<Time> next_tick_, end_;
+  std::unique_ptr<Script> script_;
+};
+
+}  // namespace earshot::cli

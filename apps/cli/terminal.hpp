@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <set>
+#include <string>
+
+#include "commands.hpp"
+
+namespace earshot::cli {
+
+/// As `m:ss.s`.
+[[nodiscard]] std::string format_time(Time time);
+
+/// From this call on, Ctrl-C asks the program to stop instead of ending it.
+void catch_interrupts();
+[[nodiscard]] bool was_interrupted();
+
+/// What a running command writes to standard error: each problem once, and its progress.
+class Terminal {
+ public:
+  Terminal() = default;
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+  ~Terminal() { clear_progress(); }
+
+  void report(const Error& problem);
+  /// Shows nothing for the first second, so quick jobs stay quiet.
+  void show_progress(std::string_view doing, Time done, std::optional<Time> total);
+  void clear_progress();
+
+  [[nodiscard]] Outcome outcome() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::set<std::string> reported_;
+  bool sounds_missing_ = false;
+  Clock::time_point next_progress_ = Clock::now() + std::chrono::seconds{1};
+  bool progress_shown_ = false;
+};
+
+/// Hides standard error while it lives. ALSA explains a missing card there, at length.
+class QuietStandardError {
+ public:
+  QuietStandardError();
+  QuietStandardError(const QuietStandardError&) = delete;
+  QuietStandardError& operator=(const QuietStandardError&) = delete;
+  ~QuietStandardError();
+
+ private:
+  int saved_;
+};
+
+}  // namespace earshot::cli

@@ -1,0 +1,10 @@
+find_package(SDL2 CONFIG REQUIRED)
+find_library(FAUDIO_LIBRARY FAudio REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(earshot_bench ${sources})
+target_include_directories(earshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(earshot_bench PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot>")
+# OpenAL is loaded at run time, so that two versions can be measured together.
+target_link_libraries(earshot_bench PRIVATE
+  Earshot::client Earshot::server fmt::fmt hwy::hwy SDL2::SDL2 ${FAUDIO_LIBRARY} ${CMAKE_DL_LIBS})

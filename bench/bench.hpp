@@ -1,0 +1,26 @@
+#pragma once
+
+#include <ctime>
+#include <string>
+#include <vector>
+
+namespace earshot::bench {
+
+/// This thread's processor time, in seconds.
+inline double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+/// Ends the run if a benchmark did not do the work that it claims.
+void require(bool condition, const std::string& what);
+
+/// "met" or "MISSED", for a table. A miss makes the run exit non-zero.
+[[nodiscard]] const char* verdict(bool met);
+
+void bench_mixing();
+void bench_quality();
+void bench_burst();
+
+}  // namespace earshot::bench

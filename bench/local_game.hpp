@@ -1,0 +1,51 @@
+#pragma once
+
+#include "bench.hpp"
+#include "earshot/client.hpp"
+#include "earshot/server.hpp"
+#include "support/memory_files.hpp"
+#include "workload.hpp"
+
+namespace earshot::bench {
+
+/// A server and one client with nothing between them.
+class LocalGame {
+ public:
+  LocalGame(const std::shared_ptr<test::MemoryFiles>& files, const PlaybackRules& rules)
+      : server{Server::create({.send =
+                                   [this](PlayerId, Delivery, Packet packet) {
+                                     require(client.receive(packet).has_value(),
+                                             "a packet was refused");
+                                   },
+                               .mounts = test::mounts_of(files)})
+                   .value()},
+        client{Client::create({.send =
+                                   [this](Delivery, Packet packet) {
+                                     (void)server.receive(PlayerId{0}, packet, now());
+                                   },
+                               .mounts = test::mounts_of(files),
+                               .rules = rules,
+                               .loading = Loading::in_step})
+                   .value()} {
+    require(server.add_player(PlayerId{0}).has_value(), "the player was refused");
+  }
+
+  [[nodiscard]] Time now() const { return to_time(std::int64_t{blocks} * block, rate); }
+
+  /// The server ticks about 20 times a second.
+  void update() {
+    if (blocks % 9 == 0) server.update(now());
+    client.update();
+  }
+  void render() {
+    client.render(samples);
+    ++blocks;
+  }
+
+  Server server;
+  Client client;
+  int blocks = 0;
+  std::array<float, 2 * std::size_t{block}> samples{};
+};
+
+}  // namespace earshot::bench

@@ -1,0 +1,9 @@
+add_executable(example_first_sound first_sound.cpp)
+target_link_libraries(example_first_sound PRIVATE Earshot::sdl)
+
+# The demo's sounds are committed. Build the target demo_sounds to make them again.
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+add_executable(make_demo_sounds demo/make_sounds.cpp)
+target_link_libraries(make_demo_sounds PRIVATE PkgConfig::sndfile)
+target_compile_features(make_demo_sounds PRIVATE cxx_std_20)
+add_custom_target(demo_sounds COMMAND make_demo_sounds ${CMAKE_CURRENT_SOURCE_DIR}/demo)

@@ -1,0 +1,186 @@
+// Synthesises the demo's sounds into the folder given as its argument.
+
+#include <sndfile.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <iostream>
+#include <numbers>
+#include <random>
+#include <vector>
+
+namespace {
+
+constexpr int rate = 44'100;
+constexpr double tau = 2 * std::numbers::pi;
+
+using Samples = std::vector<double>;
+
+Samples silence(double seconds) { return Samples(static_cast<std::size_t>(seconds * rate)); }
+
+/// Adds `wave(t)` for `length` seconds from `start`, wrapping around so that loops have no seam.
+template <class Wave>
+void add(Samples& samples, double start, double length, Wave wave) {
+  const auto first = static_cast<std::size_t>(start * rate);
+  for (int i = 0; i < length * rate; ++i) {
+    samples[(first + i) % samples.size()] += wave(static_cast<double>(i) / rate);
+  }
+}
+
+class Dice {
+ public:
+  explicit Dice(unsigned seed) : engine_{seed} {}
+  double operator()(double least, double most) {
+    return least + (most - least) * static_cast<double>(engine_()) * 0x1p-32;
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+/// Noise around `hertz`. The filter runs twice round, so the end leads into the start.
+Samples band_noise(double seconds, double hertz, double damping, Dice& dice) {
+  Samples noise = silence(seconds);
+  for (double& sample : noise) sample = dice(-1, 1);
+  Samples filtered = noise;
+  const double f = 2 * std::sin(std::numbers::pi * hertz / rate);
+  double low = 0;
+  double band = 0;
+  for (std::size_t i = 0; i < 2 * noise.size(); ++i) {
+    low += f * band;
+    band += f * (noise[i % noise.size()] - low - damping * band);
+    filtered[i % noise.size()] = low;
+  }
+  return filtered;
+}
+
+struct Partial {
+  double ratio, level, decay;
+};
+
+/// Something struck. Each partial is a close pair, which beats slowly as real metal does.
+Samples struck(double seconds, double hertz, std::initializer_list<Partial> partials) {
+  Samples samples = silence(seconds);
+  for (const Partial& partial : partials) {
+    add(samples, 0, seconds, [&](double t) {
+      const double pitch = hertz * partial.ratio;
+      const double wave =
+          std::sin(tau * pitch * t) + 0.3 * std::sin(tau * (pitch + 0.7 * partial.ratio) * t);
+      return wave * partial.level * std::exp(-t / partial.decay) * -std::expm1(-t / 0.0008) *
+             std::min(1.0, (seconds - t) / (0.3 * seconds));
+    });
+  }
+  return samples;
+}
+
+/// Water is many small bubbles, each a short sine that rises as it surfaces.
+Samples brook() {
+  constexpr double seconds = 6;
+  Dice dice{1};
+  Samples samples = band_noise(seconds, 900, 1.4, dice);
+  for (double& sample : samples) sample *= 0.1;
+  for (int bubble = 0; bubble < 900; ++bubble) {
+    const double hertz = 380 * std::pow(2, dice(0, 2.8));
+    const double level = std::pow(dice(0.2, 1), 3) * std::sqrt(380 / hertz) * 0.4;
+    const double decay = dice(7, 14) / hertz;
+    add(samples, dice(0, seconds), 7 * decay, [&](double t) {
+      return level * std::sin(tau * hertz * t * (1 + 0.05 * t / decay)) * std::exp(-t / decay) *
+             -std::expm1(-t / 0.001);
+    });
+  }
+  return samples;
+}
+
+/// Two channels, interleaved, and long enough to be streamed.
+Samples breeze() {
+  constexpr double seconds = 14;
+  Dice dice{2};
+  Samples stereo(2 * silence(seconds).size());
+  for (std::size_t ear = 0; ear < 2; ++ear) {
+    const Samples low = band_noise(seconds, 260, 1.2, dice);
+    const Samples leaves = band_noise(seconds, 2200, 1.4, dice);
+    for (std::size_t i = 0; i < low.size(); ++i) {
+      const double turn = tau * static_cast<double>(i) / static_cast<double>(low.size()) +
+                          0.25 * static_cast<double>(ear);
+      const double gust = 0.6 + 0.25 * std::sin(2 * turn) + 0.15 * std::sin(3 * turn + 1);
+      stereo[2 * i + ear] = gust * low[i] + 0.12 * gust * gust * gust * leaves[i];
+    }
+  }
+  return stereo;
+}
+
+Samples bird() {
+  Samples samples = silence(0.9);
+  const auto chirp = [&](double start, double length, double from, double to) {
+    add(samples, start, length, [=](double t) {
+      const double phase =
+          tau * (from * t + (to - from) * t * t / (2 * length)) + 0.8 * std::sin(tau * 48 * t);
+      return std::pow(std::sin(std::numbers::pi * t / length), 2) *
+             (std::sin(phase) + 0.06 * std::sin(2 * phase));
+    });
+  };
+  chirp(0, 0.16, 2200, 2950);
+  chirp(0.22, 0.1, 3300, 2700);
+  chirp(0.36, 0.1, 3300, 2700);
+  chirp(0.55, 0.3, 2650, 2350);
+  return samples;
+}
+
+/// A small boat's engine: a soft thump, eight times a second.
+Samples boat() {
+  constexpr double seconds = 2;
+  Dice dice{3};
+  Samples samples = silence(seconds);
+  const Samples puff = band_noise(seconds, 520, 1, dice);
+  for (int stroke = 0; stroke < 16; ++stroke) {
+    const double start = stroke / 8.0;
+    const double level = (stroke % 2 == 0 ? 1 : 0.7) * dice(0.9, 1);
+    add(samples, start, 0.3, [&](double t) {
+      const double body =
+          std::sin(tau * 98 * t) + 0.6 * std::sin(tau * 196 * t) + 0.3 * std::sin(tau * 294 * t);
+      const double air = puff[static_cast<std::size_t>((start + t) * rate) % puff.size()];
+      return level * (body + 3 * air) * std::exp(-t / 0.03) * -std::expm1(-t / 0.004);
+    });
+  }
+  return samples;
+}
+
+bool write(const std::filesystem::path& path, Samples samples, int channels = 1) {
+  const double peak =
+      std::abs(std::ranges::max(samples, {}, [](double sample) { return std::abs(sample); }));
+  for (double& sample : samples) sample *= 0.7 / peak;
+  const int format = path.extension() == ".ogg" ? SF_FORMAT_OGG | SF_FORMAT_VORBIS
+                                                : SF_FORMAT_FLAC | SF_FORMAT_PCM_16;
+  SF_INFO info{.samplerate = rate, .channels = channels, .format = format};
+  SNDFILE* const file = sf_open(path.c_str(), SFM_WRITE, &info);
+  bool written = file != nullptr;
+  constexpr std::ptrdiff_t chunk = 4096;  // The Vorbis encoder keeps a whole write on the stack.
+  for (std::ptrdiff_t at = 0; written && at < std::ssize(samples); at += chunk) {
+    written = sf_write_double(file, &samples[at], std::min(chunk, std::ssize(samples) - at)) > 0;
+  }
+  if (!written) std::cerr << path.string() << ": " << sf_strerror(file) << '\n';
+  return sf_close(file) == 0 && written;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::filesystem::path folder = argc > 1 ? argv[1] : ".";
+  const bool written = write(folder / "bell.ogg", struck(7, 392,
+                                                         {{0.5, 0.5, 3},
+                                                          {1, 1, 1.8},
+                                                          {1.5, 0.25, 1.1},
+                                                          {2, 0.6, 1.2},
+                                                          {2.5, 0.2, 0.6},
+                                                          {3, 0.25, 0.5},
+                                                          {4.07, 0.12, 0.25},
+                                                          {5.43, 0.06, 0.12}})) &&
+                       write(folder / "chime.ogg",
+                             struck(3, 784, {{1, 1, 0.8}, {2.76, 0.2, 0.25}, {5.4, 0.06, 0.08}})) &&
+                       write(folder / "brook.ogg", brook()) &&
+                       write(folder / "breeze.ogg", breeze(), 2) &&
+                       write(folder / "bird.ogg", bird()) && write(folder / "boat.flac", boat());
+  return written ? 0 : 1;
+}

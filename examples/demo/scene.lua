@@ -1,0 +1,67 @@
+-- An evening by the river. Ann stands on the bank; Bob walks up later.
+-- Hear it through Bob's ears with --as bob.
+
+local ann = join("ann", {at = {0, 0, 0}})
+for _, name in ipairs({"bell.ogg", "bird.ogg", "chime.ogg"}) do precache(name) end
+
+-- The breeze has no place, so it stays stereo. The brook is ahead and to the left.
+local breeze = sound("breeze.ogg", {loop = true, volume = 0.16, fade_in = 2})
+local brook = sound("brook.ogg", {at = {-3, 3, 0}, loop = true, min_distance = 2, range = 40, fade_in = 2})
+
+local function bird(at)
+  sound("bird.ogg", {at = at, volume = 0.7, pitch = 0.9 + 0.2 * math.random(), min_distance = 3})
+end
+
+-- One recording, pitched to a pentatonic scale.
+local function chimes(semitones, gap)
+  for _, step in ipairs(semitones) do
+    sound("chime.ogg", {at = {2 + step / 8, 1, 1}, pitch = 2 ^ (step / 12), volume = 0.7})
+    wait(gap)
+  end
+end
+
+wait(2)
+bird({8, 6, 5})
+wait(1.5)
+bird({-9, -2, 6})
+wait(1.5)
+chimes({0, 4, 7, 9, 12, 9, 7}, 0.3)
+
+-- A boat passes from left to right.
+local boat = entity{at = {-40, 7, 0}}
+sound("boat.flac", {on = boat, loop = true, min_distance = 3, range = 40})
+boat:move({45, 7, 0}, 17)
+wait(6)
+bird({6, 9, 4})
+wait(6)
+
+-- The bell is far off to the right, until Ann turns to face it.
+for stroke = 1, 3 do
+  sound("bell.ogg", {at = {60, 5, 15}, min_distance = 30, range = 400, priority = 10})
+  if stroke == 2 then ann:face(85, 2) end
+  wait(3)
+end
+boat:remove()
+
+-- She walks down to the water.
+ann:face(-20, 2)
+ann:move({-2, 1.5, 0}, 4)
+wait(4)
+bird({-6, 10, 5})
+wait(2)
+chimes({12, 9, 7, 4, 2, 4, 0}, 0.4)
+wait(2.1)
+sound("bell.ogg", {at = {60, 5, 15}, min_distance = 30, range = 400, priority = 10})
+wait(3)
+
+-- Bob joins while the bell is ringing, and hears the rest of it.
+local bob = join("bob", {at = {14, -4, 0}})
+bob:move({0, 0, 0}, 6)
+sound("chime.ogg", {to = ann, volume = 0.15, pitch = 2})
+wait(4)
+chimes({0, 7, 12, 16}, 0.35)
+wait(2)
+
+breeze:stop{fade = 3}
+brook:stop{fade = 3}
+wait(3.2)

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "earshot/files.hpp"
+#include "earshot/geometry.hpp"
+#include "earshot/packet.hpp"
+#include "earshot/sound.hpp"
+#include "earshot/time.hpp"
+
+namespace earshot {
+
+/// A game's rules for playing sounds.
+struct PlaybackRules {
+  static constexpr int most_voices = 16'384;
+
+  int voices = 256;           ///< How many are mixed at once. The rest keep time in silence.
+  int voices_per_sound = 16;  ///< The same, for each name.
+  DistanceCurve curve = DistanceCurve::inverse;
+  PanLaw pan = PanLaw::equal_power;
+
+  /// A sound whose packet or file is no later than this still plays from its first sample.
+  Time patience = std::chrono::milliseconds{100};
+  /// Any later, loops and sounds at least this long are joined at their true point. Shorter ones
+  /// are dropped.
+  Time long_sound = std::chrono::seconds{1};
+};
+
+enum class Loading : std::uint8_t {
+  threads,  ///< On threads of the client's own, for play in real time.
+  in_step,  ///< Inside `update`, for offline renders: nothing is late and every run is the same.
+};
+
+struct ClientOptions {
+  /// Carries a packet to `Server::receive`. Required. It must not call the client.
+  std::function<void(Delivery, Packet)> send{};
+  Mounts mounts{};
+  Space space{};
+  PlaybackRules rules{};
+
+  int rate = 48'000;  ///< Of the output: from 8,000 to 384,000.
+  bool limiter = true;
+  /// How long even the fastest packet is held. It covers a lost packet's repeat and the gap
+  /// between two entity positions, so keep it above the server's tick. Jitter adds to it.
+  Time buffer = std::chrono::milliseconds{70};
+
+  Loading loading = Loading::threads;
+  /// Clips that are not playing are dropped, least recently used first, to stay within this.
+  std::size_t cache_bytes = std::size_t{128} << 20;
+  /// Longer files are streamed, and so is any that would fill a quarter of the cache.
+  Time stream_from = std::chrono::seconds{10};
+
+  /// Told once, from `update`, of each file that is missing, unreadable or cut short.
+  std::function<void(const Error&)> on_problem = print_problem;
+};
+
+/// In the host's space. The directions need not be of length 1, and default to the space's own.
+struct Listener {
+  Vec3 at{};
+  std::optional<Vec3> ahead{}, up{};
+};
+
+struct ClientStats {
+  MixerStats mixer;
+  std::size_t cache_bytes = 0;
+  std::size_t open_streams = 0;
+};
+
+/// Plays what a server sends. It owns no socket, clock or device: its time is the count of frames
+/// that `render` has given.
+///
+/// `render` belongs to the audio thread, and everything else to one game thread. Steering calls
+/// ignore numbers that are not finite.
+class Client {
+ public:
+  [[nodiscard]] static Result<Client> create(const ClientOptions& options);
+  Client(Client&& other) noexcept;
+  Client& operator=(Client&& other) noexcept;
+  ~Client();
+
+  /// Takes a packet from the server. A bad one changes nothing.
+  Result<void> receive(Packet packet);
+  /// Starts and steers voices, and answers the server. Call it once a frame, after `receive`.
+  void update();
+
+  /// Ends the server's sounds and gets ready for a new connection. The cache is kept.
+  void disconnect();
+
+  /// Fills interleaved left and right samples, any number of frames at a time. Audio thread; it
+  /// never allocates, locks or waits.
+  void render(std::span<float> out) noexcept;
+
+  void set_listener(const Listener& listener);
+  /// Sounds on this entity follow this place instead of the one that the server sent.
+  void place_entity(EntityId entity, Vec3 at);
+  /// Forgets the place. Sounds that are on the entity stay where it was.
+  void remove_entity(EntityId entity);
+
+  void set_bus_volume(Bus bus, float volume);
+  /// Holds the bus's sounds where they are. Those that start meanwhile keep time in silence.
+  void set_bus_paused(Bus bus, bool paused);
+
+  /// The server's time at the next frame that `render` gives. Empty until the first packet.
+  [[nodiscard]] std::optional<Time> heard_time() const;
+  /// How far that is behind the server's present.
+  [[nodiscard]] Time delay() const;
+  [[nodiscard]] ClientStats stats() const;
+
+ private:
+  class Impl;
+  explicit Client(std::unique_ptr<Impl> impl);
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "earshot/audio_info.hpp"
+#include "earshot/client.hpp"
+#include "earshot/engine.hpp"
+#include "earshot/server.hpp"
+#include "earshot/simulated_link.hpp"

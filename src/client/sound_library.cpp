@@ -1,0 +1,80 @@
+#include "client/sound_library.hpp"
+
+namespace earshot {
+
+SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
+    : loader_{options.mounts, options.rate, options.stream_from, options.cache_bytes / 4},
+      budget_{options.cache_bytes},
+      voice_cap_{options.rules.voices_per_sound},
+      problems_{problems},
+      feeder_{options.mounts, options.loading, problems},
+      worker_{options.loading} {}
+
+SoundLibrary::Asset& SoundLibrary::find(const AssetName& name) {
+  return assets_.try_emplace(name.key(), name, voice_cap_).first->second;
+}
+
+void SoundLibrary::acquire(Asset& asset) {
+  if (asset.users_++ > 0) return;
+  if (asset.unused_position_) unused_.erase(*asset.unused_position_);
+  asset.unused_position_.reset();
+  load(asset, Worker::Urgency::now);
+}
+
+void SoundLibrary::release(Asset& asset) {
+  --asset.users_;
+  mark_unused(asset);
+}
+
+void SoundLibrary::mark_unused(Asset& asset) {
+  if (asset.users_ == 0 && asset.is_loaded())
+    asset.unused_position_ = unused_.insert(unused_.end(), &asset);
+}
+
+void SoundLibrary::load(Asset& asset, Worker::Urgency urgency) {
+  if (asset.is_loaded() || asset.has_failed()) return;
+  if (asset.load_claimed_ && urgency == Worker::Urgency::later) return;
+  if (!asset.load_claimed_) asset.load_claimed_ = std::make_shared<std::atomic_flag>();
+  worker_.post(
+      [this, &asset, claimed = asset.load_claimed_] {
+        if (!claimed->test_and_set()) loads_.post({&asset, loader_.load(asset.name())});
+      },
+      urgency);
+  take_loads();
+}
+
+std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop) {
+  const LoadedClip& loaded = asset.loaded_;
+  if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
+  const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
+  auto stream = std::make_shared<Stream>(loaded.clip, loaded.layout.info.frames, points);
+  feeder_.add(stream, {asset.name(), loaded.layout, points});
+  return stream;
+}
+
+void SoundLibrary::update() {
+  take_loads();
+  feeder_.update();
+}
+
+void SoundLibrary::take_loads() {
+  for (auto& [asset, loaded] : loads_.take_all()) {
+    if (loaded.problem) problems_.post(asset->name().key(), *loaded.problem);
+    if (loaded.clip) bytes_ += loaded.clip->bytes();
+    asset->loaded_ = std::move(loaded);
+    asset->load_claimed_.reset();
+    mark_unused(*asset);
+  }
+  trim();
+}
+
+void SoundLibrary::trim() {
+  for (; bytes_ > budget_ && !unused_.empty(); unused_.pop_front()) {
+    Asset& asset = *unused_.front();
+    bytes_ -= asset.loaded_.clip->bytes();
+    asset.loaded_ = {};
+    asset.unused_position_.reset();
+  }
+}
+
+}  // namespace earshot

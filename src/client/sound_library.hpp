@@ -1,0 +1,74 @@
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <unordered_map>
+
+#include "client/clip_loader.hpp"
+#include "client/stream_feeder.hpp"
+#include "mixer/voice_spec.hpp"
+
+namespace earshot {
+
+/// The client's files: loaded when first needed, off the game thread, into a cache with a budget.
+class SoundLibrary {
+ public:
+  class Asset {
+   public:
+    Asset(AssetName name, int voice_cap)
+        : name_{std::move(name)}, group_{std::make_shared<VoiceGroup>(VoiceGroup{voice_cap})} {}
+
+    [[nodiscard]] const AssetName& name() const { return name_; }
+    [[nodiscard]] bool is_loaded() const { return loaded_.clip != nullptr; }
+    [[nodiscard]] bool has_failed() const { return !is_loaded() && loaded_.problem.has_value(); }
+    /// Once it is loaded.
+    [[nodiscard]] const AudioInfo& info() const { return loaded_.layout.info; }
+    [[nodiscard]] const std::shared_ptr<VoiceGroup>& group() const { return group_; }
+
+   private:
+    friend SoundLibrary;
+    AssetName name_;
+    std::shared_ptr<VoiceGroup> group_;
+    LoadedClip loaded_;
+    int users_ = 0;
+    // Set while a load is posted. A load is posted again when it turns urgent, and runs once.
+    std::shared_ptr<std::atomic_flag> load_claimed_;
+    std::optional<std::list<Asset*>::iterator> unused_position_;
+  };
+
+  SoundLibrary(const ClientOptions& options, Problems& problems);
+
+  /// Registers the name and loads nothing. The asset lasts as long as the library.
+  [[nodiscard]] Asset& find(const AssetName& name);
+  void preload(Asset& asset) { load(asset, Worker::Urgency::later); }
+  /// Loads the asset, and keeps it in memory until it has been released as often.
+  void acquire(Asset& asset);
+  void release(Asset& asset);
+  /// Something for one voice to play. The asset is loaded.
+  [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop);
+
+  /// Takes in finished loads and trims the cache.
+  void update();
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t open_streams() const { return feeder_.open_count(); }
+
+ private:
+  void load(Asset& asset, Worker::Urgency urgency);
+  void take_loads();
+  void mark_unused(Asset& asset);
+  void trim();
+
+  ClipLoader loader_;
+  std::size_t budget_;
+  int voice_cap_;
+  Problems& problems_;
+  std::unordered_map<std::string, Asset> assets_;
+  std::list<Asset*> unused_;  // Loaded, with no users; the least recently used first.
+  std::size_t bytes_ = 0;
+  Mailbox<std::pair<Asset*, LoadedClip>> loads_;
+  StreamFeeder feeder_;
+  Worker worker_;
+};
+
+}  // namespace earshot

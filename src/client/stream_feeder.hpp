@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "audiofile/audio_reader.hpp"
+#include "client/problems.hpp"
+#include "client/worker.hpp"
+#include "mixer/stream.hpp"
+
+namespace earshot {
+
+/// Keeps streams filled. Refills have a thread to themselves, so that no load holds them up, and
+/// opening a stream's file has another.
+class StreamFeeder {
+ public:
+  struct Origin {
+    AssetName name;
+    Layout layout;
+    std::optional<LoopPoints> loop;
+  };
+
+  StreamFeeder(Mounts mounts, Loading loading, Problems& problems)
+      : mounts_{std::move(mounts)}, loading_{loading}, problems_{problems}, opener_{loading} {}
+  StreamFeeder(const StreamFeeder&) = delete;
+  StreamFeeder& operator=(const StreamFeeder&) = delete;
+  ~StreamFeeder();
+
+  /// Feeds the stream for as long as anything else holds it.
+  void add(const std::shared_ptr<Stream>& stream, Origin origin);
+  /// Does the refills, if loading is in step.
+  void update();
+  [[nodiscard]] std::size_t open_count() const { return open_count_; }
+
+ private:
+  struct Decoding {
+    Result<AudioReader> reader;
+    std::optional<Oversampler> oversampler{};
+  };
+  struct Feed {
+    std::weak_ptr<Stream> stream;
+    Origin origin;
+    std::unique_ptr<Decoding> decoding{};
+    std::shared_ptr<Mailbox<std::unique_ptr<Decoding>>> opening{};
+    bool complained = false;
+  };
+
+  void run();
+  /// Gives each stream one block, and returns whether any took it.
+  bool refill_all();
+  bool refill(Feed& feed, Stream& stream);
+  void open(Feed& feed, StoredFormat format);
+
+  Mounts mounts_;
+  Loading loading_;
+  Problems& problems_;
+  Mailbox<Feed> added_;
+  std::vector<Feed> feeds_;  // The refilling thread's.
+  std::atomic<std::size_t> open_count_{0};
+  Worker opener_;
+
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  bool stopping_ = false, has_news_ = false;
+  std::thread thread_;  // Started by the first stream.
+};
+
+}  // namespace earshot

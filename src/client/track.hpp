@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "core/glide.hpp"
+#include "protocol/effects.hpp"
+
+namespace earshot {
+
+/// A sound's place over server time. The client plays in the past, so it usually knows the next
+/// few moves.
+class Track {
+ public:
+  [[nodiscard]] bool empty() const { return legs_.empty(); }
+
+  /// Replaces whatever was planned from the motion's start. `sent` is its packet's time.
+  void add(const protocol::Motion& motion, Time sent) {
+    const Vec3 to = motion.to.place();
+    Glide leg = Glide::resting(to, sent);
+    if (const auto& journey = motion.journey) {
+      leg = {to, to, journey->arrive - journey->travel, journey->arrive};
+      if (journey->from) {
+        leg.from = journey->from->place();
+      } else if (!empty()) {
+        leg.from = at(leg.depart);
+      }
+    }
+    while (!empty() && legs_.back().depart > leg.depart) legs_.pop_back();
+    if (legs_.size() == most_legs) legs_.pop_back();
+    legs_.push_back(leg);
+  }
+
+  /// The track is not empty.
+  [[nodiscard]] Vec3 at(Time time) const { return legs_[leg_at(time)].at(time); }
+
+  /// Forgets what lies before `time`, and returns whether there is movement still to come.
+  bool advance(Time time) {
+    legs_.erase(legs_.begin(), legs_.begin() + static_cast<std::ptrdiff_t>(leg_at(time)));
+    return legs_.size() > 1 || (legs_[0].arrive > time && legs_[0].from != legs_[0].to);
+  }
+
+ private:
+  static constexpr std::size_t most_legs = 128;
+
+  [[nodiscard]] std::size_t leg_at(Time time) const {
+    std::size_t leg = 0;
+    while (leg + 1 < legs_.size() && legs_[leg + 1].depart <= time) ++leg;
+    return leg;
+  }
+
+  std::vector<Glide> legs_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,38 @@
+#include "client/worker.hpp"
+
+namespace earshot {
+
+Worker::~Worker() {
+  {
+    const std::scoped_lock lock{mutex_};
+    stopping_ = true;
+  }
+  posted_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Worker::post(Job job, Urgency urgency) {
+  if (loading_ == Loading::in_step) {
+    job();
+    return;
+  }
+  const std::scoped_lock lock{mutex_};
+  (urgency == Urgency::now ? now_ : later_).push_back(std::move(job));
+  if (!thread_.joinable()) thread_ = std::thread{[this] { run(); }};
+  posted_.notify_one();
+}
+
+void Worker::run() {
+  for (;;) {
+    std::unique_lock lock{mutex_};
+    posted_.wait(lock, [this] { return stopping_ || !now_.empty() || !later_.empty(); });
+    if (stopping_) return;
+    std::deque<Job>& jobs = now_.empty() ? later_ : now_;
+    const Job job = std::move(jobs.front());
+    jobs.pop_front();
+    lock.unlock();
+    job();
+  }
+}
+
+}  // namespace earshot

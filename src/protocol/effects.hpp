@@ -1,0 +1,173 @@
+#pragma once
+
+#include <string>
+
+#include "protocol/context.hpp"
+
+namespace earshot::protocol {
+
+/// Names a sound to one client. Counting per client keeps it short, and says nothing about the
+/// sounds that others hear. A sound that comes back into range gets a new one.
+using Ticket = std::uint64_t;
+
+/// What tends to be the same each time a name is played.
+struct Traits {
+  Decimal volume{1};
+  Pitch pitch;
+  Decimal min_distance{1}, range{100};
+  std::int16_t priority = 0;
+  Bus bus = Bus::effects;
+  bool loop = false;
+  bool operator==(const Traits&) const = default;
+};
+
+/// How one set of traits differs from another.
+struct TraitChanges {
+  std::optional<Decimal> volume;
+  std::optional<Pitch> pitch;
+  std::optional<Decimal> min_distance, range;
+  std::optional<std::int16_t> priority;
+  std::optional<Bus> bus;
+  std::optional<bool> loop;
+  bool operator==(const TraitChanges&) const = default;
+
+  [[nodiscard]] static TraitChanges between(const Traits& from, const Traits& to) {
+    const auto changed = [&]<class T>(T Traits::* field) {
+      return from.*field == to.*field ? std::nullopt : std::optional<T>{to.*field};
+    };
+    return {changed(&Traits::volume), changed(&Traits::pitch),    changed(&Traits::min_distance),
+            changed(&Traits::range),  changed(&Traits::priority), changed(&Traits::bus),
+            changed(&Traits::loop)};
+  }
+  [[nodiscard]] Traits applied_to(const Traits& from) const {
+    return {volume.value_or(from.volume),
+            pitch.value_or(from.pitch),
+            min_distance.value_or(from.min_distance),
+            range.value_or(from.range),
+            priority.value_or(from.priority),
+            bus.value_or(from.bus),
+            loop.value_or(from.loop)};
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    bool any = m != TraitChanges{};
+    if (!wire.flag(any)) return false;
+    const auto decimal = [&](auto& v) { return Decimal::describe(wire, v); };
+    return !any ||
+           (maybe(wire, m.volume, [&](auto& v) { return decimal(v) && v.value() <= max_volume; }) &&
+            maybe(wire, m.pitch, [&](auto& v) { return Pitch::describe(wire, v); }) &&
+            maybe(wire, m.min_distance, decimal) && maybe(wire, m.range, decimal) &&
+            maybe(wire, m.priority, [&](auto& v) { return relative(wire, v, 0, 4); }) &&
+            maybe(wire, m.bus,
+                  [&](auto& v) { return wire.bits(v, std::countr_zero(bus_count)); }) &&
+            maybe(wire, m.loop, [&](auto& v) { return wire.flag(v); }));
+  }
+};
+
+/// An entry of the sound table. It travels with a client's first uses, until one is acknowledged.
+struct Name {
+  std::string text;
+  TraitChanges usual;  ///< From the default traits.
+  bool operator==(const Name&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return wire.text(m.text) && TraitChanges::describe(wire, m.usual);
+  }
+};
+
+/// Where a sound is or is going.
+struct Motion {
+  struct Journey {
+    Time arrive{0}, travel{0};
+    std::optional<Point> from;  ///< Empty: from wherever the client has it at that time.
+    bool operator==(const Journey&) const = default;
+  };
+  Point to;
+  std::optional<Journey> journey;  ///< Empty: it is there already.
+  bool operator==(const Motion&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    const auto point = [&](auto& p) { return Point::describe(wire, p, context.point); };
+    return point(m.to) && maybe(wire, m.journey, [&](auto& journey) {
+             const bool read = time_from(wire, journey.arrive, context.time) &&
+                               duration(wire, journey.travel, context.travel);
+             context.travel = journey.travel;
+             return read && maybe(wire, journey.from, point);
+           });
+  }
+};
+
+/// Ties a sound to the server's clock: at `time` it is `position` into its file, counting every
+/// repeat of a loop, and `faded` into a fade-in of length `fade_in`.
+struct Anchor {
+  Time time{0}, position{0}, fade_in{0}, faded{0};
+  bool operator==(const Anchor&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, const Context& context) {
+    bool plain = m.position == Time{0} && m.fade_in == Time{0};
+    return time_from(wire, m.time, context.time) && wire.flag(plain) &&
+           (plain || (duration(wire, m.position) && duration(wire, m.fade_in) &&
+                      duration(wire, m.faded) && m.faded <= m.fade_in));
+  }
+};
+
+/// All of a sound's state. Of two with one ticket, the one in the later packet is true.
+struct SoundState {
+  Ticket ticket = 0;
+  SoundIndex index{};
+  std::optional<Name> name;
+  TraitChanges traits;  ///< From the name's usual traits.
+  Anchor anchor;
+  std::optional<EntityId> entity;
+  std::optional<Motion> motion;  ///< With no entity either, the sound has no place.
+  bool operator==(const SoundState&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    ++context.described_ticket;  // Most are new, and so the next in line.
+    return following(wire, m.ticket, context.described_ticket, 0) && wire.number(m.index, 7) &&
+           maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
+           TraitChanges::describe(wire, m.traits) && Anchor::describe(wire, m.anchor, context) &&
+           maybe(wire, m.entity,
+                 [&](auto& id) { return following(wire, id, context.entity, 8); }) &&
+           maybe(wire, m.motion,
+                 [&](auto& motion) { return Motion::describe(wire, motion, context); });
+  }
+};
+
+struct SoundMoved {
+  Ticket ticket = 0;
+  Motion motion;
+  bool operator==(const SoundMoved&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return following(wire, m.ticket, context.other_ticket, 5) &&
+           Motion::describe(wire, m.motion, context);
+  }
+};
+
+struct Stop {
+  Time time{0}, fade{0};
+  [[nodiscard]] Time end() const { return time + fade; }
+  bool operator==(const Stop&) const = default;
+};
+
+/// A sound was stopped, or went out of this client's earshot. The earliest end wins.
+struct SoundStopped {
+  Ticket ticket = 0;
+  Stop stop;
+  bool operator==(const SoundStopped&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return following(wire, m.ticket, context.other_ticket, 5) &&
+           time_from(wire, m.stop.time, context.time) && duration(wire, m.stop.fade);
+  }
+};
+
+}  // namespace earshot::protocol

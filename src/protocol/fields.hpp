@@ -1,0 +1,161 @@
+#pragma once
+
+// The kinds of value that messages are made of. Each function reads or writes, as `wire` does.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "core/space.hpp"
+#include "earshot/sound.hpp"
+#include "earshot/time.hpp"
+#include "protocol/wire.hpp"
+
+namespace earshot::protocol {
+
+/// Bounds that keep all arithmetic on times from overflowing: about 4,500 and 35 years.
+inline constexpr Time latest_time{std::int64_t{1} << 57};
+inline constexpr Time longest_duration{std::int64_t{1} << 50};
+
+/// Sets `field` when reading. When writing it is const, and already right.
+template <class Wire, class Field, class Value>
+constexpr bool store(Field& field, const Value& value) {
+  if constexpr (Wire::reading) field = static_cast<Field>(value);
+  return true;
+}
+
+template <class Wire, class Optional, class Describe>
+[[nodiscard]] bool maybe(Wire& wire, Optional& field, const Describe& describe) {
+  bool present = field.has_value();
+  if (!wire.flag(present)) return false;
+  if constexpr (Wire::reading) {
+    if (present) field.emplace();
+  }
+  return !field.has_value() || describe(*field);
+}
+
+constexpr std::uint64_t fold_sign(std::uint64_t value) {
+  return value << 1 ^ (value >> 63 != 0 ? UINT64_MAX : 0);
+}
+constexpr std::uint64_t unfold_sign(std::uint64_t folded) {
+  return folded >> 1 ^ ((folded & 1) != 0 ? UINT64_MAX : 0);
+}
+
+/// An integer or id as its distance from `base`.
+template <class Wire, class Field, class Base>
+[[nodiscard]] bool relative(Wire& wire, Field& field, Base base, int short_bits) {
+  const auto from = static_cast<std::uint64_t>(base);
+  std::uint64_t folded = fold_sign(static_cast<std::uint64_t>(field) - from);
+  return wire.number(folded, short_bits) && store<Wire>(field, from + unfold_sign(folded));
+}
+
+/// The same, from the previous value of its kind, which it then replaces.
+template <class Wire, class Field, class Base>
+[[nodiscard]] bool following(Wire& wire, Field& field, Base& previous, int short_bits) {
+  if (!relative(wire, field, previous, short_bits)) return false;
+  previous = field;
+  return true;
+}
+
+/// A time as its distance from `base`: one bit if it is the same, and few if whole milliseconds.
+template <class Wire, class Field>
+[[nodiscard]] bool time_from(Wire& wire, Field& field, Time base,
+                             Time farthest = longest_duration) {
+  std::int64_t gap = Wire::reading ? 0 : (field - base).count();
+  bool same = gap == 0;
+  bool coarse = gap % 1000 == 0;
+  if (!wire.flag(same)) return false;
+  if (!same) {
+    if (!wire.flag(coarse)) return false;
+    const std::int64_t unit = coarse ? 1000 : 1;
+    std::int64_t count = gap / unit;
+    const std::int64_t most = farthest.count() / unit;
+    if (!relative(wire, count, 0, coarse ? 7 : 17) || count < -most || count > most) return false;
+    gap = count * unit;
+  }
+  return store<Wire>(field, base + Time{gap});
+}
+
+template <class Wire, class Field>
+[[nodiscard]] bool duration(Wire& wire, Field& field, Time usual = Time{0}) {
+  return time_from(wire, field, usual) && field >= Time{0} && field <= longest_duration;
+}
+
+/// A number from 0 to ten million with four significant digits, so that typed values are exact.
+class Decimal {
+ public:
+  Decimal() = default;
+  explicit Decimal(float value) {
+    while (scale_ < scales.size() - 1 && value >= 9999.5 * scales[scale_]) ++scale_;
+    digits_ =
+        static_cast<std::uint16_t>(std::clamp(std::round(value / scales[scale_]), 0.0, 9999.0));
+  }
+  [[nodiscard]] float value() const { return static_cast<float>(digits_ * scales[scale_]); }
+  bool operator==(const Decimal&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return wire.bits(m.scale_, 4) && m.scale_ < scales.size() && wire.bits(m.digits_, 14);
+  }
+
+ private:
+  static constexpr std::array scales{1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3,
+                                     1e-2, 1e-1, 1e0,  1e1,  1e2,  1e3};
+  std::uint16_t digits_ = 0;
+  std::uint8_t scale_ = 0;
+};
+
+/// A pitch, to better than a fifth of a cent.
+class Pitch {
+ public:
+  Pitch() = default;
+  explicit Pitch(float value)
+      : steps_{static_cast<std::uint32_t>(
+            std::lround(std::clamp(value, min_pitch, max_pitch) * unit))} {}
+  [[nodiscard]] double value() const { return steps_ / unit; }
+  bool operator==(const Pitch&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return wire.bits(m.steps_, 17) && m.value() >= min_pitch && m.value() <= max_pitch;
+  }
+
+ private:
+  static constexpr double unit = 20'000;
+  std::uint32_t steps_ = 20'000;
+};
+
+/// A place on a grid of 1/32 m.
+struct Point {
+  static constexpr float per_metre = 32;
+  std::int64_t x = 0, y = 0, z = 0;
+
+  [[nodiscard]] static Point nearest(Vec3 at) {
+    return {std::llround(at.x * per_metre), std::llround(at.y * per_metre),
+            std::llround(at.z * per_metre)};
+  }
+  [[nodiscard]] Vec3 place() const {
+    return Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)} *
+           (1 / per_metre);
+  }
+  bool operator==(const Point&) const = default;
+
+  /// From the previous point, which is seldom far off: all lie within earshot of one player.
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Point& previous) {
+    std::uint64_t dx = fold_sign(m.x - previous.x);
+    std::uint64_t dy = fold_sign(m.y - previous.y);
+    auto width = static_cast<int>(std::bit_width(dx | dy));
+    if (!(wire.bits(width, 5) && wire.bits(dx, width) && wire.bits(dy, width) &&
+          store<Wire>(m.x, previous.x + unfold_sign(dx)) &&
+          store<Wire>(m.y, previous.y + unfold_sign(dy)) && relative(wire, m.z, previous.z, 4))) {
+      return false;
+    }
+    previous = m;
+    constexpr auto edge = static_cast<std::int64_t>(world_radius * per_metre) + 1024;
+    return std::min({m.x, m.y, m.z}) >= -edge && std::max({m.x, m.y, m.z}) <= edge;
+  }
+};
+
+}  // namespace earshot::protocol

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <bitset>
+#include <variant>
+#include <vector>
+
+#include "protocol/effects.hpp"
+
+namespace earshot::protocol {
+
+inline constexpr std::uint8_t version = 1;
+
+/// Numbers a client's state packets from 1.
+using Sequence = std::uint64_t;
+/// How many packets both sides remember.
+inline constexpr std::size_t history = 256;
+
+/// The server's measure of the link, with which the client knows its delay.
+struct LinkMeasured {
+  Time one_way{0};
+  bool operator==(const LinkMeasured&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return duration(wire, m.one_way);
+  }
+};
+
+/// In order of how common they are: earlier kinds have shorter codes.
+using Message = std::variant<SoundState, SoundMoved, SoundStopped, LinkMeasured>;
+
+/// Unreliable, from the server. What matters in it is repeated until it is acknowledged.
+struct StatePacket {
+  Sequence sequence = 0;
+  std::vector<Message> messages;
+  Context context;  ///< At its end.
+};
+
+/// Reliable, from the server: names to load now.
+struct PrecachePacket {
+  struct Entry {
+    SoundIndex index{};
+    std::string name;
+    bool operator==(const Entry&) const = default;
+  };
+  std::vector<Entry> entries;
+  bool operator==(const PrecachePacket&) const = default;
+};
+
+/// Unreliable, from the client.
+struct Report {
+  Sequence latest = 0;            ///< 0: nothing yet.
+  std::bitset<history> received;  ///< Bit n is packet `latest - n`.
+  Time delay{0};
+  bool operator==(const Report&) const = default;
+};
+
+/// Builds one state packet after another.
+class StateWriter {
+ public:
+  struct Baseline {
+    Sequence sequence = 0;  ///< Acknowledged, and less than `history` packets old.
+    Context context;
+  };
+
+  void begin(Sequence sequence, Time time, const std::optional<Baseline>& baseline);
+  /// False, with nothing added, if the packet is too full.
+  [[nodiscard]] bool add(const Message& message);
+  [[nodiscard]] Packet finish();
+  [[nodiscard]] const Context& context() const { return context_; }
+
+ private:
+  WireWriter wire_;
+  Context context_;
+};
+
+/// What a client remembers of the state packets that it has taken.
+class ReceivedPackets {
+ public:
+  void add(const StatePacket& packet);
+  [[nodiscard]] Sequence latest() const { return latest_; }
+  [[nodiscard]] const std::bitset<history>& received() const { return received_; }
+  /// False for a repeat, or for a packet too old to tell.
+  [[nodiscard]] bool is_new(Sequence sequence) const;
+  [[nodiscard]] const Context* context_of(Sequence sequence) const;
+
+ private:
+  Sequence latest_ = 0;
+  std::bitset<history> received_;
+  std::array<Context, history> contexts_{};
+};
+
+/// A state packet that is a repeat, or has been overtaken by too many others. Nobody's fault.
+struct StalePacket {};
+using ServerPacket = std::variant<StatePacket, PrecachePacket, StalePacket>;
+
+[[nodiscard]] Result<ServerPacket> read_server_packet(Packet packet,
+                                                      const ReceivedPackets& received);
+[[nodiscard]] Result<Report> read_report(Packet packet);
+
+/// The packet's bytes live in `wire`. A precache packet must fit: see `precache_entry_size`.
+[[nodiscard]] Packet write_packet(WireWriter& wire, const PrecachePacket& packet);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const Report& report);
+
+/// What a precache packet can hold, and what an entry takes of it.
+inline constexpr std::size_t precache_capacity = max_packet_size - 3;
+[[nodiscard]] inline std::size_t precache_entry_size(const std::string& name) {
+  return std::max<std::size_t>(name.size() + 3, 5);  // At least 5, so that their count fits a byte.
+}
+
+}  // namespace earshot::protocol

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "protocol/packets.hpp"
+
+namespace earshot {
+
+/// The numbered packets to one client: which have arrived, and how good the link is.
+class Connection {
+ public:
+  using Sequence = protocol::Sequence;
+
+  /// What all connections share.
+  struct Outlet {
+    std::function<void(PlayerId, Delivery, Packet)> send;
+    protocol::StateWriter writer{};
+  };
+
+  Connection(PlayerId player, Outlet& outlet) : player_{player}, outlet_{&outlet} {}
+
+  void begin_tick(Time now);
+  /// Adds a message to this tick's packets and returns the number of the one that holds it.
+  /// Nothing if the tick has no room left.
+  [[nodiscard]] std::optional<Sequence> add(const protocol::Message& message);
+  [[nodiscard]] bool add_to_open_packet(const protocol::Message& message) {
+    return open_ && outlet_->writer.add(message);
+  }
+  /// The packet that is being filled, or will be next.
+  [[nodiscard]] Sequence open_sequence() const { return next_; }
+  /// Sends what is left, or an empty packet when the client's clock is due one.
+  void end_tick();
+
+  [[nodiscard]] Result<void> take(const protocol::Report& report, Time now);
+
+  [[nodiscard]] bool has_arrived(Sequence sequence) const {
+    return sequence + protocol::history > next_ && sequence < next_ &&
+           arrived_[sequence % protocol::history];
+  }
+  /// On a link that loses packets, waiting for a receipt before repeating would be too slow.
+  [[nodiscard]] bool is_lossy() const { return now_ < lossy_until_; }
+  [[nodiscard]] Time resend_after() const;
+
+ private:
+  void open_packet();
+  void send_packet();
+  void measure(Time round_trip, Time now);
+
+  PlayerId player_;
+  Outlet* outlet_;
+  Time now_{0};
+  std::optional<Time> first_tick_;
+  Time next_heartbeat_ = Time::min(), lossy_until_{0};
+  int packets_this_tick_ = 0;
+  bool open_ = false;
+
+  Sequence next_ = 1, newest_arrived_ = 0, first_missing_ = 1;
+  std::bitset<protocol::history> arrived_;
+  std::array<protocol::Context, protocol::history> contexts_{};
+
+  // The fastest round trip shows the path without its queues. Two periods let it follow a change.
+  std::array<Time, 2> fastest_{Time::max(), Time::max()};
+  Time period_end_ = Time::min();
+  Time slow_round_trip_{0};  // Follows a slower one at once, and a faster one gradually.
+};
+
+}  // namespace earshot

@@ -1,0 +1,50 @@
+#include "server/spatial_index.hpp"
+
+#include <algorithm>
+
+namespace earshot {
+namespace {
+
+constexpr float smallest_cell = 4;
+constexpr float cell_growth = 1.5F;
+constexpr std::size_t most_grids = 48;  // The last is wider than any range.
+
+}  // namespace
+
+std::uint32_t SpatialIndex::grid_for(float radius) {
+  float size = smallest_cell;
+  while (size < radius) size *= cell_growth;
+  const auto found = std::ranges::find(grids_, size, &Grid::cell_size);
+  if (found != grids_.end()) return static_cast<std::uint32_t>(found - grids_.begin());
+  grids_.reserve(most_grids);  // Locations point into the grids.
+  grids_.push_back({size, {}});
+  return static_cast<std::uint32_t>(grids_.size() - 1);
+}
+
+void SpatialIndex::place(std::uint32_t item, Vec3 centre, float radius) {
+  if (item >= locations_.size()) locations_.resize(item + 1);
+  Location& location = locations_[item];
+  const std::uint32_t grid = location.cell != nullptr ? location.grid : grid_for(radius);
+  const CellKey key = grids_[grid].key(centre);
+  if (location.cell != nullptr && location.key == key) {
+    (*location.cell)[location.position].centre = centre;
+    return;
+  }
+  remove(item);
+  std::vector<Sphere>& cell = grids_[grid].cells[key];
+  location = {&cell, key, grid, static_cast<std::uint32_t>(cell.size())};
+  cell.push_back({centre, radius * radius, item});
+}
+
+void SpatialIndex::remove(std::uint32_t item) {
+  if (!holds(item)) return;
+  const Location location = locations_[item];
+  std::vector<Sphere>& cell = *location.cell;
+  cell[location.position] = cell.back();
+  locations_[cell.back().item].position = location.position;
+  cell.pop_back();
+  if (cell.empty()) grids_[location.grid].cells.erase(location.key);
+  locations_[item] = {};
+}
+
+}  // namespace earshot

@@ -1,0 +1,200 @@
+#include "server/world_effects.hpp"
+
+namespace earshot {
+namespace {
+
+/// By then no client could still use a repeat of the start.
+constexpr Time linger = std::chrono::seconds{1};
+
+}  // namespace
+
+bool WorldEffects::is_playing(SoundId id) const {
+  const Effect* const effect = effects_.find(id);
+  return effect != nullptr && statuses_[id.slot].phase != Phase::over &&
+         effect->requests.stop_fade != Time{0};
+}
+
+SoundId WorldEffects::add(Effect effect) {
+  const std::optional<EntityId> entity = effect.entity;
+  effect.requests.queued = true;
+  const SoundId id = effects_.insert(std::move(effect));
+  if (id.slot == statuses_.size()) statuses_.emplace_back();
+  statuses_[id.slot] = {};
+  requested_.push_back(id.slot);
+  if (entity) entities_[*entity].effects.add(id.slot, place_on_entity());
+  return id;
+}
+
+Effect::Requests* WorldEffects::requests(SoundId id) {
+  Effect* const effect = effects_.find(id);
+  if (effect == nullptr || statuses_[id.slot].phase == Phase::over) return nullptr;
+  if (!std::exchange(effect->requests.queued, true)) requested_.push_back(id.slot);
+  return &effect->requests;
+}
+
+void WorldEffects::stop(SoundId id, Time fade) {
+  if (auto* asked = requests(id))
+    asked->stop_fade = std::min(asked->stop_fade.value_or(fade), fade);
+}
+
+void WorldEffects::remove_entity(EntityId id) {
+  const Entities::Entity* const entity = entities_.find(id);
+  if (entity == nullptr) return;
+  for (const std::uint32_t slot : entity->effects) {
+    Effect& effect = effects_.at(slot);
+    Effect::Requests* const asked = requests(effects_.id_at(slot));
+    // A death cry is started on an entity that is removed in the same tick.
+    asked->place = entity->next_place;
+    if (!asked->place && !effect.begun) effect.path = entity->path;
+    asked->come_to_rest = effect.entity_removed = true;
+    if (effect.traits.loop && !effect.stop && !asked->stop_fade) asked->stop_fade = Time{0};
+  }
+  entities_.erase(id);
+}
+
+void WorldEffects::update(Time before, Time now) {
+  for (; !lingering_.empty() && lingering_.front().first <= now; lingering_.pop_front()) {
+    effects_.erase(lingering_.front().second);
+  }
+  if (pause_wanted_ != paused_since_.has_value()) change_pause(now);
+
+  const Time world_now = paused_since_.value_or(now);
+  entities_.advance(
+      std::min(before, world_now), world_now,
+      [&](const Entities::Entity& entity, bool turned) { follow(entity, turned, world_now); });
+  for (const std::uint32_t slot : requested_) apply_requests(slot, before, now);
+  requested_.clear();
+
+  while (!endings_.empty() && endings_.begin()->first <= now) end(endings_.begin()->second, now);
+}
+
+template <class Change>
+void WorldEffects::retime(std::uint32_t slot, const Change& change) {
+  Effect& effect = effects_.at(slot);
+  if (effect.begun) endings_.erase({effect.end(), slot});
+  change(effect);
+  if (effect.end() != Time::max()) endings_.emplace(effect.end(), slot);
+}
+
+void WorldEffects::begin(std::uint32_t slot, Time now) {
+  retime(slot, [&](Effect& effect) {
+    effect.anchor.time += now;
+    effect.begun = true;
+  });
+  Effect& effect = effects_.at(slot);
+  if (effect.entity && !effect.entity_removed) effect.path = entities_[*effect.entity].path;
+  if (paused_since_) hold(slot, now);
+}
+
+void WorldEffects::apply_requests(std::uint32_t slot, Time before, Time now) {
+  Effect& effect = effects_.at(slot);
+  EffectStatus& status = statuses_[slot];
+  const bool is_new = !effect.begun;
+  if (is_new) begin(slot, now);
+  const Effect::Requests asked = std::exchange(effect.requests, {});
+  const Time own_now = effect.held_since.value_or(now);
+
+  if (asked.volume && asked.volume != effect.traits.volume) {
+    effect.traits.volume = *asked.volume;
+    ++status.state_revision;
+  }
+  if (asked.pitch && asked.pitch != effect.traits.pitch) {
+    retime(slot, [&](Effect& /*effect*/) {
+      effect.anchor_at(own_now);
+      effect.traits.pitch = *asked.pitch;
+    });
+    ++status.state_revision;
+  }
+  if (asked.come_to_rest) {
+    // The host may give the id to a new entity, which this sound must not follow.
+    if (effect.path) effect.path = Glide::resting(effect.path->at(now), now);
+    if (effect.path || asked.place) effect.entity.reset();
+    ++status.state_revision;
+  }
+  if (asked.place && (!effect.path || effect.path->to != *asked.place)) {
+    effect.path = effect.path ? Glide{effect.path->at(before), *asked.place, before, now}
+                              : Glide::resting(*asked.place, now);
+    ++status.motion_revision;
+  }
+  if (is_new || asked.place || asked.come_to_rest) locate(slot, now);
+
+  if (asked.stop_fade && (!effect.stop || own_now + *asked.stop_fade < effect.stop->end())) {
+    // One that has not started yet has nothing to fade.
+    const Time fade = effect.anchor.time > own_now ? Time{0} : *asked.stop_fade;
+    retime(slot, [&](Effect& /*effect*/) { effect.stop = {own_now, fade}; });
+    ++status.stop_revision;
+    if (fade == Time{0}) end(slot, now);
+  }
+}
+
+void WorldEffects::follow(const Entities::Entity& entity, bool turned, Time now) {
+  for (const std::uint32_t slot : entity.effects) {
+    Effect& effect = effects_.at(slot);
+    if (!effect.begun) continue;
+    if (turned && (replicate_entities_ || !effect.path)) ++statuses_[slot].motion_revision;
+    if (turned) effect.path = entity.path;
+    locate(slot, now);
+  }
+}
+
+void WorldEffects::locate(std::uint32_t slot, Time now) {
+  const Effect& effect = effects_.at(slot);
+  EffectStatus& status = statuses_[slot];
+  if (effect.path) {
+    status.at = effect.path->at(now);
+    status.range = effect.traits.range.value();
+  }
+  finder_.place(slot, effect.audience, status);
+}
+
+// Clients know nothing of pauses: a held effect leaves their earshot, and later comes back.
+void WorldEffects::change_pause(Time now) {
+  if (paused_since_) entities_.postpone(now - *paused_since_);
+  paused_since_ = pause_wanted_ ? std::optional{now} : std::nullopt;
+  effects_.for_each([&](SoundId id, const Effect& effect) {
+    if (!effect.begun || statuses_[id.slot].phase == Phase::over) return;
+    if (pause_wanted_) {
+      hold(id.slot, now);
+    } else {
+      resume(id.slot, now);
+    }
+  });
+}
+
+void WorldEffects::hold(std::uint32_t slot, Time now) {
+  if (effects_.at(slot).traits.bus == Bus::interface || effects_.at(slot).end() <= now) return;
+  retime(slot, [&](Effect& effect) {
+    effect.anchor_at(now);
+    effect.held_since = now;
+  });
+  statuses_[slot].phase = Phase::held;
+}
+
+void WorldEffects::resume(std::uint32_t slot, Time now) {
+  retime(slot, [&](Effect& effect) {
+    const Time held = now - std::exchange(effect.held_since, std::nullopt).value_or(now);
+    effect.anchor.time += held;
+    if (effect.stop) effect.stop->time += held;
+    if (effect.entity && !effect.entity_removed) effect.path = entities_[*effect.entity].path;
+  });
+  statuses_[slot].phase = Phase::playing;
+}
+
+void WorldEffects::end(std::uint32_t slot, Time now) {
+  const Effect& effect = effects_.at(slot);
+  endings_.erase({effect.end(), slot});
+  finder_.remove(slot, effect.audience);
+  leave_entity(slot);
+  statuses_[slot].phase = Phase::over;
+  lingering_.emplace_back(now + linger, effects_.id_at(slot));
+}
+
+void WorldEffects::leave_entity(std::uint32_t slot) {
+  const std::optional<EntityId> id = effects_.at(slot).entity;
+  if (!id || effects_.at(slot).entity_removed) return;
+  Entities::Entity& entity = entities_[*id];
+  entity.effects.remove(slot, place_on_entity());
+  if (entity.effects.empty() && !entity.path && !entity.moving) entities_.erase(*id);
+}
+
+}  // namespace earshot

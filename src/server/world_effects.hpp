@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <vector>
+
+#include "core/slot_map.hpp"
+#include "server/effect_finder.hpp"
+#include "server/entities.hpp"
+
+namespace earshot {
+
+/// Every effect in the world, and its timeline. It knows nothing of connections.
+class WorldEffects {
+ public:
+  explicit WorldEffects(bool replicate_entities) : replicate_entities_{replicate_entities} {}
+
+  /// Those that have not ended.
+  [[nodiscard]] std::size_t count() const { return effects_.size() - lingering_.size(); }
+  [[nodiscard]] bool is_playing(SoundId id) const;
+
+  SoundId add(Effect effect);
+  /// Where to ask for a change at the next update. Null if the sound has ended.
+  [[nodiscard]] Effect::Requests* requests(SoundId id);
+  void stop(SoundId id, Time fade);
+  [[nodiscard]] Entities& entities() { return entities_; }
+  void remove_entity(EntityId id);
+  void set_paused(bool paused) { pause_wanted_ = paused; }
+
+  /// Carries out what was asked, at `now`, and ends the effects whose time has come.
+  void update(Time before, Time now);
+
+  // For the players' views. An effect that has ended is still found for a moment, so that its
+  // start can be repeated to a client that missed it.
+  [[nodiscard]] const Effect* find(SoundId id) const { return effects_.find(id); }
+  [[nodiscard]] const Effect& effect(std::uint32_t slot) const { return effects_.at(slot); }
+  [[nodiscard]] SoundId id_at(std::uint32_t slot) const { return effects_.id_at(slot); }
+  [[nodiscard]] EffectStatus& status(std::uint32_t slot) { return statuses_[slot]; }
+  [[nodiscard]] const EffectFinder& finder() const { return finder_; }
+  /// A number that no effect's `seen_by` holds yet.
+  [[nodiscard]] std::uint64_t new_mark() { return ++marks_; }
+
+ private:
+  using Phase = EffectStatus::Phase;
+
+  [[nodiscard]] auto place_on_entity() {
+    return [this](std::uint32_t slot) -> std::size_t& { return effects_.at(slot).place_on_entity; };
+  }
+  void begin(std::uint32_t slot, Time now);
+  void apply_requests(std::uint32_t slot, Time before, Time now);
+  void follow(const Entities::Entity& entity, bool turned, Time now);
+  void locate(std::uint32_t slot, Time now);
+  void change_pause(Time now);
+  void hold(std::uint32_t slot, Time now);
+  void resume(std::uint32_t slot, Time now);
+  void end(std::uint32_t slot, Time now);
+  void leave_entity(std::uint32_t slot);
+  /// Makes a change to an effect that may move its end.
+  template <class Change>
+  void retime(std::uint32_t slot, const Change& change);
+
+  bool replicate_entities_;
+  SlotMap<SoundId, Effect> effects_;
+  std::vector<EffectStatus> statuses_;
+  EffectFinder finder_;
+  Entities entities_;
+  std::vector<std::uint32_t> requested_;
+  std::set<std::pair<Time, std::uint32_t>> endings_;
+  std::deque<std::pair<Time, SoundId>> lingering_;
+  bool pause_wanted_ = false;
+  std::optional<Time> paused_since_;
+  std::uint64_t marks_ = 0;
+};
+
+}  // namespace earshot

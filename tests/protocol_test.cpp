@@ -1,0 +1,117 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "protocol/packets.hpp"
+
+namespace earshot::protocol {
+namespace {
+
+/// Of every magnitude up to `bits`, not only large ones.
+std::int64_t any_size(int bits) {
+  const auto any = [](std::int64_t limit) {
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::int64_t>(0, limit));
+  };
+  return any(std::int64_t{1} << any(bits + 1));
+}
+bool coin() { return *rc::gen::arbitrary<bool>(); }
+std::int64_t any_signed(int bits) { return coin() ? any_size(bits) : -any_size(bits); }
+Time any_duration() { return Time{any_size(35) * (coin() ? 1000 : 1)}; }
+Point any_point() { return {any_signed(28), any_signed(28), any_signed(28)}; }
+
+template <class Make>
+auto perhaps(const Make& make) {
+  return coin() ? std::optional{make()} : std::nullopt;
+}
+
+TraitChanges any_traits() {
+  const auto decimal = [] { return Decimal{static_cast<float>(any_size(20)) / 65'536}; };
+  return {perhaps(decimal),
+          perhaps([] { return Pitch{static_cast<float>(any_size(12)) / 1000}; }),
+          perhaps(decimal),
+          perhaps(decimal),
+          perhaps([] { return static_cast<std::int16_t>(any_signed(15)); }),
+          perhaps([] { return static_cast<Bus>(any_size(4)); }),
+          perhaps(coin)};
+}
+
+Motion any_motion(Time now) {
+  return {any_point(), perhaps([&] {
+            return Motion::Journey{now + Time{any_signed(40)}, any_duration(), perhaps(any_point)};
+          })};
+}
+
+Message any_message(Time now) {
+  const auto ticket = static_cast<Ticket>(any_size(62));
+  const Time fade_in = any_duration();
+  switch (*rc::gen::element(0, 1, 2, 3)) {
+    case 0:
+      return SoundMoved{ticket, any_motion(now)};
+    case 1:
+      return SoundStopped{ticket, {now + Time{any_signed(40)}, any_duration()}};
+    case 2:
+      return LinkMeasured{any_duration()};
+    default:
+      return SoundState{
+          .ticket = ticket,
+          .index = static_cast<SoundIndex>(any_size(16)),
+          .name = perhaps([] { return Name{*rc::gen::string<std::string>(), any_traits()}; }),
+          .traits = any_traits(),
+          .anchor = {now + Time{any_signed(40)}, any_duration(), fade_in, fade_in / 3},
+          .entity = perhaps([] { return static_cast<EntityId>(any_signed(62)); }),
+          .motion = perhaps([&] { return any_motion(now); })};
+  }
+}
+
+RC_GTEST_PROP(Protocol, StatePacketsComeBackAsTheyWereWritten, ()) {
+  StateWriter writer;
+  ReceivedPackets received;
+  std::optional<StateWriter::Baseline> baseline;
+  Time now{any_signed(55)};
+  Sequence sequence = any_size(40);
+  for (int round = 0; round < 4; ++round) {
+    sequence += 1 + any_size(6);
+    now += any_duration();
+    writer.begin(sequence, now, baseline);
+    std::vector<Message> messages;
+    for (std::int64_t count = any_size(6); count > 0; --count) {
+      if (Message message = any_message(now); writer.add(message))
+        messages.push_back(std::move(message));
+    }
+    const Packet bytes = writer.finish();
+    RC_ASSERT(bytes.size() <= max_packet_size);
+    RC_ASSERT(!read_server_packet(bytes.first(any_size(20) % bytes.size()), received));
+
+    const auto packet = std::get<StatePacket>(read_server_packet(bytes, received).value());
+    RC_ASSERT(packet.sequence == sequence);
+    RC_ASSERT(packet.context.time == now);
+    RC_ASSERT((packet.messages == messages) == true);
+    received.add(packet);
+    RC_ASSERT(std::holds_alternative<StalePacket>(read_server_packet(bytes, received).value()));
+    if (coin()) baseline = {sequence, writer.context()};
+  }
+}
+
+RC_GTEST_PROP(Protocol, ReportsComeBackAsTheyWereWritten, ()) {
+  Report report{.latest = static_cast<Sequence>(history + any_size(40)), .delay = any_duration()};
+  report.received.set();
+  for (std::int64_t lost = any_size(5); lost > 0; --lost) report.received.reset(any_size(8));
+  WireWriter wire;
+  RC_ASSERT((read_report(write_packet(wire, report)).value() == report) == true);
+}
+
+TEST(Protocol, PrecachePacketsComeBackAsTheyWereWritten) {
+  const PrecachePacket packet{
+      {{SoundIndex{3}, "a.wav"}, {SoundIndex{65'535}, std::string(255, 'x')}}};
+  WireWriter wire;
+  EXPECT_EQ(std::get<PrecachePacket>(read_server_packet(write_packet(wire, packet), {}).value()),
+            packet);
+}
+
+TEST(Protocol, TypedNumbersSurviveExactly) {
+  for (const float value : {0.0F, 0.0001F, 0.125F, 0.8F, 1.0F, 16.0F, 50.0F, 12'500.0F})
+    EXPECT_EQ(Decimal{value}.value(), value);
+  EXPECT_EQ(Pitch{1.1F}.value(), 1.1);
+}
+
+}  // namespace
+}  // namespace earshot::protocol

@@ -1,0 +1,186 @@
+#include <gmock/gmock.h>
+
+#include "support/command.hpp"
+
+namespace earshot::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Scene : public CommandTest {
+ protected:
+  Scene() {
+    folder.write("tone.wav", float_wav(sine(200, 1)));
+    folder.write("click.wav", float_wav(Signal(48, 0.25)));
+  }
+};
+
+TEST_F(Scene, EachLineOfAWorldWithATruckIsHeard) {
+  folder.write("bell.wav", float_wav(sine(1000, 2)));
+  const Run run = render(R"(
+    limits{voices = 64, per_sound = 4}
+    local ann = join("ann", {at = {0, 0, 0}})
+    local truck = entity{at = {5, 20, 0}}
+    local engine = sound("tone.wav", {on = truck, loop = true, volume = 0.8, range = 50})
+    truck:move({5, -20, 0}, 4)
+    ann:face(90)
+    sound("bell.wav", {at = {0, -2, 0}, pitch = 1.1, priority = 10})
+    wait(4)
+    engine:stop()
+    wait(0.5)
+    sound("click.wav", {to = ann})
+    wait(0.5))");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(heard(0).size(), 240'000);
+  const auto engine = [&](int ear, double at) {
+    return fit_tone(heard(ear, at - 0.05, at + 0.05), 200).level;
+  };
+  EXPECT_GT(engine(0, 0.5), 4 * engine(1, 0.5));
+  EXPECT_NEAR(engine(0, 2), 0.5 * 0.8 / 5 * 0.707, 0.003);
+  EXPECT_GT(engine(1, 3.5), 4 * engine(0, 3.5));
+  EXPECT_NEAR(fit_tone(heard(1, 0.1, 1), 1100).level, 0.25, 1e-3);
+  EXPECT_LT(fit_tone(heard(0, 0.1, 1), 1100).level, 1e-3);
+  EXPECT_EQ(onset(heard(0, 4.01), 0), 23'520);
+}
+
+TEST_F(Scene, SampleZeroIsSceneTimeZeroOnAnyLink) {
+  for (const char* link : {"", "--latency 150", "--latency 80 --jitter 40 --loss 0.1"}) {
+    ASSERT_EQ(
+        render(
+            R"(join("ann") for i = 1, 3 do sound("click.wav") wait(1/3) end sound("click.wav") wait(0.1))",
+            link)
+            .status,
+        0);
+    const Signal left = heard(0);
+    for (const int frame : {0, 16'000, 32'000, 48'000}) {
+      EXPECT_EQ(onset(View{left}.subspan(std::max(frame - 1000, 0))), std::min(frame, 1000))
+          << link;
+    }
+  }
+}
+
+TEST_F(Scene, AsChoosesWhoseEarsAndTheyHearOnlyWhileThere) {
+  const Signal hiss = noise(240'000);
+  folder.write("long.wav", float_wav(hiss));
+  const std::string scene = R"(
+    local ann = join("ann")
+    sound("long.wav") sound("tone.wav", {to = ann, loop = true})
+    wait(1)
+    local bob = join("bob", {latency = 50})
+    wait(1) bob:leave() wait(1) join("bob") wait(1))";
+  ASSERT_EQ(render(scene, "--as bob").status, 0);
+  EXPECT_EQ(heard(0).size(), 192'000);
+  EXPECT_EQ(peak(heard(0, 0, 0.9)), 0);
+  EXPECT_LT(largest_difference(heard(0, 1.1, 1.9), View{hiss}.subspan(52'800, 38'400)), 1e-4);
+  EXPECT_EQ(peak(heard(0, 2.02, 2.9)), 0);
+  EXPECT_LT(largest_difference(heard(0, 3.2, 4), View{hiss}.subspan(153'600, 38'400)), 1e-4);
+  EXPECT_THAT(render(scene, "--as cy").err, HasSubstr("no such player; try ann, bob"));
+}
+
+TEST_F(Scene, PlayersMoveTurnAndCarrySounds) {
+  ASSERT_EQ(render(R"(
+    local ann = join("ann")
+    local bob = join("bob", {at = {1, 0, 0}})
+    local hum = sound("tone.wav", {on = bob, loop = true})
+    wait(1) ann:face(180)
+    wait(1) bob:move({-2, 0, 0})
+    wait(1) ann:move({-1, 0, 0}, 0.2) hum:set{volume = 0.5, pitch = 2}
+    wait(1))")
+                .status,
+            0);
+  EXPECT_NEAR(fit_tone(heard(1, 0, 0.99), 200).level, 0.5, 1e-3);
+  EXPECT_NEAR(fit_tone(heard(0, 1.1, 1.99), 200).level, 0.5, 1e-3);
+  EXPECT_NEAR(fit_tone(heard(1, 2.1, 2.99), 200).level, 0.25, 1e-3);
+  EXPECT_NEAR(fit_tone(heard(1, 3.4, 4), 400).level, 0.25, 1e-3);
+}
+
+TEST_F(Scene, TheSameSeedGivesTheSameBytes) {
+  const std::string scene = R"(
+    join("ann")
+    for name in pairs{a = 1, b = 1, c = 1, d = 1, e = 1} do
+      sound("tone.wav", {pitch = name:byte() / 100, at = {math.random(), 1, 0}})
+      wait(0.2)
+    end)";
+  const auto bytes = [&](const std::string& seed) {
+    EXPECT_EQ(render(scene, "--jitter 50 --loss 0.2 --seed " + seed).status, 0);
+    return read_blob(folder / "out.wav");
+  };
+  EXPECT_TRUE(bytes("5") == bytes("5"));
+  EXPECT_FALSE(bytes("5") == bytes("6"));
+}
+
+TEST_F(Scene, SecondsCutsAnEndlessSceneShort) {
+  const std::string scene = R"(while true do sound("click.wav") wait(1) end)";
+  EXPECT_EQ(render(scene, "--seconds 2.5").status, 0);
+  EXPECT_EQ(heard(0).size(), 120'000);
+  EXPECT_THAT(render(scene).err, AllOf(HasSubstr("still going"), HasSubstr("--seconds")));
+}
+
+TEST_F(Scene, AMistakeNamesItsLine) {
+  for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
+           {R"(sound("tone.wav", {volum = 1}))", "unknown option 'volum'"},
+           {R"(sound("tone.wav", {pitch = 9}))", "'pitch' must be a number from 0.25 to 4, not 9"},
+           {R"(sound("tone.wav", {volume = 0/0}))", "not NaN"},
+           {R"(sound("tone.wav", {at = {1, math.huge, 0}}))", "the y of 'at'"},
+           {R"(sound("tone.wav", {at = {1, 2}}))", "three numbers"},
+           {R"(sound("tone.wav", {1, 2, 3}))", "a value without a name"},
+           {R"(sound("tone.wav", {loop = "yes"}))", "true or false"},
+           {R"(sound("tone.wav", {on = trcuk}))", "'trcuk' is not defined"},
+           {R"(sound("tone.wav", {to = "ann"}))", "must be a player"},
+           {R"(sound("tone.wav", {at = {0, 0, 0}, on = ann}))", "both"},
+           {R"(sound("../tone.wav"))", "outside the mounts"},
+           {R"(ann.face(90))", "with a colon"},
+           {R"(ann:fly())", "fly"},
+           {R"(join("ann"))", "joined already"},
+           {R"(limits{voices = 1})", "before the first join"},
+           {R"(wait(-1))", "not -1"},
+           {R"(wait())", "not nothing"},
+           {R"(error({}))", "no message"},
+           {R"(x = = 1)", "unexpected symbol"}}) {
+    const Run run = render("local ann = join('ann')\n\n" + line + "\nwait(0.1)");
+    EXPECT_EQ(run.status, 1) << line;
+    EXPECT_THAT(run.err, AllOf(testing::StartsWith("earshot: scene.lua:3: "), HasSubstr(message)));
+  }
+}
+
+TEST_F(Scene, HasNoAccessToFilesOrProcesses) {
+  const Run run = render(R"(
+    for _, name in ipairs{"io", "os", "require", "package", "dofile", "loadfile", "load", "debug"} do
+      assert(_G[name] == nil, name)
+    end
+    print("sealed\27[2J", now())
+    wait(0.1))");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.out, "sealed\\x1b[2J\t0.0\n");
+}
+
+TEST_F(Scene, ARunawayIsStoppedWithAMessage) {
+  for (const auto& [scene, message] : std::vector<std::pair<std::string, std::string>>{
+           {"while true do end", "without waiting"},
+           {"while true do pcall(function() while true do end end) end", "without waiting"},
+           {"while true do wait(0) end", "without waiting"},
+           {"while true do sound('tone.wav') end", "limit"},
+           {"local s = 'x' while true do s = s .. s end", "memory"},
+           {"local function f() return 1 + f() end f()", "stack overflow"}}) {
+    const Run run = render(scene);
+    EXPECT_EQ(run.status, 1) << scene;
+    EXPECT_THAT(run.err, AllOf(HasSubstr("scene.lua:1: "), HasSubstr(message)));
+  }
+}
+
+TEST_F(Scene, ARunawayInsideALibraryCallIsStoppedToo) {
+  const Run run = render(R"(string.find(("a"):rep(100), ("a-"):rep(30) .. "b"))");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("stuck"));
+}
+
+TEST_F(Scene, OpensAsWindowsEditorsSaveIt) {
+  EXPECT_EQ(render("\xef\xbb\xbf-- caf\xe9\r\nsound([[.\\TONE.wav]])\r\nwait(1)\r\n").status, 0);
+  EXPECT_NEAR(fit_tone(heard(0), 200).level, 0.5, 1e-4);
+  EXPECT_THAT(render({"\xff\xfew\0a\0i\0t\0", 10}).err, HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(render("sound('tone.wav')").err, HasSubstr("end it with wait"));
+}
+
+}  // namespace
+}  // namespace earshot::test

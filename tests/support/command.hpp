@@ -1,0 +1,49 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "support/disk.hpp"
+
+namespace earshot::test {
+
+/// Runs the real command in a folder of its own.
+class CommandTest : public testing::Test {
+ protected:
+  struct Run {
+    int status;
+    std::string out, err;
+  };
+
+  /// Both are words for the shell.
+  [[nodiscard]] Run earshot(const std::string& arguments,
+                            const std::string& environment = {}) const {
+    const std::string line = "cd '" + folder.path().string() + "' && " + environment +
+                             " '" EARSHOT_COMMAND "' " + arguments + " >.out 2>.err";
+    const int status = std::system(line.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_blob(folder / ".out"),
+            read_blob(folder / ".err")};
+  }
+
+  /// Renders a scene to out.wav.
+  [[nodiscard]] Run render(const std::string& scene, const std::string& options = {}) const {
+    folder.write("scene.lua", scene);
+    return earshot("render scene.lua -o out.wav " + options);
+  }
+
+  /// One ear of out.wav, or part of it.
+  [[nodiscard]] Signal heard(int ear, double from = 0, double to = 1e6) const {
+    const Signal all = channel_of(read_recording(folder / "out.wav").samples, ear);
+    const auto at = [&](double seconds) {
+      return all.begin() +
+             std::min<std::ptrdiff_t>(std::llround(seconds * 48'000), std::ssize(all));
+    };
+    return {at(from), at(to)};
+  }
+
+  TemporaryFolder folder;
+};
+
+}  // namespace earshot::test

@@ -1,0 +1,101 @@
+#include "support/game.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/allocations.hpp"
+
+namespace earshot::test {
+
+Player::Player(PlayerId number, const PlayerSetup& setup, std::uint64_t seed)
+    : id{number},
+      down{setup.link, seed},
+      up{setup.link, seed + 1},
+      rate_{setup.client.rate},
+      drift_{setup.drift} {}
+
+View Player::part(const Signal& ear, Time from, Time to) const {
+  const std::int64_t begin = to_frames(from, rate_) - first_frame_.value_or(0);
+  const std::int64_t end = to_frames(to, rate_) - first_frame_.value_or(0);
+  if (!first_frame_ || begin < 0 || end > std::ssize(ear))
+    throw std::out_of_range{"that time has not been heard"};
+  return View{ear}.subspan(begin, end - begin);
+}
+
+void Player::realign() {
+  if (const auto heard = client->heard_time())
+    first_frame_ = to_frames(*heard, rate_) - std::ssize(left_);
+}
+
+void Player::render_block() {
+  Signal samples(std::size_t{2} * block);
+  std::size_t allocations = 0;
+  {
+    const AllocationWatch watch;
+    client->render(samples);
+    allocations = watch.calls;
+  }
+  EXPECT_EQ(allocations, 0) << "the audio thread allocated or freed";
+  EXPECT_LT(peak(samples), INFINITY);
+  for (std::size_t i = 0; i < samples.size(); i += 2) {
+    left_.push_back(samples[i]);
+    right_.push_back(samples[i + 1]);
+  }
+}
+
+Game::Game(ServerOptions options, Time start) : now_{start} {
+  options.send = [this](PlayerId id, Delivery delivery, Packet packet) {
+    EXPECT_LE(packet.size(), max_packet_size);
+    Player& player = players_[static_cast<std::size_t>(id)];
+    player.packets.emplace_back(packet.begin(), packet.end());
+    player.down.send(now_, delivery, packet);
+  };
+  if (options.mounts.empty()) options.mounts = mounts_of(files);
+  options.on_problem = [this](const Error& problem) { problems.push_back(problem); };
+  server = std::make_unique<Server>(Server::create(std::move(options)).value());
+}
+
+Player& Game::join(const PlayerSetup& setup) {
+  Player& player = players_.emplace_back(static_cast<PlayerId>(players_.size()), setup,
+                                         1000 * seed + 2 * players_.size());
+  ClientOptions options = setup.client;
+  options.send = [&player](Delivery delivery, Packet packet) {
+    player.up.send(player.clock(), delivery, packet);
+  };
+  if (options.mounts.empty()) options.mounts = mounts_of(files);
+  options.on_problem = [&player](const Error& problem) { player.problems.push_back(problem); };
+  player.client = std::make_unique<Client>(Client::create(options).value());
+  player.client->set_listener({.at = setup.at});
+  player.joined_ = now_;
+  EXPECT_TRUE(server->add_player(player.id, setup.at));
+  return player;
+}
+
+SoundId Game::play(const std::string& name, const SoundOptions& options) {
+  return server->play(name, options).value();
+}
+
+void Game::wait(Time duration) {
+  for (const Time end = now_ + duration; now_ < end;) {
+    server->update(now_);
+    const Time next = std::min(now_ + tick, end);
+    for (Player& player : players_) run(player, next);
+    now_ = next;
+  }
+}
+
+void Game::run(Player& player, Time until) {
+  for (; player.clock() < until; player.render_block()) {
+    player.down.deliver(player.clock(), [&](Packet packet, Time /*arrival*/) {
+      const auto taken = player.client->receive(packet);
+      EXPECT_TRUE(taken) << taken.error();
+    });
+    player.client->update();
+    if (!player.first_frame_) player.realign();
+    player.up.deliver(player.clock(), [&](Packet packet, Time arrival) {
+      const auto taken = server->receive(player.id, packet, arrival);
+      if (!taken && taken.error().code != Errc::bad_argument) ADD_FAILURE() << taken.error();
+    });
+  }
+}
+
+}  // namespace earshot::test

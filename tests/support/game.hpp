@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+
+#include "earshot/client.hpp"
+#include "earshot/server.hpp"
+#include "earshot/simulated_link.hpp"
+#include "support/memory_files.hpp"
+#include "support/signal.hpp"
+
+namespace earshot::test {
+
+using namespace std::chrono_literals;
+
+struct PlayerSetup {
+  Vec3 at{};
+  LinkConditions link{};
+  ClientOptions client{.loading = Loading::in_step};
+  double drift = 0;  ///< How much faster than the server's clock the sound card runs.
+};
+
+/// A client behind a simulated link, and all that it has played.
+class Player {
+ public:
+  Player(PlayerId number, const PlayerSetup& setup, std::uint64_t seed);
+
+  /// What was heard between two server times, given the delay at the player's first packet.
+  [[nodiscard]] View left(Time from, Time to) const { return part(left_, from, to); }
+  [[nodiscard]] View right(Time from, Time to) const { return part(right_, from, to); }
+  /// Takes the present delay as the one that `left` and `right` allow for.
+  void realign();
+
+  PlayerId id;
+  std::unique_ptr<Client> client;
+  SimulatedLink down, up;
+  std::vector<Error> problems;
+  std::vector<Blob> packets;  ///< All that the server sent, lost or not.
+  int block = 256;            ///< Frames for each call to `render`.
+
+ private:
+  friend class Game;
+  [[nodiscard]] View part(const Signal& ear, Time from, Time to) const;
+  void render_block();
+  /// The true time, by the frames that it has played.
+  [[nodiscard]] Time clock() const {
+    return joined_ + std::chrono::round<Time>(to_time(std::ssize(left_), rate_) / (1 + drift_));
+  }
+
+  int rate_;
+  double drift_;
+  Time joined_{0};
+  std::optional<std::int64_t> first_frame_;  // The server's frame at the first sample.
+  Signal left_, right_;
+};
+
+/// A server and its players on a simulated clock. Every block that a client renders is checked
+/// for allocations and for samples that are not finite.
+class Game {
+ public:
+  explicit Game(ServerOptions options = {}, Time start = 0s);
+
+  Player& join(const PlayerSetup& setup = {});
+  /// Carries out what was asked, at the present time, and lets `duration` pass.
+  void wait(Time duration);
+  /// Plays a sound that must be accepted.
+  SoundId play(const std::string& name, const SoundOptions& options = {});
+  [[nodiscard]] Time now() const { return now_; }
+
+  std::shared_ptr<MemoryFiles> files = std::make_shared<MemoryFiles>();
+  std::unique_ptr<Server> server;
+  std::vector<Error> problems;
+  Time tick = 50ms;
+  std::uint64_t seed = 1;
+
+ private:
+  void run(Player& player, Time until);
+
+  Time now_;
+  std::deque<Player> players_;
+};
+
+}  // namespace earshot::test
