@@ -76,6 +76,7 @@ class FAudioContender final : public Contender {
     const double began = thread_seconds();
     for (int i = 0; i < contender.wanted_; ++i) {
       contender.move_voices();
+      std::fill_n(output, 2 * contender.quantum_, 0.0F);  // As FAudio does before each call.
       mix(audio, output);
       for (std::size_t frame = 0; frame < contender.quantum_; ++frame)
         contender.recording.push_back(output[2 * frame]);

@@ -122,7 +122,8 @@ std::vector<Entrant> openal_entrants() {
 
   std::vector<Entrant> entrants;
   for (const std::string& path : paths) {
-    void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    // A namespace of its own lets a newer OpenAL bring its newer C++ runtime.
+    void* const library = dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW);
     if (library == nullptr) throw std::runtime_error{dlerror()};
     const Workload nothing;
     entrants.push_back({"OpenAL " + OpenAlContender{library, nothing}.version(),

@@ -18,8 +18,13 @@ test::Signal play(const Entrant& entrant, double hertz, int clip_rate, float pit
 
 /// Peers round their step, so the tone comes out a hair away from where it should.
 test::Tone fit_near(test::View signal, double hertz) {
-  double low = hertz - 1;
-  double high = hertz + 1;
+  double best = hertz;
+  for (int offset = -20; offset <= 20; ++offset) {
+    if (test::fit_tone(signal, hertz + offset).level > test::fit_tone(signal, best).level)
+      best = hertz + offset;
+  }
+  double low = best - 1;
+  double high = best + 1;
   while (high - low > 1e-7) {
     const double third = (high - low) / 3;
     if (test::fit_tone(signal, low + third).sinad_db <

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -63,8 +64,14 @@ class RenderContender final : public Contender {
     pid_t child = 0;
     int status = -1;
     rusage usage{};
-    if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) == 0)
+    posix_spawn_file_actions_t actions{};
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY,
+                                     0);  // Its progress.
+    if (posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0) {
       wait4(child, &status, 0, &usage);
+    }
+    posix_spawn_file_actions_destroy(&actions);
     require(status == 0, "earshot render failed");
     const auto seconds = [](timeval time) {
       return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);

@@ -153,12 +153,16 @@ void EffectPlayer::set_entity(Record& record, std::optional<EntityId> id) {
   }
   record.entity = id;
   if (id) entities_[*id].records.add(&record, position);
+  record.placed_by_host = host_place(record).has_value();
 }
 
 void EffectPlayer::place_entity(EntityId id, Vec3 at) {
   Entity& entity = entities_[id];
   entity.at = at;
-  for (const Record* record : entity.records) mixer_.set_position(record->voice, at);
+  for (Record* record : entity.records) {
+    record->placed_by_host = true;
+    mixer_.set_position(record->voice, at);
+  }
 }
 
 void EffectPlayer::remove_entity(EntityId id) {
@@ -167,6 +171,7 @@ void EffectPlayer::remove_entity(EntityId id) {
   const std::optional<Vec3> last = found->second.at;
   for (Record* record : found->second.records) {
     record->entity.reset();
+    record->placed_by_host = false;
     if (last) {
       record->track = {};
       record->track.add({protocol::Point::nearest(*last)}, Time{0});

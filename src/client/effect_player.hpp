@@ -59,6 +59,7 @@ class EffectPlayer {
     std::size_t place_on_entity = 0;
     Track track;
     bool moving = false;
+    bool placed_by_host = false;
     VoiceId voice;
     float level = 1;  // What was left of its fade-out when it was joined.
     Time forget_at{0};

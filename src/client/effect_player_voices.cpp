@@ -122,7 +122,7 @@ void EffectPlayer::apply_changes(Time now) {
 void EffectPlayer::follow_tracks(Time now) {
   std::erase_if(moving_, [&](Record* record) {
     record->moving = record->phase == Phase::playing && record->track.advance(now);
-    if (record->phase == Phase::playing && !host_place(*record)) {
+    if (record->phase == Phase::playing && !record->placed_by_host) {
       mixer_.set_position(record->voice, record->track.at(now));
     }
     return !record->moving;

@@ -10,6 +10,10 @@ namespace earshot {
 /// Positions and steps are in stored samples, with this many bits of fraction.
 inline constexpr int fraction_bits = 32;
 
+[[nodiscard]] constexpr std::uint64_t to_fixed(double samples) {
+  return static_cast<std::int64_t>(samples * (std::uint64_t{1} << fraction_bits));
+}
+
 /// Kernels work in whole vectors. They may read this many samples past the last tap they need,
 /// and read and rewrite this many floats past the last they change.
 inline constexpr int kernel_overrun = 48;
@@ -40,6 +44,8 @@ struct MixJob {
   StereoGain gain, gain_step;
   StereoSpan out;
   int frames = 0;
+  /// What a later job will read. Fetching it bit by bit meanwhile hides the memory's latency.
+  const std::int16_t* prefetch = nullptr;
 };
 
 /// The inner loops, built for one instruction set.

@@ -1,26 +1,11 @@
 #include "mixer/playhead.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 namespace earshot {
-namespace {
-
-std::uint64_t to_fixed(double samples) {
-  return static_cast<std::int64_t>(samples * (std::uint64_t{1} << fraction_bits));
-}
-
-}  // namespace
 
 Playhead::Playhead(const Source& source, double frame) : source_{&source} {
   skip(frame * source.format().oversampling);
-}
-
-void Playhead::advance(std::uint64_t distance) noexcept {
-  distance += fraction_;
-  sample_ += static_cast<std::int64_t>(distance >> fraction_bits);
-  fraction_ = static_cast<std::uint32_t>(distance);
 }
 
 void Playhead::skip(double samples) noexcept {
@@ -60,14 +45,6 @@ void Playhead::mix(const Kernels& kernels, Run run, StereoSpan out) noexcept {
     run.frames -= frames;
     run.gain = run.gain + run.gain_step * static_cast<float>(frames);
     out = out.from(frames);
-  }
-}
-
-void Playhead::prefetch(std::int64_t samples) const noexcept {
-  constexpr std::int64_t cache_line = 64 / sizeof(std::int16_t);
-  const std::int64_t end = std::min(sample_ + samples, window_.end) - window_.begin;
-  for (std::int64_t at = sample_ - window_.begin; at < end; at += cache_line) {
-    hwy::Prefetch(window_.mid + at);
   }
 }
 

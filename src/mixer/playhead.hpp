@@ -25,11 +25,28 @@ class Playhead {
   /// Adds the run to `out` and moves on. Stops early at the end of the source.
   void mix(const Kernels& kernels, Run run, StereoSpan out) noexcept;
 
-  /// Starts fetching the next `samples` into the processor's cache.
-  void prefetch(std::int64_t samples) const noexcept;
+  /// If the next `job.frames` at `job.step` are one channel of the present window, completes the
+  /// job and moves past them.
+  [[nodiscard]] bool take_run(MixJob& job, bool stereo) noexcept {
+    const std::uint64_t distance = job.frames * job.step;
+    if (sample_ + static_cast<std::int64_t>(distance >> fraction_bits) + 1 >= window_.end ||
+        (stereo && window_.side != nullptr)) {
+      return false;
+    }
+    job.samples = window_.mid + (sample_ - window_.begin);
+    job.position = fraction_;
+    job.gain = job.gain * window_.scale;
+    job.gain_step = job.gain_step * window_.scale;
+    advance(distance);
+    return true;
+  }
 
  private:
-  void advance(std::uint64_t distance) noexcept;
+  void advance(std::uint64_t distance) noexcept {
+    distance += fraction_;
+    sample_ += static_cast<std::int64_t>(distance >> fraction_bits);
+    fraction_ = static_cast<std::uint32_t>(distance);
+  }
 
   const Source* source_ = nullptr;
   Window window_;

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "mixer/vector_kernels.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
@@ -214,6 +215,9 @@ class Cursor {
   StereoSpan out_;
 };
 
+/// In bytes: a little over what a vector of frames takes at the usual steps, which are up to 2.
+constexpr std::size_t prefetch_stride = lanes * sizeof(std::int16_t) * 9 / 4;
+
 template <class Fetcher>
 void mix(const MixJob& job) {
   const Fetcher fetcher{job};
@@ -221,10 +225,16 @@ void mix(const MixJob& job) {
   const std::uint64_t stride = job.step * lanes;
   std::uint64_t position = job.position;
   int left = job.frames;
+  auto prefetch =
+      reinterpret_cast<std::uintptr_t>(job.prefetch != nullptr ? job.prefetch : job.samples);
   if (left >= lanes) {
     // Fetching one vector ahead hides the latency of the loads and shuffles.
     Taps taps = fetcher.fetch(position);
     for (left -= lanes, position += stride; left >= lanes; left -= lanes, position += stride) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may run past the buffer, as a pointer may
+      // not.
+      hwy::Prefetch(reinterpret_cast<const char*>(prefetch));
+      prefetch += prefetch_stride;
       const Floats value = interpolate(taps, cursor.z());
       taps = fetcher.fetch(position);
       cursor.add(value);

@@ -68,8 +68,7 @@ std::int64_t Voice::clock_of(const BlockContext& context) const {
 void Voice::keep_time(const BlockContext& context) noexcept {
   const auto elapsed = static_cast<double>(std::max<std::int64_t>(clock_of(context) - clock_, 0));
   // Nobody hears a silent voice jump, so it drops its lag at once.
-  lag_ += static_cast<double>(context.shift - shift_);
-  shift_ = context.shift;
+  follow_shift(context);
   const double repaid = std::max(lag_, -elapsed);
   lag_ -= repaid;
   playhead_.skip((elapsed + repaid) * unit_step_ * pitch_);
@@ -99,13 +98,16 @@ void Voice::review(const BlockContext& context) noexcept {
     pitch_ = target_pitch_;
     cutoff_ = target_cutoff_;
   }
-  float loudness = std::max(target_gain_.left, target_gain_.right);
+  const float loudness = std::max(target_gain_.left, target_gain_.right);
   const bool in_time =
       std::abs(lag_ + static_cast<double>(context.shift - shift_)) < longest_lag * context.rate;
   wants_mixing_ =
       in_time && !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
   if (!wants_mixing_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
+}
 
+void Voice::weigh() noexcept {
+  float loudness = std::max(target_gain_.left, target_gain_.right);
   // Of equal one-shots the newest wins, since a tail is missed less than an attack.
   const auto left = static_cast<double>(source_->length() - playhead_.sample());
   loudness *= static_cast<float>(0.25 + 0.75 * left / static_cast<double>(source_->length()));
@@ -114,9 +116,13 @@ void Voice::review(const BlockContext& context) noexcept {
   loudness *= admitted_ ? 1.5F : fresh_ ? 1.4999F : 1;
   rank_ = static_cast<std::uint64_t>(priority_ - INT16_MIN) << 32 |
           std::bit_cast<std::uint32_t>(std::abs(loudness));
-  lasts_ = fresh_ || (left > block_frames * unit_step_ * pitch_ &&
-                      (frames_until_release(context) == block_frames ||
-                       static_cast<double>(controls_->release_fade.load(relaxed)) > block_frames));
+}
+
+bool Voice::lasts(const BlockContext& context) const {
+  const auto left = static_cast<double>(source_->length() - playhead_.sample());
+  return (left > block_frames * unit_step_ * pitch_ &&
+          (frames_until_release(context) == block_frames ||
+           static_cast<double>(controls_->release_fade.load(relaxed)) > block_frames));
 }
 
 void Voice::admit() noexcept { admitted_ = true; }
@@ -127,13 +133,7 @@ void Voice::refuse() noexcept {
     gate_.level = 0;
     first_frame_ = 0;
   }
-  admitted_ = fresh_ = false;
-}
-
-int Voice::frames_until_release(const BlockContext& context) const {
-  const std::int64_t at = controls_->release_at.load(std::memory_order_acquire);
-  const std::int64_t now = context.clock + context.shift;
-  return at <= now ? 0 : at >= now + block_frames ? block_frames : static_cast<int>(at - now);
+  admitted_ = fresh_ = steady_ = false;
 }
 
 void Voice::release(const BlockContext& context) noexcept {
@@ -151,19 +151,6 @@ void Voice::release(const BlockContext& context) noexcept {
 
 void Voice::report(VoiceState state) noexcept {
   if (state != state_) controls_->state.store(state_ = state, relaxed);
-}
-
-/// The factor on the voice's speed that works off its lag over the next `frames`.
-double Voice::catch_up(const BlockContext& context, double frames) noexcept {
-  lag_ += static_cast<double>(context.shift - shift_);
-  shift_ = context.shift;
-  if (std::abs(lag_) < 0.5) return 1;
-  // 3.5 cents is too little to hear. Only a clock that is badly off gets more.
-  const double seconds = lag_ / context.rate;
-  const double most = std::clamp((std::abs(seconds) - 0.25) / 4, 0.002, 0.04);
-  const double excess = std::clamp(seconds, -most, most);
-  lag_ -= excess * frames;
-  return 1 + excess;
 }
 
 }  // namespace earshot

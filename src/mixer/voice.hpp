@@ -61,7 +61,9 @@ class Voice {
   [[nodiscard]] bool wants_mixing() const { return wants_mixing_; }
   [[nodiscard]] bool admitted() const { return admitted_; }
   /// Whether it will still be sounding after this block, and so counts against the caps.
-  [[nodiscard]] bool lasts() const { return lasts_; }
+  [[nodiscard]] bool lasts(const BlockContext& context) const;
+  /// Works out `rank`, after `review`.
+  void weigh() noexcept;
   /// Greater wins: by priority, then by loudness.
   [[nodiscard]] std::uint64_t rank() const { return rank_; }
   [[nodiscard]] VoiceGroup* group() const { return group_; }
@@ -73,7 +75,10 @@ class Voice {
 
   /// Mixes one block. Returns false if the voice has become virtual.
   [[nodiscard]] bool mix(const BlockContext& context, MixTarget& target) noexcept;
-  void prefetch() const noexcept;
+  /// Most voices, in most blocks, only change their gain. For those this does all that `mix` would,
+  /// but leaves the kernel's job to the caller.
+  [[nodiscard]] bool plan_steady_block(const BlockContext& context, MixTarget& target,
+                                       MixJob& job) noexcept;
 
  private:
   /// Where the gliding values go from and to in one block.
@@ -85,7 +90,15 @@ class Voice {
   };
 
   [[nodiscard]] std::int64_t clock_of(const BlockContext& context) const;
-  [[nodiscard]] int frames_until_release(const BlockContext& context) const;
+  [[nodiscard]] int frames_until_release(const BlockContext& context) const {
+    const std::int64_t at = controls_->release_at.load(std::memory_order_acquire);
+    const std::int64_t now = context.clock + context.shift;
+    return at >= now + block_frames ? block_frames : at <= now ? 0 : static_cast<int>(at - now);
+  }
+  void follow_shift(const BlockContext& context) noexcept {
+    lag_ += static_cast<double>(context.shift - shift_);
+    shift_ = context.shift;
+  }
   void release(const BlockContext& context) noexcept;
   void report(VoiceState state) noexcept;
   [[nodiscard]] double catch_up(const BlockContext& context, double frames) noexcept;
@@ -128,7 +141,7 @@ class Voice {
   bool fresh_ = true;  // In its first block.
   bool admitted_ = false;
   bool wants_mixing_ = false;
-  bool lasts_ = true;
+  bool steady_ = false;  // After the last block, nothing but its gain was on the move.
   bool filtered_ = false;
   bool ending_ = false;  // It ends when its fade does.
   bool cut_ = false;     // It ends when its gate has shut.

@@ -13,6 +13,10 @@ float approach(float value, float target, float share) {
   return std::abs(gap) < 1e-6F * std::max(std::abs(target), 1.0F) ? target : value + gap * share;
 }
 
+StereoGain approach(StereoGain gain, StereoGain target, float share) {
+  return {approach(gain.left, target.left, share), approach(gain.right, target.right, share)};
+}
+
 /// The lowest tier on which a voice of this bandwidth leaves no alias in the audible band.
 int tier_for(float band, int current) {
   // The gap between going up and coming down keeps a wavering pitch on one tier.
@@ -27,6 +31,30 @@ T between(T from, T to, int frame) {
 
 }  // namespace
 
+bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
+                              MixJob& job) noexcept {
+  if (!steady_ || pitch_ != target_pitch_ || cutoff_ != target_cutoff_ ||
+      frames_until_release(context) < block_frames) {
+    return false;
+  }
+  const StereoGain gain = approach(gain_, target_gain_, context.glide);
+  follow_shift(context);
+  const double lag = lag_;
+  const auto tiers_share = std::array{1.0F, 0.5F, 0.25F}[tier_];
+  job = {.step = to_fixed(unit_step_ * catch_up(context, block_frames) * pitch_ * tiers_share),
+         .gain = gain_,
+         .gain_step = (gain - gain_) * (tiers_share / block_frames),
+         .out = target.submix.tier(tier_),
+         .frames = block_frames << tier_};
+  if (!playhead_.take_run(job, /*stereo=*/!falloff_)) {
+    lag_ = lag;
+    return false;
+  }
+  gain_ = gain;
+  target.voice_frames += block_frames;
+  return true;
+}
+
 bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
   const Sweep change = sweep(context);
   steer_gate(context, change, target);
@@ -39,6 +67,8 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
   }
   first_frame_ = 0;
   fresh_ = false;
+  steady_ = admitted_ && gate_.level == 1 && fade_.level == 1 && !cut_ && !ending_ && !filtered_ &&
+            change.step_from == change.step_to && !source_->streamed();
 
   if (admitted_ || gate_.level > 0) return true;
   clock_ = clock_of(context) + (context.buses[static_cast<int>(bus_)].paused ? 0 : block_frames);
@@ -47,14 +77,25 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
   return false;
 }
 
+/// The factor on the voice's speed that works off its lag over the next `frames`.
+double Voice::catch_up(const BlockContext& context, double frames) noexcept {
+  if (std::abs(lag_) < 0.5) return 1;
+  // 3.5 cents is too little to hear. Only a clock that is badly off gets more.
+  const double seconds = lag_ / context.rate;
+  const double most = std::clamp((std::abs(seconds) - 0.25) / 4, 0.002, 0.04);
+  const double excess = std::clamp(seconds, -most, most);
+  lag_ -= excess * frames;
+  return 1 + excess;
+}
+
 Voice::Sweep Voice::sweep(const BlockContext& context) noexcept {
+  follow_shift(context);
   const double step = unit_step_ * catch_up(context, block_frames);
   const bool was_silent = fresh_ || gate_.level == 0;
   Sweep change{.gain_from = gain_, .step_from = step * pitch_};
   const float old_pitch = pitch_;
 
-  gain_ = {approach(gain_.left, target_gain_.left, context.glide),
-           approach(gain_.right, target_gain_.right, context.glide)};
+  gain_ = approach(gain_, target_gain_, context.glide);
   pitch_ = approach(pitch_, target_pitch_, context.glide);
   change.gain_to = gain_;
   change.step_to = step * pitch_;
@@ -175,10 +216,6 @@ void Voice::resample(const Kernels& kernels, const Sweep& sweep, int tier, int b
                    .stereo = !falloff_},
                   out.from(at << tier));
   }
-}
-
-void Voice::prefetch() const noexcept {
-  playhead_.prefetch(static_cast<std::int64_t>(block_frames * unit_step_ * pitch_) + 32);
 }
 
 }  // namespace earshot

@@ -6,7 +6,6 @@ namespace earshot {
 
 void VoicePicker::pick(std::span<Voice* const> holders,
                        std::span<Voice* const> challengers) noexcept {
-  if (challengers.empty()) return;
   start_round();
   for (const Voice* holder : holders) count(*holder);
 

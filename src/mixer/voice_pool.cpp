@@ -20,13 +20,12 @@ VoicePool::VoicePool(int most_mixed, std::size_t most_voices) : picker_{most_mix
 }
 
 void VoicePool::mix(const BlockContext& context, bool review_all, MixTarget& target) noexcept {
-  holders_.clear();
   challengers_.clear();
   finished_.clear();
   review_mixed(context);
   review_virtual(context, review_all);
   start_due(context);
-  picker_.pick(holders_, challengers_);
+  if (!challengers_.empty()) hold_contest(context);
   place_challengers();
   mix_voices(context, target);
 }
@@ -34,11 +33,7 @@ void VoicePool::mix(const BlockContext& context, bool review_all, MixTarget& tar
 void VoicePool::review_mixed(const BlockContext& context) noexcept {
   for (Voice* voice : mixed_) {
     voice->review(context);
-    if (!voice->wants_mixing()) {
-      voice->refuse();
-    } else if (voice->admitted() && voice->lasts()) {
-      holders_.push_back(voice);
-    }
+    if (!voice->wants_mixing()) voice->refuse();
   }
 }
 
@@ -83,6 +78,16 @@ void VoicePool::start_due(const BlockContext& context) noexcept {
   });
 }
 
+void VoicePool::hold_contest(const BlockContext& context) noexcept {
+  holders_.clear();
+  for (Voice* voice : mixed_) {
+    if (voice->admitted() && voice->lasts(context)) holders_.push_back(voice);
+  }
+  for (Voice* voice : holders_) voice->weigh();
+  for (Voice* voice : challengers_) voice->weigh();
+  picker_.pick(holders_, challengers_);
+}
+
 void VoicePool::place_challengers() noexcept {
   const std::size_t mixed_before = mixed_.size();
   for (Voice* voice : challengers_) {
@@ -100,13 +105,24 @@ void VoicePool::place_challengers() noexcept {
   next_virtual_ = next;
 }
 
+// Planning many voices and then mixing them lets the processor overlap the planning, and tells each
+// job which samples come next.
 void VoicePool::mix_voices(const BlockContext& context, MixTarget& target) noexcept {
+  std::size_t planned = 0;
+  const auto run_jobs = [&] {
+    for (std::size_t i = 0; i < planned; ++i) {
+      if (i + 1 < planned) jobs_[i].prefetch = jobs_[i + 1].samples;
+      target.kernels.mix(jobs_[i]);
+    }
+    planned = 0;
+  };
+
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < mixed_.size(); ++i) {
-    if (i + 1 < mixed_.size()) mixed_[i + 1]->prefetch();
-    Voice* const voice = mixed_[i];
-    const bool stays = voice->mix(context, target);
-    if (voice->finished()) {
+  for (Voice* const voice : mixed_) {
+    if (voice->plan_steady_block(context, target, jobs_[planned])) {
+      mixed_[kept++] = voice;
+      if (++planned == jobs_.size()) run_jobs();
+    } else if (const bool stays = voice->mix(context, target); voice->finished()) {
       finished_.push_back(voice);
     } else if (stays) {
       mixed_[kept++] = voice;
@@ -114,6 +130,7 @@ void VoicePool::mix_voices(const BlockContext& context, MixTarget& target) noexc
       virtual_.push_back(voice);
     }
   }
+  run_jobs();
   mixed_.resize(kept);
 }
 

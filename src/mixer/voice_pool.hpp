@@ -35,6 +35,7 @@ class VoicePool {
   void review_mixed(const BlockContext& context) noexcept;
   void review_virtual(const BlockContext& context, bool review_all) noexcept;
   void start_due(const BlockContext& context) noexcept;
+  void hold_contest(const BlockContext& context) noexcept;
   void place_challengers() noexcept;
   void mix_voices(const BlockContext& context, MixTarget& target) noexcept;
 
@@ -43,6 +44,7 @@ class VoicePool {
   std::vector<Waiting> waiting_;
   std::vector<Voice*> mixed_, virtual_, holders_, challengers_, finished_;
   std::size_t next_virtual_ = 0;
+  std::array<MixJob, 64> jobs_{};
 };
 
 }  // namespace earshot
