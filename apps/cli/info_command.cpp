@@ -18,9 +18,9 @@ Result<Outcome> info(const std::filesystem::path& file, bool as_json) {
                                {"channels", audio->channels},
                                {"frames", audio->frames},
                                {"duration_ms", duration_ms}};
-  if (audio->loop) {
-    facts["loop_start"] = audio->loop->start;
-    facts["loop_end"] = audio->loop->end;
+  if (const std::optional<LoopPoints> loop = audio->loop) {
+    facts["loop_start"] = loop->start;
+    facts["loop_end"] = loop->end;
   }
   if (audio->cut_short) facts["cut_short"] = true;
 

@@ -43,7 +43,7 @@ void Terminal::report(const Error& problem) {
 void Terminal::show_progress(std::string_view doing, Time done, std::optional<Time> total) {
   if (Clock::now() < next_progress_) return;
   std::string line = fmt::format("{} {}", doing, format_time(done));
-  if (total > Time{0})
+  if (total && *total > Time{0})
     line += fmt::format(" of {} ({}%)", format_time(*total), 100 * done / *total);
   progress_shown_ = isatty(STDERR_FILENO) != 0;
   std::cerr << (progress_shown_ ? fmt::format("\r{}\x1b[K", line) : fmt::format("{}\n", line));

@@ -231,8 +231,8 @@ void mix(const MixJob& job) {
     // Fetching one vector ahead hides the latency of the loads and shuffles.
     Taps taps = fetcher.fetch(position);
     for (left -= lanes, position += stride; left >= lanes; left -= lanes, position += stride) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may run past the buffer, as a pointer may
-      // not.
+      // It may run past the buffer, as a pointer may not.
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
       hwy::Prefetch(reinterpret_cast<const char*>(prefetch));
       prefetch += prefetch_stride;
       const Floats value = interpolate(taps, cursor.z());
