@@ -1,3 +1,3 @@
 std = "lua54"
 max_line_length = 100
-read_globals = {"entity", "join", "limits", "now", "precache", "sound", "wait"}
+read_globals = {"doppler", "entity", "join", "limits", "now", "precache", "sound", "wait", "wall"}

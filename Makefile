@@ -3,7 +3,7 @@
 CONFIGURE := cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
 BUILD := cmake --build --preset release
 DEMO := examples/demo/scene.lua
-SOURCES = $(shell find adapters apps bench examples include src tests -name '*.[ch]pp')
+SOURCES = $(shell find adapters apps bench examples games include src tests -name '*.[ch]pp')
 
 .PHONY: all demo test bench lint format clean
 

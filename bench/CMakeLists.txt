@@ -3,7 +3,7 @@ find_library(FAUDIO_LIBRARY FAudio REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(earshot_bench ${sources})
-target_include_directories(earshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(earshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(earshot_bench PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot>")
 # OpenAL is loaded at run time, so that two versions can be measured together.
 target_link_libraries(earshot_bench PRIVATE

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "earshot/result.hpp"
+
 namespace earshot::bench {
 
 /// This thread's processor time, in seconds.
@@ -16,11 +18,17 @@ inline double thread_seconds() {
 /// Ends the run if a benchmark did not do the work that it claims.
 void require(bool condition, const std::string& what);
 
+inline void require(const Result<void>& result) {
+  if (!result) require(false, result.error().message);
+}
+
 /// "met" or "MISSED", for a table. A miss makes the run exit non-zero.
 [[nodiscard]] const char* verdict(bool met);
 
 void bench_mixing();
 void bench_quality();
 void bench_burst();
+void bench_world();
+void bench_wire();
 
 }  // namespace earshot::bench

@@ -18,8 +18,11 @@ struct Benchmark {
   std::string_view name;
   void (*run)();
 };
-constexpr auto benchmarks = std::to_array<Benchmark>(
-    {{"mixing", bench_mixing}, {"quality", bench_quality}, {"burst", bench_burst}});
+constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
+                                                      {"quality", bench_quality},
+                                                      {"burst", bench_burst},
+                                                      {"world", bench_world},
+                                                      {"wire", bench_wire}});
 
 }  // namespace
 

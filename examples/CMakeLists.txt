@@ -1,6 +1,12 @@
 add_executable(example_first_sound first_sound.cpp)
 target_link_libraries(example_first_sound PRIVATE Earshot::sdl)
 
+add_executable(example_own_netcode own_netcode.cpp)
+target_link_libraries(example_own_netcode PRIVATE Earshot::client Earshot::server)
+
+add_executable(example_quake2_pain quake2_pain.cpp)
+target_link_libraries(example_quake2_pain PRIVATE Earshot::quake2 Earshot::sdl)
+
 # The demo's sounds are committed. Build the target demo_sounds to make them again.
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 add_executable(make_demo_sounds demo/make_sounds.cpp)

@@ -13,7 +13,8 @@ add_library(earshot_common
   audiofile/tags.cpp
   audiofile/wav_layout.cpp
   protocol/packets.cpp
-  protocol/simulated_link.cpp)
+  protocol/simulated_link.cpp
+  protocol/sound_request.cpp)
 add_library(Earshot::common ALIAS earshot_common)
 target_compile_features(earshot_common PUBLIC cxx_std_20)
 target_include_directories(earshot_common PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
@@ -21,8 +22,9 @@ target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgCon
 
 add_library(earshot_server
   server/connection.cpp
-  server/effect.cpp
+  server/effects_news.cpp
   server/effects_view.cpp
+  server/remote_player.cpp
   server/server.cpp
   server/sound_table.cpp
   server/spatial_index.cpp
@@ -46,6 +48,7 @@ add_library(earshot_client
   client/client.cpp
   client/clip_loader.cpp
   client/effect_player.cpp
+  client/effect_player_local.cpp
   client/effect_player_voices.cpp
   client/playout_clock.cpp
   client/sound_library.cpp
@@ -57,6 +60,8 @@ add_library(earshot_client
   mixer/mixer.cpp
   mixer/oversampler.cpp
   mixer/playhead.cpp
+  mixer/reverb.cpp
+  mixer/reverb_tank.cpp
   mixer/scalar_kernels.cpp
   mixer/stream.cpp
   mixer/submix.cpp

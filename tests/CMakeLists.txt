@@ -11,7 +11,7 @@ target_compile_definitions(earshot_tests PRIVATE
 # Optimising test bodies any further costs more to compile than it saves to run.
 target_compile_options(earshot_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(earshot_tests PRIVATE
-  Earshot::sdl GTest::gmock_main rapidcheck nlohmann_json::nlohmann_json fmt::fmt
+  Earshot::enet Earshot::quake2 Earshot::sdl GTest::gmock_main rapidcheck nlohmann_json::nlohmann_json fmt::fmt
   PkgConfig::encoders)
 add_dependencies(earshot_tests earshot)
 

@@ -50,6 +50,10 @@ double rms_difference(View a, View b) {
   return rms(difference);
 }
 
+void PrintTo(const Format& format, std::ostream* out) {
+  *out << format.name;
+}  // NOLINT: GoogleTest's name.
+
 TEST_P(EachFormat, GivesBackItsSamplesInPlace) {
   const AudioInfo info = info_of(file).value();
   EXPECT_EQ(info.rate, 48'000);

@@ -186,7 +186,10 @@ TEST(Ogg, AStreamCutFromALongerOneHasItsOwnLength) {
     const Blob cut = rewrite_ogg(file, [](long /*number*/, Blob& /*body*/, ogg_int64_t& granule) {
       if (granule > 0) granule += 5'000'000;
     });
-    EXPECT_EQ(decode(cut).left, decode(file).left);
+    const Signal whole = decode(file).left;
+    EXPECT_EQ(decode(cut).left, whole);
+    AudioReader reader = reader_of(cut).value();
+    EXPECT_LT(largest_difference(read_frames(reader, 100'001, 40'000).left, View{whole}.subspan(100'001, 40'000)), 1e-3);
   }
 }
 
@@ -288,6 +291,20 @@ TEST(Downmix, EachSpeakerOfSixChannelsGoesToItsSide) {
       EXPECT_NEAR(fit_tone(heard.left, hertz).level, 0.1 * to_left[speaker], 0.01) << speaker;
       EXPECT_NEAR(fit_tone(heard.right, hertz).level, 0.1 * to_right[speaker], 0.01) << speaker;
     }
+  }
+}
+
+TEST(BadAudio, DamagePartWayLeavesAGapAndTheRestInPlace) {
+  for (const int format : {vorbis, opus, SF_FORMAT_FLAC | SF_FORMAT_PCM_16}) {
+    Blob file = encode(noise(384'000), 48'000, 1, format);
+    const Signal whole = decode(file).left;
+    file[file.size() / 3] ^= '\xff';
+    AudioReader reader = reader_of(file).value();
+    const Signal heard = read_frames(reader, 0, 384'000).left;
+    EXPECT_GT(std::ranges::count(heard, 0.0F), 1000) << format;
+    EXPECT_LT(largest_difference(View{heard}.last(96'000), View{whole}.last(96'000)), 1e-3)
+        << format;
+    EXPECT_THAT(reader.problem().value_or(Error{}).message, HasSubstr("damaged at"));
   }
 }
 

@@ -44,7 +44,7 @@ TEST_F(Command, AMissingFileCostsOneSoundOneMessageAndTheExitCode) {
   const Run run =
       render(R"(join("ann") sound("gone.wav") sound("tone.wav") sound("GONE.wav") wait(1))");
   EXPECT_EQ(run.status, 1);
-  EXPECT_EQ(run.err, "earshot: gone.wav: no such file in any mount\n");
+  EXPECT_EQ(run.err, "earshot: scene.lua:1: gone.wav: no such file in any mount\n");
   EXPECT_NEAR(fit_tone(heard(0), 200).level, 0.5, 1e-4);
 }
 
@@ -84,6 +84,13 @@ TEST_F(Command, AFailedRenderLeavesTheOldFileAndNoLitter) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator{folder.path()}, {}), 4);
 }
 
+TEST_F(Command, ASoundThatTheScenePlaysIsNotWrittenOver) {
+  const Blob original = float_wav(sine(200, 1));
+  folder.write("out.wav", original);
+  EXPECT_THAT(render(R"(sound("OUT.wav") wait(0.1))").err, HasSubstr("out.wav is an input"));
+  EXPECT_EQ(read_blob(folder / "out.wav"), original);
+}
+
 TEST_F(Command, MistakesOnTheCommandLineAreNamed) {
   folder.write("a.wav", float_wav(sine(200, 0.1)));
   for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
@@ -93,11 +100,13 @@ TEST_F(Command, MistakesOnTheCommandLineAreNamed) {
            {"render a.wav -o out.wav --mount nowhere", "cannot mount nowhere"},
            {"render a.wav -o out.mp4", ".wav, .flac or .ogg"},
            {"render a.wav -o nowhere/out.wav", "No such file or directory"},
-           {"render a.wav -o ./a.wav", "is the input"},
+           {"render a.wav -o ./a.wav", "is an input"},
            {"render a.wav", "--output"},
            {"render none.lua -o out.wav", "none.lua: no such file"},
            {"info .", "is a folder"},
            {"info \"$(printf 'a\\033[2J')\"", R"(a\x1b[2J)"},
+           {"join nowhere --as ann", "is not HOST:PORT"},
+           {"serve a.wav --port 70000", "--port"},
            {"rendre", "rendre"}}) {
     const Run run = earshot(arguments);
     EXPECT_GT(run.status, 0) << arguments;

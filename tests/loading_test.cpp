@@ -134,6 +134,24 @@ TEST_F(Loads, ABadFileCostsOneSoundAndOneMessage) {
   EXPECT_LT(largest_difference(ann.left(600ms, 700ms), View{hiss}.first(4800)), 1e-4);
 }
 
+TEST_F(Loads, AFileThatArrivesLaterIsFoundAtItsNextPlay) {
+  const Player& ann = join();
+  game.play("download.wav");
+  game.wait(300ms);
+  add("download.wav", 100ms);
+  game.play("download.wav");
+  game.wait(300ms);
+  EXPECT_LT(largest_difference(ann.left(300ms, 400ms), View{hiss}.first(4800)), 1e-4);
+}
+
+TEST_F(Loads, AStreamThatStartsInMidFileIsReadyOnTime) {
+  add("long", 12s);
+  const Player& ann = join();
+  game.play("long", {.offset = 10s});
+  game.wait(300ms);
+  EXPECT_LT(largest_difference(ann.left(5ms, 105ms), View{hiss}.subspan(480'240, 4800)), 1e-4);
+}
+
 TEST_F(Loads, AFileCutShortPlaysWhatIsThereAndSaysSo) {
   add("half.wav", float_wav(View{hiss}.first(9600)).substr(0, 44 + 4 * 4800));
   const Player& ann = join();

@@ -101,6 +101,41 @@ TEST_F(Placement, AGlideAndPlacesOnEveryTickAreBothHeardOnTime) {
   }
 }
 
+TEST_F(Placement, ATeleportIsNotHeardFlyingPast) {
+  const Player& ann = game.join();
+  game.server->place_entity(EntityId{1}, {-40, 0, 0});
+  game.play("tone.wav", {.on = EntityId{1}, .loop = true});
+  game.wait(500ms);
+  game.server->place_entity(EntityId{1}, {40, 0, 0});
+  EXPECT_THAT(gains(ann), are(0, 0.025));
+  EXPECT_LT(std::max(peak(ann.left(0s, 1s)), peak(ann.right(0s, 1s))), 0.0126);
+}
+
+TEST_F(Placement, AConeIsLoudestAlongItsDirectionAndCanTurn) {
+  const Player& ann = game.join();
+  const SoundId sound = game.play(
+      "tone.wav", {.at = Vec3{1, 0, 0}, .loop = true, .cone = Cone{{-1, 0, 0}, 90, 270, 0.25}});
+  EXPECT_THAT(gains(ann), are(0, 1));
+  game.server->set_direction(sound, {0, 5, 0});
+  EXPECT_THAT(gains(ann), are(0, 0.625));
+  game.server->set_direction(sound, {1, 0, 0});
+  EXPECT_THAT(gains(ann), are(0, 0.25));
+}
+
+TEST_F(Placement, DopplerIsOffUnlessAskedForAndThenShiftsAsInAir) {
+  game.files->add("horn.wav", float_wav(sine(1000, 1)));
+  const Player& plain = game.join();
+  const Player& ann = game.join({.client = {.rules = {.doppler = 1}, .loading = Loading::in_step}});
+  game.server->place_entity(EntityId{1}, {-68.6F, 0, 0});
+  game.server->glide_entity(EntityId{1}, {68.6F, 0, 0}, 4s);  // A tenth of the speed of sound.
+  game.play("horn.wav", {.on = EntityId{1}, .loop = true, .min_distance = 100, .range = 200});
+  game.wait(5500ms);
+  EXPECT_NEAR(fit_tone(plain.left(1s, 1500ms), 1000).level, 0.5, 0.01);
+  EXPECT_NEAR(fit_tone(ann.left(1s, 1500ms), 1000 / 0.9).level, 0.5, 0.01);
+  EXPECT_NEAR(fit_tone(ann.right(3s, 3500ms), 1000 / 1.1).level, 0.5, 0.01);
+  EXPECT_NEAR(fit_tone(ann.right(4900ms, 5400ms), 1000).level, 0.5, 0.01);
+}
+
 TEST_F(Placement, TheHostsOwnPlaceForAnEntityWins) {
   const Player& ann = game.join();
   game.server->place_entity(EntityId{1}, {1, 0, 0});

@@ -31,7 +31,7 @@ TraitChanges any_traits() {
           perhaps(decimal),
           perhaps([] { return static_cast<std::int16_t>(any_signed(15)); }),
           perhaps([] { return static_cast<Bus>(any_size(4)); }),
-          perhaps(coin)};
+          perhaps([] { return *rc::gen::element(Repeat::once, Repeat::loop, Repeat::merged); })};
 }
 
 Motion any_motion(Time now) {
@@ -43,7 +43,24 @@ Motion any_motion(Time now) {
 Message any_message(Time now) {
   const auto ticket = static_cast<Ticket>(any_size(62));
   const Time fade_in = any_duration();
-  switch (*rc::gen::element(0, 1, 2, 3)) {
+  const auto index = static_cast<SoundIndex>(any_size(16));
+  const auto key = static_cast<PredictionKey>(any_signed(62));
+  const auto amount = [] { return static_cast<float>(any_size(12)) / 1000; };
+  const auto name = [] { return Name{*rc::gen::string<std::string>(), any_traits()}; };
+  const Muffle muffle = coin() ? Muffle{} : Muffle::from(amount(), 5000 * amount());
+  const auto cone = [&] {
+    return Cone{Direction::of({amount(), -1, amount()}).value_or(Direction{}), 20, 180,
+                Fraction{amount()}};
+  };
+  switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7, 7, 7)) {
+    case 3:
+      return SoundMuffled{ticket, static_cast<std::uint32_t>(any_size(32)), muffle};
+    case 4:
+      return SoundNamed{index, name()};
+    case 5:
+      return PredictionCancelled{key};
+    case 6:
+      return EnvironmentSet::from({amount(), amount(), amount(), amount()});
     case 0:
       return SoundMoved{ticket, any_motion(now)};
     case 1:
@@ -53,12 +70,13 @@ Message any_message(Time now) {
     default:
       return SoundState{
           .ticket = ticket,
-          .index = static_cast<SoundIndex>(any_size(16)),
-          .name = perhaps([] { return Name{*rc::gen::string<std::string>(), any_traits()}; }),
+          .index = index,
+          .name = perhaps(name),
           .traits = any_traits(),
           .anchor = {now + Time{any_signed(40)}, any_duration(), fade_in, fade_in / 3},
           .entity = perhaps([] { return static_cast<EntityId>(any_signed(62)); }),
-          .motion = perhaps([&] { return any_motion(now); })};
+          .motion = perhaps([&] { return any_motion(now); }),
+          .extras = {coin(), coin(), muffle, perhaps(cone), perhaps([&] { return key; })}};
   }
 }
 
@@ -96,7 +114,15 @@ RC_GTEST_PROP(Protocol, ReportsComeBackAsTheyWereWritten, ()) {
   report.received.set();
   for (std::int64_t lost = any_size(5); lost > 0; --lost) report.received.reset(any_size(8));
   WireWriter wire;
-  RC_ASSERT((read_report(write_packet(wire, report)).value() == report) == true);
+  RC_ASSERT((read_client_packet(write_packet(wire, report)).value() == ClientPacket{report}) ==
+            true);
+
+  FateReport fates;
+  for (std::int64_t count = any_size(6); count > 0; --count) {
+    fates.entries.push_back(
+        {static_cast<Ticket>(any_size(62)), *rc::gen::element(Fate::heard, Fate::stopped)});
+  }
+  RC_ASSERT((read_client_packet(write_packet(wire, fates)).value() == ClientPacket{fates}) == true);
 }
 
 TEST(Protocol, PrecachePacketsComeBackAsTheyWereWritten) {

@@ -95,6 +95,62 @@ TEST_F(Scene, PlayersMoveTurnAndCarrySounds) {
   EXPECT_NEAR(fit_tone(heard(1, 3.4, 4), 400).level, 0.25, 1e-3);
 }
 
+TEST_F(Scene, WhatTravelsWithAFastPlayerStaysWhereItIs) {
+  ASSERT_EQ(render(R"(
+    local ann = join("ann")
+    local escort = entity{at = {0, 1, 0}}
+    sound("tone.wav", {on = escort, loop = true})
+    ann:move({200, 0, 0}, 2) escort:move({200, 1, 0}, 2)
+    wait(2))")
+                .status,
+            0);
+  for (const int ear : {0, 1})
+    EXPECT_NEAR(fit_tone(heard(ear, 0.1, 1.9), 200).level, 0.5 * 0.707, 0.01);
+}
+
+TEST_F(Scene, WallsConesChannelsAndEnvironmentsAreHeard) {
+  ASSERT_EQ(render(R"(
+    local ann = join("ann")
+    local speaker = entity{at = {1, 0, 0}, owner = ann}
+    local hum = sound("tone.wav", {on = speaker, channel = 1, loop = true, to = "owner", cone = {direction = {1, 0, 0}}})
+    wait(1) hum:set{direction = {-1, 0, 0}}
+    wait(1) local door = wall{from = {0.5, -1, 0}, to = {0.5, 1, 0}, volume = 0}
+    wait(1) door:remove()
+    ann:environment("hall")
+    wait(1) sound("click.wav", {on = speaker, channel = 1})
+    wait(1))")
+                .status,
+            0);
+  for (const auto& [second, level] : {std::pair{0, 0.125}, {1, 0.5}, {2, 0.0}}) {
+    EXPECT_NEAR(fit_tone(heard(1, second + 0.5, second + 0.9), 200).level, level, 1e-3) << second;
+  }
+  EXPECT_GT(rms(heard(1, 4.1, 4.3)), 0.01);
+  EXPECT_LT(rms(heard(1, 4.8, 5)), rms(heard(1, 4.1, 4.3)) / 4);
+}
+
+TEST_F(Scene, TheTraceSaysWhoHeardEachSoundAndWhyTheOthersDidNot) {
+  const Run run = render(R"(
+    limits{voices = 1}
+    local ann, bob = join("ann"), join("bob", {at = {500, 0, 0}})
+    sound("tone.wav", {at = {1, 0, 0}, priority = 1})
+    wait(0.5) sound("click.wav", {except = bob})
+    wait(1) sound("gone.wav", {to = {bob}})
+    wait(0.5))",
+                         "--trace trace.jsonl");
+  EXPECT_EQ(run.status, 1);
+  const std::string trace = read_blob(folder / "trace.jsonl");
+  EXPECT_THAT(
+      trace,
+      testing::EndsWith(
+          R"({"sound":1,"name":"tone.wav","time":0.0,"heard":["ann"],"not_heard":{"bob":"out of range"}}
+{"sound":2,"name":"click.wav","time":0.5,"heard":[],"not_heard":{"ann":"over a cap","bob":"not in the audience"}}
+{"sound":3,"name":"gone.wav","time":1.5,"heard":[],"not_heard":{"ann":"not in the audience","bob":"file missing"}}
+)"));
+  EXPECT_THAT(trace,
+              testing::ContainsRegex(
+                  R"("player":"bob","bytes":[0-9]+,"bytes_per_second":[0-9.]+,"delay_ms":7)"));
+}
+
 TEST_F(Scene, TheSameSeedGivesTheSameBytes) {
   const std::string scene = R"(
     join("ann")
@@ -128,7 +184,12 @@ TEST_F(Scene, AMistakeNamesItsLine) {
            {R"(sound("tone.wav", {loop = "yes"}))", "true or false"},
            {R"(sound("tone.wav", {on = trcuk}))", "'trcuk' is not defined"},
            {R"(sound("tone.wav", {to = "ann"}))", "must be a player"},
-           {R"(sound("tone.wav", {at = {0, 0, 0}, on = ann}))", "both"},
+           {R"(sound("tone.wav", {channel = 1}))", "needs `on`"},
+           {R"(sound("tone.wav", {to = {ann, 5}}))", "each of 'to' must be a player"},
+           {R"(sound("tone.wav", {min_distance = 200}))", "beyond the sound's 'range'"},
+           {R"(sound("tone.wav", {on = ann}):set{at = {0, 0, 0}})", "started 'at' a place"},
+           {R"(sound("gone.wav"))", "no such file"},
+           {R"(ann:environment("cav"))", "one of none, room"},
            {R"(sound("../tone.wav"))", "outside the mounts"},
            {R"(ann.face(90))", "with a colon"},
            {R"(ann:fly())", "fly"},

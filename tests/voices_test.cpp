@@ -164,6 +164,18 @@ TEST_F(Voices, APauseDoesNotClickOrSaveUpSounds) {
   EXPECT_GT(fit_tone(ann.left(1900ms, 2400ms), 200).sinad_db, 90);
 }
 
+TEST_F(Voices, ASoundStoppedDuringAPauseDoesNotComeBackToFade) {
+  const Player& ann = game.join();
+  const SoundId sound = game.play("tone.wav", {.loop = true});
+  game.wait(300ms);
+  ann.client->set_bus_paused(Bus::effects, true);
+  game.server->stop(sound, 500ms);
+  game.wait(1s);
+  ann.client->set_bus_paused(Bus::effects, false);
+  game.wait(500ms);
+  EXPECT_EQ(peak(ann.left(300ms, 1700ms)), 0);
+}
+
 TEST_F(Voices, AHigherPriorityStealsWithoutAClickAndTheLoserComesBackInTime) {
   const Player& ann = game.join(with_caps(1));
   game.play("tone.wav", {.loop = true});

@@ -52,6 +52,7 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .unknown_length = Time{0},  // A file that the server cannot measure, the client cannot play.
       .space = options.space,
       .replicate_entities = true,
+      .timeout = Time::max(),
       .on_problem = tell_once,
   });
   if (!server) return fail(server.error());

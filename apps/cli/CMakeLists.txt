@@ -8,18 +8,25 @@ add_executable(earshot
   audio_writer.cpp
   info_command.cpp
   input.cpp
+  join_command.cpp
   main.cpp
   play_command.cpp
   render_command.cpp
+  scene_messages.cpp
+  seat.cpp
+  serve_command.cpp
   session.cpp
   terminal.cpp
+  trace.cpp
   scene/lua_arguments.cpp
   scene/lua_scene.cpp
+  scene/lua_sounds.cpp
+  scene/lua_world.cpp
   scene/sandbox.cpp
   scene/stage.cpp
   scene/watchdog.cpp)
 target_include_directories(earshot PRIVATE .)
 target_compile_definitions(earshot PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earshot PRIVATE
-  Earshot::sdl CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  Earshot::enet Earshot::quake2 Earshot::sdl CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   PkgConfig::lua PkgConfig::sndfile Threads::Threads)

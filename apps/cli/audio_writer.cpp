@@ -25,9 +25,11 @@ int format_for(const fs::path& path, std::int64_t frames) {
 }  // namespace
 
 Result<std::unique_ptr<AudioWriter>> AudioWriter::create(const fs::path& path, int rate,
-                                                         std::int64_t most_frames) {
+                                                         std::optional<std::int64_t> most_frames) {
   std::unique_ptr<AudioWriter> writer{new AudioWriter{path}};
-  SF_INFO info{.samplerate = rate, .channels = 2, .format = format_for(path, most_frames)};
+  SF_INFO info{.samplerate = rate,
+               .channels = 2,
+               .format = format_for(path, most_frames.value_or(INT64_MAX))};
   if (info.format == 0) return writer->failure("its name must end in .wav, .flac or .ogg");
 
   std::error_code error;
@@ -46,6 +48,7 @@ Result<std::unique_ptr<AudioWriter>> AudioWriter::create(const fs::path& path, i
   }
   // That chunk holds the time of day, and two renders of one scene should be the same bytes.
   sf_command(writer->file_, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
+  sf_command(writer->file_, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
   double quality = 0.6;
   if (has_extension(path, ".ogg")) {
     sf_command(writer->file_, SFC_SET_VBR_ENCODING_QUALITY, &quality, sizeof quality);

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,9 +16,10 @@ namespace earshot::cli {
 /// the path stays as it is until `finish` succeeds.
 class AudioWriter {
  public:
-  /// `most_frames` decides between WAV and RF64, which fewer programs read.
+  /// A WAV that turns out over 4 GB is RF64. Knowing `most_frames` spares the others a longer
+  /// header.
   [[nodiscard]] static Result<std::unique_ptr<AudioWriter>> create(
-      const std::filesystem::path& path, int rate, std::int64_t most_frames);
+      const std::filesystem::path& path, int rate, std::optional<std::int64_t> most_frames);
   AudioWriter(const AudioWriter&) = delete;
   AudioWriter& operator=(const AudioWriter&) = delete;
   ~AudioWriter();

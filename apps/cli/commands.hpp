@@ -10,22 +10,26 @@
 
 namespace earshot::cli {
 
-/// What `play` and `render` share.
-struct ListenOptions {
-  std::filesystem::path input;
+/// The command line. Each command has only some of these.
+struct Options {
+  std::filesystem::path input, output, trace;
   std::string listener;  ///< Empty: the first player to join.
   std::vector<std::filesystem::path> mounts;
   std::optional<Time> longest;
   std::uint64_t seed = 1;
   LinkConditions link;
+  std::string address = "127.0.0.1";  ///< To listen on, or with a port, to join.
+  std::uint16_t port = 0;
+  bool as_json = false;
 };
 
 /// A command that ran to its end, though some sounds may have been lost on the way.
 enum class Outcome : std::uint8_t { complete, sounds_missing, interrupted };
 
-[[nodiscard]] Result<Outcome> play(const ListenOptions& options);
-[[nodiscard]] Result<Outcome> render(const ListenOptions& options,
-                                     const std::filesystem::path& output);
-[[nodiscard]] Result<Outcome> info(const std::filesystem::path& file, bool as_json);
+[[nodiscard]] Result<Outcome> play(const Options& options);
+[[nodiscard]] Result<Outcome> render(const Options& options);
+[[nodiscard]] Result<Outcome> serve(const Options& options);
+[[nodiscard]] Result<Outcome> join(const Options& options);
+[[nodiscard]] Result<Outcome> info(const Options& options);
 
 }  // namespace earshot::cli

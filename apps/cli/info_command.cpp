@@ -6,7 +6,8 @@
 
 namespace earshot::cli {
 
-Result<Outcome> info(const std::filesystem::path& file, bool as_json) {
+Result<Outcome> info(const Options& options) {
+  const std::filesystem::path& file = options.input;
   const auto audio = read_file_info(file);
   if (!audio) return fail(audio.error());
   if (audio->cut_short) print_problem(cut_short_notice(file.string(), *audio));
@@ -24,7 +25,7 @@ Result<Outcome> info(const std::filesystem::path& file, bool as_json) {
   }
   if (audio->cut_short) facts["cut_short"] = true;
 
-  if (as_json) {
+  if (options.as_json) {
     fmt::print("{}\n", facts.dump());
   } else {
     for (const auto& [key, value] : facts.items()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "earshot/audio_info.hpp"
+#include "earshot/quake2.hpp"
 #include "scene/lua_scene.hpp"
 
 namespace earshot::cli {
@@ -23,6 +24,33 @@ class OneFileMount final : public Mount {
  private:
   fs::path path_;
 };
+
+/// Passes on other mounts, and notes each name that is found in them. One thread.
+class NotingMount final : public Mount {
+ public:
+  NotingMount(Mounts mounts, std::set<std::string>& keys)
+      : mounts_{std::move(mounts)}, keys_{&keys} {}
+  [[nodiscard]] Result<std::unique_ptr<File>> open(const AssetName& name) const override {
+    auto file = mounts_.open(name);
+    if (file) keys_->insert(name.key());
+    return file;
+  }
+
+ private:
+  Mounts mounts_;
+  std::set<std::string>* keys_;
+};
+
+bool is_read(const fs::path& path, const Options& options, const Input& input,
+             const Preview& seen) {
+  std::error_code ignored;
+  if (!fs::exists(path, ignored)) return false;
+  return fs::equivalent(path, options.input, ignored) ||
+         std::ranges::any_of(input.roots, [&](const fs::path& root) {
+           const auto name = AssetName::parse(fs::relative(path, root, ignored).string());
+           return fs::equivalent(path, root, ignored) || (name && seen.files.contains(name->key()));
+         });
+}
 
 class OneSoundScript final : public Script {
  public:
@@ -71,50 +99,65 @@ Result<AudioInfo> read_file_info(const fs::path& path) {
   return read_audio_info(**file, path.string());
 }
 
-Result<Input> open_input(const ListenOptions& options) {
-  Input input;
-  for (const fs::path& folder : options.mounts) {
-    if (auto added = input.mounts.add_folder(folder); !added) return fail(added.error());
+Result<Mounts> open_mounts(const std::vector<fs::path>& paths) {
+  Mounts mounts;
+  for (const fs::path& path : paths) {
+    std::error_code ignored;
+    const auto added =
+        has_extension(path, ".pak") && !fs::is_directory(path, ignored)
+            ? quake2::open_pak(path).map([&](auto pak) { mounts.add(std::move(pak)); })
+            : mounts.add_folder(path);
+    if (!added) return fail(added.error());
   }
+  return mounts;
+}
+
+Result<Input> open_input(const Options& options) {
+  auto mounts = open_mounts(options.mounts);
+  if (!mounts) return fail(mounts.error());
   if (!has_extension(options.input, ".lua")) return open_audio_file(options.input);
 
+  Input input{.mounts = std::move(*mounts), .roots = options.mounts};
+  input.roots.push_back(options.input.has_parent_path() ? options.input.parent_path() : ".");
   // If the folder is not there, neither is the scene, and that is the clearer message.
-  (void)input.mounts.add_folder(options.input.has_parent_path() ? options.input.parent_path()
-                                                                : ".");
+  (void)input.mounts.add_folder(input.roots.back());
   input.make_script = [path = options.input, seed = options.seed](Stage& stage) {
     return load_scene(stage, path, seed);
   };
   return input;
 }
 
-Error never_waits(const ListenOptions& options) {
-  return {Errc::bad_argument, printable(options.input.string()) +
-                                  ": there is nothing to hear, because a scene ends when its "
-                                  "script does; end it with wait(seconds)"};
-}
-
-Result<Preview> preview(const Input& input, std::optional<Time> cut_off, Time horizon,
+Result<Preview> preview(const Options& options, const Input& input, Time horizon,
                         std::int64_t most_work) {
   Preview seen;
-  const auto created =
-      Stage::create(input.make_script, input.mounts,
-                    {.send = [](PlayerId, Delivery, Packet) {},
-                     .on_problem = [](const Error&) {},
-                     .on_actor =
-                         [&](const Actor& actor) {
-                           if (static_cast<std::size_t>(actor.id) == seen.cast.size())
-                             seen.cast.push_back(actor);
-                         },
-                     .print = [](std::string_view) {}});
+  Mounts noting;
+  noting.add(std::make_shared<NotingMount>(input.mounts, seen.files));
+  const auto note = [&](const Actor& actor) {
+    if (static_cast<std::size_t>(actor.id) == seen.cast.size()) seen.cast.push_back(actor);
+  };
+  const auto created = Stage::create(input.make_script, noting, {.on_actor = note});
   if (!created) return fail(created.error());
   Stage& stage = **created;
-  if (cut_off) stage.end_at(*cut_off);
+  if (options.longest) stage.end_at(*options.longest);
   while (!stage.end() && stage.now() < horizon && stage.script().work_done() < most_work) {
     if (auto ran = stage.skip_to_next_order(); !ran) return fail(ran.error());
   }
   seen.rules = stage.rules();
   seen.reached = stage.now();
   seen.ended = stage.end().has_value();
+
+  if (seen.ended && seen.reached == Time{0}) {
+    return fail(Errc::bad_argument,
+                fmt::format("{}: there is nothing to hear, because a scene ends when its script "
+                            "does; end it with wait(seconds)",
+                            options.input.string()));
+  }
+  for (const fs::path& written : {options.output, options.trace}) {
+    if (is_read(written, options, input, seen)) {
+      return fail(Errc::bad_argument,
+                  fmt::format("{} is an input; write to another name", written.string()));
+    }
+  }
   return seen;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "commands.hpp"
 #include "earshot/audio_info.hpp"
 #include "scene/stage.hpp"
@@ -14,25 +16,32 @@ namespace earshot::cli {
 /// Something to listen to: a scene, or an audio file dressed as one.
 struct Input {
   Mounts mounts;
+  std::vector<std::filesystem::path> roots;  ///< What is mounted.
   Stage::MakeScript make_script;
 };
 
-[[nodiscard]] Result<Input> open_input(const ListenOptions& options);
+/// Each is a folder or a PAK archive.
+[[nodiscard]] Result<Mounts> open_mounts(const std::vector<std::filesystem::path>& paths);
+[[nodiscard]] Result<Input> open_input(const Options& options);
 
 /// What a silent run of a script showed. The real run does the same.
 struct Preview {
   PlaybackRules rules;
-  std::vector<Actor> cast;  ///< Each player as they first joined.
+  std::vector<Actor> cast;      ///< Each player as they first joined.
+  std::set<std::string> files;  ///< The keys of the names that it plays.
   Time reached{0};
   bool ended = false;
 };
 
-/// Runs the script to its end, or to `cut_off`, which ends it. Gives up at `horizon`, or when the
-/// script has done `most_work`.
-[[nodiscard]] Result<Preview> preview(const Input& input, std::optional<Time> cut_off, Time horizon,
+/// Runs the script to its end, or to `options.longest`. Gives up at `horizon`, or when the script
+/// has done `most_work`. Fails for a mistake in it, or if a file to be written is one that it
+/// reads.
+[[nodiscard]] Result<Preview> preview(const Options& options, const Input& input, Time horizon,
                                       std::int64_t most_work);
 
-/// The error for a scene that ends at time 0.
-[[nodiscard]] Error never_waits(const ListenOptions& options);
+/// A scene in real time may go on for ever, so only its opening is checked.
+[[nodiscard]] inline Result<Preview> preview_opening(const Options& options, const Input& input) {
+  return preview(options, input, std::chrono::hours{1}, 100'000'000);
+}
 
 }  // namespace earshot::cli

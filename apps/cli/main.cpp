@@ -32,33 +32,93 @@ CLI::Option* add_time(CLI::App& command, const std::string& name, Field& field,
       help);
 }
 
-void add_listen_options(CLI::App& command, ListenOptions& options) {
-  command.add_option("INPUT", options.input, "A scene (.lua) or an audio file")
-      ->required()
-      ->type_name("");
-  command.add_option("--as", options.listener, "Whose ears; the first player to join by default")
-      ->type_name("NAME");
+void add_mounts(CLI::App& command, Options& options, const std::string& help) {
   command
       .add_option("--mount", options.mounts,
-                  "A folder to search before the scene's own; repeatable")
+                  "A folder or .pak to find sounds in; repeatable. " + help)
       ->type_name("PATH")
       ->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& command, Options& options, const std::string& trace_help) {
   add_time<std::ratio<1>>(command, "--seconds", options.longest, "Stop after this long")
       ->type_name("N")
       ->check(within(0.001, 31'536'000));
-  command
-      .add_option("--seed", options.seed, "For math.random and the network's faults; 1 by default")
-      ->type_name("N");
-  add_time<std::milli>(command, "--latency", options.link.latency, "Network delay, one way")
+  command.add_option("--seed", options.seed, "For everything random; 1 by default")->type_name("N");
+  command.add_option("--trace", options.trace, "Write JSON lines: " + trace_help)
+      ->type_name("FILE");
+}
+
+void add_scene_options(CLI::App& command, Options& options) {
+  command.add_option("INPUT", options.input, "A scene (.lua) or an audio file")
+      ->required()
+      ->type_name("");
+  add_mounts(command, options, "The scene's own folder comes last");
+  add_run_options(command, options, "who heard each sound, and why the others did not");
+}
+
+void add_link_options(CLI::App& command, LinkConditions& link) {
+  add_time<std::milli>(command, "--latency", link.latency, "Simulated delay, one way")
       ->type_name("MS")
       ->check(within(0, 10'000));
-  add_time<std::milli>(command, "--jitter", options.link.jitter,
-                       "Up to this much more, for each packet")
+  add_time<std::milli>(command, "--jitter", link.jitter, "Up to this much more, for each packet")
       ->type_name("MS")
       ->check(within(0, 10'000));
-  command.add_option("--loss", options.link.loss, "The share of packets that are lost")
+  command.add_option("--loss", link.loss, "The share of packets that are lost")
       ->type_name("FRACTION")
       ->check(within(0, 1));
+  command.add_option("--duplicates", link.duplication, "The share that arrive twice")
+      ->type_name("FRACTION")
+      ->check(within(0, 1));
+}
+
+using Command = Result<Outcome> (*)(const Options&);
+
+/// Parsing sets `chosen` to the command that was named.
+void add_commands(CLI::App& app, Options& options, Command& chosen) {
+  const auto add = [&](const std::string& name, Command command,
+                       const std::string& help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
+  };
+  const auto add_output = [&](CLI::App& command, const std::string& help) {
+    return command
+        .add_option("-o,--output", options.output,
+                    help + "48 kHz stereo .wav (float), .flac or .ogg")
+        ->type_name("OUT");
+  };
+
+  CLI::App& playing = add("play", play, "Play a scene or an audio file on the sound device");
+  CLI::App& rendering = add("render", render, "The same, faster than real time, to a file");
+  for (CLI::App* command : {&playing, &rendering}) {
+    add_scene_options(*command, options);
+    command->add_option("--as", options.listener, "Whose ears; the first player to join by default")
+        ->type_name("NAME");
+    add_link_options(*command, options.link);
+  }
+  add_output(rendering, "")->required();
+
+  CLI::App& serving = add("serve", serve, "Run a scene for players who join over UDP");
+  add_scene_options(serving, options);
+  serving.add_option("--port", options.port, "0 picks a free one")
+      ->required()
+      ->type_name("N")
+      ->check(within(0, 65'535));
+  serving
+      .add_option("--listen", options.address,
+                  "127.0.0.1 by default; 0.0.0.0 lets other machines in")
+      ->type_name("ADDRESS");
+
+  CLI::App& joining = add("join", join, "Hear a served scene as one of its players");
+  joining.add_option("ADDRESS", options.address, "HOST:PORT")->required()->type_name("");
+  joining.add_option("--as", options.listener, "Which player")->required()->type_name("NAME");
+  add_mounts(joining, options, "The current folder by default");
+  add_run_options(joining, options, "the scene time being heard, and the delay");
+  add_link_options(joining, options.link);
+  add_output(joining, "Record instead of playing: ");
+
+  CLI::App& describing = add("info", info, "Show an audio file's format and length");
+  describing.add_option("FILE", options.input, "An audio file")->required()->type_name("");
+  describing.add_flag("--json", options.as_json, "As one JSON object");
 }
 
 int exit_code(const Result<Outcome>& outcome) {
@@ -77,21 +137,9 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "earshot " EARSHOT_VERSION);
   app.require_subcommand(0, 1);
 
-  ListenOptions listen;
-  std::filesystem::path file;
-  bool as_json = false;
-  CLI::App& play_command =
-      *app.add_subcommand("play", "Play a scene or an audio file on the sound device");
-  add_listen_options(play_command, listen);
-  CLI::App& render_command =
-      *app.add_subcommand("render", "The same, faster than real time, to a file");
-  add_listen_options(render_command, listen);
-  render_command.add_option("-o,--output", file, "48 kHz stereo .wav (float), .flac or .ogg")
-      ->required()
-      ->type_name("OUT");
-  CLI::App& info_command = *app.add_subcommand("info", "Show an audio file's format and length");
-  info_command.add_option("FILE", file, "An audio file")->required()->type_name("");
-  info_command.add_flag("--json", as_json, "As one JSON object");
+  Options options;
+  Command command = nullptr;
+  add_commands(app, options, command);
 
   try {
     app.parse(argc, argv);
@@ -105,9 +153,7 @@ int run(int argc, char** argv) {
             .value());
     return exit_usage;
   }
-  if (play_command) return exit_code(play(listen));
-  if (render_command) return exit_code(render(listen, file));
-  if (info_command) return exit_code(info(file, as_json));
+  if (command != nullptr) return exit_code(command(options));
   std::cerr << app.help();
   return exit_usage;
 }

@@ -1,40 +1,14 @@
 #include <thread>
 
-#include "earshot/sdl_device.hpp"
+#include "device.hpp"
 #include "session.hpp"
 
 namespace earshot::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
-// A scene may play for ever, so only its opening is checked beforehand.
-constexpr Time previewed = 1h;
-constexpr std::int64_t preview_work = 100'000'000;
-
-Result<SdlDevice> open_device(Session& session) {
-  const QuietStandardError quiet;
-  auto device = SdlDevice::open([&session](std::span<float> out) { session.render(out); },
-                                {.rate = output_rate});
-  if (device) return device;
-  return fail(device.error().code,
-              device.error().message + "; `earshot render` writes a file instead");
-}
-
-}  // namespace
-
-Result<Outcome> play(const ListenOptions& options) {
-  const auto input = open_input(options);
-  if (!input) return fail(input.error());
-  const auto seen = preview(*input, options.longest, previewed, preview_work);
-  if (!seen) return fail(seen.error());
-  if (seen->ended && seen->reached == Time{0}) return fail(never_waits(options));
-
-  Terminal terminal;
-  const auto created = Session::create(options, *input, *seen, Loading::threads, terminal);
-  if (!created) return fail(created.error());
-  Session& session = **created;
-  const auto device = open_device(session);
+Result<void> play_to_end(Session& session, std::optional<Time> length, Terminal& terminal) {
+  const auto device = open_device([&session](std::span<float> out) { session.render(out); },
+                                  "`earshot render` writes a file instead");
   if (!device) return fail(device.error());
 
   catch_interrupts();
@@ -43,13 +17,28 @@ Result<Outcome> play(const ListenOptions& options) {
          session.heard_time() < session.end().value_or(Time::max())) {
     updated = session.update();
     terminal.show_progress(device->is_connected() ? "playing" : "waiting for a sound device at",
-                           std::max(session.heard_time(), Time{0}),
-                           seen->ended ? std::optional{seen->reached} : std::nullopt);
-    std::this_thread::sleep_for(4ms);
+                           std::max(session.heard_time(), Time{0}), length);
+    std::this_thread::sleep_for(std::chrono::milliseconds{4});
   }
   session.fade_out();
-  std::this_thread::sleep_for(50ms);  // For the fade to leave the device's buffer.
-  return updated.map([&] { return terminal.outcome(); });
+  std::this_thread::sleep_for(device_drain);
+  return updated;
+}
+
+}  // namespace
+
+Result<Outcome> play(const Options& options) {
+  const auto input = open_input(options);
+  if (!input) return fail(input.error());
+  const auto seen = preview_opening(options, *input);
+  if (!seen) return fail(seen.error());
+
+  Terminal terminal;
+  const auto session = Session::create(options, *input, *seen, Loading::threads, terminal);
+  if (!session) return fail(session.error());
+  return play_to_end(**session, seen->ended ? std::optional{seen->reached} : std::nullopt, terminal)
+      .and_then([&] { return (*session)->finish(); })
+      .map([&] { return terminal.outcome(); });
 }
 
 }  // namespace earshot::cli

@@ -13,10 +13,10 @@ namespace {
 constexpr Time longest_scene = std::chrono::hours{4};
 constexpr std::int64_t most_work = 2'000'000'000;
 
-Result<Preview> measure(const ListenOptions& options, const Input& input) {
-  if (options.longest) return preview(input, options.longest, Time::max(), INT64_MAX);
+Result<Preview> measure(const Options& options, const Input& input) {
+  if (options.longest) return preview(options, input, Time::max(), INT64_MAX);
   const bool is_scene = has_extension(options.input, ".lua");
-  auto seen = preview(input, std::nullopt, is_scene ? longest_scene : Time::max(), most_work);
+  auto seen = preview(options, input, is_scene ? longest_scene : Time::max(), most_work);
   if (!seen || (seen->ended && (!is_scene || seen->reached <= longest_scene))) return seen;
   return fail(Errc::over_limit,
               fmt::format("{}: the scene is still going at {} and was stopped; give --seconds to "
@@ -27,7 +27,7 @@ Result<Preview> measure(const ListenOptions& options, const Input& input) {
 /// Writes what the session plays, so that frame 0 is scene time 0.
 Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal& terminal) {
   const std::int64_t total = to_frames(length, output_rate);
-  std::array<float, 2 * std::size_t{Session::step_frames}> block{};
+  Step block{};
   std::int64_t written = 0;
   const auto write = [&](std::span<const float> samples) {
     samples = samples.first(std::min<std::size_t>(samples.size(), 2 * (total - written)));
@@ -49,12 +49,11 @@ Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal
     if (!aligned) {
       // With no clock yet, stay behind: that of a player who joins starts a little in the past.
       const std::int64_t due = hearing ? heard : heard - output_rate;
-      for (const decltype(block) silence{}; written < std::min(due, total);) {
+      for (const Step silence{}; written < std::min(due, total);) {
         const auto count = std::min<std::size_t>(silence.size(), 2 * (due - written));
         if (auto padded = write(std::span{silence}.first(count)); !padded) return padded;
       }
-      samples =
-          samples.subspan(2 * std::clamp<std::int64_t>(written - due, 0, Session::step_frames));
+      samples = samples.subspan(2 * std::clamp<std::int64_t>(written - due, 0, step_frames));
       aligned = hearing && !samples.empty();
     }
     if (auto wrote = write(samples); !wrote) return wrote;
@@ -65,29 +64,26 @@ Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal
 
 }  // namespace
 
-Result<Outcome> render(const ListenOptions& options, const std::filesystem::path& output) {
-  if (std::error_code ignored; std::filesystem::equivalent(options.input, output, ignored)) {
-    return fail(Errc::bad_argument,
-                fmt::format("{} is the input; give -o another name", output.string()));
-  }
+Result<Outcome> render(const Options& options) {
   const auto input = open_input(options);
   if (!input) return fail(input.error());
   const auto seen = measure(options, *input);
   if (!seen) return fail(seen.error());
-  if (seen->reached == Time{0}) return fail(never_waits(options));
 
   Terminal terminal;
   const auto session = Session::create(options, *input, *seen, Loading::in_step, terminal);
   if (!session) return fail(session.error());
   catch_interrupts();
   const auto writer =
-      AudioWriter::create(output, output_rate, to_frames(seen->reached, output_rate));
+      AudioWriter::create(options.output, output_rate, to_frames(seen->reached, output_rate));
   if (!writer) return fail(writer.error());
 
   if (auto recorded = record(**session, **writer, seen->reached, terminal); !recorded)
     return fail(recorded.error());
   if (was_interrupted()) return Outcome::interrupted;
-  return (*writer)->finish().map([&] { return terminal.outcome(); });
+  return (*writer)->finish().and_then([&] { return (*session)->finish(); }).map([&] {
+    return terminal.outcome();
+  });
 }
 
 }  // namespace earshot::cli

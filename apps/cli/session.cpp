@@ -3,24 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <iostream>
 
 namespace earshot::cli {
 namespace {
 
-/// Long enough for a client to have learnt its link.
+/// Long enough for a client to have learnt its link, or to have reported on its last sounds.
 constexpr Time settling_time = std::chrono::seconds{2};
-/// Hears a scene that nobody joins. No script can use this id.
-constexpr PlayerId bystander{UINT64_MAX};
 
-Result<std::optional<Actor>> find_listener(const std::string& name, const Preview& preview) {
+Result<void> check_listener(const std::string& name, const Preview& preview) {
   const std::vector<Actor>& cast = preview.cast;
-  if (name.empty()) return cast.empty() ? Actor{.id = bystander} : cast.front();
-  if (const auto found = std::ranges::find(cast, name, &Actor::name); found != cast.end())
-    return *found;
-  if (!preview.ended) return std::nullopt;
-
+  if (name.empty() || !preview.ended || std::ranges::count(cast, name, &Actor::name) > 0) return {};
   std::vector<std::string> names;
   for (std::size_t i = 0; i < std::min<std::size_t>(cast.size(), 20); ++i)
     names.push_back(cast[i].name);
@@ -32,112 +24,114 @@ Result<std::optional<Actor>> find_listener(const std::string& name, const Previe
 
 }  // namespace
 
-Result<std::unique_ptr<Session>> Session::create(const ListenOptions& options, const Input& input,
+Result<std::unique_ptr<Session>> Session::create(const Options& options, const Input& input,
                                                  const Preview& preview, Loading loading,
                                                  Terminal& terminal) {
   std::unique_ptr<Session> session{new Session{options, terminal}};
-  return session->start(input, preview, loading).map([&] { return std::move(session); });
+  return check_listener(options.listener, preview)
+      .and_then([&] { return session->start(input, preview, loading); })
+      .map([&] { return std::move(session); });
 }
 
-Session::Session(const ListenOptions& options, Terminal& terminal)
-    : options_{options},
-      terminal_{terminal},
-      down_{options.link, 2 * options.seed},
-      up_{options.link, 2 * options.seed + 1} {}
-
 Result<void> Session::start(const Input& input, const Preview& preview, Loading loading) {
-  const auto listener = find_listener(options_.listener, preview);
-  if (!listener) return fail(listener.error());
-  const auto report = [this](const Error& problem) { terminal_.report(problem); };
+  auto trace = Trace::open(options_.trace);
+  if (!trace) return fail(trace.error());
+  trace_ = std::move(*trace);
 
-  auto stage =
-      Stage::create(input.make_script, input.mounts,
-                    {.send = [this](PlayerId, Delivery delivery,
-                                    Packet packet) { down_.send(stage_->now(), delivery, packet); },
-                     .on_problem = report,
-                     .on_actor = [this](const Actor& actor) { note(actor); },
-                     .print =
-                         [this](std::string_view line) {
-                           terminal_.clear_progress();
-                           std::cout << line << '\n' << std::flush;
-                         }});
+  Stage::Hooks hooks = terminal_.hooks();
+  hooks.send = [this](PlayerId id, Delivery delivery, Packet packet) {
+    seats_.at(id)->post(stage_->now(), delivery, packet);
+  };
+  hooks.on_actor = [this](const Actor& actor) { note(actor); };
+  hooks.trace = trace_.get();
+  auto stage = Stage::create(input.make_script, input.mounts, std::move(hooks));
   if (!stage) return fail(stage.error());
   stage_ = std::move(*stage);
   if (options_.longest) stage_->end_at(*options_.longest);
 
-  auto client = Client::create(
-      {.send = [this](Delivery delivery, Packet packet) { up_.send(now(), delivery, packet); },
-       .mounts = input.mounts,
-       .rules = preview.rules,
-       .rate = output_rate,
-       .loading = loading,
-       .on_problem = report});
-  if (!client) return fail(client.error());
-  client_ = std::make_unique<Client>(std::move(*client));
+  std::vector<Actor> cast = preview.cast;
+  if (cast.empty() && options_.listener.empty()) cast.push_back(Actor::guest("listener", 0));
+  if (options_.listener.empty()) options_.listener = cast.front().name;
+  client_options_ = {.mounts = input.mounts,
+                     .rules = preview.rules,
+                     .loading = loading,
+                     .on_problem = [this](const Error& problem) { terminal_.report(problem); }};
+  listener_ = place_of(options_.listener).seat.get();
 
-  const std::optional<Actor>& actor = *listener;
-  if (!actor) return {};
-  options_.listener = actor->name;
-  if (actor->pose.since > Time{0}) return {};
-  began_ = -settling_time - actor->latency.value_or(options_.link.latency);
-  poses_.push_back(*actor);
-  connect(*actor);
-  for (std::array<float, 2 * std::size_t{step_frames}> silence{}; now() < Time{0};
-       render(silence)) {
+  Time slowest = options_.link.latency;
+  for (const Actor& actor : cast) {
+    if (actor.pose.since > Time{0}) continue;
+    note(actor);
+    slowest = std::max(slowest, actor.latency.value_or(slowest));
+  }
+  began_ = -settling_time - slowest;
+  return run_silently(Time{0});
+}
+
+Result<void> Session::run_silently(Time until) {
+  for (Step discarded{}; now() < until; render(discarded)) {
     if (auto updated = update(); !updated) return updated;
   }
   return {};
 }
 
-void Session::note(const Actor& actor) {
-  if (actor.name != options_.listener) return;
-  poses_.push_back(actor);
-  if (!actor.present) stage_->server().remove_player(actor.id);
-  if (actor.present && !player_) connect(actor);
+Session::Place& Session::place_of(const std::string& name) {
+  Place& place = places_[name];
+  // A seed of its own name gives a player the same luck whoever else has a seat.
+  std::uint64_t seed = options_.seed;
+  for (const char letter : name) seed = seed * 131 + static_cast<unsigned char>(letter);
+  if (!place.seat) place.seat = Seat::create(client_options_, options_.link, seed).value();
+  return place;
 }
 
-void Session::connect(const Actor& actor) {
+void Session::note(const Actor& actor) {
+  if (actor.name != options_.listener && !trace_) return;
+  Place& place = place_of(actor.name);
+  place.actor = actor;
+  place.seat->add_pose(actor.pose);
+  connect_if_present(place);
+}
+
+void Session::connect_if_present(Place& place) {
+  if (!place.actor || !place.actor->pose.present || place.connected) return;
   LinkConditions link = options_.link;
-  link.latency = actor.latency.value_or(link.latency);
-  down_.set_conditions(link);
-  up_.set_conditions(link);
-  player_ = actor.id;
-  (void)stage_->server().add_player(actor.id, actor.pose.place.at(stage_->now()));
+  link.latency = place.actor->latency.value_or(link.latency);
+  place.seat->set_link(link);
+  place.connected = true;
+  seats_[place.actor->id] = place.seat.get();
+  stage_->connect(*place.actor);
 }
 
 Result<void> Session::update() {
-  const Time time = now();
+  const std::int64_t frames = listener_->frames();
+  const Time time = began_ + to_time(frames, output_rate);
   if (auto advanced = stage_->advance_to(time); !advanced) return advanced;
-  down_.deliver(time, [&](Packet packet, Time /*arrival*/) {
-    if (const auto taken = client_->receive(packet); !taken) terminal_.report(taken.error());
-  });
-  client_->update();
-  if (const auto heard = client_->heard_time()) lag_ = time - *heard;
-  follow_poses();
-  up_.deliver(time, [&](Packet packet, Time arrival) {
-    if (player_) (void)stage_->server().receive(*player_, packet, arrival);
-  });
+
+  Step discarded{};
+  const std::int64_t steps = (frames - others_frames_) / step_frames;
+  others_frames_ += steps * step_frames;
+  for (auto& [name, place] : places_) {
+    Seat& seat = *place.seat;
+    for (std::int64_t step = 0; step < steps && &seat != listener_; ++step) seat.render(discarded);
+    if (!place.actor) continue;
+    seat.update(time,
+                [&, id = place.actor->id](Packet packet, Delivery /*delivery*/, Time arrival) {
+                  (void)stage_->server().receive(id, packet, arrival);
+                });
+    if (seat.take_departure()) place.connected = false;
+    connect_if_present(place);
+  }
+  if (const auto heard = listener_->client().heard_time()) lag_ = time - *heard;
   return {};
 }
 
-Time Session::heard_time() const { return client_->heard_time().value_or(now() - lag_); }
-
-void Session::follow_poses() {
-  const Time time = heard_time() + to_time(step_frames, output_rate);
-  while (poses_.size() > 1 && poses_[1].pose.since <= time) {
-    const bool was_present = poses_.front().present;
-    poses_.pop_front();
-    const Actor& actor = poses_.front();
-    if (was_present && !actor.present) {
-      // Only now has the player heard all that happened before they left.
-      client_->disconnect();
-      down_.deliver(Time::max(), [](Packet, Time) {});
-      up_.deliver(Time::max(), [](Packet, Time) {});
-      player_.reset();
-    }
-    if (actor.present && !player_) connect(actor);
-  }
-  if (!poses_.empty()) client_->set_listener(poses_.front().pose.listener(time));
+Result<void> Session::finish() {
+  if (!trace_) return {};
+  stage_->end_at(stage_->now());
+  return run_silently(now() + settling_time + 2 * lag_).and_then([this] {
+    stage_->disconnect_all();
+    return trace_->finish();
+  });
 }
 
 }  // namespace earshot::cli

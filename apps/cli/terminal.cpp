@@ -33,11 +33,26 @@ void catch_interrupts() {
 
 bool was_interrupted() { return interrupted != 0; }
 
-void Terminal::report(const Error& problem) {
+void Terminal::report(const Error& problem, std::string_view where) {
   if (!reported_.insert(problem.message).second) return;
   sounds_missing_ = sounds_missing_ || problem.code != Errc::cut_short;
   clear_progress();
-  print_problem(problem);
+  print_problem({problem.code, printable(where) + problem.message});
+}
+
+void Terminal::tell(std::string_view news) {
+  clear_progress();
+  std::cerr << printable(news) << '\n';
+}
+
+Stage::Hooks Terminal::hooks() {
+  return {.on_problem = [this](const Error& problem,
+                               std::string_view where) { report(problem, where); },
+          .print =
+              [this](std::string_view line) {
+                clear_progress();
+                std::cout << line << '\n' << std::flush;
+              }};
 }
 
 void Terminal::show_progress(std::string_view doing, Time done, std::optional<Time> total) {

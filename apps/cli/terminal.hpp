@@ -5,6 +5,7 @@
 #include <string>
 
 #include "commands.hpp"
+#include "scene/stage.hpp"
 
 namespace earshot::cli {
 
@@ -23,7 +24,11 @@ class Terminal {
   Terminal& operator=(const Terminal&) = delete;
   ~Terminal() { clear_progress(); }
 
-  void report(const Error& problem);
+  void report(const Error& problem, std::string_view where = {});
+  /// A line that is no fault.
+  void tell(std::string_view news);
+  /// For a stage, with its problems and printing sent here.
+  [[nodiscard]] Stage::Hooks hooks();
   /// Shows nothing for the first second, so quick jobs stay quiet.
   void show_progress(std::string_view doing, Time done, std::optional<Time> total);
   void clear_progress();

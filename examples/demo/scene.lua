@@ -1,12 +1,16 @@
 -- An evening by the river. Ann stands on the bank; Bob walks up later.
 -- Hear it through Bob's ears with --as bob.
 
+doppler(1)
 local ann = join("ann", {at = {0, 0, 0}})
+ann:environment("forest")
 for _, name in ipairs({"bell.ogg", "bird.ogg", "chime.ogg"}) do precache(name) end
 
 -- The breeze has no place, so it stays stereo. The brook is ahead and to the left.
 local breeze = sound("breeze.ogg", {loop = true, volume = 0.16, fade_in = 2})
-local brook = sound("brook.ogg", {at = {-3, 3, 0}, loop = true, min_distance = 2, range = 40, fade_in = 2})
+local brook = sound("brook.ogg", {
+  at = {-3, 3, 0}, loop = true, min_distance = 2, range = 40, fade_in = 2,
+})
 
 local function bird(at)
   sound("bird.ogg", {at = at, volume = 0.7, pitch = 0.9 + 0.2 * math.random(), min_distance = 3})
@@ -52,16 +56,19 @@ wait(2)
 chimes({12, 9, 7, 4, 2, 4, 0}, 0.4)
 wait(2.1)
 sound("bell.ogg", {at = {60, 5, 15}, min_distance = 30, range = 400, priority = 10})
-wait(3)
+wait(1)
 
--- Bob joins while the bell is ringing, and hears the rest of it.
+-- At 40 seconds Bob joins, under a stone bridge, and hears the rest of the bell.
 local bob = join("bob", {at = {14, -4, 0}})
+bob:environment("cave")
 bob:move({0, 0, 0}, 6)
-sound("chime.ogg", {to = ann, volume = 0.15, pitch = 2})
-wait(4)
+sound("chime.ogg", {except = bob, volume = 0.15, pitch = 2})
+wait(3)
+bob:environment("forest")
+wait(3)
 chimes({0, 7, 12, 16}, 0.35)
 wait(2)
 
 breeze:stop{fade = 3}
 brook:stop{fade = 3}
-wait(3.2)
+wait(3.8)

@@ -25,7 +25,8 @@ struct AudioInfo {
   int channels = 0;
   std::int64_t frames = 0;         ///< As many as are heard, whatever the header claims.
   std::optional<LoopPoints> loop;  ///< Used only when a sound is asked to loop.
-  bool cut_short = false;          ///< The file ends before its audio does.
+  bool has_cue = false;    ///< A WAV with a cue point, which some games take as an order to loop.
+  bool cut_short = false;  ///< The file ends before its audio does.
 
   [[nodiscard]] Time duration() const { return to_time(frames, rate); }
 };

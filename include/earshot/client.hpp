@@ -4,7 +4,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
+#include <vector>
 
+#include "earshot/effects.hpp"
 #include "earshot/files.hpp"
 #include "earshot/geometry.hpp"
 #include "earshot/packet.hpp"
@@ -19,8 +22,11 @@ struct PlaybackRules {
 
   int voices = 256;           ///< How many are mixed at once. The rest keep time in silence.
   int voices_per_sound = 16;  ///< The same, for each name.
+  Stealing stealing = Stealing::quietest;  ///< With `soonest_to_end`, `voices` is at most 256.
   DistanceCurve curve = DistanceCurve::inverse;
   PanLaw pan = PanLaw::equal_power;
+  float doppler = 0;  ///< 1 is as in air, and 0 is off.
+  std::vector<Bus> reverberant_buses{Bus::effects, Bus::performance};
 
   /// A sound whose packet or file is no later than this still plays from its first sample.
   Time patience = std::chrono::milliseconds{100};
@@ -99,13 +105,30 @@ class Client {
   /// Forgets the place. Sounds that are on the entity stay where it was.
   void remove_entity(EntityId entity);
 
+  /// Plays the player's own sound in the next block, ahead of the server. Have the host send `key`
+  /// with its input, and pass it in `SoundOptions::predicted`: the server then steers this voice
+  /// instead of starting another. A key that was used in the last ten seconds does nothing.
+  /// Only `at` places the sound, `delay` is ignored, and a loop ends if no word comes in 3 s.
+  Result<void> predict(PredictionKey key, std::string_view name, const SoundOptions& options = {});
+  /// Stops a predicted sound without waiting for the server.
+  void cancel(PredictionKey key);
+
+  /// Plays the sound in an entity's snapshot, once, however often that snapshot comes. `time` is
+  /// the snapshot's, on the server's clock. The sound follows `place_entity`, unless `options` has
+  /// `at`, or has `unplaced` for the player's own entity.
+  Result<void> play_event(EntityId entity, SnapshotSound event, Time time,
+                          SoundOptions options = {});
+
   void set_bus_volume(Bus bus, float volume);
   /// Holds the bus's sounds where they are. Those that start meanwhile keep time in silence.
   void set_bus_paused(Bus bus, bool paused);
 
   /// The server's time at the next frame that `render` gives. Empty until the first packet.
   [[nodiscard]] std::optional<Time> heard_time() const;
-  /// How far that is behind the server's present.
+  /// The server's time, a few milliseconds later, for which the next block is placed. Give the
+  /// listener and entities their places at this time to keep them in step with replicated ones.
+  [[nodiscard]] std::optional<Time> steering_time() const;
+  /// How far `heard_time` is behind the server's present.
   [[nodiscard]] Time delay() const;
   [[nodiscard]] ClientStats stats() const;
 

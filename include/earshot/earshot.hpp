@@ -2,6 +2,7 @@
 
 #include "earshot/audio_info.hpp"
 #include "earshot/client.hpp"
+#include "earshot/enet.hpp"
 #include "earshot/engine.hpp"
 #include "earshot/server.hpp"
 #include "earshot/simulated_link.hpp"

@@ -2,14 +2,42 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "earshot/effects.hpp"
+#include "earshot/environment.hpp"
 #include "earshot/files.hpp"
 #include "earshot/packet.hpp"
 
 namespace earshot {
 
+/// How well a player hears a point.
+struct Hearing {
+  bool audible = true;    ///< If not, the player is sent nothing about the sound.
+  float volume = 1;       ///< From 0 to 1.
+  float cutoff = 20'000;  ///< Of a low-pass, in Hz. From 20,000 up there is none.
+};
+
+/// One change in what became of a sound for a player.
+struct Verdict {
+  SoundId sound;
+  std::string name;
+  Time began{0};
+  PlayerId player{};
+  Fate fate{};
+};
+
+struct PlayerStats {
+  std::uint64_t bytes_sent = 0;  ///< Since the player was added, without the transport's headers.
+  double bytes_per_second = 0;   ///< Over the last whole second.
+  std::size_t sounds = 0;        ///< In earshot now.
+  Time round_trip{0};
+  Time delay{0};  ///< As the client reports it.
+};
+
+/// Unless it says otherwise, a callback runs at the end of `update` or `receive` and may call the
+/// server, other than those two.
 struct ServerOptions {
   /// Carries a packet to a player's `Client::receive`. Required. It must not call the server.
   std::function<void(PlayerId, Delivery, Packet)> send{};
@@ -25,7 +53,24 @@ struct ServerOptions {
   bool replicate_entities = false;
   std::size_t max_sounds = 262'144;
 
-  /// Told once of each file in `mounts` that is missing, unreadable or cut short.
+  /// Can this player, at the first place, hear a sound at the second? It is asked as a sound comes
+  /// into range and then at each `hearing_interval`. It must not call the server.
+  std::function<Hearing(PlayerId, Vec3, Vec3)> hearing{};
+  Time hearing_interval = std::chrono::milliseconds{200};
+
+  /// A client that acknowledges nothing for this long is dropped.
+  Time timeout = std::chrono::seconds{60};
+  /// The server has removed a player whose client floods it, does not answer, or speaks another
+  /// version. Close their connection.
+  std::function<void(PlayerId, const Error&)> on_player_dropped =
+      [](PlayerId /*player*/, const Error& why) { print_problem(why); };
+  /// A sound has reached its end or its stop, or was replaced.
+  std::function<void(SoundId)> on_sound_ended{};
+  /// Says who heard each sound and why the others did not. It is for debugging: with it set, each
+  /// new sound is weighed against every player, and clients report on each.
+  std::function<void(const Verdict&)> on_verdict{};
+  /// Told once of each file in `mounts` that is missing, unreadable or cut short, at its first use.
+  /// It must not call the server.
   std::function<void(const Error&)> on_problem = print_problem;
 };
 
@@ -50,18 +95,35 @@ class Server {
   void remove_player(PlayerId player);
   /// The server uses this only to decide what to send. What is heard follows the client's listener.
   void place_player(PlayerId player, Vec3 at);
+  /// The player hears sounds on this entity with no place, and no other sound can steal their
+  /// voices.
+  void set_player_entity(PlayerId player, std::optional<EntityId> entity);
+  void set_environment(PlayerId player, const Environment& environment);
+  /// Empty if the player is not connected.
+  [[nodiscard]] std::optional<PlayerStats> stats(PlayerId player) const;
 
-  /// Where the entity is at the next update. Clients interpolate from the one before.
+  /// Where the entity is at the next update. Clients interpolate from the one before, unless
+  /// that would be faster than sound.
   void place_entity(EntityId entity, Vec3 at);
-  /// Moves it in a straight line, which costs clients one message.
+  /// Moves it in a straight line, which costs clients one message. With no duration it jumps.
   void glide_entity(EntityId entity, Vec3 to, Time duration);
   /// Ends its loops. Its one-shots finish where it last was.
   void remove_entity(EntityId entity);
+  /// For `Audience::owner` and `EntityEvent::owner_only`.
+  void set_owner(EntityId entity, std::optional<PlayerId> owner);
+
+  /// For a host with entity snapshots. The event lasts from the next update to the one after.
+  void raise_event(EntityId entity, SnapshotSound event);
+  /// What to put in this player's snapshot of the entity, for `Client::play_event`. If that is an
+  /// event, the player is sent its sound's name.
+  [[nodiscard]] SnapshotSound event_for(PlayerId player, EntityId entity, bool selected = false);
 
   /// The name's index in the sound table, which saves looking it up for each play.
   [[nodiscard]] Result<SoundIndex> index(std::string_view name);
   /// Has every client load the sound now, or as it joins. This reveals the name to all.
   Result<SoundIndex> precache(std::string_view name);
+  /// Undoes `precache`: clients free the sound once it is not playing.
+  void unload(SoundIndex index);
   /// States a sound's length, so that the server need not read the file.
   Result<SoundIndex> set_length(std::string_view name, Time length);
 
@@ -72,7 +134,11 @@ class Server {
   void set_pitch(SoundId sound, float pitch);
   /// Moves a sound that was started `at` a point.
   void set_position(SoundId sound, Vec3 at);
+  /// Turns a sound that was started with a cone.
+  void set_direction(SoundId sound, Vec3 direction);
   [[nodiscard]] bool is_playing(SoundId sound) const;
+  /// Silences a sound that the player's client predicted and the server will not play.
+  void cancel(Prediction prediction);
 
   /// Holds every sound where it is, except those on `Bus::interface`.
   void set_paused(bool paused);

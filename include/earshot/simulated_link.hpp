@@ -14,7 +14,7 @@ namespace earshot {
 struct LinkConditions {
   Time latency{0};         ///< One way.
   Time jitter{0};          ///< Each packet takes up to this much longer, so packets may reorder.
-  double loss = 0;         ///< The share of packets that are lost, below 1.
+  double loss = 0;         ///< The share of packets that are lost.
   double duplication = 0;  ///< The share of unreliable packets that arrive twice.
 };
 
@@ -29,7 +29,7 @@ class SimulatedLink {
 
   void send(Time now, Delivery delivery, Packet packet);
   /// Passes on, in order of arrival, each packet that has arrived by `now`.
-  void deliver(Time now, const std::function<void(Packet, Time arrival)>& receive);
+  void deliver(Time now, const std::function<void(Packet, Delivery, Time arrival)>& receive);
 
  private:
   [[nodiscard]] double draw();
@@ -37,7 +37,7 @@ class SimulatedLink {
 
   LinkConditions conditions_;
   std::mt19937_64 random_;
-  std::multimap<Time, std::vector<std::uint8_t>> in_flight_;
+  std::multimap<Time, std::pair<Delivery, std::vector<std::uint8_t>>> in_flight_;
   Time last_reliable_ = Time::min();
 };
 

@@ -18,6 +18,7 @@ inline constexpr std::size_t max_sound_names = 65'536;
 enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance };
 inline constexpr std::size_t bus_count = 16;
 
+inline constexpr float default_range_metres = 100;
 inline constexpr float max_volume = 16;
 inline constexpr float min_pitch = 0.25F;
 inline constexpr float max_pitch = 4;
@@ -31,6 +32,15 @@ enum class DistanceCurve : std::uint8_t {
 enum class PanLaw : std::uint8_t {
   equal_power,  ///< 3 dB down in each ear when straight ahead.
   linear,       ///< 6 dB down.
+};
+
+/// Who loses a voice when there are too few.
+enum class Stealing : std::uint8_t {
+  /// The lowest priority, then the quietest. It keeps time and comes back when it can.
+  quietest,
+  /// A new sound always plays, and whichever has least time left is ended for good. Priorities and
+  /// the cap for each sound play no part.
+  soonest_to_end,
 };
 
 struct MixerStats {

@@ -52,62 +52,62 @@ AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Dec
       name_{std::move(name)},
       gains_{downmix_gains(layout)},
       interleaved_(block_frames * layout.info.channels),
-      position_{-layout.lead_in} {}
+      gap_begin_{-layout.lead_in},
+      block_begin_{gap_begin_},
+      block_end_{gap_begin_} {}
 
 void AudioReader::read(std::int64_t first, std::span<float> mid, std::span<float> side) {
   std::ranges::fill(mid, 0.0F);
   std::ranges::fill(side, 0.0F);
   const std::int64_t end = std::min(first + std::ssize(mid), info().frames);
   for (std::int64_t frame = std::max<std::int64_t>(first, 0); frame < end;) {
-    const std::int64_t count = move_to(frame) ? decode(end - frame) : 0;
-    if (count == 0) {
-      give_up(frame);
+    if (frame >= gap_begin_ && frame < block_begin_) {
+      note_damage(frame);
+      frame = block_begin_;
+    } else if (frame >= block_begin_ && frame < block_end_) {
+      const std::int64_t count = std::min(end, block_end_) - frame;
+      mix_down(frame - block_begin_, count, &mid[frame - first], &side[frame - first]);
+      frame += count;
+    } else if (!decode_towards(frame)) {
+      note_damage(frame);
       return;
     }
-    mix_down(count, &mid[frame - first], &side[frame - first]);
-    frame += count;
   }
 }
 
-bool AudioReader::move_to(std::int64_t frame) {
+bool AudioReader::decode_towards(std::int64_t frame) {
   // A short way ahead, decoding is cheaper than seeking.
-  const std::int64_t close = 4 * block_frames;
-  if (!position_ || frame < *position_ || frame > *position_ + close) {
-    if (!decoder_->seek(frame + layout_.lead_in)) return false;
-    position_ = frame;
-  }
-  while (position_ != frame) {
-    if (decode(frame - position_.value_or(0)) == 0) return false;
-  }
+  const bool seeks = lost_ || frame < block_end_ || frame > block_end_ + 4 * block_frames;
+  gap_begin_ = block_begin_ = block_end_ = seeks ? frame : block_end_;
+  lost_ = true;
+  if (seeks && !decoder_->seek(frame + layout_.lead_in)) return false;
+  const std::int64_t count = decoder_->read(interleaved_.data(), block_frames);
+  if (count == 0) return false;
+  lost_ = false;
+  block_begin_ = std::max(gap_begin_, decoder_->tell().value_or(gap_begin_) - count);
+  block_end_ = block_begin_ + count;
   return true;
 }
 
-std::int64_t AudioReader::decode(std::int64_t frames) {
-  const std::int64_t count = decoder_->read(interleaved_.data(), std::min(frames, block_frames));
-  position_ = position_.value_or(0) + count;
-  return count;
-}
-
-void AudioReader::mix_down(std::int64_t frames, float* mid, float* side) const {
+void AudioReader::mix_down(std::int64_t from, std::int64_t frames, float* mid, float* side) const {
   const std::size_t channels = gains_.size();
   for (std::size_t channel = 0; channel < channels; ++channel) {
     const float to_mid = (gains_[channel].left + gains_[channel].right) / 2;
     const float to_side = (gains_[channel].left - gains_[channel].right) / 2;
     for (std::int64_t frame = 0; frame < frames; ++frame) {
-      const float sample = tame(interleaved_[frame * channels + channel]);
+      const float sample = tame(interleaved_[(from + frame) * channels + channel]);
       mid[frame] += sample * to_mid;
       side[frame] += sample * to_side;
     }
   }
 }
 
-void AudioReader::give_up(std::int64_t frame) {
-  position_.reset();
+void AudioReader::note_damage(std::int64_t frame) {
   if (problem_) return;
-  const Error cause = cursor_->failure().value_or(Error{
-      Errc::bad_audio, fmt::format("its audio is damaged; {:.3f} s of {:.3f} s could be decoded",
-                                   static_cast<double>(frame) / info().rate,
-                                   static_cast<double>(info().frames) / info().rate)});
+  const Error cause = cursor_->failure().value_or(
+      Error{Errc::bad_audio,
+            fmt::format("its audio is damaged at {:.3f} s; what cannot be decoded is silent",
+                        static_cast<double>(frame) / info().rate)});
   problem_ = Error{cause.code, printable(fmt::format("{}: {}", name_, cause.message))};
 }
 

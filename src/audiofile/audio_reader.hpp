@@ -32,10 +32,9 @@ class AudioReader {
   AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
               const Layout& layout, std::string name);
 
-  [[nodiscard]] bool move_to(std::int64_t frame);
-  [[nodiscard]] std::int64_t decode(std::int64_t frames);
-  void mix_down(std::int64_t frames, float* mid, float* side) const;
-  void give_up(std::int64_t frame);
+  [[nodiscard]] bool decode_towards(std::int64_t frame);
+  void mix_down(std::int64_t from, std::int64_t frames, float* mid, float* side) const;
+  void note_damage(std::int64_t frame);
 
   std::unique_ptr<FileCursor> cursor_;
   std::unique_ptr<Decoder> decoder_;
@@ -43,7 +42,9 @@ class AudioReader {
   std::string name_;
   std::vector<ChannelGains> gains_;
   std::vector<float> interleaved_;
-  std::optional<std::int64_t> position_;  // The decoder's next frame; unknown after a failure.
+  // The frames in `interleaved_`, and before them any that the decoder had to skip.
+  std::int64_t gap_begin_, block_begin_, block_end_;
+  bool lost_ = false;  // The decoder failed, and must seek before it reads again.
   std::optional<Error> problem_;
 };
 

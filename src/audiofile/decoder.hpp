@@ -54,6 +54,8 @@ class Decoder {
   /// Returns how many frames it wrote: at least one, or 0 when there are no more.
   [[nodiscard]] virtual std::int64_t read(float* into, std::int64_t frames) = 0;
   [[nodiscard]] virtual bool seek(std::int64_t frame) = 0;
+  /// The frame after the last that was read, if the format says. It runs ahead past damage.
+  [[nodiscard]] virtual std::optional<std::int64_t> tell() { return std::nullopt; }
 };
 
 using OpenedDecoder = Result<std::unique_ptr<Decoder>>;

@@ -41,6 +41,10 @@ class FlacDecoder final : public Decoder {
     return false;
   }
 
+  std::optional<std::int64_t> tell() override {
+    return block_first_ + static_cast<std::int64_t>(used_) / channels_;
+  }
+
  private:
   using Flac = const FLAC__StreamDecoder*;
   static FlacDecoder& from(void* self) { return *static_cast<FlacDecoder*>(self); }
@@ -71,7 +75,7 @@ class FlacDecoder final : public Decoder {
     return from(self).take(frame->header, planes) ? FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE
                                                   : FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
   }
-  // libFLAC puts silence in place of a damaged frame and goes on, which is what a game wants.
+  // libFLAC goes on to the next good frame, and `tell` shows the gap.
   static void on_error(Flac /*flac*/, FLAC__StreamDecoderErrorStatus /*status*/, void* /*self*/) {}
 
   bool take(const FLAC__FrameHeader& header, const FLAC__int32* const* planes) {
@@ -79,6 +83,7 @@ class FlacDecoder final : public Decoder {
     const float scale = std::ldexp(1.0F, 1 - static_cast<int>(header.bits_per_sample));
     block_.resize(std::size_t{header.blocksize} * header.channels);
     used_ = 0;
+    block_first_ = static_cast<std::int64_t>(header.number.sample_number);
     float* into = block_.data();
     for (std::uint32_t frame = 0; frame < header.blocksize; ++frame) {
       for (int channel = 0; channel < channels_; ++channel) {
@@ -92,6 +97,7 @@ class FlacDecoder final : public Decoder {
   int channels_;
   std::vector<float> block_;
   std::size_t used_ = 0;
+  std::int64_t block_first_ = 0;
   std::unique_ptr<FLAC__StreamDecoder, void (*)(FLAC__StreamDecoder*)> handle_{
       FLAC__stream_decoder_new(), FLAC__stream_decoder_delete};
 };

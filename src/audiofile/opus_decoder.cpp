@@ -33,6 +33,8 @@ class OggOpusDecoder final : public Decoder {
     return run_up == 0;
   }
 
+  std::optional<std::int64_t> tell() override { return op_pcm_tell(handle_.get()); }
+
  private:
   Handle handle_;
   int channels_;

@@ -1,6 +1,9 @@
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <vorbis/vorbisfile.h>
 
+#include <utility>
+#include <vector>
+
 #include "audiofile/decoder.hpp"
 
 namespace earshot {
@@ -33,20 +36,41 @@ class VorbisDecoder final : public Decoder {
 
   std::int64_t read(float* into, std::int64_t frames) override {
     float** planes = nullptr;
-    long count = OV_HOLE;
-    while (count == OV_HOLE)
-      count = ov_read_float(&file_, &planes, static_cast<int>(frames), nullptr);
+    long count = 0;
+    while ((count = ov_read_float(&file_, &planes, static_cast<int>(frames), nullptr)) == OV_HOLE) {
+      // The library loses count of its frames at a hole, and a seek makes it count again.
+      const ogg_int64_t next_page = ov_raw_tell(&file_);
+      if (next_page <= std::exchange(last_hole_, next_page) || ov_raw_seek(&file_, next_page) != 0) {
+ return 0;
+}
+ position_ = ov_pcm_tell(&file_);
+    }
     if (count <= 0 || ov_info(&file_, -1)->channels != channels_) return 0;
     for (long frame = 0; frame < count; ++frame) {
       for (int channel = 0; channel < channels_; ++channel) *into++ = planes[channel][frame];
     }
-    return count;
+    position_ += count;
+ return count;
+ }
+  bool seek(std::int64_t frame) override {
+    last_hole_ = -1;
+    if (ov_pcm_seek_page(&file_, frame) != 0) return false;
+    position_ = ov_pcm_tell(&file_);
+    constexpr std::int64_t block = 1024;
+    std::vector<float> dropped(block * channels_);
+    while (position_ < frame) {
+      if (read(dropped.data(), std::min(frame - position_, block)) == 0) return false;
+    }
+    return true;
   }
-  bool seek(std::int64_t frame) override { return ov_pcm_seek(&file_, frame) == 0; }
+  std::optional<std::int64_t> tell() override { return position_; }
 
  private:
   OggVorbis_File file_{};
   int channels_;
+  ogg_int64_t last_hole_ = -1;
+  // The library's own count is right only just after a seek, if the stream was cut from another.
+  std::int64_t position_ = 0;
 };
 
 }  // namespace

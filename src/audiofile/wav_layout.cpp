@@ -31,6 +31,7 @@ class Chunks {
   }
 
   [[nodiscard]] bool big_endian() const { return big_endian_; }
+  [[nodiscard]] bool has_cue() const { return first_cue_.has_value(); }
   [[nodiscard]] bool cut_short() const { return cut_short_; }
   [[nodiscard]] const std::optional<Format>& format() const { return format_; }
   [[nodiscard]] const std::optional<ByteRange>& data() const { return data_; }
@@ -228,6 +229,7 @@ Result<Layout> read_wav_layout(FileWindow& file, ByteRange range) {
   }
   layout->big_endian = chunks.big_endian();
   layout->info.loop = chunks.loop();
+  layout->info.has_cue = chunks.has_cue();
   layout->info.cut_short |= chunks.cut_short();
   return layout;
 }

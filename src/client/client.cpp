@@ -12,37 +12,56 @@ Result<void> check(const ClientOptions& options) {
   using namespace std::chrono_literals;
   const PlaybackRules& rules = options.rules;
   const auto refuse = [](std::string_view why) { return fail(Errc::bad_argument, why); };
+  // That rule searches all voices for each new sound.
+  const int most_voices =
+      rules.stealing == Stealing::soonest_to_end ? 256 : PlaybackRules::most_voices;
   if (!options.send) return refuse("ClientOptions::send is not set");
-  if (options.rate < 8'000 || options.rate > 384'000) {
+  if (options.rate < 8'000 || options.rate > 384'000)
     return refuse("ClientOptions::rate must be from 8,000 to 384,000");
-  }
-  if (rules.voices < 1 || rules.voices > PlaybackRules::most_voices || rules.voices_per_sound < 1) {
+  if (rules.voices < 1 || rules.voices > most_voices || rules.voices_per_sound < 1) {
     return refuse(
         fmt::format("PlaybackRules::voices must be from 1 to {}, and voices_per_sound at least 1",
-                    PlaybackRules::most_voices));
+                    most_voices));
   }
   if (options.buffer < 0s || options.buffer > 10s)
     return refuse("ClientOptions::buffer must be from 0 to 10 s");
-  if (rules.patience < 0s || rules.patience > 250ms) {
+  if (rules.patience < 0s || rules.patience > 250ms)
     return refuse("PlaybackRules::patience must be from 0 to 250 ms");
-  }
+  if (!(rules.doppler >= 0 && rules.doppler <= 10))
+    return refuse("PlaybackRules::doppler must be from 0 to 10");
   return {};
 }
 
 MixerOptions mixer_options(const ClientOptions& options) {
   constexpr int virtual_voices = 16'384;
-  return {.rate = options.rate,
-          .most_mixed = options.rules.voices,
-          .most_voices = options.rules.voices + virtual_voices,
-          .limiter = options.limiter,
-          .curve = options.rules.curve,
-          .pan = options.rules.pan};
+  const PlaybackRules& rules = options.rules;
+  MixerOptions mixer{.rate = options.rate,
+                     .most_mixed = rules.voices,
+                     .most_voices = rules.voices + virtual_voices,
+                     .limiter = options.limiter,
+                     .curve = rules.curve,
+                     .pan = rules.pan,
+                     .stealing = rules.stealing,
+                     .doppler = rules.doppler};
+  for (const Bus bus : rules.reverberant_buses)
+    mixer.reverberant[static_cast<std::size_t>(bus) % bus_count] = true;
+  return mixer;
 }
 
 }  // namespace
 
 class Client::Impl {
  public:
+  /// What is forgotten when a connection ends.
+  struct Link {
+    protocol::ReceivedPackets received;
+    std::optional<Time> newest;
+    Time one_way{0};
+    bool report_due = false;
+    protocol::Sequence environment_sequence = 0;
+    std::optional<std::pair<Time, Environment>> next_environment;
+  };
+
   Impl(const ClientOptions& options, SpaceConverter converter)
       : mixer{mixer_options(options)},
         send{options.send},
@@ -54,16 +73,24 @@ class Client::Impl {
 
   Result<void> take(const protocol::StatePacket& packet) {
     const Time sent = packet.context.time;
-    if (packet.sequence < received.latest() && sent < newest - EffectPlayer::oldest_packet)
-      return {};
+    const bool overtaken = packet.sequence < link.received.latest();
+    if (overtaken && sent < link.newest.value_or(sent) - EffectPlayer::oldest_packet) return {};
     if (auto checked = effects.check(packet); !checked) return checked;
 
-    if (packet.sequence > received.latest()) newest = sent;
-    received.add(packet);
-    report_due = true;
+    if (!overtaken) link.newest = sent;
+    link.received.add(packet);
+    link.report_due = true;
     clock.note_packet(sent, effects.take(packet), output_time());
     for (const protocol::Message& message : packet.messages) {
-      if (const auto* link = std::get_if<protocol::LinkMeasured>(&message)) one_way = link->one_way;
+      if (const auto* measured = std::get_if<protocol::LinkMeasured>(&message))
+        link.one_way = measured->one_way;
+      const auto* environment = std::get_if<protocol::EnvironmentSet>(&message);
+      if (environment != nullptr && packet.sequence > link.environment_sequence) {
+        link.environment_sequence = packet.sequence;
+        // A stream of changes must not keep putting off the first.
+        link.next_environment = {link.next_environment ? link.next_environment->first : sent,
+                                 environment->clamped()};
+      }
     }
     return {};
   }
@@ -73,19 +100,35 @@ class Client::Impl {
   void update() {
     clock.update(output_time(), effects.is_idle());
     if (const auto offset = clock.offset()) mixer.set_shift(to_frames(*offset, mixer.rate()));
+    if (const auto next = link.next_environment; next && next->first <= effects.steering_time()) {
+      mixer.set_environment(next->second);
+      link.next_environment.reset();
+    }
+    library.take_loads();
+    effects.update(link.newest, ears);
     library.update();
-    effects.update(newest);
+    report();
     problems.tell_host();
-    if (!std::exchange(report_due, false)) return;
-    const Time reported = std::chrono::round<std::chrono::milliseconds>(
-        std::clamp(delay(), Time{0}, protocol::longest_duration / 2));
+  }
+
+  void report() {
+    const auto fates = effects.take_fates();
+    for (std::span rest{fates}; !rest.empty();) {
+      const auto part = rest.first(std::min(rest.size(), protocol::FateReport::most_entries));
+      send(Delivery::reliable,
+           protocol::write_packet(wire, protocol::FateReport{{part.begin(), part.end()}}));
+      rest = rest.subspan(part.size());
+    }
+    if (!std::exchange(link.report_due, false)) return;
+    const Time rounded = std::chrono::round<std::chrono::milliseconds>(
+        std::clamp(delay(), Time{0}, protocol::longest_request));
     send(Delivery::unreliable,
          protocol::write_packet(
-             wire, protocol::Report{received.latest(), received.received(), reported}));
+             wire, protocol::Report{link.received.latest(), link.received.received(), rounded}));
   }
 
   [[nodiscard]] Time output_time() const { return to_time(mixer.output_frame(), mixer.rate()); }
-  [[nodiscard]] Time delay() const { return one_way + clock.wait(); }
+  [[nodiscard]] Time delay() const { return link.one_way + clock.wait(); }
 
   Mixer mixer;
   std::function<void(Delivery, Packet)> send;
@@ -94,10 +137,8 @@ class Client::Impl {
   SoundLibrary library;
   EffectPlayer effects;
   PlayoutClock clock;
-  protocol::ReceivedPackets received;
+  Link link;
   WireWriter wire;
-  Time newest{0}, one_way{0};
-  bool report_due = false;
   Ears ears;
 };
 
@@ -113,10 +154,10 @@ Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
 
 Result<void> Client::receive(Packet packet) {
-  const auto read = protocol::read_server_packet(packet, impl_->received);
+  const auto read = protocol::read_server_packet(packet, impl_->link.received);
   if (read) return std::visit([this](const auto& each) { return impl_->take(each); }, *read);
   // The answer carries this side's version, so that the server can say what is wrong too.
-  impl_->report_due |= read.error().code == Errc::wrong_version;
+  impl_->link.report_due |= read.error().code == Errc::wrong_version;
   return fail(read.error());
 }
 
@@ -124,11 +165,10 @@ void Client::update() { impl_->update(); }
 
 void Client::disconnect() {
   impl_->mixer.release_all();
+  impl_->mixer.set_environment({});
   impl_->effects.clear();
   impl_->clock.reset();
-  impl_->received = {};
-  impl_->newest = impl_->one_way = Time{0};
-  impl_->report_due = false;
+  impl_->link = {};
 }
 
 void Client::render(std::span<float> out) noexcept { impl_->mixer.render(out); }
@@ -151,6 +191,31 @@ void Client::place_entity(EntityId entity, Vec3 at) {
 
 void Client::remove_entity(EntityId entity) { impl_->effects.remove_entity(entity); }
 
+Result<void> Client::predict(PredictionKey key, std::string_view name,
+                             const SoundOptions& options) {
+  const auto parsed = AssetName::parse(name);
+  if (!parsed) return fail(parsed.error());
+  const auto request = protocol::SoundRequest::from(options, impl_->space);
+  if (!request)
+    return fail(request.error().code, fmt::format("{}: {}", name, request.error().message));
+  return impl_->effects.predict(key, *parsed, options, *request);
+}
+
+void Client::cancel(PredictionKey key) { impl_->effects.cancel(key); }
+
+Result<void> Client::play_event(EntityId entity, SnapshotSound event, Time time,
+                                SoundOptions options) {
+  if (event.event == EntityEvent::none) return {};
+  options.on = entity;
+  options.loop = options.merged_loop = false;
+  return protocol::SoundRequest::from(options, impl_->space)
+      .and_then([&](const protocol::SoundRequest& request) {
+        return impl_->effects.play_event(
+            entity, event.sound, std::clamp(time, -protocol::latest_time, protocol::latest_time),
+            options, request);
+      });
+}
+
 void Client::set_bus_volume(Bus bus, float volume) {
   if (static_cast<std::size_t>(bus) >= bus_count || !std::isfinite(volume)) return;
   impl_->mixer.set_bus_gain(bus, std::clamp(volume, 0.0F, max_volume));
@@ -163,6 +228,10 @@ void Client::set_bus_paused(Bus bus, bool paused) {
 std::optional<Time> Client::heard_time() const {
   if (!impl_->clock.offset()) return std::nullopt;
   return to_time(impl_->mixer.output_frame() + impl_->mixer.shift(), impl_->mixer.rate());
+}
+
+std::optional<Time> Client::steering_time() const {
+  return impl_->clock.offset() ? std::optional{impl_->effects.steering_time()} : std::nullopt;
 }
 
 Time Client::delay() const { return impl_->delay(); }

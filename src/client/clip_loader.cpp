@@ -5,7 +5,7 @@
 
 namespace earshot {
 
-LoadedClip ClipLoader::load(const AssetName& name) const {
+LoadedClip ClipLoader::load(const AssetName& name, bool ignore_loop_points) const {
   auto file = mounts.open(name);
   if (!file) return {.problem = file.error()};
   const auto layout = read_layout(**file, name.text());
@@ -22,6 +22,7 @@ LoadedClip ClipLoader::load(const AssetName& name) const {
       streamed ? std::min(info.frames, Stream::head_frames(info.rate)) : info.frames;
 
   LoadedClip loaded{.layout = *layout};
+  if (ignore_loop_points) loaded.layout.info.loop.reset();
   loaded.clip = std::make_shared<Clip>(
       format,
       [&](std::int64_t first, std::span<float> mid, std::span<float> side) {

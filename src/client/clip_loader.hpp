@@ -27,7 +27,7 @@ struct ClipLoader {
   Time longest{0};  ///< A file that is longer, or would take more bytes, is streamed.
   std::size_t most_bytes = 0;
 
-  [[nodiscard]] LoadedClip load(const AssetName& name) const;
+  [[nodiscard]] LoadedClip load(const AssetName& name, bool ignore_loop_points) const;
 };
 
 }  // namespace earshot

@@ -1,4 +1,4 @@
-// What the server has said of each effect. effect_player_voices.cpp acts on it.
+// Keeps the records of what the server has said.
 
 #include "client/effect_player.hpp"
 
@@ -7,11 +7,8 @@
 namespace earshot {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr std::size_t most_records = 262'144;
 // A new sound that is older than this was walked into, not delayed by a lost packet.
-constexpr Time oldest_repeat = 120ms;
+constexpr Time oldest_repeat = std::chrono::milliseconds{120};
 
 }  // namespace
 
@@ -22,62 +19,86 @@ Result<void> EffectPlayer::check(const protocol::StatePacket& packet) const {
   }
   std::vector<SoundIndex> named_here;
   for (const protocol::Message& message : packet.messages) {
-    const auto* state = std::get_if<protocol::SoundState>(&message);
-    if (state == nullptr || names_.contains(state->index)) continue;
-    if (state->name) {
-      if (const auto name = AssetName::parse(state->name->text); !name) return fail(name.error());
-      named_here.push_back(state->index);
-    } else if (std::ranges::count(named_here, state->index) == 0) {
-      return fail(Errc::bad_packet, "the server played a sound that it never named");
+    const protocol::Name* name = nullptr;
+    if (const auto* named = std::get_if<protocol::SoundNamed>(&message)) {
+      name = &named->name;
+      named_here.push_back(named->index);
+    } else if (const auto* state = std::get_if<protocol::SoundState>(&message)) {
+      if (state->name) {
+        name = &*state->name;
+        named_here.push_back(state->index);
+      } else if (!names_.contains(state->index) &&
+                 std::ranges::count(named_here, state->index) == 0) {
+        return fail(Errc::bad_packet, "the server played a sound that it never named");
+      }
     }
+    if (name == nullptr) continue;
+    if (const auto parsed = AssetName::parse(name->text); !parsed) return fail(parsed.error());
   }
   return {};
 }
 
 Time EffectPlayer::take(const protocol::StatePacket& packet) {
+  const Time sent = packet.context.time;
   Time oldest{0};
   for (const protocol::Message& message : packet.messages) {
     if (const auto* state = std::get_if<protocol::SoundState>(&message)) {
       oldest = std::max(oldest, take(*state, packet));
     } else if (const auto* moved = std::get_if<protocol::SoundMoved>(&message)) {
-      move(record(moved->ticket, packet.context.time), moved->motion, packet);
+      move(record(moved->ticket, sent), moved->motion, packet);
     } else if (const auto* stopped = std::get_if<protocol::SoundStopped>(&message)) {
-      stop(record(stopped->ticket, packet.context.time), stopped->stop);
+      stop(record(stopped->ticket, sent), stopped->stop);
+    } else if (const auto* muffled = std::get_if<protocol::SoundMuffled>(&message)) {
+      muffle(record(muffled->ticket, sent), muffled->serial, muffled->muffle);
+    } else if (const auto* named = std::get_if<protocol::SoundNamed>(&message)) {
+      learn_name(named->index, named->name);
+    } else if (const auto* cancelled = std::get_if<protocol::PredictionCancelled>(&message)) {
+      cancel(cancelled->key);
     }
   }
   return oldest;
 }
 
 Result<void> EffectPlayer::precache(const protocol::PrecachePacket& packet) {
-  std::vector<AssetName> names;
   for (const auto& entry : packet.entries) {
-    auto name = AssetName::parse(entry.name);
-    if (!name) return fail(name.error());
-    names.push_back(std::move(*name));
+    if (const auto name = AssetName::parse(entry.name); !name && !entry.name.empty())
+      return fail(name.error());
   }
-  for (std::size_t i = 0; i < names.size(); ++i) {
+  for (const auto& entry : packet.entries) {
+    SoundLibrary::Asset* asset = asset_of(entry.index);
+    if (entry.name.empty()) {
+      if (asset != nullptr) library_.unload(*asset);
+      continue;
+    }
     // An index names one file for good, which bounds what a server can make a client register.
-    SoundLibrary::Asset*& asset = precached_[packet.entries[i].index];
-    if (asset == nullptr) library_.preload(*(asset = &library_.find(names[i])));
+    if (asset == nullptr)
+      asset = precached_[entry.index] = &library_.find(AssetName::parse(entry.name).value());
+    library_.preload(*asset);
   }
   return {};
 }
 
 void EffectPlayer::clear() {
   for (auto& [ticket, sound] : records_) {
-    if (sound.phase == Phase::waiting || sound.phase == Phase::playing) finish(sound, Time{0});
+    if (sound.is_live()) finish(sound, Fate::stopped);
   }
-  std::ranges::fill(by_voice_, nullptr);
-  waiting_.clear();
-  moving_.clear();
-  changes_.clear();
-  forgettable_.clear();
-  records_.clear();
+  for (auto* list : {&waiting_, &moving_, &merged_, &by_voice_}) list->clear();
+  merged_loops_.clear();
+  newest_.reset();
   names_.clear();
   precached_.clear();
+  records_.clear();
+  watched_.clear();
+  changes_.clear();
+  forgettable_.clear();
+  fates_.clear();
+  predictions_.clear();
+  unconfirmed_loops_.clear();
+  local_channels_.clear();
+  events_.clear();
 }
 
-EffectPlayer::Record& EffectPlayer::record(protocol::Ticket ticket, Time now) {
+EffectRecord& EffectPlayer::record(Ticket ticket, Time now) {
   const auto [found, is_new] = records_.try_emplace(ticket);
   if (is_new) {
     found->second.ticket = ticket;
@@ -86,7 +107,7 @@ EffectPlayer::Record& EffectPlayer::record(protocol::Ticket ticket, Time now) {
   return found->second;
 }
 
-EffectPlayer::Record* EffectPlayer::find(protocol::Ticket ticket) {
+EffectRecord* EffectPlayer::find(Ticket ticket) {
   const auto found = records_.find(ticket);
   return found == records_.end() ? nullptr : &found->second;
 }
@@ -96,36 +117,66 @@ void EffectPlayer::forget_later(Record& record, Time from) {
   forgettable_.emplace_hint(forgettable_.end(), record.forget_at, record.ticket);
 }
 
-Time EffectPlayer::take(const protocol::SoundState& state, const protocol::StatePacket& packet) {
-  Name& name = names_[state.index];
-  if (name.asset == nullptr && state.name) {
-    name = {&library_.find(AssetName::parse(state.name->text).value()),
-            state.name->usual.applied_to({})};
+void EffectPlayer::forget(Time newest) {
+  for (; !forgettable_.empty() && forgettable_.begin()->first <= newest;
+       forgettable_.erase(forgettable_.begin())) {
+    const Record* const old = find(forgettable_.begin()->second);
+    if (old == nullptr || old->forget_at > newest || old->is_live()) continue;
+    if (const auto key = old->prediction) predictions_.erase(*key);
+    records_.erase(forgettable_.begin()->second);
   }
+  events_.erase(events_.begin(), events_.lower_bound({newest - oldest_packet, EntityId{}}));
+  std::erase_if(local_channels_,
+                [this](const auto& entry) { return find(entry.second) == nullptr; });
+}
 
-  Record& sound = record(state.ticket, packet.context.time);
+const EffectPlayer::Name& EffectPlayer::learn_name(SoundIndex index,
+                                                   const std::optional<protocol::Name>& name) {
+  Name& known = names_[index];
+  if (known.asset == nullptr && name) {
+    known = {&library_.find(AssetName::parse(name->text).value()), name->usual.applied_to({})};
+  }
+  return known;
+}
+
+Time EffectPlayer::take(const protocol::SoundState& state, const protocol::StatePacket& packet) {
+  const Time sent = packet.context.time;
+  const Name& name = learn_name(state.index, state.name);
+  if (state.extras.prediction) confirm(*state.extras.prediction, state.ticket, sent);
+
+  Record& sound = record(state.ticket, sent);
+  if (state.extras.traced && !std::exchange(sound.traced, true)) {
+    watched_.push_back(sound.ticket);
+    if (sound.fate) fates_.push_back({sound.ticket, *sound.fate});
+  }
   if (sound.phase == Phase::over || packet.sequence < sound.state_sequence) return Time{0};
   sound.state_sequence = packet.sequence;
-  const bool is_new = sound.phase == Phase::undescribed;
-  if (is_new) {
-    sound.phase = Phase::waiting;
-    sound.asset = name.asset;
-    library_.acquire(*sound.asset);
-    waiting_.push_back(&sound);
-    ++live_count_;
-  }
 
-  const protocol::Traits traits = state.traits.applied_to(name.usual);
-  if (sound.phase == Phase::playing && traits != sound.traits) {
-    changes_.emplace(packet.context.time, Change{sound.ticket, traits});
-  }
-  sound.traits = traits;
-  sound.anchor = state.anchor;
+  const Record::State next{state.traits.applied_to(name.usual), state.anchor, state.extras.cone};
+  if (sound.phase == Phase::playing && next != sound.latest)
+    changes_.emplace(sent, Change{sound.ticket, next});
+  sound.latest = next;
+  sound.own = sound.own || state.extras.own;
+  muffle(sound, 0, state.extras.muffle);
   set_entity(sound, state.entity);
   if (state.motion) move(sound, *state.motion, packet);
+  if (sound.phase != Phase::undescribed) return Time{0};
 
-  const Time age = packet.context.time - state.anchor.time;
-  return is_new && age <= oldest_repeat ? age : Time{0};
+  describe(sound, name.asset);
+  const Time age = sent - state.anchor.time;
+  return age <= oldest_repeat ? age : Time{0};
+}
+
+void EffectPlayer::describe(Record& record, SoundLibrary::Asset* asset) {
+  if (record.phase == Phase::undescribed) {
+    record.phase = Phase::waiting;
+    waiting_.push_back(&record);
+    ++live_count_;
+  }
+  if (asset == nullptr) return;
+  const bool merged = record.latest.traits.repeat == protocol::Repeat::merged;
+  record.asset = merged ? &library_.find(asset->name(), SoundLibrary::Looping::whole_file) : asset;
+  library_.acquire(*record.asset);
 }
 
 void EffectPlayer::move(Record& record, const protocol::Motion& motion,
@@ -137,6 +188,15 @@ void EffectPlayer::move(Record& record, const protocol::Motion& motion,
     moving_.push_back(&record);
 }
 
+void EffectPlayer::muffle(Record& record, std::uint32_t serial, protocol::Muffle muffle) {
+  if (serial < record.muffle_serial || (serial == record.muffle_serial && muffle == record.muffle))
+    return;
+  record.muffle_serial = serial;
+  record.muffle = muffle;
+  mixer_.set_gain(record.voice, record.gain());
+  mixer_.set_cutoff(record.voice, muffle.cutoff());
+}
+
 void EffectPlayer::stop(Record& record, protocol::Stop stop) {
   if (record.stop && record.stop->end() <= stop.end()) return;
   record.stop = stop;
@@ -146,40 +206,14 @@ void EffectPlayer::stop(Record& record, protocol::Stop stop) {
 void EffectPlayer::set_entity(Record& record, std::optional<EntityId> id) {
   if (record.entity == id) return;
   const auto position = [](Record* each) -> std::size_t& { return each->place_on_entity; };
-  if (record.entity) {
-    Entity& old = entities_[*record.entity];
+  if (const std::optional<EntityId> old_id = record.entity) {
+    Entity& old = entities_[*old_id];
     old.records.remove(&record, position);
-    if (old.records.empty() && !old.at) entities_.erase(*record.entity);
+    if (old.records.empty() && !old.at) entities_.erase(*old_id);
   }
   record.entity = id;
   if (id) entities_[*id].records.add(&record, position);
   record.placed_by_host = host_place(record).has_value();
-}
-
-void EffectPlayer::place_entity(EntityId id, Vec3 at) {
-  Entity& entity = entities_[id];
-  entity.at = at;
-  for (Record* record : entity.records) {
-    record->placed_by_host = true;
-    mixer_.set_position(record->voice, at);
-  }
-}
-
-void EffectPlayer::remove_entity(EntityId id) {
-  const auto found = entities_.find(id);
-  if (found == entities_.end()) return;
-  const std::optional<Vec3> last = found->second.at;
-  for (Record* record : found->second.records) {
-    record->entity.reset();
-    record->placed_by_host = false;
-    if (last) {
-      record->track = {};
-      record->track.add({protocol::Point::nearest(*last)}, Time{0});
-    } else if (record->track.empty()) {
-      stop(*record, {record->anchor.time, Time{0}});  // It was waiting for a place, and gets none.
-    }
-  }
-  entities_.erase(found);
 }
 
 }  // namespace earshot

@@ -1,6 +1,7 @@
 #include "client/playout_clock.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace earshot {
@@ -51,7 +52,7 @@ void PlayoutClock::take_batch(Time output, bool hitched) {
   if (!periods_.empty() && lead > fastest_ + longest_jitter) periods_.clear();
   if (periods_.empty() || output >= periods_.back().begin + period_length) {
     periods_.push_back({output, lead});
-    if (periods_.size() > remembered_periods) periods_.pop_front();
+    if (periods_.size() > remembered_periods) periods_.erase(periods_.begin());
   }
   periods_.back().fastest = std::max(periods_.back().fastest, lead);
   if (!hitched) periods_.back().note_slow(lead - age);
@@ -72,6 +73,9 @@ void PlayoutClock::take_batch(Time output, bool hitched) {
     all.note_slow(period.second_slowest);
   }
   fastest_ = all.fastest;
+  // Over the whole memory, a sound card's drift would show as a wait that is not there.
+  constexpr std::ptrdiff_t recent = 10;
+  lately_fastest_ = std::ranges::max(std::span{periods_}.last(std::min(std::ssize(periods_), recent)), {}, &Period::fastest).fastest;
   // One straggler is an accident, and two are how the link is.
   slowest_ = std::clamp(all.second_slowest, fastest_ - longest_jitter, fastest_);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
+#include <vector>
 
 #include "earshot/time.hpp"
 
@@ -28,7 +28,7 @@ class PlayoutClock {
 
   [[nodiscard]] std::optional<Time> offset() const { return offset_; }
   /// How long the fastest packet waits before it is heard.
-  [[nodiscard]] Time wait() const { return offset_ ? fastest_ - *offset_ : Time{0}; }
+  [[nodiscard]] Time wait() const { return offset_ ? lately_fastest_ - *offset_ : Time{0}; }
 
  private:
   struct Period {
@@ -43,8 +43,8 @@ class PlayoutClock {
   Time buffer_, safety_;
   std::optional<Time> batch_lead_;
   Time batch_age_{0};
-  std::deque<Period> periods_;
-  Time fastest_{0}, slowest_{0};
+  std::vector<Period> periods_;
+  Time fastest_{0}, lately_fastest_{0}, slowest_{0};
   std::optional<Time> offset_;
   Time last_update_{0}, silent_from_{0};
   Time unslewed_{0};

@@ -10,8 +10,15 @@ SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
       feeder_{options.mounts, options.loading, problems},
       worker_{options.loading} {}
 
-SoundLibrary::Asset& SoundLibrary::find(const AssetName& name) {
-  return assets_.try_emplace(name.key(), name, voice_cap_).first->second;
+SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Looping looping) {
+  return assets_.try_emplace({name.key(), looping}, name, looping, voice_cap_).first->second;
+}
+
+void SoundLibrary::unload(Asset& asset) {
+  asset.unwanted_ = true;
+  if (const auto position = asset.unused_position_)
+    unused_.splice(unused_.begin(), unused_, *position);
+  trim();
 }
 
 void SoundLibrary::acquire(Asset& asset) {
@@ -28,26 +35,40 @@ void SoundLibrary::release(Asset& asset) {
 
 void SoundLibrary::mark_unused(Asset& asset) {
   if (asset.users_ == 0 && asset.is_loaded())
-    asset.unused_position_ = unused_.insert(unused_.end(), &asset);
+    asset.unused_position_ =
+        unused_.insert(asset.unwanted_ ? unused_.begin() : unused_.end(), &asset);
 }
 
 void SoundLibrary::load(Asset& asset, Worker::Urgency urgency) {
-  if (asset.is_loaded() || asset.has_failed()) return;
+  asset.unwanted_ = false;
+  // A file that was not there may have been downloaded since. One that is not audio stays so.
+  const std::optional<Error>& problem = asset.loaded_.problem;
+  if (asset.is_loaded() ||
+      (problem && problem->code == Errc::bad_audio && urgency == Worker::Urgency::now))
+    return;
+  asset.loaded_ = {};
   if (asset.load_claimed_ && urgency == Worker::Urgency::later) return;
   if (!asset.load_claimed_) asset.load_claimed_ = std::make_shared<std::atomic_flag>();
   worker_.post(
       [this, &asset, claimed = asset.load_claimed_] {
-        if (!claimed->test_and_set()) loads_.post({&asset, loader_.load(asset.name())});
+        if (!claimed->test_and_set())
+          loads_.post({&asset, loader_.load(asset.name(), asset.looping_ == Looping::whole_file)});
       },
       urgency);
   take_loads();
 }
 
-std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop) {
+std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop,
+                                           std::int64_t first_frame) {
   const LoadedClip& loaded = asset.loaded_;
   if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
   const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
   auto stream = std::make_shared<Stream>(loaded.clip, loaded.layout.info.frames, points);
+  // One that starts within the head has time to be opened when its voice is first mixed.
+  if (const std::int64_t first = first_frame * stream->format().oversampling;
+      first_frame > loaded.clip->frames() / 2) {
+    (void)stream->request(first, first);
+  }
   feeder_.add(stream, {asset.name(), loaded.layout, points});
   return stream;
 }
@@ -69,7 +90,8 @@ void SoundLibrary::take_loads() {
 }
 
 void SoundLibrary::trim() {
-  for (; bytes_ > budget_ && !unused_.empty(); unused_.pop_front()) {
+  for (; !unused_.empty() && (bytes_ > budget_ || unused_.front()->unwanted_);
+       unused_.pop_front()) {
     Asset& asset = *unused_.front();
     bytes_ -= asset.loaded_.clip->bytes();
     asset.loaded_ = {};

@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <list>
-#include <unordered_map>
+#include <map>
 
 #include "client/clip_loader.hpp"
 #include "client/stream_feeder.hpp"
@@ -13,10 +13,15 @@ namespace earshot {
 /// The client's files: loaded when first needed, off the game thread, into a cache with a budget.
 class SoundLibrary {
  public:
+  /// A clip stores the seam of one loop, so a file that is looped both ways is loaded twice.
+  enum class Looping : std::uint8_t { loop_points, whole_file };
+
   class Asset {
    public:
-    Asset(AssetName name, int voice_cap)
-        : name_{std::move(name)}, group_{std::make_shared<VoiceGroup>(VoiceGroup{voice_cap})} {}
+    Asset(AssetName name, Looping looping, int voice_cap)
+        : name_{std::move(name)},
+          looping_{looping},
+          group_{std::make_shared<VoiceGroup>(VoiceGroup{voice_cap})} {}
 
     [[nodiscard]] const AssetName& name() const { return name_; }
     [[nodiscard]] bool is_loaded() const { return loaded_.clip != nullptr; }
@@ -28,9 +33,11 @@ class SoundLibrary {
    private:
     friend SoundLibrary;
     AssetName name_;
+    Looping looping_;
     std::shared_ptr<VoiceGroup> group_;
     LoadedClip loaded_;
     int users_ = 0;
+    bool unwanted_ = false;
     // Set while a load is posted. A load is posted again when it turns urgent, and runs once.
     std::shared_ptr<std::atomic_flag> load_claimed_;
     std::optional<std::list<Asset*>::iterator> unused_position_;
@@ -39,15 +46,20 @@ class SoundLibrary {
   SoundLibrary(const ClientOptions& options, Problems& problems);
 
   /// Registers the name and loads nothing. The asset lasts as long as the library.
-  [[nodiscard]] Asset& find(const AssetName& name);
+  [[nodiscard]] Asset& find(const AssetName& name, Looping looping = Looping::loop_points);
   void preload(Asset& asset) { load(asset, Worker::Urgency::later); }
+  /// Frees the asset as soon as it has no users.
+  void unload(Asset& asset);
   /// Loads the asset, and keeps it in memory until it has been released as often.
   void acquire(Asset& asset);
   void release(Asset& asset);
-  /// Something for one voice to play. The asset is loaded.
-  [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop);
+  /// Something for one voice to play, from no earlier than `first_frame`. The asset is loaded.
+  [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop,
+                                             std::int64_t first_frame);
 
-  /// Takes in finished loads and trims the cache.
+  /// Takes in finished loads, and trims the cache.
+  void take_loads();
+  /// The same, and refills streams if loading is in step.
   void update();
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -55,7 +67,6 @@ class SoundLibrary {
 
  private:
   void load(Asset& asset, Worker::Urgency urgency);
-  void take_loads();
   void mark_unused(Asset& asset);
   void trim();
 
@@ -63,7 +74,7 @@ class SoundLibrary {
   std::size_t budget_;
   int voice_cap_;
   Problems& problems_;
-  std::unordered_map<std::string, Asset> assets_;
+  std::map<std::pair<std::string, Looping>, Asset> assets_;
   std::list<Asset*> unused_;  // Loaded, with no users; the least recently used first.
   std::size_t bytes_ = 0;
   Mailbox<std::pair<Asset*, LoadedClip>> loads_;

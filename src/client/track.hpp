@@ -11,6 +11,12 @@ namespace earshot {
 /// few moves.
 class Track {
  public:
+  [[nodiscard]] static Track resting(Vec3 at) {
+    Track track;
+    track.legs_.push_back(Glide::resting(at, -protocol::latest_time));
+    return track;
+  }
+
   [[nodiscard]] bool empty() const { return legs_.empty(); }
 
   /// Replaces whatever was planned from the motion's start. `sent` is its packet's time.

@@ -12,6 +12,15 @@ struct Glide {
 
   [[nodiscard]] static Glide resting(Vec3 at, Time since) { return {at, at, since, since}; }
 
+  /// From where this path was at `before` to `place` at `now`. Anything faster than sound has been
+  /// teleported, and must not be heard flying past on the way.
+  [[nodiscard]] Glide step_to(Vec3 place, Time before, Time now) const {
+    constexpr float speed_of_sound = 343;
+    const float reach = speed_of_sound * std::chrono::duration<float>{now - before}.count();
+    return length(place - at(before)) > reach ? resting(place, now)
+                                              : Glide{at(before), place, before, now};
+  }
+
   [[nodiscard]] Vec3 at(Time time) const {
     if (time >= arrive) return to;
     if (time <= depart) return from;

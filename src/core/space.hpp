@@ -38,6 +38,10 @@ class SpaceConverter {
                         std::abs(at.z) <= world_radius;
     return inside ? std::optional{at} : std::nullopt;
   }
+  /// The other way: from Earshot's space to the host's.
+  [[nodiscard]] Vec3 host_place(Vec3 at) const {
+    return (space_.right * at.x + space_.ahead * at.y + space_.up * at.z) * space_.units_per_metre;
+  }
   [[nodiscard]] float distance(float units) const { return units * metres_per_unit_; }
 
  private:

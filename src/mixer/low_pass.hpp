@@ -12,19 +12,25 @@ namespace earshot {
 /// A two-pole Butterworth low-pass in state-variable form, which takes a moving cutoff well.
 class LowPass {
  public:
-  /// `cutoff` is in cycles a sample. The filter's share of the output goes from `wet_from` to
-  /// `wet_to`, so it can be switched in and out without a click.
-  void process(StereoSpan samples, int frames, float cutoff, float wet_from,
-               float wet_to) noexcept {
-    const float g = std::tan(std::numbers::pi_v<float> * std::min(cutoff, 0.45F));
-    const float a1 = 1 / (1 + g * (g + std::numbers::sqrt2_v<float>));
-    const float a2 = g * a1;
-    const float a3 = g * a2;
-    const float wet_step = (wet_to - wet_from) / static_cast<float>(frames);
+  /// Where the filter is at one end of a run.
+  struct Setting {
+    float cutoff;  ///< In cycles a sample.
+    float wet;     ///< The filter's share of the output, so it is switched in and out without a click.
+  };
+
+  void process(StereoSpan samples, int frames, Setting from, Setting to) noexcept {
+    const auto gain_for = [](float cutoff) { return std::tan(std::numbers::pi_v<float> * std::min(cutoff, 0.45F)); };
+    const float g_from = gain_for(from.cutoff);
+    const float g_step = (gain_for(to.cutoff) - g_from) / static_cast<float>(frames);
+    const float wet_step = (to.wet - from.wet) / static_cast<float>(frames);
     const std::array channels{samples.left, samples.right};
     std::array<State, 2> states = states_;
     for (int i = 0; i < frames; ++i) {
-      const float wet = wet_from + wet_step * static_cast<float>(i);
+      const float wet = from.wet + wet_step * static_cast<float>(i);
+      const float g = g_from + g_step * static_cast<float>(i);
+      const float a1 = 1 / (1 + g * (g + std::numbers::sqrt2_v<float>));
+      const float a2 = g * a1;
+      const float a3 = g * a2;
       for (int ear = 0; ear < 2; ++ear) {
         State& state = states[ear];
         const float in = channels[ear][i];

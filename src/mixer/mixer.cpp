@@ -15,35 +15,43 @@ constexpr double glide_seconds = 0.012;
 
 Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
     : target_{kernels},
+      reverb_{options.rate},
       limiter_{options.rate, options.limiter},
       context_{
           .rate = options.rate,
           .curve = options.curve,
           .pan = options.pan,
+          .doppler = options.doppler,
           .glide = static_cast<float>(-std::expm1(-block_frames / (glide_seconds * options.rate))),
           .gate_frames = gate_seconds * options.rate,
           // The first block only fills the filters' delays, and its output is dropped.
           .clock = Submix::latency + limiter_.latency() - block_frames},
-      pool_{options.most_mixed, static_cast<std::size_t>(options.most_voices)},
+      pool_{options.most_mixed, options.stealing, static_cast<std::size_t>(options.most_voices)},
       rate_{options.rate},
       voices_(options.most_voices),
       controls_(options.most_voices),
       starts_(options.most_voices),
-      ended_(options.most_voices) {}
+      ended_(options.most_voices) {
+  for (std::size_t bus = 0; bus < bus_count; ++bus)
+    context_.buses[bus].reverberant = options.reverberant[bus];
+}
 
 VoiceId Mixer::start(VoiceSpec spec) {
-  if (!has_room(spec.priority)) return {};
+  if (!has_room(spec.own || spec.priority > 0)) return {};
   const VoiceId id = leases_.insert({});
-  VoiceControls& controls = controls_[id.slot];
+  VoiceControls& controls = controls_.emplace(id.slot);
   controls.release_at.store(VoiceControls::never, relaxed);
-  controls.state.store(VoiceState::waiting, relaxed);
+
   set_gain(id, spec.gain);
   set_pitch(id, spec.pitch);
   set_cutoff(id, spec.cutoff);
   set_position(id, spec.at);
-  voices_[id.slot] = Voice{spec, controls, rate_};
+  if (spec.pan) set_pan(id, *spec.pan);
+  controls.direction.store(spec.direction);
+
+  voices_.emplace(id.slot, spec, controls, rate_);
   leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group)};
-  starts_.enqueue({id.slot, spec.start});
+  starts_.enqueue({id.slot, spec.start.value_or(long_ago)});
   return id;
 }
 
@@ -76,11 +84,15 @@ void Mixer::set_cutoff(VoiceId voice, float hertz) {
 }
 
 void Mixer::set_position(VoiceId voice, Vec3 at) {
-  if (VoiceControls* controls = controls_of(voice)) {
-    controls->x.store(at.x, relaxed);
-    controls->y.store(at.y, relaxed);
-    controls->z.store(at.z, relaxed);
-  }
+  if (VoiceControls* controls = controls_of(voice)) controls->at.store(at);
+}
+
+void Mixer::set_direction(VoiceId voice, Vec3 direction) {
+  if (VoiceControls* controls = controls_of(voice)) controls->direction.store(direction);
+}
+
+void Mixer::add_lag(VoiceId voice, std::int64_t frames) {
+  if (VoiceControls* controls = controls_of(voice)) controls->lag.fetch_add(frames, relaxed);
 }
 
 std::optional<VoiceState> Mixer::state(VoiceId voice) const {
@@ -89,10 +101,11 @@ std::optional<VoiceState> Mixer::state(VoiceId voice) const {
 }
 
 void Mixer::set_ears(const Ears& ears) {
-  const std::array values{ears.at.x,    ears.at.y,    ears.at.z,
-                          ears.right.x, ears.right.y, ears.right.z};
-  for (std::size_t i = 0; i < values.size(); ++i) ears_[i].store(values[i], relaxed);
+  ears_at_.store(ears.at);
+  ears_right_.store(ears.right);
 }
+
+void Mixer::set_environment(const Environment& environment) { environment_.store(environment); }
 
 void Mixer::set_bus_gain(Bus bus, float gain) {
   buses_[static_cast<int>(bus)].gain.store(gain, relaxed);
@@ -147,7 +160,14 @@ void Mixer::mix_block() noexcept {
 
   const bool resumed = read_controls();
   pool_.mix(context_, /*review_all=*/resumed, target_);
-  target_.submix.finish(limiter_.input());
+  const StereoSpan sum = limiter_.input();
+  target_.dry.finish(sum);
+  target_.reverberant.finish(reverberant_.span());
+  for (int i = 0; i < block_frames; ++i) {
+    sum.left[i] += reverberant_.left[i];
+    sum.right[i] += reverberant_.right[i];
+  }
+  reverb_.process(reverberant_.span(), sum);
   limiter_.process(block_);
 
   for (const Voice* voice : pool_.finished()) {
@@ -164,8 +184,8 @@ void Mixer::mix_block() noexcept {
 /// Returns whether a bus has resumed.
 bool Mixer::read_controls() noexcept {
   context_.shift = shift_.load();
-  context_.ears = {{ears_[0].load(relaxed), ears_[1].load(relaxed), ears_[2].load(relaxed)},
-                   {ears_[3].load(relaxed), ears_[4].load(relaxed), ears_[5].load(relaxed)}};
+  context_.ears = {ears_at_.load(), ears_right_.load()};
+  reverb_.set(environment_.load());
   bool resumed = false;
   for (std::size_t i = 0; i < bus_count; ++i) {
     const bool paused = buses_[i].paused.load(relaxed);

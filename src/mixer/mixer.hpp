@@ -3,11 +3,15 @@
 #include <readerwriterqueue/readerwriterqueue.h>
 
 #include <atomic>
+#include <bitset>
 #include <span>
 #include <vector>
 
 #include "core/slot_map.hpp"
+#include "mixer/latest_value.hpp"
+#include "mixer/lazy_array.hpp"
 #include "mixer/limiter.hpp"
+#include "mixer/reverb.hpp"
 #include "mixer/voice_pool.hpp"
 
 namespace earshot {
@@ -19,6 +23,9 @@ struct MixerOptions {
   bool limiter = true;
   DistanceCurve curve = DistanceCurve::inverse;
   PanLaw pan = PanLaw::equal_power;
+  Stealing stealing = Stealing::quietest;
+  float doppler = 0;
+  std::bitset<bus_count> reverberant{};
 };
 
 /// Turns voices into stereo samples. `render` belongs to the audio thread, and everything else to
@@ -46,8 +53,8 @@ class Mixer {
   void set_shift(std::int64_t frames) { shift_ = frames; }
 
   /// The last slots are kept for sounds that matter, so a flood of others cannot lock them out.
-  [[nodiscard]] bool has_room(int priority) const {
-    return leases_.size() + (priority > 0 ? 0 : voices_.size() / 32) < voices_.size();
+  [[nodiscard]] bool has_room(bool matters) const {
+    return leases_.size() + (matters ? 0 : voices_.size() / 32) < voices_.size();
   }
   /// Without room, it does nothing and returns a handle that names nothing.
   VoiceId start(VoiceSpec spec);
@@ -59,10 +66,15 @@ class Mixer {
   void set_pitch(VoiceId voice, float pitch);
   void set_cutoff(VoiceId voice, float hertz);
   void set_position(VoiceId voice, Vec3 at);
+  void set_direction(VoiceId voice, Vec3 direction);
+  void set_pan(VoiceId voice, StereoGain pan) { set_position(voice, {pan.left, pan.right, 0}); }
+  /// The voice is this many frames behind where it should be, and is to catch up slowly.
+  void add_lag(VoiceId voice, std::int64_t frames);
   /// Nothing once the voice has been collected.
   [[nodiscard]] std::optional<VoiceState> state(VoiceId voice) const;
 
   void set_ears(const Ears& ears);
+  void set_environment(const Environment& environment);
   void set_bus_gain(Bus bus, float gain);
   void set_bus_paused(Bus bus, bool paused);
 
@@ -99,6 +111,8 @@ class Mixer {
 
   // The audio thread's.
   MixTarget target_;
+  StereoBuffer<block_frames> reverberant_;
+  Reverb reverb_;
   Limiter limiter_;
   BlockContext context_;
   VoicePool pool_;
@@ -110,11 +124,12 @@ class Mixer {
   SlotMap<VoiceId, Lease> leases_;
 
   // Shared. A slot's voice belongs to whichever thread took its number from a queue last.
-  std::vector<Voice> voices_;
-  std::vector<VoiceControls> controls_;
+  LazyArray<Voice> voices_;
+  LazyArray<VoiceControls> controls_;
   moodycamel::ReaderWriterQueue<Start> starts_;
   moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
-  std::array<std::atomic<float>, 6> ears_{0, 0, 0, 1, 0, 0};
+  VoiceControls::Vector ears_at_{}, ears_right_{1, 0, 0};
+  LatestValue<Environment> environment_;
   std::array<BusControls, bus_count> buses_;
   std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, output_frames_{0};
   std::atomic<int> mixed_count_{0}, virtual_count_{0};

@@ -7,7 +7,6 @@ namespace earshot {
 /// A position in a source, and the resampling of what follows it.
 class Playhead {
  public:
-  Playhead() = default;
   Playhead(const Source& source, double frame);
 
   [[nodiscard]] std::int64_t sample() const { return sample_; }

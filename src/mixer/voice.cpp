@@ -21,6 +21,7 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       controls_{&controls},
       group_{spec.group.get()},
       falloff_{spec.falloff},
+      cone_{spec.cone},
       unit_step_{static_cast<double>(source_->format().rate) * source_->format().oversampling /
                  rate},
       unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
@@ -28,6 +29,9 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       patience_{spec.patience},
       priority_{spec.priority},
       bus_{spec.bus},
+      own_{spec.own},
+      timed_{spec.start.has_value()},
+      stereo_{!spec.falloff && !spec.pan},
       joins_late_{spec.joins_late} {
   if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
   if (spec.offset > 0) gate_.level = 0;
@@ -35,7 +39,8 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
 
 void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   // The very first block begins before frame 0 of the output.
-  const std::int64_t due = start - context.shift;
+  const std::int64_t due =
+      timed_ ? start - context.shift : std::max<std::int64_t>(context.clock, 0);
   const std::int64_t first = std::max({due, context.clock, std::int64_t{0}});
   first_frame_ = static_cast<int>(first - context.clock);
   const auto late = static_cast<double>(first - due);
@@ -50,7 +55,7 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   } else {
     lag_ = late;
   }
-  shift_ = context.shift;
+  shift_ = shift_of(context);
   // A pause holds the voices that it found. Holding later ones too would set them all off at once.
   began_in_pause_ = context.buses[static_cast<int>(bus_)].paused;
   clock_ = clock_of(context) + first_frame_;
@@ -83,27 +88,45 @@ void Voice::keep_time(const BlockContext& context) noexcept {
 void Voice::review(const BlockContext& context) noexcept {
   const BlockContext::BusState& bus = context.buses[static_cast<int>(bus_)];
   const float gain = controls_->gain.load(relaxed) * bus.gain;
+  const bool mixed = admitted_ || (gate_.level > 0 && !fresh_);
   target_gain_ = {gain, gain};
-  if (falloff_) {
-    const Vec3 at{controls_->x.load(relaxed), controls_->y.load(relaxed),
-                  controls_->z.load(relaxed)};
-    target_gain_ = place(at, *falloff_, context.ears, context.curve, context.pan) * gain;
-  }
   target_pitch_ = controls_->pitch.load(relaxed);
   target_cutoff_ = controls_->cutoff.load(relaxed);
+  if (!stereo_) review_place(context, mixed);
 
-  const bool mixed = admitted_ || (gate_.level > 0 && !fresh_);
   if (!mixed) {
     gain_ = target_gain_;
     pitch_ = target_pitch_;
     cutoff_ = target_cutoff_;
   }
   const float loudness = std::max(target_gain_.left, target_gain_.right);
-  const bool in_time =
-      std::abs(lag_ + static_cast<double>(context.shift - shift_)) < longest_lag * context.rate;
+  const double lag = std::abs(lag_ + static_cast<double>(shift_of(context) - shift_));
+  out_of_time_ = lag > (out_of_time_ ? block_frames : longest_lag * context.rate);
   wants_mixing_ =
-      in_time && !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
-  if (!wants_mixing_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
+      !out_of_time_ && !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
+  if (!wants_mixing_ && !cut_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
+}
+
+void Voice::review_place(const BlockContext& context, bool mixed) noexcept {
+  const Vec3 at = controls_->at.load();
+  if (!falloff_) {
+    target_gain_ = StereoGain{at.x, at.y} * target_gain_.left;
+    return;
+  }
+  float gain = target_gain_.left;
+  if (cone_) gain *= cone_->gain(controls_->direction.load(), context.ears.at - at);
+  target_gain_ = place(at, *falloff_, context.ears, context.curve, context.pan) * gain;
+  if (context.doppler == 0) return;
+  if (!mixed) doppler_.reset();
+  const float shift =
+      doppler_.follow(length(at - context.ears.at), block_frames / static_cast<float>(context.rate),
+                      context.doppler);
+  target_pitch_ = std::clamp(target_pitch_ * shift, min_pitch, max_pitch);
+}
+
+double Voice::frames_left() const {
+  if (source_->length() == Source::endless) return INFINITY;
+  return static_cast<double>(source_->length() - playhead_.sample()) / (unit_step_ * pitch_);
 }
 
 void Voice::weigh() noexcept {
@@ -114,13 +137,12 @@ void Voice::weigh() noexcept {
   if (ending_) loudness *= static_cast<float>(fade_.level);
   // Being mixed already counts for something, or two near equals would trade places for ever.
   loudness *= admitted_ ? 1.5F : fresh_ ? 1.4999F : 1;
-  rank_ = static_cast<std::uint64_t>(priority_ - INT16_MIN) << 32 |
+  rank_ = static_cast<std::uint64_t>((own_ ? 0x10000 : 0) + priority_ - INT16_MIN) << 32 |
           std::bit_cast<std::uint32_t>(std::abs(loudness));
 }
 
 bool Voice::lasts(const BlockContext& context) const {
-  const auto left = static_cast<double>(source_->length() - playhead_.sample());
-  return (left > block_frames * unit_step_ * pitch_ &&
+  return (frames_left() > block_frames &&
           (frames_until_release(context) == block_frames ||
            static_cast<double>(controls_->release_fade.load(relaxed)) > block_frames));
 }
@@ -136,10 +158,16 @@ void Voice::refuse() noexcept {
   admitted_ = fresh_ = steady_ = false;
 }
 
+void Voice::evict() noexcept {
+  refuse();
+  cut_ = cut_ || source_->length() != Source::endless;
+}
+
 void Voice::release(const BlockContext& context) noexcept {
   controls_->release_at.exchange(VoiceControls::never, std::memory_order_acquire);
   const auto frames = static_cast<double>(controls_->release_fade.load(relaxed));
-  if (frames <= context.gate_frames) {
+  // A fade that waited for a pause to end would bring back a sound that was stopped long ago.
+  if (frames <= context.gate_frames || context.buses[static_cast<int>(bus_)].paused) {
     cut_ = true;
     gate_.slope = -1 / context.gate_frames;
     return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "mixer/low_pass.hpp"
 #include "mixer/playhead.hpp"
@@ -15,12 +16,14 @@ struct BlockContext {
   struct BusState {
     float gain = 1;
     bool paused = false;
+    bool reverberant = false;
     std::int64_t clock = 0;  ///< Frames for which the bus has run, before this block.
   };
 
   int rate = 0;
   DistanceCurve curve{};
   PanLaw pan{};
+  float doppler = 0;
   float glide = 0;         ///< How much of the way to its target a value moves in one block.
   double gate_frames = 0;  ///< How long a voice takes to be cut or let in.
 
@@ -32,9 +35,9 @@ struct BlockContext {
 
 /// Where a block's voices go.
 struct MixTarget {
-  explicit MixTarget(const Kernels& chosen) : submix{chosen}, kernels{chosen} {}
+  explicit MixTarget(const Kernels& chosen) : dry{chosen}, reverberant{chosen}, kernels{chosen} {}
 
-  Submix submix;
+  Submix dry, reverberant;
   StereoBuffer<Submix::longest_block> scratch;
   const Kernels& kernels;
   std::uint64_t voice_frames = 0, dropouts = 0;
@@ -45,7 +48,6 @@ struct MixTarget {
 /// A voice is mixed or virtual. A virtual one only keeps its place, whenever it is reviewed.
 class Voice {
  public:
-  Voice() = default;
   Voice(const VoiceSpec& spec, VoiceControls& controls, int rate);
 
   /// Once, in the block in which its start falls due.
@@ -68,10 +70,17 @@ class Voice {
   [[nodiscard]] std::uint64_t rank() const { return rank_; }
   [[nodiscard]] VoiceGroup* group() const { return group_; }
 
+  [[nodiscard]] bool is_own() const { return own_; }
+  [[nodiscard]] bool is_fresh() const { return fresh_; }
+  /// Infinite for a loop.
+  [[nodiscard]] double frames_left() const;
+
   /// Lets a virtual voice be mixed from this block on.
   void admit() noexcept;
   /// Keeps a virtual voice silent, or eases a mixed one out.
   void refuse() noexcept;
+  /// The same, and a voice that is not a loop never comes back.
+  void evict() noexcept;
 
   /// Mixes one block. Returns false if the voice has become virtual.
   [[nodiscard]] bool mix(const BlockContext& context, MixTarget& target) noexcept;
@@ -85,6 +94,7 @@ class Voice {
   struct Sweep {
     StereoGain gain_from, gain_to;
     double step_from = 0, step_to = 0;
+    float cutoff_from = 0;
     float wet_from = 0, wet_to = 0;
     int tier_from = 0, tier_to = 0;
   };
@@ -95,10 +105,18 @@ class Voice {
     const std::int64_t now = context.clock + context.shift;
     return at >= now + block_frames ? block_frames : at <= now ? 0 : static_cast<int>(at - now);
   }
-  void follow_shift(const BlockContext& context) noexcept {
-    lag_ += static_cast<double>(context.shift - shift_);
-    shift_ = context.shift;
+  [[nodiscard]] std::int64_t shift_of(const BlockContext& context) const {
+    return (timed_ ? context.shift : 0) + controls_->lag.load(std::memory_order_relaxed);
   }
+  void follow_shift(const BlockContext& context) noexcept {
+    const std::int64_t shift = shift_of(context);
+    lag_ += static_cast<double>(shift - std::exchange(shift_, shift));
+  }
+  [[nodiscard]] StereoSpan output(const BlockContext& context, MixTarget& target, int tier) const {
+    return (context.buses[static_cast<int>(bus_)].reverberant ? target.reverberant : target.dry)
+        .tier(tier);
+  }
+  void review_place(const BlockContext& context, bool mixed) noexcept;
   void release(const BlockContext& context) noexcept;
   void report(VoiceState state) noexcept;
   [[nodiscard]] double catch_up(const BlockContext& context, double frames) noexcept;
@@ -116,6 +134,8 @@ class Voice {
   VoiceControls* controls_ = nullptr;
   VoiceGroup* group_ = nullptr;
   std::optional<Falloff> falloff_;
+  std::optional<ConeShape> cone_;
+  DopplerTracker doppler_;
   double unit_step_ = 0;  // Stored samples to an output frame, at pitch 1.
   float unit_band_ = 0;   // Its bandwidth over the output's, at pitch 1.
 
@@ -137,6 +157,9 @@ class Voice {
   std::int8_t tier_ = 0;
   VoiceState state_ = VoiceState::waiting;
 
+  bool own_ = false;
+  bool timed_ = true;
+  bool stereo_ = true;
   bool joins_late_ = true;
   bool fresh_ = true;  // In its first block.
   bool admitted_ = false;
@@ -146,6 +169,7 @@ class Voice {
   bool ending_ = false;  // It ends when its fade does.
   bool cut_ = false;     // It ends when its gate has shut.
   bool began_in_pause_ = false;
+  bool out_of_time_ = false;  // It stays silent until it has lost all of a large lag.
 };
 
 }  // namespace earshot

@@ -44,9 +44,9 @@ bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
   job = {.step = to_fixed(unit_step_ * catch_up(context, block_frames) * pitch_ * tiers_share),
          .gain = gain_,
          .gain_step = (gain - gain_) * (tiers_share / block_frames),
-         .out = target.submix.tier(tier_),
+         .out = output(context, target, tier_),
          .frames = block_frames << tier_};
-  if (!playhead_.take_run(job, /*stereo=*/!falloff_)) {
+  if (!playhead_.take_run(job, /*stereo=*/stereo_)) {
     lag_ = lag;
     return false;
   }
@@ -92,7 +92,7 @@ Voice::Sweep Voice::sweep(const BlockContext& context) noexcept {
   follow_shift(context);
   const double step = unit_step_ * catch_up(context, block_frames);
   const bool was_silent = fresh_ || gate_.level == 0;
-  Sweep change{.gain_from = gain_, .step_from = step * pitch_};
+  Sweep change{.gain_from = gain_, .step_from = step * pitch_, .cutoff_from = cutoff_};
   const float old_pitch = pitch_;
 
   gain_ = approach(gain_, target_gain_, context.glide);
@@ -153,7 +153,7 @@ void Voice::mix_span(const BlockContext& context, const Sweep& sweep, int begin,
     resample(target.kernels, sweep, tier_, begin, end,
              between(sweep.gain_from, sweep.gain_to, begin) * static_cast<float>(fade_.level),
              between(sweep.gain_from, sweep.gain_to, end) * static_cast<float>(fade_.after(frames)),
-             target.submix.tier(tier_));
+             output(context, target, tier_));
   } else {
     if (sweep.tier_from != sweep.tier_to) {
       Voice{*this}.mix_shaped(context, sweep, sweep.tier_from, begin, end, target);
@@ -175,9 +175,11 @@ void Voice::mix_shaped(const BlockContext& context, const Sweep& sweep, int tier
   resample(target.kernels, sweep, tier, begin, end, between(sweep.gain_from, sweep.gain_to, begin),
            between(sweep.gain_from, sweep.gain_to, end), target.scratch.span());
   if (sweep.wet_from + sweep.wet_to > 0) {
-    low_pass_.process(scratch, count, cutoff_ / static_cast<float>(context.rate << tier),
-                      between(sweep.wet_from, sweep.wet_to, begin),
-                      between(sweep.wet_from, sweep.wet_to, end));
+    const auto setting = [&](int frame) {
+      return LowPass::Setting{between(sweep.cutoff_from, cutoff_, frame) / static_cast<float>(context.rate << tier),
+                              between(sweep.wet_from, sweep.wet_to, frame)};
+    };
+    low_pass_.process(scratch, count, setting(begin), setting(end));
   }
 
   // A voice that changes tier crosses over in one block.
@@ -191,7 +193,7 @@ void Voice::mix_shaped(const BlockContext& context, const Sweep& sweep, int tier
   const auto fade = static_cast<float>(fade_.level);
   const auto fade_step = static_cast<float>(fade_.slope) * per_sample;
 
-  const StereoSpan out = target.submix.tier(tier).from(begin << tier);
+  const StereoSpan out = output(context, target, tier).from(begin << tier);
   for (int i = 0; i < count; ++i) {
     const auto at = static_cast<float>(i);
     const float opening = std::min(std::max(gate + gate_step * at, 0.0F), 1.0F);
@@ -213,7 +215,7 @@ void Voice::resample(const Kernels& kernels, const Sweep& sweep, int tier, int b
                    .step = between(sweep.step_from, sweep.step_to, at + frames / 2) / (1 << tier),
                    .gain = from + gain_step * static_cast<float>((at - begin) << tier),
                    .gain_step = gain_step,
-                   .stereo = !falloff_},
+                   .stereo = stereo_},
                   out.from(at << tier));
   }
 }

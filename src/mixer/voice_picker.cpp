@@ -6,6 +6,49 @@ namespace earshot {
 
 void VoicePicker::pick(std::span<Voice* const> holders,
                        std::span<Voice* const> challengers) noexcept {
+  if (rule_ == Stealing::quietest) {
+    pick_by_rank(holders, challengers);
+  } else {
+    pick_by_time_left(holders, challengers);
+  }
+}
+
+void VoicePicker::pick_by_time_left(std::span<Voice* const> holders,
+                                    std::span<Voice* const> challengers) noexcept {
+  constexpr std::uint64_t loop = UINT64_MAX - 1;
+  constexpr std::uint64_t protected_voice = UINT64_MAX;
+  const auto entry = [](Voice* voice) {
+    const double left = voice->frames_left();
+    return Entry{left < 0x1p62 ? static_cast<std::uint64_t>(left) : loop, voice};
+  };
+  contest_.clear();
+  for (Voice* holder : holders) contest_.push_back(entry(holder));
+
+  for (Voice* challenger : challengers) {
+    const Entry newcomer = entry(challenger);
+    if (std::ssize(contest_) < cap_) {
+      contest_.push_back(newcomer);
+      challenger->admit();
+      continue;
+    }
+    const auto cost = [&](const Entry& each) {
+      return each.voice->is_own() && !challenger->is_own() ? protected_voice : each.rank;
+    };
+    Entry& victim = *std::ranges::min_element(contest_, {}, cost);
+    // A sound that has waited takes only from one that ends sooner, or two loops would take turns.
+    if (cost(victim) < (challenger->is_fresh() ? protected_voice : newcomer.rank)) {
+      std::exchange(victim, newcomer).voice->evict();
+      challenger->admit();
+    } else {
+      challenger->evict();
+    }
+  }
+}
+
+void VoicePicker::pick_by_rank(std::span<Voice* const> holders,
+                               std::span<Voice* const> challengers) noexcept {
+  for (Voice* voice : holders) voice->weigh();
+  for (Voice* voice : challengers) voice->weigh();
   start_round();
   for (const Voice* holder : holders) count(*holder);
 

@@ -11,7 +11,9 @@ namespace earshot {
 /// Decides which voices are mixed when more want to be than the caps allow.
 class VoicePicker {
  public:
-  VoicePicker(int cap, std::size_t most_voices) : cap_{cap} { contest_.reserve(most_voices); }
+  VoicePicker(int cap, Stealing rule, std::size_t most_voices) : cap_{cap}, rule_{rule} {
+    contest_.reserve(most_voices);
+  }
 
   /// `holders` are admitted already. Admits or refuses each challenger, and refuses the holders
   /// that lose their place.
@@ -23,6 +25,9 @@ class VoicePicker {
     Voice* voice;
   };
 
+  void pick_by_rank(std::span<Voice* const> holders, std::span<Voice* const> challengers) noexcept;
+  void pick_by_time_left(std::span<Voice* const> holders,
+                         std::span<Voice* const> challengers) noexcept;
   void start_round() noexcept;
   [[nodiscard]] VoiceGroup* group_of(const Voice& voice) const noexcept;
   [[nodiscard]] bool has_room(const Voice& voice) const noexcept;
@@ -30,6 +35,7 @@ class VoicePicker {
   void count(const Voice& voice) noexcept;
 
   int cap_;
+  Stealing rule_;
   std::uint64_t round_ = 0;
   int count_ = 0;
   std::uint64_t weakest_ = 0;

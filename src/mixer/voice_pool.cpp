@@ -12,7 +12,8 @@ constexpr std::size_t blocks_per_turn = 16;
 
 }  // namespace
 
-VoicePool::VoicePool(int most_mixed, std::size_t most_voices) : picker_{most_mixed, most_voices} {
+VoicePool::VoicePool(int most_mixed, Stealing rule, std::size_t most_voices)
+    : picker_{most_mixed, rule, most_voices} {
   waiting_.reserve(most_voices);
   for (auto* list : {&mixed_, &virtual_, &holders_, &challengers_, &finished_}) {
     list->reserve(most_voices);
@@ -83,8 +84,7 @@ void VoicePool::hold_contest(const BlockContext& context) noexcept {
   for (Voice* voice : mixed_) {
     if (voice->admitted() && voice->lasts(context)) holders_.push_back(voice);
   }
-  for (Voice* voice : holders_) voice->weigh();
-  for (Voice* voice : challengers_) voice->weigh();
+
   picker_.pick(holders_, challengers_);
 }
 

@@ -9,7 +9,7 @@ namespace earshot {
 /// The audio thread's lists of voices: waiting to start, mixed, and virtual.
 class VoicePool {
  public:
-  VoicePool(int most_mixed, std::size_t most_voices);
+  VoicePool(int most_mixed, Stealing rule, std::size_t most_voices);
 
   void add(Voice& voice, std::int64_t start) noexcept { waiting_.push_back({start, &voice}); }
 

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "earshot/handle.hpp"
+#include "mixer/emitter.hpp"
 #include "mixer/source.hpp"
-#include "mixer/spatial.hpp"
 
 namespace earshot {
 
@@ -35,8 +35,10 @@ struct VoiceSpec {
   std::shared_ptr<VoiceGroup> group{};  ///< Null: only the mixer's own cap applies.
   Bus bus = Bus::effects;
   std::int16_t priority = 0;
+  bool own = false;  ///< The listener's: no sound of anybody else's can take its place.
 
-  std::int64_t start = 0;
+  /// Empty: at once. Such a voice is not tied to the timeline, and does not follow its shifts.
+  std::optional<std::int64_t> start{};
   double offset = 0;  ///< The frame of the source that is due at `start`.
   /// Up to this late, a voice still plays its first sample, and catches up slowly.
   std::int64_t patience = 0;
@@ -50,6 +52,10 @@ struct VoiceSpec {
   float cutoff = unfiltered;         ///< In Hz.
   std::optional<Falloff> falloff{};  ///< Empty: no place, and a stereo source stays stereo.
   Vec3 at{};
+  std::optional<ConeShape> cone{};
+  Vec3 direction{};
+  std::optional<StereoGain>
+      pan{};  ///< Instead of a place: the gain of the mid channel in each ear.
 };
 
 /// Why a voice is or is not being mixed.
@@ -67,8 +73,25 @@ enum class VoiceState : std::uint8_t {
 struct VoiceControls {
   static constexpr std::int64_t never = INT64_MAX;
 
-  std::atomic<float> x, y, z, gain, pitch, cutoff;
+  struct Vector {
+    std::atomic<float> x, y, z;
+
+    void store(Vec3 v) {
+      x.store(v.x, std::memory_order_relaxed);
+      y.store(v.y, std::memory_order_relaxed);
+      z.store(v.z, std::memory_order_relaxed);
+    }
+    [[nodiscard]] Vec3 load() const {
+      return {x.load(std::memory_order_relaxed), y.load(std::memory_order_relaxed),
+              z.load(std::memory_order_relaxed)};
+    }
+  };
+
+  Vector at;  ///< Or the left and right gains of a voice that is panned by hand.
+  Vector direction;
+  std::atomic<float> gain, pitch, cutoff;
   std::atomic<std::int64_t> release_at, release_fade;
+  std::atomic<std::int64_t> lag;  ///< Summed over its life: frames that it was found to be behind.
   std::atomic<VoiceState> state;  ///< Flows the other way.
 };
 

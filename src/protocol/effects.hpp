@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "earshot/effects.hpp"
 #include "protocol/context.hpp"
 
 namespace earshot::protocol {
@@ -10,14 +11,26 @@ namespace earshot::protocol {
 /// sounds that others hear. A sound that comes back into range gets a new one.
 using Ticket = std::uint64_t;
 
+/// Tickets from here on are the client's own, for sounds that it starts itself.
+inline constexpr Ticket first_local_ticket = Ticket{1} << 62;
+
+template <class Wire, class Field>
+[[nodiscard]] bool ticket_after(Wire& wire, Field& ticket, Ticket& previous, int short_bits) {
+  return following(wire, ticket, previous, short_bits) && ticket < first_local_ticket;
+}
+
+enum class Repeat : std::uint8_t { once, loop, merged };
+
 /// What tends to be the same each time a name is played.
 struct Traits {
   Decimal volume{1};
   Pitch pitch;
-  Decimal min_distance{1}, range{100};
+  Decimal min_distance{1}, range{default_range_metres};
   std::int16_t priority = 0;
   Bus bus = Bus::effects;
-  bool loop = false;
+  Repeat repeat = Repeat::once;
+
+  [[nodiscard]] bool loops() const { return repeat != Repeat::once; }
   bool operator==(const Traits&) const = default;
 };
 
@@ -28,7 +41,7 @@ struct TraitChanges {
   std::optional<Decimal> min_distance, range;
   std::optional<std::int16_t> priority;
   std::optional<Bus> bus;
-  std::optional<bool> loop;
+  std::optional<Repeat> repeat;
   bool operator==(const TraitChanges&) const = default;
 
   [[nodiscard]] static TraitChanges between(const Traits& from, const Traits& to) {
@@ -37,7 +50,7 @@ struct TraitChanges {
     };
     return {changed(&Traits::volume), changed(&Traits::pitch),    changed(&Traits::min_distance),
             changed(&Traits::range),  changed(&Traits::priority), changed(&Traits::bus),
-            changed(&Traits::loop)};
+            changed(&Traits::repeat)};
   }
   [[nodiscard]] Traits applied_to(const Traits& from) const {
     return {volume.value_or(from.volume),
@@ -46,7 +59,7 @@ struct TraitChanges {
             range.value_or(from.range),
             priority.value_or(from.priority),
             bus.value_or(from.bus),
-            loop.value_or(from.loop)};
+            repeat.value_or(from.repeat)};
   }
 
   template <class Wire, class Self>
@@ -61,7 +74,7 @@ struct TraitChanges {
             maybe(wire, m.priority, [&](auto& v) { return relative(wire, v, 0, 4); }) &&
             maybe(wire, m.bus,
                   [&](auto& v) { return wire.bits(v, std::countr_zero(bus_count)); }) &&
-            maybe(wire, m.loop, [&](auto& v) { return wire.flag(v); }));
+            maybe(wire, m.repeat, [&](auto& v) { return wire.bits(v, 2) && v <= Repeat::merged; }));
   }
 };
 
@@ -115,6 +128,65 @@ struct Anchor {
   }
 };
 
+struct Cone {
+  Direction direction;
+  std::uint8_t inner = 0, outer = 0;  ///< Degrees from the direction.
+  Fraction outer_gain;
+  bool operator==(const Cone&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return Direction::describe(wire, m.direction) && wire.bits(m.inner, 8) &&
+           wire.bits(m.outer, 8) && Fraction::describe(wire, m.outer_gain);
+  }
+};
+
+/// What lies between a sound and one player.
+struct Muffle {
+  Fraction gain;
+  std::uint8_t semitones = 0;  ///< How far the low-pass is below 20 kHz. 0 switches it off.
+  bool operator==(const Muffle&) const = default;
+
+  static constexpr float open_cutoff = 20'000;
+  static constexpr std::uint8_t most_semitones = 108;
+
+  [[nodiscard]] static Muffle from(float gain, float cutoff) {
+    const float down = 12 * std::log2(open_cutoff / std::clamp(cutoff, 1.0F, open_cutoff));
+    return {Fraction{gain},
+            static_cast<std::uint8_t>(std::min<long>(std::lround(down), most_semitones))};
+  }
+  [[nodiscard]] float cutoff() const {
+    return open_cutoff * std::exp2(static_cast<float>(semitones) / -12);
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return Fraction::describe(wire, m.gain) && wire.bits(m.semitones, 7) &&
+           m.semitones <= most_semitones;
+  }
+};
+
+/// The parts of a sound's state that most sounds lack.
+struct Extras {
+  bool own = false;     ///< It is on the player's own entity.
+  bool traced = false;  ///< The server wants to hear its fate.
+  Muffle muffle;        ///< At first; `SoundMuffled` changes it.
+  std::optional<Cone> cone;
+  std::optional<PredictionKey> prediction;
+  bool operator==(const Extras&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    bool any = m != Extras{};
+    bool muffled = m.muffle != Muffle{};
+    return wire.flag(any) &&
+           (!any || (wire.flag(m.own) && wire.flag(m.traced) && wire.flag(muffled) &&
+                     (!muffled || Muffle::describe(wire, m.muffle)) &&
+                     maybe(wire, m.cone, [&](auto& cone) { return Cone::describe(wire, cone); }) &&
+                     maybe(wire, m.prediction, [&](auto& key) { return wire.number(key, 12); })));
+  }
+};
+
 /// All of a sound's state. Of two with one ticket, the one in the later packet is true.
 struct SoundState {
   Ticket ticket = 0;
@@ -124,14 +196,16 @@ struct SoundState {
   Anchor anchor;
   std::optional<EntityId> entity;
   std::optional<Motion> motion;  ///< With no entity either, the sound has no place.
+  Extras extras;
   bool operator==(const SoundState&) const = default;
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
     ++context.described_ticket;  // Most are new, and so the next in line.
-    return following(wire, m.ticket, context.described_ticket, 0) && wire.number(m.index, 7) &&
+    return ticket_after(wire, m.ticket, context.described_ticket, 0) && wire.number(m.index, 7) &&
            maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
            TraitChanges::describe(wire, m.traits) && Anchor::describe(wire, m.anchor, context) &&
+           Extras::describe(wire, m.extras) &&
            maybe(wire, m.entity,
                  [&](auto& id) { return following(wire, id, context.entity, 8); }) &&
            maybe(wire, m.motion,
@@ -146,8 +220,44 @@ struct SoundMoved {
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
-    return following(wire, m.ticket, context.other_ticket, 5) &&
+    return ticket_after(wire, m.ticket, context.other_ticket, 5) &&
            Motion::describe(wire, m.motion, context);
+  }
+};
+
+struct SoundMuffled {
+  Ticket ticket = 0;
+  std::uint32_t serial = 0;  ///< From 1. The highest is true.
+  Muffle muffle;
+  bool operator==(const SoundMuffled&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return ticket_after(wire, m.ticket, context.other_ticket, 5) && wire.number(m.serial, 3) &&
+           Muffle::describe(wire, m.muffle);
+  }
+};
+
+/// For a sound that travels in the host's snapshots.
+struct SoundNamed {
+  SoundIndex index{};
+  Name name;
+  bool operator==(const SoundNamed&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return wire.number(m.index, 7) && Name::describe(wire, m.name);
+  }
+};
+
+/// The server will not play a sound that the client predicted.
+struct PredictionCancelled {
+  PredictionKey key{};
+  bool operator==(const PredictionCancelled&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return wire.number(m.key, 12);
   }
 };
 
@@ -165,7 +275,7 @@ struct SoundStopped {
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
-    return following(wire, m.ticket, context.other_ticket, 5) &&
+    return ticket_after(wire, m.ticket, context.other_ticket, 5) &&
            time_from(wire, m.stop.time, context.time) && duration(wire, m.stop.fade);
   }
 };

@@ -126,6 +126,49 @@ class Pitch {
   std::uint32_t steps_ = 20'000;
 };
 
+/// A gain from 0 to 1, in steps that are finer towards 0.
+class Fraction {
+ public:
+  Fraction() = default;
+  explicit Fraction(float value)
+      : root_{static_cast<std::uint8_t>(
+            std::lround(std::sqrt(std::clamp(value, 0.0F, 1.0F)) * 250))} {}
+  [[nodiscard]] float value() const { return static_cast<float>(root_ * root_) / (250 * 250); }
+  bool operator==(const Fraction&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return wire.bits(m.root_, 8) && m.root_ <= 250;
+  }
+
+ private:
+  std::uint8_t root_ = 250;
+};
+
+/// A direction, to about half a degree.
+struct Direction {
+  std::int8_t x = 0, y = 127, z = 0;
+
+  [[nodiscard]] static std::optional<Direction> of(Vec3 v) {
+    const float size = length(v);
+    if (!std::isnormal(size)) return std::nullopt;
+    const auto part = [size](float axis) {
+      return static_cast<std::int8_t>(std::lround(std::clamp(axis / size, -1.0F, 1.0F) * 127));
+    };
+    return Direction{part(v.x), part(v.y), part(v.z)};
+  }
+  [[nodiscard]] Vec3 unit() const {
+    const Vec3 v{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+    return v * (1 / length(v));
+  }
+  bool operator==(const Direction&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return wire.bits(m.x, 8) && wire.bits(m.y, 8) && wire.bits(m.z, 8) && m != Direction{0, 0, 0};
+  }
+};
+
 /// A place on a grid of 1/32 m.
 struct Point {
   static constexpr float per_metre = 32;

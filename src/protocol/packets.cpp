@@ -7,7 +7,7 @@ namespace {
 
 // A state packet with a baseline starts with a 1 bit. Every other packet starts with one of these
 // bytes, which are even, and then the version: all versions keep that much.
-enum class Kind : std::uint8_t { state = 0xe0, precache = 0xe2, report = 0xe4 };
+enum class Kind : std::uint8_t { state = 0xe0, precache = 0xe2, report = 0xe4, fates = 0xe6 };
 
 constexpr int sequence_bits = 14;
 constexpr Sequence sequence_span = Sequence{1} << sequence_bits;
@@ -30,6 +30,18 @@ bool describe_report(Wire& wire, Self& m) {
     store<Wire>(m.received, m.received | std::bitset<history>{whole ? UINT32_MAX : word} << first);
   }
   return true;
+}
+
+template <class Wire, class Self>
+bool describe_fates(Wire& wire, Self& m) {
+  std::size_t count = m.entries.size();
+  if (!wire.bits(count, 7) || count > FateReport::most_entries) return false;
+  if constexpr (Wire::reading) m.entries.resize(count);
+  Ticket previous = 0;
+  return std::ranges::all_of(m.entries, [&](auto& entry) {
+    return ticket_after(wire, entry.ticket, previous, 2) && wire.bits(entry.fate, 3) &&
+           entry.fate < Fate::sent;
+  });
 }
 
 void write_preamble(WireWriter& wire, Kind kind) {
@@ -182,13 +194,21 @@ Result<ServerPacket> read_server_packet(Packet packet, const ReceivedPackets& re
   return received.is_new(sequence) ? read_state(wire, sequence, {}) : StalePacket{};
 }
 
-Result<Report> read_report(Packet packet) {
+Result<ClientPacket> read_client_packet(Packet packet) {
   WireReader wire{packet};
   const auto kind = check_size(packet).and_then([&] { return read_preamble(wire); });
   if (!kind) return fail(kind.error());
-  Report report;
-  if (*kind != Kind::report || !describe_report(wire, report) || !wire.at_end()) return malformed();
-  return report;
+  if (Report report; *kind == Kind::report && describe_report(wire, report) && wire.at_end())
+    return report;
+  if (FateReport fates; *kind == Kind::fates && describe_fates(wire, fates) && wire.at_end())
+    return fates;
+  return malformed();
+}
+
+Packet write_packet(WireWriter& wire, const FateReport& report) {
+  write_preamble(wire, Kind::fates);
+  describe_fates(wire, report);
+  return wire.finish();
 }
 
 Packet write_packet(WireWriter& wire, const PrecachePacket& packet) {

@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "earshot/environment.hpp"
 #include "protocol/effects.hpp"
 
 namespace earshot::protocol {
@@ -26,8 +27,30 @@ struct LinkMeasured {
   }
 };
 
+struct EnvironmentSet {
+  Decimal level, decay_seconds, brightness, size_metres;
+  bool operator==(const EnvironmentSet&) const = default;
+
+  [[nodiscard]] static EnvironmentSet from(const Environment& e) {
+    return {Decimal{e.level}, Decimal{e.decay_seconds}, Decimal{e.brightness},
+            Decimal{e.size_metres}};
+  }
+  [[nodiscard]] Environment clamped() const {
+    return {std::min(level.value(), 2.0F), std::clamp(decay_seconds.value(), 0.1F, 20.0F),
+            std::clamp(brightness.value(), 0.1F, 1.0F),
+            std::clamp(size_metres.value(), 2.0F, 60.0F)};
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return Decimal::describe(wire, m.level) && Decimal::describe(wire, m.decay_seconds) &&
+           Decimal::describe(wire, m.brightness) && Decimal::describe(wire, m.size_metres);
+  }
+};
+
 /// In order of how common they are: earlier kinds have shorter codes.
-using Message = std::variant<SoundState, SoundMoved, SoundStopped, LinkMeasured>;
+using Message = std::variant<SoundState, SoundMoved, SoundStopped, LinkMeasured, SoundMuffled,
+                             SoundNamed, PredictionCancelled, EnvironmentSet>;
 
 /// Unreliable, from the server. What matters in it is repeated until it is acknowledged.
 struct StatePacket {
@@ -36,11 +59,11 @@ struct StatePacket {
   Context context;  ///< At its end.
 };
 
-/// Reliable, from the server: names to load now.
+/// Reliable, from the server: names to load now, or to drop from the cache.
 struct PrecachePacket {
   struct Entry {
     SoundIndex index{};
-    std::string name;
+    std::string name;  ///< Empty: drop it.
     bool operator==(const Entry&) const = default;
   };
   std::vector<Entry> entries;
@@ -54,6 +77,20 @@ struct Report {
   Time delay{0};
   bool operator==(const Report&) const = default;
 };
+
+/// Reliable, from the client: what became of sounds that the server is tracing.
+struct FateReport {
+  static constexpr std::size_t most_entries = 64;
+  struct Entry {
+    Ticket ticket = 0;
+    Fate fate{};
+    bool operator==(const Entry&) const = default;
+  };
+  std::vector<Entry> entries;
+  bool operator==(const FateReport&) const = default;
+};
+
+using ClientPacket = std::variant<Report, FateReport>;
 
 /// Builds one state packet after another.
 class StateWriter {
@@ -96,11 +133,12 @@ using ServerPacket = std::variant<StatePacket, PrecachePacket, StalePacket>;
 
 [[nodiscard]] Result<ServerPacket> read_server_packet(Packet packet,
                                                       const ReceivedPackets& received);
-[[nodiscard]] Result<Report> read_report(Packet packet);
+[[nodiscard]] Result<ClientPacket> read_client_packet(Packet packet);
 
 /// The packet's bytes live in `wire`. A precache packet must fit: see `precache_entry_size`.
 [[nodiscard]] Packet write_packet(WireWriter& wire, const PrecachePacket& packet);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const Report& report);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const FateReport& report);
 
 /// What a precache packet can hold, and what an entry takes of it.
 inline constexpr std::size_t precache_capacity = max_packet_size - 3;

@@ -13,7 +13,7 @@ Time SimulatedLink::transit() {
 
 void SimulatedLink::send(Time now, Delivery delivery, Packet packet) {
   const auto arrive = [&](Time at) {
-    in_flight_.emplace(at, std::vector(packet.begin(), packet.end()));
+    in_flight_.emplace(at, std::pair{delivery, std::vector(packet.begin(), packet.end())});
   };
   if (delivery == Delivery::unreliable) {
     if (draw() < conditions_.loss) return;
@@ -30,10 +30,10 @@ void SimulatedLink::send(Time now, Delivery delivery, Packet packet) {
   arrive(last_reliable_);
 }
 
-void SimulatedLink::deliver(Time now, const std::function<void(Packet, Time)>& receive) {
+void SimulatedLink::deliver(Time now, const std::function<void(Packet, Delivery, Time)>& receive) {
   while (!in_flight_.empty() && in_flight_.begin()->first <= now) {
     const auto arrived = in_flight_.extract(in_flight_.begin());
-    receive(arrived.mapped(), arrived.key());
+    receive(arrived.mapped().second, arrived.mapped().first, arrived.key());
   }
 }
 

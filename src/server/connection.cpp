@@ -6,9 +6,6 @@ namespace {
 using namespace std::chrono_literals;
 using protocol::history;
 
-// Half of what a report covers, so that a burst can be acknowledged whole.
-constexpr int most_packets_per_tick = history / 2;
-
 // A new client gets frequent packets, from which it learns the link's jitter.
 constexpr Time probing_period = 1500ms, probe_interval = 30ms, heartbeat_interval = 1s;
 // A new link counts as lossy until it has had time to show otherwise.
@@ -61,7 +58,13 @@ void Connection::send_packet() {
   arrived_[next_ % history] = false;
   ++next_;
   open_ = false;
-  outlet_->send(player_, Delivery::unreliable, outlet_->writer.finish());
+  if (!unanswered_since_) unanswered_since_ = now_;
+  send(Delivery::unreliable, outlet_->writer.finish());
+}
+
+void Connection::send(Delivery delivery, Packet packet) {
+  bytes_sent_ += packet.size();
+  outlet_->send(player_, delivery, packet);
 }
 
 Result<void> Connection::take(const protocol::Report& report, Time now) {
@@ -69,6 +72,10 @@ Result<void> Connection::take(const protocol::Report& report, Time now) {
     return fail(Errc::bad_packet, "a client acknowledged a packet that was never sent");
   }
   const Sequence oldest = next_ > history ? next_ - history : 1;
+  if (report.latest > newest_reported_) {
+    newest_reported_ = report.latest;
+    unanswered_since_.reset();
+  }
   if (report.latest < oldest) return {};
 
   // Packets before the first gap are known to have arrived, so a good link reads a bit or two.

@@ -27,6 +27,9 @@ class Connection {
   [[nodiscard]] bool add_to_open_packet(const protocol::Message& message) {
     return open_ && outlet_->writer.add(message);
   }
+  [[nodiscard]] bool has_room() const {
+    return open_ || packets_this_tick_ < most_packets_per_tick;
+  }
   /// The packet that is being filled, or will be next.
   [[nodiscard]] Sequence open_sequence() const { return next_; }
   /// Sends what is left, or an empty packet when the client's clock is due one.
@@ -41,8 +44,19 @@ class Connection {
   /// On a link that loses packets, waiting for a receipt before repeating would be too slow.
   [[nodiscard]] bool is_lossy() const { return now_ < lossy_until_; }
   [[nodiscard]] Time resend_after() const;
+  [[nodiscard]] Time round_trip() const { return slow_round_trip_; }
+  /// How long the client has left a packet unanswered.
+  [[nodiscard]] Time silence() const { return now_ - unanswered_since_.value_or(now_); }
+
+  void send_reliably(Packet packet) { send(Delivery::reliable, packet); }
+  [[nodiscard]] std::uint64_t packets_sent() const { return next_ - 1; }
+  [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:
+  // Half of what a report covers, so that a burst can be acknowledged whole.
+  static constexpr int most_packets_per_tick = protocol::history / 2;
+
+  void send(Delivery delivery, Packet packet);
   void open_packet();
   void send_packet();
   void measure(Time round_trip, Time now);
@@ -50,12 +64,13 @@ class Connection {
   PlayerId player_;
   Outlet* outlet_;
   Time now_{0};
-  std::optional<Time> first_tick_;
+  std::optional<Time> first_tick_, unanswered_since_;
+  std::uint64_t bytes_sent_ = 0;
   Time next_heartbeat_ = Time::min(), lossy_until_{0};
   int packets_this_tick_ = 0;
   bool open_ = false;
 
-  Sequence next_ = 1, newest_arrived_ = 0, first_missing_ = 1;
+  Sequence next_ = 1, newest_arrived_ = 0, newest_reported_ = 0, first_missing_ = 1;
   std::bitset<protocol::history> arrived_;
   std::array<protocol::Context, protocol::history> contexts_{};
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/glide.hpp"
-#include "earshot/effects.hpp"
-#include "protocol/effects.hpp"
+#include "protocol/sound_request.hpp"
 
 namespace earshot {
 
@@ -13,14 +12,20 @@ struct Effect {
   protocol::Anchor anchor{};  ///< Until the sound has begun, its time is the delay.
   Time length{0};
   std::optional<protocol::Stop> stop{};
-  Audience audience{};
+  Audience audience{};  ///< Sorted, and never by owner.
+  std::optional<protocol::Cone> cone{};
+  std::optional<Prediction> predicted{};
+  bool through_walls = false;
 
   std::optional<EntityId> entity{};
+  std::uint8_t channel = 0;
+  bool follows_entity = false;
   bool entity_removed = false;
   std::size_t place_on_entity = 0;
   std::optional<Glide> path{};  ///< Empty: it has no place, or the server does not know it.
 
   bool begun = false;
+  Time began{0};
   std::optional<Time> held_since{};
 
   /// What was asked since the last update.
@@ -29,14 +34,20 @@ struct Effect {
     std::optional<protocol::Decimal> volume{};
     std::optional<protocol::Pitch> pitch{};
     std::optional<Vec3> place{};
+    std::optional<protocol::Direction> direction{};
     std::optional<Time> stop_fade{};
     bool come_to_rest = false;
   } requests{};
 
-  /// When it ends by itself or by its stop. Never, while it is held.
+  [[nodiscard]] bool is_for(PlayerId player) const {
+    return std::ranges::binary_search(audience.players, player) ==
+           (audience.kind == Audience::Kind::only);
+  }
+
+  /// When it ends by itself or by its stop. While it is held, only a stop with no fade can.
   [[nodiscard]] Time end() const {
-    if (held_since) return Time::max();
-    const Time natural = traits.loop
+    if (held_since) return stop && stop->end() <= *held_since ? stop->end() : Time::max();
+    const Time natural = traits.loops()
                              ? Time::max()
                              : anchor.time + std::chrono::ceil<Time>((length - anchor.position) /
                                                                      traits.pitch.value());
@@ -67,19 +78,5 @@ struct EffectStatus {
   Phase phase = Phase::playing;
   std::uint64_t seen_by = 0;  ///< Scratch for `EffectsView`.
 };
-
-/// Checks the host's options and converts them. Errors give only the cause.
-[[nodiscard]] Result<Effect> make_effect(const SoundOptions& options, const SpaceConverter& space);
-
-[[nodiscard]] inline protocol::Decimal to_volume(float volume) {
-  return protocol::Decimal{std::clamp(volume, 0.0F, max_volume)};
-}
-
-/// The longest fade, delay, offset or glide.
-inline constexpr Time longest_request = std::chrono::days{365};
-
-[[nodiscard]] inline Time to_duration(Time time) {
-  return std::clamp(time, Time{0}, longest_request);
-}
 
 }  // namespace earshot

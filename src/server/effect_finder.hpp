@@ -27,6 +27,7 @@ class EffectFinder {
   void remove(std::uint32_t slot, const Audience& audience) {
     placed_.remove(slot);
     unplaced_.erase(slot);
+    if (audience.kind != Audience::Kind::only) return;
     for (const PlayerId player : audience.players) {
       const auto own = addressed_.find(player);
       if (own != addressed_.end() && own->second.erase(slot) > 0 && own->second.empty()) {

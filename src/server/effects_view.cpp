@@ -1,7 +1,5 @@
 #include "server/effects_view.hpp"
 
-#include <algorithm>
-
 namespace earshot {
 namespace {
 
@@ -9,8 +7,10 @@ using Phase = EffectStatus::Phase;
 
 // One client is told of no more effects than this at once. Twice as many may have a priority.
 constexpr std::size_t most_heard = 16'384;
-// With more news than this, a tick may run out of packets, and what matters should go first.
-constexpr std::size_t crowded = 1024;
+// This margin keeps a player on the edge of a range from entering and leaving on every tick.
+constexpr float leaving_margin = 1.05F;
+// A door that shuts on a sound takes about this long.
+constexpr Time blocking_fade = std::chrono::milliseconds{100};
 
 bool is_within(const EffectStatus& status, Vec3 at, float margin) {
   const Vec3 offset = status.at - at;
@@ -18,154 +18,156 @@ bool is_within(const EffectStatus& status, Vec3 at, float margin) {
   return status.range == 0 || dot(offset, offset) < reach * reach;
 }
 
-/// A step from one tick to the next needs no starting point, if the client knows the sound.
-protocol::Motion to_motion(const Glide& path, Time now, bool known) {
-  protocol::Motion motion{protocol::Point::nearest(path.to)};
-  if (path.arrive < now || path.from == path.to || (!known && path.arrive == now)) return motion;
-  motion.journey = {.arrive = path.arrive,
-                    .travel = std::min(path.arrive - path.depart, longest_request)};
-  if (path.arrive > now) motion.journey->from = protocol::Point::nearest(path.from);
-  return motion;
-}
-
 }  // namespace
 
-void EffectsView::refresh(WorldEffects& world, PlayerId player, Vec3 at, Time now) {
+EffectsView::EffectsView(PlayerId player, Realm& realm)
+    : player_{player}, realm_{&realm}, news_{player, realm.options.on_verdict != nullptr} {
+  if (realm.options.on_verdict)
+    tracer_ = std::make_unique<Tracer>(player, realm.world, realm.table, realm.verdicts);
+}
+
+void EffectsView::refresh(Time now) {
+  WorldEffects& world = realm_->world;
   const std::uint64_t mark = world.new_mark();
-  just_left_.clear();
-  std::size_t kept = 0;
+  const bool listens = realm_->options.hearing && now >= next_listen_;
+  if (listens) {
+    // Each player's first wait differs, which spreads the host's work over the ticks.
+    const auto share = static_cast<int>(is_new_ ? 1 + static_cast<std::uint64_t>(player_) % 8 : 8);
+    next_listen_ = now + protocol::to_duration(realm_->options.hearing_interval) * share / 8;
+  }
+
+  auto kept = heard_.begin();
   for (Heard& heard : heard_) {
-    world.status(heard.slot).seen_by = mark;
-    if (follow(heard, world, at, now)) heard_[kept++] = heard;
+    EffectStatus& status = world.status(heard.slot);
+    if (!follow(heard, status, now)) continue;
+    if (listens) listen_again(heard, now);
+    status.seen_by = mark;
+    *kept++ = heard;
   }
-  heard_.resize(kept);
+  heard_.erase(kept, heard_.end());
 
-  world.finder().for_each_candidate(player, at, [&](std::uint32_t slot) {
+  if (const Entities::Entity* body = entity_ ? world.entities().find(*entity_) : nullptr) {
+    for (const std::uint32_t slot : body->effects) consider(slot, mark, is_own(world.effect(slot)));
+  }
+  world.finder().for_each_candidate(player_, at_, [&](std::uint32_t slot) {
     const EffectStatus& status = world.status(slot);
-    if (status.seen_by != mark && status.phase == Phase::playing && is_within(status, at, 1)) {
-      enter(slot, world);
-    }
+    if (status.seen_by != mark) consider(slot, mark, is_within(status, at_, 1));
   });
+  if (tracer_) trace_the_rest(mark);
+  entity_changed_ = is_new_ = false;
 }
 
-bool EffectsView::follow(Heard& heard, WorldEffects& world, Vec3 at, Time now) {
-  const EffectStatus& status = world.status(heard.slot);
-  // The margin keeps a player on the edge from entering and leaving on every tick.
-  if (status.phase == Phase::held ||
-      (status.phase == Phase::playing && !is_within(status, at, 1.05F))) {
-    news_.push_back({.kind = News::Kind::stop, .ticket = heard.ticket, .stop = {now, Time{0}}});
-    just_left_.push_back(heard.ticket);
+bool EffectsView::follow(Heard& heard, const EffectStatus& status, Time now) {
+  const WorldEffects& world = realm_->world;
+  const bool playing = status.phase == Phase::playing;
+  const bool too_far = playing && !heard.own && !is_within(status, at_, leaving_margin);
+  if (too_far || status.phase == Phase::held ||
+      (playing && entity_changed_ && heard.own != is_own(world.effect(heard.slot)))) {
+    withdraw(heard, {now, Time{0}});
+    if (too_far && tracer_) tracer_->note(heard.slot, Fate::out_of_range);
     return false;
   }
-  const bool changed =
-      std::exchange(heard.state_revision, status.state_revision) != status.state_revision;
-  const bool moved =
-      std::exchange(heard.motion_revision, status.motion_revision) != status.motion_revision;
-  const bool stopped =
-      std::exchange(heard.stop_revision, status.stop_revision) != status.stop_revision;
-  if (changed) tell(News::Kind::state, heard, world);
-  if (moved) tell(News::Kind::motion, heard, world);
-  if (stopped) tell(News::Kind::stop, heard, world);
-  return status.phase == Phase::playing;
-}
+  if (heard.ticket == 0) return playing;
 
-void EffectsView::enter(std::uint32_t slot, WorldEffects& world) {
-  const Effect& effect = world.effect(slot);
-  if (heard_.size() >= most_heard * (effect.traits.priority > 0 ? 2 : 1)) return;
-  const EffectStatus& status = world.status(slot);
-  heard_.push_back(
-      {++last_ticket_, slot, status.state_revision, status.motion_revision, status.stop_revision});
-  if (effect.stop) tell(News::Kind::stop, heard_.back(), world);
-  tell(News::Kind::state, heard_.back(), world);
-}
-
-void EffectsView::tell(News::Kind kind, const Heard& heard, const WorldEffects& world) {
-  const Effect& effect = world.effect(heard.slot);
-  news_.push_back(
-      {.kind = kind,
-       .revision = kind == News::Kind::state ? heard.state_revision : heard.motion_revision,
-       .priority = effect.traits.priority,
-       .index = effect.index,
-       .ticket = heard.ticket,
-       .sound = world.id_at(heard.slot),
-       .stop = effect.stop.value_or(protocol::Stop{})});
-}
-
-void EffectsView::send(WorldEffects& world, const SoundTable& table, Connection& connection,
-                       Time now) {
-  const auto urgency = [](const News& news) {
-    return news.kind == News::Kind::stop ? INT32_MAX : int{news.priority};
+  const auto catches_up = [](std::uint16_t& seen, std::uint16_t latest) {
+    return std::exchange(seen, latest) != latest;
   };
-  if (news_.size() > crowded) std::ranges::stable_sort(news_, std::greater{}, urgency);
-  std::size_t kept = 0;
-  for (News& news : news_) {
-    if (pass_on(news, world, table, connection, now)) news_[kept++] = news;
+  if (catches_up(heard.state_revision, status.state_revision)) news_.add_state(heard, world);
+  if (catches_up(heard.motion_revision, status.motion_revision) && !heard.own)
+    news_.add_motion(heard, world);
+  if (catches_up(heard.stop_revision, status.stop_revision)) {
+    news_.add_stop(heard.ticket, world.effect(heard.slot).stop.value_or(protocol::Stop{}));
   }
-  news_.erase(news_.begin() + static_cast<std::ptrdiff_t>(kept), news_.end());
+  if (!playing && tracer_) tracer_->note_gone(heard.ticket, now);
+  return playing;
 }
 
-bool EffectsView::is_outdated(const News& news, WorldEffects& world) const {
-  if (news.kind == News::Kind::stop) return false;
-  if (world.find(news.sound) == nullptr || std::ranges::binary_search(just_left_, news.ticket)) {
-    return true;
+void EffectsView::consider(std::uint32_t slot, std::uint64_t mark, bool in_range) {
+  EffectStatus& status = realm_->world.status(slot);
+  if (!in_range || status.seen_by == mark || status.phase != Phase::playing) return;
+  const Effect& effect = realm_->world.effect(slot);
+  const bool own = is_own(effect);
+  if (!effect.is_for(player_) ||
+      heard_.size() >= most_heard * (own || effect.traits.priority > 0 ? 2 : 1))
+    return;
+
+  status.seen_by = mark;
+  Heard& heard = heard_.emplace_back(Heard{.slot = slot, .own = own});
+  if (const auto muffle = listen(heard)) {
+    heard.muffle = *muffle;
+    introduce(heard);
+  } else if (tracer_) {
+    tracer_->note(slot, Fate::blocked);
   }
-  const EffectStatus& status = world.status(news.sound.slot);
-  return news.revision !=
-         (news.kind == News::Kind::state ? status.state_revision : status.motion_revision);
 }
 
-bool EffectsView::pass_on(News& news, WorldEffects& world, const SoundTable& table,
-                          Connection& connection, Time now) {
-  if (news.attempts.arrived(connection)) {
-    const auto name = static_cast<std::size_t>(news.index);
-    if (news.kind == News::Kind::state) {
-      if (name >= has_name_.size()) has_name_.resize(name + 1);
-      has_name_[name] = true;
-    }
-    return false;
+std::optional<protocol::Muffle> EffectsView::listen(const Heard& heard) const {
+  const EffectStatus& status = realm_->world.status(heard.slot);
+  if (!realm_->options.hearing || heard.own || status.range == 0 ||
+      realm_->world.effect(heard.slot).through_walls) {
+    return protocol::Muffle{};
   }
-  if (is_outdated(news, world)) return false;
-  if (!news.attempts.is_due(connection, now)) return true;
-
-  std::optional<protocol::Sequence> carrier;
-  if (news.kind == News::Kind::stop) {
-    carrier = connection.add(protocol::SoundStopped{news.ticket, news.stop});
-  } else if (const Effect& effect = world.effect(news.sound.slot); news.kind == News::Kind::state) {
-    carrier = send_state(news, effect, table, connection, now);
-  } else if (effect.path) {
-    carrier = connection.add(protocol::SoundMoved{news.ticket, to_motion(*effect.path, now, true)});
-  }
-  if (carrier) news.attempts.sent(*carrier, now);
-  return true;
+  const Hearing hearing = realm_->options.hearing(player_, realm_->space.host_place(at_),
+                                                  realm_->space.host_place(status.at));
+  if (!hearing.audible) return std::nullopt;
+  if (std::isnan(hearing.volume) || std::isnan(hearing.cutoff)) return heard.muffle;
+  return protocol::Muffle::from(hearing.volume, hearing.cutoff);
 }
 
-std::optional<protocol::Sequence> EffectsView::send_state(const News& news, const Effect& effect,
-                                                          const SoundTable& table,
-                                                          Connection& connection, Time now) {
-  const SoundTable::Entry& entry = table[effect.index];
-  const protocol::Traits usual = entry.usual.value_or(effect.traits);
-  protocol::Message message{protocol::SoundState{
-      .ticket = news.ticket,
-      .index = effect.index,
-      .traits = protocol::TraitChanges::between(usual, effect.traits),
-      .anchor = effect.anchor,
-      .entity = effect.entity,
-      .motion = effect.path ? std::optional{to_motion(*effect.path, now, false)} : std::nullopt}};
+void EffectsView::listen_again(Heard& heard, Time now) {
+  const std::optional<protocol::Muffle> muffle = listen(heard);
+  if (!muffle) {
+    if (heard.ticket != 0 && tracer_) tracer_->note(heard.slot, Fate::blocked);
+    withdraw(heard, {now, blocking_fade});
+    return;
+  }
+  const bool changed = std::exchange(heard.muffle, *muffle) != *muffle;
+  if (heard.ticket == 0) {
+    introduce(heard);
+  } else if (changed) {
+    ++heard.muffle_serial;
+    news_.add_muffle(heard, realm_->world);
+  }
+}
 
-  const auto name = static_cast<std::size_t>(effect.index);
-  if (name < has_name_.size() && has_name_[name]) return connection.add(message);
-  if (named_in_ == connection.open_sequence() && std::ranges::count(named_, effect.index) > 0 &&
-      connection.add_to_open_packet(message)) {
-    return named_in_;
+void EffectsView::introduce(Heard& heard) {
+  const EffectStatus& status = realm_->world.status(heard.slot);
+  heard = {.ticket = ++last_ticket_,
+           .slot = heard.slot,
+           .state_revision = status.state_revision,
+           .motion_revision = status.motion_revision,
+           .stop_revision = status.stop_revision,
+           .muffle = heard.muffle,
+           .own = heard.own};
+  if (const auto stop = realm_->world.effect(heard.slot).stop) news_.add_stop(heard.ticket, *stop);
+  news_.add_state(heard, realm_->world);
+  if (tracer_) tracer_->note_sent(heard.slot, heard.ticket);
+}
+
+void EffectsView::withdraw(Heard& heard, protocol::Stop stop) {
+  if (heard.ticket == 0) return;
+  news_.add_exit(heard.ticket, stop);
+  if (tracer_) tracer_->note_gone(heard.ticket, stop.time);
+  heard.ticket = 0;
+}
+
+void EffectsView::trace_the_rest(std::uint64_t mark) {
+  WorldEffects& world = realm_->world;
+  const auto trace = [&](std::uint32_t slot) {
+    const EffectStatus& status = world.status(slot);
+    if (status.seen_by == mark || status.phase == Phase::held) return;
+    tracer_->note(slot, !world.effect(slot).is_for(player_) ? Fate::not_in_audience
+                        : !is_within(status, at_, 1)        ? Fate::out_of_range
+                        : status.phase == Phase::over       ? Fate::stopped
+                                                            : Fate::over_a_cap);
+  };
+  if (is_new_) {
+    world.for_each_slot([&](std::uint32_t slot) {
+      if (world.status(slot).phase != Phase::over) trace(slot);
+    });
+  } else {
+    std::ranges::for_each(world.just_begun(), trace);
   }
-  std::get<protocol::SoundState>(message).name = {entry.name.text(),
-                                                  protocol::TraitChanges::between({}, usual)};
-  const auto carrier = connection.add(message);
-  if (carrier) {
-    if (std::exchange(named_in_, *carrier) != *carrier) named_.clear();
-    named_.push_back(effect.index);
-  }
-  return carrier;
 }
 
 }  // namespace earshot

@@ -1,59 +1,59 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "server/attempts.hpp"
-#include "server/sound_table.hpp"
-#include "server/world_effects.hpp"
+#include "server/effects_news.hpp"
+#include "server/realm.hpp"
+#include "server/tracer.hpp"
 
 namespace earshot {
 
-/// The effects in one player's earshot, and what the player's client has yet to learn of them.
+/// The effects in one player's earshot. Each change to them becomes news for the player's client.
 class EffectsView {
  public:
+  EffectsView(PlayerId player, Realm& realm);
+
+  void set_place(Vec3 at) { at_ = at; }
+  void set_entity(std::optional<EntityId> entity) {
+    entity_changed_ = entity_changed_ || entity != entity_;
+    entity_ = entity;
+  }
+
   /// Notes what has come into earshot, changed or left.
-  void refresh(WorldEffects& world, PlayerId player, Vec3 at, Time now);
-  /// Adds to the connection's packets whatever is new or due to be repeated.
-  void send(WorldEffects& world, const SoundTable& table, Connection& connection, Time now);
+  void refresh(Time now);
+  void take(const protocol::FateReport& report) {
+    if (tracer_) tracer_->take(report);
+  }
+
+  [[nodiscard]] EffectsNews& news() { return news_; }
+  [[nodiscard]] const EffectsNews& news() const { return news_; }
+  [[nodiscard]] std::size_t count() const { return heard_.size(); }
 
  private:
-  struct Heard {
-    protocol::Ticket ticket;
-    std::uint32_t slot;
-    std::uint16_t state_revision, motion_revision, stop_revision;
-  };
-  struct News {
-    enum class Kind : std::uint8_t { state, motion, stop };
-    Kind kind;
-    std::uint16_t revision = 0;
-    std::int16_t priority = 0;
-    SoundIndex index{};
-    protocol::Ticket ticket = 0;
-    SoundId sound{};
-    protocol::Stop stop{};
-    Attempts attempts{};
-  };
+  [[nodiscard]] bool is_own(const Effect& effect) const {
+    return entity_ && effect.entity == entity_ && effect.traits.repeat != protocol::Repeat::merged;
+  }
+  /// Returns whether it is still in earshot.
+  [[nodiscard]] bool follow(Heard& heard, const EffectStatus& status, Time now);
+  void consider(std::uint32_t slot, std::uint64_t mark, bool in_range);
+  /// Asks the host what lies between the sound and the player.
+  [[nodiscard]] std::optional<protocol::Muffle> listen(const Heard& heard) const;
+  void listen_again(Heard& heard, Time now);
+  void introduce(Heard& heard);
+  void withdraw(Heard& heard, protocol::Stop stop);
+  void trace_the_rest(std::uint64_t mark);
 
-  /// Returns whether the player still hears it.
-  [[nodiscard]] bool follow(Heard& heard, WorldEffects& world, Vec3 at, Time now);
-  void enter(std::uint32_t slot, WorldEffects& world);
-  void tell(News::Kind kind, const Heard& heard, const WorldEffects& world);
-  /// Returns whether the news is still waiting to arrive.
-  [[nodiscard]] bool pass_on(News& news, WorldEffects& world, const SoundTable& table,
-                             Connection& connection, Time now);
-  [[nodiscard]] bool is_outdated(const News& news, WorldEffects& world) const;
-  [[nodiscard]] std::optional<protocol::Sequence> send_state(const News& news, const Effect& effect,
-                                                             const SoundTable& table,
-                                                             Connection& connection, Time now);
-
+  PlayerId player_;
+  Realm* realm_;
+  Vec3 at_;
+  std::optional<EntityId> entity_;
+  bool entity_changed_ = false, is_new_ = true;
+  Time next_listen_ = Time::min();
   std::vector<Heard> heard_;
-  std::vector<News> news_;
-  std::vector<protocol::Ticket> just_left_;  // In order.
   protocol::Ticket last_ticket_ = 0;
-  std::vector<bool> has_name_;
-  // The names in the packet being filled, which later sounds in it need not repeat.
-  protocol::Sequence named_in_ = 0;
-  std::vector<SoundIndex> named_;
+  EffectsNews news_;
+  std::unique_ptr<Tracer> tracer_;
 };
 
 }  // namespace earshot

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -7,7 +8,7 @@
 
 #include "core/glide.hpp"
 #include "core/index_list.hpp"
-#include "earshot/sound.hpp"
+#include "earshot/effects.hpp"
 
 namespace earshot {
 
@@ -17,6 +18,8 @@ class Entities {
   struct Entity {
     std::optional<Glide> path;  ///< Empty until the host places it.
     IndexList<std::uint32_t> effects;
+    std::multimap<std::uint8_t, SoundId> channels;  ///< May hold sounds that have ended.
+    std::optional<PlayerId> owner;
 
     // What was asked since the last update. A glide starts from a place asked for before it.
     std::optional<Vec3> next_place;
@@ -86,7 +89,7 @@ class Entities {
     }
     // Hosts place every entity on every tick, and one that stands still must cost nothing.
     if (!place || (path && path->arrive <= before && path->to == *place)) return false;
-    path = path ? Glide{path->at(before), *place, before, now} : Glide::resting(*place, now);
+    path = path ? path->step_to(*place, before, now) : Glide::resting(*place, now);
     return true;
   }
 

@@ -4,68 +4,100 @@
 
 #include <map>
 
-#include "server/effects_view.hpp"
+#include "server/remote_player.hpp"
 
 namespace earshot {
 
-class Server::Impl {
+using protocol::to_duration;
+
+class Server::Impl : public Realm {
  public:
-  struct Player {
-    Player(PlayerId id, Connection::Outlet& outlet, Vec3 place)
-        : at{place}, connection{id, outlet} {}
-
-    Vec3 at;
-    std::size_t precached = 0;  // How many of the table's precached names were sent.
-    EffectsView effects;
-    Connection connection;
-  };
-
-  Impl(ServerOptions chosen, SpaceConverter converter)
-      : options{std::move(chosen)},
-        space{converter},
-        outlet{options.send},
-        table{options.mounts, options.on_problem},
-        world{options.replicate_entities} {}
+  using Realm::Realm;
 
   void update(Time time) {
     time = std::clamp(time, now.value_or(-protocol::latest_time), protocol::latest_time);
     world.update(now.value_or(time), time);
     now = time;
+    events = std::exchange(next_events, {});
+
+    std::vector<PlayerId> offenders;
     for (auto& [id, player] : players) {
-      send_precached(id, player);
-      player.effects.refresh(world, id, player.at, time);
-      player.connection.begin_tick(time);
-      player.effects.send(world, table, player.connection, time);
-      player.connection.end_tick();
+      player.update(time);
+      if (player.offence()) offenders.push_back(id);
     }
+    for (const PlayerId id : offenders) drop_if_at_fault(id);
+    tell_verdicts();
+    if (options.on_sound_ended)
+      std::ranges::for_each(world.just_ended(), std::ref(options.on_sound_ended));
   }
 
-  void send_precached(PlayerId id, Player& player) const {
-    const std::vector<SoundIndex>& all = table.precached();
-    while (player.precached < all.size()) {
-      protocol::PrecachePacket packet;
-      for (std::size_t size = 0; player.precached < all.size(); ++player.precached) {
-        const std::string& name = table[all[player.precached]].name.text();
-        size += protocol::precache_entry_size(name);
-        if (size > protocol::precache_capacity) break;
-        packet.entries.push_back({all[player.precached], name});
-      }
-      WireWriter wire;
-      options.send(id, Delivery::reliable, protocol::write_packet(wire, packet));
-    }
+  void drop_if_at_fault(PlayerId id) {
+    const RemotePlayer* const player = find(id);
+    const std::optional<Error> offence = player != nullptr ? player->offence() : std::nullopt;
+    if (!offence) return;
+    players.erase(id);
+    if (!options.on_player_dropped) return;
+    options.on_player_dropped(
+        id, {offence->code, fmt::format("player {} was dropped: {}", static_cast<std::uint64_t>(id),
+                                        offence->message)});
   }
 
-  [[nodiscard]] Player* find(PlayerId id) {
+  void tell_verdicts() {
+    for (const Verdict& verdict : std::exchange(verdicts, {})) options.on_verdict(verdict);
+  }
+
+  void set_precached(SoundIndex index, bool precached) {
+    if (!table.holds(index) || !table.set_precached(index, precached)) return;
+    for (auto& [id, player] : players) player.note_precache_change(index);
+  }
+
+  [[nodiscard]] std::optional<PlayerId> owner_of(EntityId id) {
+    const Entities::Entity* const entity = world.entities().find(id);
+    return entity != nullptr ? entity->owner : std::nullopt;
+  }
+
+  [[nodiscard]] Audience resolve(const SoundOptions& sound) {
+    if (sound.on && sound.to.kind == Audience::Kind::owner) {
+      const std::optional<PlayerId> owner = owner_of(*sound.on);
+      return owner ? Audience::only(*owner) : Audience{Audience::Kind::only};
+    }
+    Audience audience = sound.to;
+    std::ranges::sort(audience.players);
+    return audience;
+  }
+
+  [[nodiscard]] Effect make_effect(SoundIndex index, const SoundOptions& sound,
+                                   const protocol::SoundRequest& request) {
+    table.note_play(index, request.traits);
+    const Time length =
+        table[index].length.value_or(request.anchor.position + to_duration(options.unknown_length));
+    return {
+        .index = index,
+        .traits = request.traits,
+        .anchor = request.anchor,
+        .length = std::max(length, Time{1}),  // One that ended in its own tick would not be sent.
+        .audience = resolve(sound),
+        .cone = request.cone,
+        .predicted = sound.predicted,
+        .through_walls = sound.through_walls,
+        .entity = sound.on,
+        .channel = sound.channel,
+        .follows_entity = sound.on && !sound.at && !sound.unplaced,
+        .requests = {.place = request.at}};
+  }
+
+  [[nodiscard]] RemotePlayer* find(PlayerId id) {
     const auto found = players.find(id);
     return found == players.end() ? nullptr : &found->second;
   }
 
-  ServerOptions options;
-  SpaceConverter space;
-  Connection::Outlet outlet;
-  SoundTable table;
-  WorldEffects world;
-  std::map<PlayerId, Player> players;
+  struct Event {
+    SnapshotSound sound;
+    std::optional<PlayerId> owner;  // Kept, because an entity is often removed as it dies.
+  };
+
+  std::map<PlayerId, RemotePlayer> players;
+  std::unordered_map<EntityId, Event> events, next_events;
   std::optional<Time> now;
 };
 
@@ -84,27 +116,49 @@ Server::~Server() = default;
 void Server::update(Time now) { impl_->update(now); }
 
 Result<void> Server::receive(PlayerId player, Packet packet, Time now) {
-  Impl::Player* const sender = impl_->find(player);
-  if (sender == nullptr) return fail(Errc::bad_argument, "a packet came from no known player");
-  return protocol::read_report(packet).and_then([&](const protocol::Report& report) {
-    return sender->connection.take(report,
-                                   std::clamp(now, -protocol::latest_time, protocol::latest_time));
-  });
+  RemotePlayer* const sender = impl_->find(player);
+  if (sender == nullptr) return fail(Errc::disconnected, "a packet came from no known player");
+  auto taken =
+      sender->receive(packet, std::clamp(now, -protocol::latest_time, protocol::latest_time));
+  if (!taken) impl_->drop_if_at_fault(player);
+  impl_->tell_verdicts();
+  return taken;
 }
 
 Result<void> Server::add_player(PlayerId player, Vec3 at) {
-  const auto place = impl_->space.place(at);
-  if (place && impl_->players.try_emplace(player, player, impl_->outlet, *place).second) return {};
-  return fail(Errc::bad_argument,
-              fmt::format("player {} {}", static_cast<std::uint64_t>(player),
-                          place ? "is connected already" : "is not at a finite place"));
+  const bool is_finite = impl_->space.place(at).has_value();
+  if (!is_finite || !impl_->players.try_emplace(player, player, *impl_).second) {
+    return fail(Errc::bad_argument,
+                fmt::format("player {} {}", static_cast<std::uint64_t>(player),
+                            is_finite ? "is connected already" : "is not at a finite place"));
+  }
+  place_player(player, at);
+  return {};
 }
 
 void Server::remove_player(PlayerId player) { impl_->players.erase(player); }
 
 void Server::place_player(PlayerId player, Vec3 at) {
-  if (Impl::Player* found = impl_->find(player))
-    found->at = impl_->space.place(at).value_or(found->at);
+  RemotePlayer* const found = impl_->find(player);
+  if (const auto place = impl_->space.place(at); place && found != nullptr)
+    found->effects().set_place(*place);
+}
+
+void Server::set_player_entity(PlayerId player, std::optional<EntityId> entity) {
+  if (RemotePlayer* found = impl_->find(player)) found->effects().set_entity(entity);
+}
+
+void Server::set_environment(PlayerId player, const Environment& environment) {
+  if (!std::isfinite(environment.level + environment.decay_seconds + environment.brightness +
+                     environment.size_metres))
+    return;
+  if (RemotePlayer* found = impl_->find(player))
+    found->set_environment(protocol::EnvironmentSet::from(environment));
+}
+
+std::optional<PlayerStats> Server::stats(PlayerId player) const {
+  const RemotePlayer* const found = impl_->find(player);
+  return found != nullptr ? std::optional{found->stats()} : std::nullopt;
 }
 
 void Server::place_entity(EntityId entity, Vec3 at) {
@@ -112,20 +166,45 @@ void Server::place_entity(EntityId entity, Vec3 at) {
 }
 
 void Server::glide_entity(EntityId entity, Vec3 to, Time duration) {
-  if (const auto place = impl_->space.place(to)) {
+  if (const auto place = impl_->space.place(to))
     impl_->world.entities().glide(entity, *place, to_duration(duration));
-  }
 }
 
 void Server::remove_entity(EntityId entity) { impl_->world.remove_entity(entity); }
+
+void Server::set_owner(EntityId entity, std::optional<PlayerId> owner) {
+  impl_->world.entities()[entity].owner = owner;
+}
+
+void Server::raise_event(EntityId entity, SnapshotSound event) {
+  if (!impl_->table.holds(event.sound)) return;
+  impl_->table.note_play(event.sound, {});
+  impl_->next_events[entity] = {event, impl_->owner_of(entity)};
+}
+
+SnapshotSound Server::event_for(PlayerId player, EntityId entity, bool selected) {
+  const auto found = impl_->events.find(entity);
+  if (found == impl_->events.end()) return {};
+  const auto& [sound, owner] = found->second;
+  RemotePlayer* const viewer = impl_->find(player);
+  if (viewer == nullptr || sound.event == EntityEvent::none ||
+      (sound.event == EntityEvent::acknowledgement && !selected) ||
+      (sound.event == EntityEvent::owner_only && owner != player)) {
+    return {};
+  }
+  viewer->effects().news().add_name(sound.sound);
+  return sound;
+}
 
 Result<SoundIndex> Server::index(std::string_view name) { return impl_->table.index(name); }
 
 Result<SoundIndex> Server::precache(std::string_view name) {
   auto found = index(name);
-  if (found) impl_->table.precache(*found);
+  if (found) impl_->set_precached(*found, true);
   return found;
 }
+
+void Server::unload(SoundIndex index) { impl_->set_precached(index, false); }
 
 Result<SoundIndex> Server::set_length(std::string_view name, Time length) {
   auto found = index(name);
@@ -138,33 +217,24 @@ Result<SoundId> Server::play(std::string_view name, const SoundOptions& options)
 }
 
 Result<SoundId> Server::play(SoundIndex index, const SoundOptions& options) {
-  SoundTable& table = impl_->table;
-  if (!table.holds(index)) return fail(Errc::bad_argument, "the sound table has no such index");
-  auto effect = make_effect(options, impl_->space);
+  if (!impl_->table.holds(index))
+    return fail(Errc::bad_argument, "the sound table has no such index");
+  auto request = protocol::SoundRequest::from(options, impl_->space);
   if (impl_->world.count() >= impl_->options.max_sounds) {
-    effect =
+    request =
         fail(Errc::over_limit, fmt::format("{} sounds are playing, which is the server's limit",
                                            impl_->options.max_sounds));
   }
-  if (!effect) {
-    return fail(effect.error().code,
-                fmt::format("{}: {}", table[index].name.text(), effect.error().message));
-  }
-  table.note_play(index, effect->traits);
-  effect->index = index;
-  // A sound too short to outlast its own tick must still be sent.
-  effect->length =
-      std::max(table[index].length.value_or(effect->anchor.position +
-                                            to_duration(impl_->options.unknown_length)),
-               Time{1});
-  return impl_->world.add(std::move(*effect));
+  if (request) return impl_->world.add(impl_->make_effect(index, options, *request));
+  return fail(request.error().code,
+              fmt::format("{}: {}", impl_->table[index].name.text(), request.error().message));
 }
 
 void Server::stop(SoundId sound, Time fade) { impl_->world.stop(sound, to_duration(fade)); }
 
 void Server::set_volume(SoundId sound, float volume) {
   if (!std::isfinite(volume)) return;
-  if (auto* requests = impl_->world.requests(sound)) requests->volume = to_volume(volume);
+  if (auto* requests = impl_->world.requests(sound)) requests->volume = protocol::to_volume(volume);
 }
 
 void Server::set_pitch(SoundId sound, float pitch) {
@@ -175,12 +245,23 @@ void Server::set_pitch(SoundId sound, float pitch) {
 void Server::set_position(SoundId sound, Vec3 at) {
   const Effect* const effect = impl_->world.find(sound);
   const auto place = impl_->space.place(at);
-  if (effect == nullptr || !place || effect->entity || !(effect->path || effect->requests.place))
+  if (effect == nullptr || !place || effect->follows_entity ||
+      !(effect->path || effect->requests.place))
     return;
   if (auto* requests = impl_->world.requests(sound)) requests->place = place;
 }
 
+void Server::set_direction(SoundId sound, Vec3 direction) {
+  const auto unit = protocol::Direction::of(impl_->space.direction(direction));
+  if (auto* requests = unit ? impl_->world.requests(sound) : nullptr) requests->direction = unit;
+}
+
 bool Server::is_playing(SoundId sound) const { return impl_->world.is_playing(sound); }
+
+void Server::cancel(Prediction prediction) {
+  if (RemotePlayer* found = impl_->find(prediction.player))
+    found->effects().news().add_cancellation(prediction.key);
+}
 
 void Server::set_paused(bool paused) { impl_->world.set_paused(paused); }
 

@@ -29,9 +29,11 @@ void SoundTable::set_length(SoundIndex index, Time length) {
   entry(index).measured = true;
 }
 
-void SoundTable::precache(SoundIndex index) {
+bool SoundTable::set_precached(SoundIndex index, bool precached) {
+  if (!precached) return precached_.erase(index) > 0;
+  entry(index).measured = entry(index).length.has_value();  // The file may have arrived since.
   measure(entry(index));
-  if (!std::exchange(entry(index).precached, true)) precached_.push_back(index);
+  return precached_.insert(index).second;
 }
 
 void SoundTable::note_play(SoundIndex index, const protocol::Traits& traits) {
@@ -46,7 +48,7 @@ void SoundTable::measure(Entry& entry) {
     return read_audio_info(*file, name);
   });
   if (info) entry.length = std::min(info->duration(), protocol::longest_duration);
-  if (on_problem_ && (!info || info->cut_short)) {
+  if (on_problem_ && (!info || info->cut_short) && !std::exchange(entry.complained, true)) {
     on_problem_(info ? cut_short_notice(name, *info) : info.error());
   }
 }

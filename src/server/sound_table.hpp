@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -16,8 +17,8 @@ class SoundTable {
   struct Entry {
     AssetName name;
     std::optional<Time> length{};
-    bool measured = false;
-    bool precached = false;
+    bool measured = false, complained = false;
+
     std::optional<protocol::Traits> usual{};  ///< Those of its first play.
   };
 
@@ -33,8 +34,14 @@ class SoundTable {
   }
 
   void set_length(SoundIndex index, Time length);
-  void precache(SoundIndex index);
-  [[nodiscard]] const std::vector<SoundIndex>& precached() const { return precached_; }
+  [[nodiscard]] protocol::Name wire_name(SoundIndex index) const {
+    const Entry& named = (*this)[index];
+    return {named.name.text(),
+            protocol::TraitChanges::between({}, named.usual.value_or(protocol::Traits{}))};
+  }
+  /// Returns whether that is a change.
+  bool set_precached(SoundIndex index, bool precached);
+  [[nodiscard]] const std::set<SoundIndex>& precached() const { return precached_; }
   void note_play(SoundIndex index, const protocol::Traits& traits);
 
  private:
@@ -46,7 +53,7 @@ class SoundTable {
   std::vector<Entry> entries_;
   // By folded name, and by each first spelling, which spares most plays the folding.
   std::unordered_map<std::string, SoundIndex> indices_;
-  std::vector<SoundIndex> precached_;
+  std::set<SoundIndex> precached_;
 };
 
 }  // namespace earshot

@@ -43,11 +43,14 @@ void WorldEffects::remove_entity(EntityId id) {
   for (const std::uint32_t slot : entity->effects) {
     Effect& effect = effects_.at(slot);
     Effect::Requests* const asked = requests(effects_.id_at(slot));
-    // A death cry is started on an entity that is removed in the same tick.
-    asked->place = entity->next_place;
-    if (!asked->place && !effect.begun) effect.path = entity->path;
-    asked->come_to_rest = effect.entity_removed = true;
-    if (effect.traits.loop && !effect.stop && !asked->stop_fade) asked->stop_fade = Time{0};
+    effect.entity_removed = true;
+    if (effect.follows_entity) {
+      // A death cry is started on an entity that is removed in the same tick.
+      asked->place = entity->next_place;
+      if (!asked->place && !effect.begun) effect.path = entity->path;
+      asked->come_to_rest = true;
+    }
+    if (effect.traits.loops() && !effect.stop && !asked->stop_fade) asked->stop_fade = Time{0};
   }
   entities_.erase(id);
 }
@@ -56,6 +59,8 @@ void WorldEffects::update(Time before, Time now) {
   for (; !lingering_.empty() && lingering_.front().first <= now; lingering_.pop_front()) {
     effects_.erase(lingering_.front().second);
   }
+  just_begun_.clear();
+  just_ended_.clear();
   if (pause_wanted_ != paused_since_.has_value()) change_pause(now);
 
   const Time world_now = paused_since_.value_or(now);
@@ -78,12 +83,47 @@ void WorldEffects::retime(std::uint32_t slot, const Change& change) {
 
 void WorldEffects::begin(std::uint32_t slot, Time now) {
   retime(slot, [&](Effect& effect) {
-    effect.anchor.time += now;
+    effect.began = effect.anchor.time += now;
     effect.begun = true;
   });
-  Effect& effect = effects_.at(slot);
-  if (effect.entity && !effect.entity_removed) effect.path = entities_[*effect.entity].path;
+  just_begun_.push_back(slot);
   if (paused_since_) hold(slot, now);
+
+  Effect& effect = effects_.at(slot);
+  if (!effect.entity || effect.entity_removed) return;
+  Entities::Entity& entity = entities_[*effect.entity];
+  if (effect.follows_entity) effect.path = entity.path;
+  if (effect.channel != 0) take_channel(slot, entity, now);
+}
+
+// With delays, sounds may start in another order than they were asked for. Each ends as the next
+// starts.
+void WorldEffects::take_channel(std::uint32_t slot, Entities::Entity& entity, Time now) {
+  const Effect& effect = effects_.at(slot);
+  const Time delay = effect.anchor.time - now;
+  for (auto [it, end] = entity.channels.equal_range(effect.channel); it != end;) {
+    const Effect* const other = effects_.find(it->second);
+    const Time own_now = other != nullptr ? other->held_since.value_or(now) : now;
+    if (other == nullptr || statuses_[it->second.slot].phase == Phase::over ||
+        (other->stop && other->stop->end() <= own_now)) {
+      it = entity.channels.erase(it);
+      continue;
+    }
+    if (other->anchor.time - own_now <= delay) {
+      stop_at(it->second.slot, {own_now + delay, Time{0}});
+    } else {
+      stop_at(slot, {now + (other->anchor.time - own_now), Time{0}});
+    }
+    ++it;
+  }
+  entity.channels.emplace(effect.channel, effects_.id_at(slot));
+}
+
+void WorldEffects::stop_at(std::uint32_t slot, protocol::Stop stop) {
+  const std::optional<protocol::Stop> planned = effects_.at(slot).stop;
+  if (planned && planned->end() <= stop.end()) return;
+  retime(slot, [&](Effect& effect) { effect.stop = stop; });
+  ++statuses_[slot].stop_revision;
 }
 
 void WorldEffects::apply_requests(std::uint32_t slot, Time before, Time now) {
@@ -99,38 +139,43 @@ void WorldEffects::apply_requests(std::uint32_t slot, Time before, Time now) {
     ++status.state_revision;
   }
   if (asked.pitch && asked.pitch != effect.traits.pitch) {
-    retime(slot, [&](Effect& /*effect*/) {
+    retime(slot, [&, pitch = *asked.pitch](Effect& /*effect*/) {
       effect.anchor_at(own_now);
-      effect.traits.pitch = *asked.pitch;
+      effect.traits.pitch = pitch;
     });
     ++status.state_revision;
   }
+  if (asked.direction && effect.cone && asked.direction != effect.cone->direction) {
+    effect.cone->direction = *asked.direction;
+    ++status.state_revision;
+  }
+  apply_move(slot, asked, before, now);
+  if (is_new || asked.place || asked.come_to_rest) locate(slot, now);
+  // One that has not started yet has nothing to fade.
+  if (asked.stop_fade)
+    stop_at(slot, {own_now, effect.anchor.time > own_now ? Time{0} : *asked.stop_fade});
+}
+
+void WorldEffects::apply_move(std::uint32_t slot, const Effect::Requests& asked, Time before,
+                              Time now) {
+  Effect& effect = effects_.at(slot);
   if (asked.come_to_rest) {
     // The host may give the id to a new entity, which this sound must not follow.
     if (effect.path) effect.path = Glide::resting(effect.path->at(now), now);
-    if (effect.path || asked.place) effect.entity.reset();
-    ++status.state_revision;
+    effect.follows_entity = !effect.path && !asked.place;
+    ++statuses_[slot].state_revision;
   }
   if (asked.place && (!effect.path || effect.path->to != *asked.place)) {
-    effect.path = effect.path ? Glide{effect.path->at(before), *asked.place, before, now}
+    effect.path = effect.path ? effect.path->step_to(*asked.place, before, now)
                               : Glide::resting(*asked.place, now);
-    ++status.motion_revision;
-  }
-  if (is_new || asked.place || asked.come_to_rest) locate(slot, now);
-
-  if (asked.stop_fade && (!effect.stop || own_now + *asked.stop_fade < effect.stop->end())) {
-    // One that has not started yet has nothing to fade.
-    const Time fade = effect.anchor.time > own_now ? Time{0} : *asked.stop_fade;
-    retime(slot, [&](Effect& /*effect*/) { effect.stop = {own_now, fade}; });
-    ++status.stop_revision;
-    if (fade == Time{0}) end(slot, now);
+    ++statuses_[slot].motion_revision;
   }
 }
 
 void WorldEffects::follow(const Entities::Entity& entity, bool turned, Time now) {
   for (const std::uint32_t slot : entity.effects) {
     Effect& effect = effects_.at(slot);
-    if (!effect.begun) continue;
+    if (!effect.begun || !effect.follows_entity) continue;
     if (turned && (replicate_entities_ || !effect.path)) ++statuses_[slot].motion_revision;
     if (turned) effect.path = entity.path;
     locate(slot, now);
@@ -175,7 +220,9 @@ void WorldEffects::resume(std::uint32_t slot, Time now) {
     const Time held = now - std::exchange(effect.held_since, std::nullopt).value_or(now);
     effect.anchor.time += held;
     if (effect.stop) effect.stop->time += held;
-    if (effect.entity && !effect.entity_removed) effect.path = entities_[*effect.entity].path;
+    if (effect.entity && effect.follows_entity && !effect.entity_removed) {
+      effect.path = entities_[*effect.entity].path;
+    }
   });
   statuses_[slot].phase = Phase::playing;
 }
@@ -187,6 +234,7 @@ void WorldEffects::end(std::uint32_t slot, Time now) {
   leave_entity(slot);
   statuses_[slot].phase = Phase::over;
   lingering_.emplace_back(now + linger, effects_.id_at(slot));
+  just_ended_.push_back(effects_.id_at(slot));
 }
 
 void WorldEffects::leave_entity(std::uint32_t slot) {
@@ -194,7 +242,8 @@ void WorldEffects::leave_entity(std::uint32_t slot) {
   if (!id || effects_.at(slot).entity_removed) return;
   Entities::Entity& entity = entities_[*id];
   entity.effects.remove(slot, place_on_entity());
-  if (entity.effects.empty() && !entity.path && !entity.moving) entities_.erase(*id);
+  if (entity.effects.empty() && !entity.path && !entity.moving && !entity.owner)
+    entities_.erase(*id);
 }
 
 }  // namespace earshot

@@ -30,6 +30,14 @@ class WorldEffects {
   /// Carries out what was asked, at `now`, and ends the effects whose time has come.
   void update(Time before, Time now);
 
+  /// The slots of the effects that began in the last update, and the effects that ended in it.
+  [[nodiscard]] const std::vector<std::uint32_t>& just_begun() const { return just_begun_; }
+  [[nodiscard]] const std::vector<SoundId>& just_ended() const { return just_ended_; }
+  template <class Visit>
+  void for_each_slot(const Visit& visit) {
+    effects_.for_each([&](SoundId id, const Effect& /*effect*/) { visit(id.slot); });
+  }
+
   // For the players' views. An effect that has ended is still found for a moment, so that its
   // start can be repeated to a client that missed it.
   [[nodiscard]] const Effect* find(SoundId id) const { return effects_.find(id); }
@@ -47,7 +55,10 @@ class WorldEffects {
     return [this](std::uint32_t slot) -> std::size_t& { return effects_.at(slot).place_on_entity; };
   }
   void begin(std::uint32_t slot, Time now);
+  void take_channel(std::uint32_t slot, Entities::Entity& entity, Time now);
+  void stop_at(std::uint32_t slot, protocol::Stop stop);
   void apply_requests(std::uint32_t slot, Time before, Time now);
+  void apply_move(std::uint32_t slot, const Effect::Requests& asked, Time before, Time now);
   void follow(const Entities::Entity& entity, bool turned, Time now);
   void locate(std::uint32_t slot, Time now);
   void change_pause(Time now);
@@ -64,7 +75,8 @@ class WorldEffects {
   std::vector<EffectStatus> statuses_;
   EffectFinder finder_;
   Entities entities_;
-  std::vector<std::uint32_t> requested_;
+  std::vector<std::uint32_t> requested_, just_begun_;
+  std::vector<SoundId> just_ended_;
   std::set<std::pair<Time, std::uint32_t>> endings_;
   std::deque<std::pair<Time, SoundId>> lingering_;
   bool pause_wanted_ = false;

@@ -17,14 +17,15 @@ class CommandTest : public testing::Test {
     std::string out, err;
   };
 
-  /// Both are words for the shell.
-  [[nodiscard]] Run earshot(const std::string& arguments,
-                            const std::string& environment = {}) const {
+  /// The first two are words for the shell. The output goes to files that start with `log`.
+  [[nodiscard]] Run earshot(const std::string& arguments, const std::string& environment = {},
+                            const std::string& log = {}) const {
     const std::string line = "cd '" + folder.path().string() + "' && " + environment +
-                             " '" EARSHOT_COMMAND "' " + arguments + " >.out 2>.err";
+                             " '" EARSHOT_COMMAND "' " + arguments + " >" + log + ".out 2>" + log +
+                             ".err";
     const int status = std::system(line.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_blob(folder / ".out"),
-            read_blob(folder / ".err")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_blob(folder / (log + ".out")),
+            read_blob(folder / (log + ".err"))};
   }
 
   /// Renders a scene to out.wav.

@@ -21,6 +21,28 @@ View Player::part(const Signal& ear, Time from, Time to) const {
   return View{ear}.subspan(begin, end - begin);
 }
 
+std::size_t Player::bytes() const {
+  std::size_t total = 0;
+  for (const Blob& packet : packets) total += packet.size();
+  return total;
+}
+
+bool Player::was_told(std::string_view name) const {
+  // Text starts at any bit of a packet.
+  for (const Blob& packet : packets) {
+    for (int shift = 0; shift < 8; ++shift) {
+      Blob shifted;
+      for (std::size_t i = 0; i < packet.size(); ++i) {
+        const unsigned pair = static_cast<std::uint8_t>(packet[i]) |
+                              static_cast<std::uint8_t>(packet.c_str()[i + 1]) << 8;
+        shifted += static_cast<char>(pair >> shift);
+      }
+      if (shifted.find(name) != Blob::npos) return true;
+    }
+  }
+  return false;
+}
+
 void Player::realign() {
   if (const auto heard = client->heard_time())
     first_frame_ = to_frames(*heard, rate_) - std::ssize(left_);
@@ -70,6 +92,14 @@ Player& Game::join(const PlayerSetup& setup) {
   return player;
 }
 
+void Game::reconnect(Player& player, Vec3 at) const {
+  server->remove_player(player.id);
+  player.client->disconnect();
+  for (SimulatedLink* link : {&player.down, &player.up}) link->deliver(Time::max(), [](auto...) {});
+  player.first_frame_.reset();
+  EXPECT_TRUE(server->add_player(player.id, at));
+}
+
 SoundId Game::play(const std::string& name, const SoundOptions& options) {
   return server->play(name, options).value();
 }
@@ -85,15 +115,16 @@ void Game::wait(Time duration) {
 
 void Game::run(Player& player, Time until) {
   for (; player.clock() < until; player.render_block()) {
-    player.down.deliver(player.clock(), [&](Packet packet, Time /*arrival*/) {
-      const auto taken = player.client->receive(packet);
-      EXPECT_TRUE(taken) << taken.error();
-    });
+    player.down.deliver(player.clock(),
+                        [&](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
+                          const auto taken = player.client->receive(packet);
+                          EXPECT_TRUE(taken) << taken.error();
+                        });
     player.client->update();
     if (!player.first_frame_) player.realign();
-    player.up.deliver(player.clock(), [&](Packet packet, Time arrival) {
+    player.up.deliver(player.clock(), [&](Packet packet, Delivery /*delivery*/, Time arrival) {
       const auto taken = server->receive(player.id, packet, arrival);
-      if (!taken && taken.error().code != Errc::bad_argument) ADD_FAILURE() << taken.error();
+      if (!taken && taken.error().code != Errc::disconnected) ADD_FAILURE() << taken.error();
     });
   }
 }

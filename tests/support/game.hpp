@@ -30,6 +30,16 @@ class Player {
   /// Takes the present delay as the one that `left` and `right` allow for.
   void realign();
 
+  /// What was played from one true time to another, with no allowance for the delay.
+  [[nodiscard]] View left_by_the_clock(Time from, Time to) const {
+    const auto frame = [this](Time time) {
+      return std::llround(static_cast<double>(to_frames(time - joined_, rate_)) * (1 + drift_));
+    };
+    return View{left_}.subspan(frame(from), frame(to) - frame(from));
+  }
+  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] bool was_told(std::string_view name) const;
+
   PlayerId id;
   std::unique_ptr<Client> client;
   SimulatedLink down, up;
@@ -60,6 +70,8 @@ class Game {
   explicit Game(ServerOptions options = {}, Time start = 0s);
 
   Player& join(const PlayerSetup& setup = {});
+  /// Ends the connection on both sides, and starts another.
+  void reconnect(Player& player, Vec3 at = {}) const;
   /// Carries out what was asked, at the present time, and lets `duration` pass.
   void wait(Time duration);
   /// Plays a sound that must be accepted.

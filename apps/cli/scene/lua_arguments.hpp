@@ -23,6 +23,9 @@ class Value {
   [[nodiscard]] bool is_given() const { return lua_isnoneornil(lua_, index_) == 0; }
   [[nodiscard]] bool is_table() const { return lua_istable(lua_, index_); }
   [[nodiscard]] bool is_boolean() const { return lua_isboolean(lua_, index_); }
+  [[nodiscard]] bool is(std::string_view word) const {
+    return lua_type(lua_, index_) == LUA_TSTRING && text() == word;
+  }
   [[nodiscard]] double number(double least, double most) const;
   [[nodiscard]] int integer(int least, int most) const;
   [[nodiscard]] float amount(float least, float most) const {
@@ -41,6 +44,13 @@ class Value {
 
   /// Raises an error that says what it should have been.
   [[noreturn]] void refuse(std::string_view wanted) const;
+
+  /// Visits the values of a table.
+  template <class Visit>
+  void for_each_item(const Visit& visit) const {
+    for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1))
+      visit(Value{lua_, lua_gettop(lua_), "each of " + name_});
+  }
 
   /// Checks that it is absent, or a table with no keys but these.
   void expect_options(std::initializer_list<std::string_view> known) const;

@@ -37,10 +37,11 @@ class Sandbox {
   [[nodiscard]] std::int64_t work_done() const { return work_done_; }
 
   /// `file:line: ` of the script's innermost running function.
-  [[nodiscard]] std::string where(lua_State* lua) const;
+  [[nodiscard]] std::string where() const { return where(script_); }
 
  private:
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
+  [[nodiscard]] std::string where(lua_State* lua) const;
   [[nodiscard]] Error error_from(lua_State* lua, int status) const;
 
   std::filesystem::path path_;

@@ -19,16 +19,33 @@ Listener Pose::listener(Time time) const {
 
 Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, const Mounts& mounts,
                                              Hooks hooks) {
-  auto server = Server::create({.send = hooks.send,
-                                .mounts = mounts,
-                                .replicate_entities = true,
-                                .on_problem = hooks.on_problem});
+  std::unique_ptr<Stage> stage{new Stage{std::move(hooks)}};
+  auto server = Server::create(stage->server_options(mounts));
   if (!server) return fail(server.error());
-  std::unique_ptr<Stage> stage{new Stage{std::move(*server), std::move(hooks)}};
+  stage->server_ = std::make_unique<Server>(std::move(*server));
   auto script = make_script(*stage);
   if (!script) return fail(script.error());
   stage->script_ = std::move(*script);
   return stage;
+}
+
+ServerOptions Stage::server_options(const Mounts& mounts) {
+  ServerOptions options{.send = hooks_.send,
+                        .mounts = mounts,
+                        .replicate_entities = true,
+                        .hearing = [this](PlayerId, Vec3 listener,
+                                          Vec3 sound) { return walls_.between(listener, sound); },
+                        .hearing_interval = std::chrono::milliseconds{100},
+                        .on_player_dropped = hooks_.on_dropped,
+                        .on_problem = [this](const Error& problem) { report(problem); }};
+  if (Trace* const trace = hooks_.trace) {
+    options.on_sound_ended = [this, trace](SoundId sound) { trace->note_end(sound, now_); };
+    options.on_verdict = [this, trace](const Verdict& verdict) {
+      if (const auto player = connected_.find(verdict.player); player != connected_.end())
+        trace->note_verdict(verdict, player->second.name);
+    };
+  }
+  return options;
 }
 
 Result<void> Stage::advance_to(Time time) {
@@ -58,14 +75,40 @@ Result<void> Stage::run_orders() {
 }
 
 void Stage::tick() {
-  for (const Actor& each : actors_) server_.place_player(each.id, each.pose.place.at(now_));
-  server_.update(now_);
+  for (const Actor& each : actors_) server_->place_player(each.id, each.pose.place.at(now_));
+  server_->update(now_);
+  if (!next_tick_) {
+    for (auto& [id, connection] : connected_) connection.since = now_;
+  }
   next_tick_ = now_ + tick_interval;
+}
+
+void Stage::connect(const Actor& actor) {
+  if (server_->add_player(actor.id, actor.pose.place.at(now_)))
+    connected_[actor.id] = {actor.name, now_};
+  describe_to_server(actor);
+}
+
+void Stage::disconnect(PlayerId player) {
+  const auto connection = connected_.extract(player);
+  if (const auto stats = server_->stats(player); stats && connection && hooks_.trace != nullptr) {
+    hooks_.trace->note_player(connection.mapped().name, *stats, now_ - connection.mapped().since);
+  }
+  server_->remove_player(player);
+}
+
+void Stage::disconnect_all() {
+  while (!connected_.empty()) disconnect(connected_.begin()->first);
+}
+
+void Stage::describe_to_server(const Actor& actor) {
+  server_->set_player_entity(actor.id, actor.body);
+  server_->set_environment(actor.id, actor.environment);
 }
 
 EntityId Stage::add_entity(Vec3 at) {
   const EntityId entity{++entities_};
-  server_.place_entity(entity, at);
+  server_->place_entity(entity, at);
   return entity;
 }
 
@@ -78,6 +121,7 @@ const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> l
                .body = add_entity(at),
                .latency = latency,
                .pose = {.place = {at, at}}};
+  server_->set_owner(actor(id).body, id);
   announce(actor(id));
   return actor(id);
 }
@@ -85,7 +129,7 @@ const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> l
 void Stage::move(PlayerId player, Vec3 to, Time duration) {
   Actor& moved = actor(player);
   moved.pose.place = moved.pose.place.then(to, now_, duration);
-  server_.glide_entity(moved.body, to, duration);
+  server_->glide_entity(moved.body, to, duration);
   announce(moved);
 }
 
@@ -95,15 +139,22 @@ void Stage::face(PlayerId player, float degrees, Time duration) {
   announce(turned);
 }
 
+void Stage::set_environment(PlayerId player, const Environment& environment) {
+  actor(player).environment = environment;
+  announce(actor(player));
+}
+
 void Stage::leave(PlayerId player) {
   Actor& leaver = actor(player);
-  leaver.present = false;
-  server_.remove_entity(leaver.body);
+  leaver.pose.present = false;
+  server_->remove_entity(leaver.body);
+  disconnect(player);
   announce(leaver);
 }
 
 void Stage::announce(Actor& actor) {
   actor.pose.since = now_;
+  describe_to_server(actor);
   hooks_.on_actor(actor);
 }
 

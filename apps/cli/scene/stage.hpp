@@ -2,12 +2,15 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "earshot/client.hpp"
 #include "earshot/server.hpp"
+#include "scene/walls.hpp"
+#include "trace.hpp"
 
 namespace earshot::cli {
 
@@ -34,6 +37,8 @@ struct Pose {
   Move<Vec3> place;
   Move<float> facing;  ///< Degrees clockwise from +y.
 
+  bool present = true;
+
   [[nodiscard]] Listener listener(Time time) const;
 };
 
@@ -44,7 +49,13 @@ struct Actor {
   EntityId body{};
   std::optional<Time> latency;  ///< The scene's own, for this player.
   Pose pose;
-  bool present = true;
+  Environment environment;
+
+  /// A listener at the origin, whom the script does not know.
+  [[nodiscard]] static Actor guest(std::string name, std::uint64_t number) {
+    return {.name = std::move(name),
+            .id = static_cast<PlayerId>((std::uint64_t{1} << 32) + number)};
+  }
 };
 
 class Stage;
@@ -55,6 +66,8 @@ class Script {
   virtual ~Script() = default;
   /// Runs until it waits, and returns until when. Empty once it has ended.
   [[nodiscard]] virtual Result<std::optional<Time>> resume() = 0;
+  /// `file:line: ` of what it is running, if it has lines.
+  [[nodiscard]] virtual std::string where() const { return {}; }
   /// In Lua instructions.
   [[nodiscard]] virtual std::int64_t work_done() const { return 0; }
 };
@@ -63,11 +76,14 @@ class Script {
 class Stage {
  public:
   struct Hooks {
-    std::function<void(PlayerId, Delivery, Packet)> send;
-    std::function<void(const Error&)> on_problem;
-    /// A player joined, moved, turned or left. It is the hook that connects one to the server.
-    std::function<void(const Actor&)> on_actor;
-    std::function<void(std::string_view)> print;
+    std::function<void(PlayerId, Delivery, Packet)> send = [](PlayerId, Delivery, Packet) {};
+    std::function<void(const Error&, std::string_view where)> on_problem = [](const Error&,
+                                                                              std::string_view) {};
+    /// A player joined, changed or left. Only those for whom it calls `connect` get packets.
+    std::function<void(const Actor&)> on_actor = [](const Actor&) {};
+    std::function<void(PlayerId, const Error&)> on_dropped{};
+    std::function<void(std::string_view)> print = [](std::string_view) {};
+    Trace* trace = nullptr;
   };
   using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;
 
@@ -85,9 +101,16 @@ class Stage {
 
   [[nodiscard]] const Script& script() const { return *script_; }
 
+  /// Does nothing more for a player who is connected.
+  void connect(const Actor& actor);
+  void disconnect(PlayerId player);
+  void disconnect_all();
+
   // For scripts.
   [[nodiscard]] Time now() const { return now_; }
-  [[nodiscard]] Server& server() { return server_; }
+  [[nodiscard]] Server& server() { return *server_; }
+  [[nodiscard]] Walls& walls() { return walls_; }
+  void report(const Error& problem) const { hooks_.on_problem(problem, script_->where()); }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] PlaybackRules& rules() { return rules_; }
   [[nodiscard]] const std::deque<Actor>& actors() const { return actors_; }
@@ -96,18 +119,29 @@ class Stage {
   const Actor& join(const std::string& name, Vec3 at, std::optional<Time> latency);
   void move(PlayerId player, Vec3 to, Time duration);
   void face(PlayerId player, float degrees, Time duration);
+  void set_environment(PlayerId player, const Environment& environment);
   void leave(PlayerId player);
 
  private:
-  Stage(Server server, Hooks hooks) : server_{std::move(server)}, hooks_{std::move(hooks)} {}
+  struct Connection {
+    std::string name;
+    Time since{0};
+  };
+
+  explicit Stage(Hooks hooks) : hooks_{std::move(hooks)} {}
+
+  [[nodiscard]] ServerOptions server_options(const Mounts& mounts);
+  void describe_to_server(const Actor& actor);
 
   [[nodiscard]] Result<void> run_orders();
   void tick();
   void announce(Actor& actor);
   [[nodiscard]] Actor& actor(PlayerId player) { return actors_[static_cast<std::size_t>(player)]; }
 
-  Server server_;
   Hooks hooks_;
+  std::unique_ptr<Server> server_;
+  std::map<PlayerId, Connection> connected_;
+  Walls walls_;
   PlaybackRules rules_;
   std::deque<Actor> actors_;
   std::uint64_t entities_ = 0;

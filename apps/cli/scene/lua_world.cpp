@@ -1,0 +1,179 @@
+// The scene language's players, entities, walls and rules.
+
+#include <algorithm>
+
+#include "earshot/enet.hpp"
+#include "scene/lua_call.hpp"
+
+namespace earshot::cli {
+namespace {
+
+constexpr std::size_t most_players = 1000;
+constexpr int most_entities = 250'000;
+
+PlaybackRules& rules_to_set(const Call& call, std::string_view function) {
+  if (!call.stage.actors().empty() || call.stage.now() > Time{0}) {
+    raise(call.lua, fmt::format("{} must come before the first join and the first wait", function));
+  }
+  return call.stage.rules();
+}
+
+int limits(lua_State* lua) {
+  const Call call{lua};
+  call.takes(1);
+  const Value options = call.argument(1, "the options of limits");
+  options.expect_options({"voices", "per_sound"});
+  PlaybackRules& rules = rules_to_set(call, "limits");
+  if (const auto value = options["voices"])
+    rules.voices = value->integer(1, PlaybackRules::most_voices);
+  if (const auto value = options["per_sound"])
+    rules.voices_per_sound = value->integer(1, INT32_MAX);
+  return 0;
+}
+
+int join(lua_State* lua) {
+  const Call call{lua};
+  call.takes(2);
+  const Value name_value = call.argument(1, "the player's name");
+  const std::string name = name_value.text();
+  if (name.empty() || name.size() > max_player_name || printable(name) != name) {
+    name_value.refuse(fmt::format("1 to {} bytes of plain text", max_player_name));
+  }
+  const Value options = call.argument(2, "the options of join");
+  options.expect_options({"at", "latency"});
+
+  const auto& actors = call.stage.actors();
+  const auto known = std::ranges::find(actors, name, &Actor::name);
+  if (known != actors.end() && known->pose.present)
+    raise(lua, fmt::format("{} has joined already", name));
+  if (known == actors.end() && actors.size() == most_players) {
+    raise(lua, fmt::format("a scene may have at most {} players", most_players));
+  }
+  std::optional<Time> latency;
+  if (const auto value = options["latency"])
+    latency = std::chrono::round<Time>(Seconds{value->number(0, 10'000) / 1000});
+  const auto at = options["at"];
+  return call.give(PlayerObject{call.stage.join(name, at ? at->place() : Vec3{}, latency).id});
+}
+
+int entity(lua_State* lua) {
+  const Call call{lua};
+  call.takes(1);
+  const Value options = call.argument(1, "the options of entity");
+  options.expect_options({"at", "owner"});
+  if (++call.scene.entities > most_entities) {
+    raise(lua, fmt::format("a scene may have at most {} entities at once", most_entities));
+  }
+  const auto at = options["at"];
+  const EntityId id = call.stage.add_entity(at ? at->place() : Vec3{});
+  if (const auto value = options["owner"]) {
+    const auto* owner = value->as<PlayerObject>();
+    if (owner == nullptr) value->refuse("a player");
+    call.stage.server().set_owner(id, owner->id);
+  }
+  return call.give(EntityObject{id});
+}
+
+int doppler(lua_State* lua) {
+  const Call call{lua};
+  call.takes(1);
+  rules_to_set(call, "doppler").doppler =
+      call.argument(1, "the strength of the Doppler effect").amount(0, 10);
+  return 0;
+}
+
+int wall(lua_State* lua) {
+  const Call call{lua};
+  call.takes(1);
+  const Value options = call.argument(1, "the options of wall");
+  options.expect_options({"from", "to", "volume", "cutoff"});
+  const auto from = options["from"];
+  const auto to = options["to"];
+  if (!from || !to) raise(lua, "a wall needs 'from' and 'to'");
+  if (call.stage.walls().size() == Walls::most)
+    raise(lua, fmt::format("a scene may have at most {} walls", Walls::most));
+  Hearing hearing{.volume = 0.5F, .cutoff = 1000};
+  if (const auto value = options["volume"]) hearing.volume = value->amount(0, 1);
+  if (const auto value = options["cutoff"]) hearing.cutoff = value->amount(40, 20'000);
+  hearing.audible = hearing.volume > 0;
+  return call.give(WallObject{call.stage.walls().add({from->place(), to->place(), hearing})});
+}
+
+int remove_wall(lua_State* lua) {
+  const Call call{lua};
+  call.stage.walls().remove(call.self<WallObject>().id);
+  return 0;
+}
+
+int environment(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(2);
+  const Value name = call.argument(2, "the environment");
+  std::vector<std::string_view> names;
+  for (const auto& [known, preset] : environments::by_name) {
+    names.push_back(known);
+    if (known != name.text()) continue;
+    call.stage.set_environment(actor.id, preset);
+    return 0;
+  }
+  name.refuse(fmt::format("one of {}", fmt::join(names, ", ")));
+}
+
+int move_player(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(3);
+  call.stage.move(actor.id, call.argument(2, "the place to move to").place(),
+                  call.optional_seconds(3));
+  return 0;
+}
+
+int face(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(3);
+  call.stage.face(actor.id, call.argument(2, "the angle in degrees").amount(-1e7F, 1e7F),
+                  call.optional_seconds(3));
+  return 0;
+}
+
+int leave(lua_State* lua) {
+  const Call call{lua};
+  call.stage.leave(call.actor(call.self<PlayerObject>()).id);
+  return 0;
+}
+
+int move_entity(lua_State* lua) {
+  const Call call{lua};
+  const EntityId id = call.entity(call.self<EntityObject>());
+  call.takes(3);
+  call.stage.server().glide_entity(id, call.argument(2, "the place to move to").place(),
+                                   call.optional_seconds(3));
+  return 0;
+}
+
+int remove_entity(lua_State* lua) {
+  const Call call{lua};
+  auto& object = call.self<EntityObject>();
+  call.stage.server().remove_entity(call.entity(object));
+  object.removed = true;
+  --call.scene.entities;
+  return 0;
+}
+
+}  // namespace
+
+void add_world_functions(lua_State* lua) {
+  add_type<PlayerObject>(
+      lua, {{"move", move_player}, {"face", face}, {"environment", environment}, {"leave", leave}});
+  add_type<EntityObject>(lua, {{"move", move_entity}, {"remove", remove_entity}});
+  add_type<WallObject>(lua, {{"remove", remove_wall}});
+  add_functions(lua, {{"limits", limits},
+                      {"doppler", doppler},
+                      {"join", join},
+                      {"entity", entity},
+                      {"wall", wall}});
+}
+
+}  // namespace earshot::cli

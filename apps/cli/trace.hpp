@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <memory>
+
+#include "earshot/server.hpp"
+
+namespace earshot::cli {
+
+/// The file of `--trace`: one JSON object to a line. docs/command.md gives their fields.
+class Trace {
+ public:
+  /// Null if the path is empty.
+  [[nodiscard]] static Result<std::unique_ptr<Trace>> open(const std::filesystem::path& path);
+
+  void note_verdict(const Verdict& verdict, const std::string& player);
+  /// The sound's line is written a little later, when its clients have had time to answer.
+  void note_end(SoundId sound, Time now);
+  void note_player(const std::string& name, const PlayerStats& stats, Time connected_for);
+  /// What a client is playing at one moment of the machine's steady clock.
+  void note_clock(std::int64_t frame, Time machine_time, Time heard_time, Time delay);
+
+  /// Writes the sounds that are still playing.
+  [[nodiscard]] Result<void> finish();
+
+ private:
+  using Key = std::pair<std::uint32_t, std::uint32_t>;
+  struct Sound {
+    std::uint64_t number = 0;
+    std::string name;
+    Time began{0};
+    std::map<std::string, Fate> fates;
+  };
+
+  explicit Trace(const std::filesystem::path& path) : path_{path}, file_{path} {}
+  void write(const Sound& sound);
+  [[nodiscard]] tl::unexpected<Error> failure() const;
+
+  std::filesystem::path path_;
+  std::ofstream file_;
+  std::uint64_t count_ = 0;
+  std::map<Key, Sound> sounds_;
+  std::deque<std::pair<Time, Key>> ended_;
+};
+
+}  // namespace earshot::cli

@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include <random>
+
+#include "earshot/server.hpp"
+#include "packet_reader.hpp"
+
+namespace earshot::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr PlayerId player{0};
+constexpr int names = 200, warm_up_ticks = 400, ticks = 4000;
+
+struct Traffic {
+  std::size_t bytes = 0, shots = 0;
+  float worst_error = 0;
+};
+
+/// All that one player is sent, once the link has settled and the names are known.
+Traffic measure(Vec3 at, double shots_per_tick, int loops) {
+  Traffic traffic;
+  PacketReader reader;
+  std::vector<Vec3> places;  // Of this tick.
+  bool report_due = false;
+  const auto take = [&](PlayerId, Delivery, Packet packet) {
+    traffic.bytes += packet.size();
+    report_due = true;
+    for (const protocol::Message& message : reader.read(packet)) {
+      const auto* state = std::get_if<protocol::SoundState>(&message);
+      if (state == nullptr) continue;
+      const Vec3 heard = state->motion.value_or(protocol::Motion{}).to.place();
+      const auto error = [&](Vec3 place) { return length(place - heard); };
+      traffic.worst_error =
+          std::max(traffic.worst_error, error(std::ranges::min(places, {}, error)));
+      ++traffic.shots;
+    }
+  };
+  Server server = Server::create({.send = take}).value();
+  require(server.add_player(player, at));
+
+  std::mt19937 random{1};
+  const auto play = [&](int name, bool loop) {
+    std::uniform_real_distribution<float> around{-35, 35};
+    places.push_back(at + Vec3{around(random), around(random), around(random) / 20});
+    (void)server
+        .play(static_cast<SoundIndex>(name), {.at = places.back(), .loop = loop, .range = 50})
+        .value();
+  };
+  for (int i = 0; i < names; ++i)
+    (void)server.set_length(fmt::format("sounds/effect{}.ogg", i), 500ms).value();
+  for (int i = 0; i < std::max(names, loops); ++i) play(i % names, i < loops);
+
+  WireWriter wire;
+  for (int tick = 0; tick < warm_up_ticks + ticks; ++tick) {
+    if (tick == warm_up_ticks) traffic = {};
+    for (int count = shots_per_tick > 0 ? std::poisson_distribution{shots_per_tick}(random) : 0;
+         count > 0; --count) {
+      play(static_cast<int>(random() % names), false);
+    }
+    // As from a real clock, the ticks are not whole milliseconds apart.
+    const Time now = tick * 50ms + Time{random() % 900};
+    server.update(now);
+    if (std::exchange(report_due, false))
+      require(server.receive(player, reader.report(wire), now + 5ms));
+    places.clear();
+  }
+  return traffic;
+}
+
+}  // namespace
+
+void bench_wire() {
+  fmt::print(
+      "\nBytes for each positional one-shot, with packet headers and heartbeats, at 100 km from "
+      "the origin\n");
+  const Vec3 far{99'900, -99'900, 800};
+  for (const double rate : {0.2, 1.0, 5.0}) {
+    const Traffic traffic = measure(far, rate, 0);
+    const double each = static_cast<double>(traffic.bytes) / static_cast<double>(traffic.shots);
+    fmt::print("{:3} a tick: {:.1f} bytes, placed within {:.1f} cm", rate, each,
+               100 * traffic.worst_error);
+    // One a tick is what each player of the large world gets.
+    fmt::print("{}\n", rate < 1 ? ""
+                                : fmt::format("; 12 and 5: {}",
+                                              verdict(each <= 12 && traffic.worst_error <= 0.05F)));
+  }
+  const std::size_t idle = measure(far, 0, 0).bytes;
+  const std::size_t looping = measure(far, 0, 50).bytes;
+  fmt::print(
+      "An idle link carries {:.1f} bytes a second for the clock, and 50 steady loops add {} in "
+      "all: {}\n",
+      static_cast<double>(idle) * 20 / ticks, looping - idle, verdict(looping == idle));
+}
+
+}  // namespace earshot::bench

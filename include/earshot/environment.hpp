@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace earshot {
+
+/// The space that a player is in, which sets their reverb. Values are clamped to their ranges.
+struct Environment {
+  float level = 0;          ///< Of the reverb against the sound itself, from 0 (off) to 2.
+  float decay_seconds = 1;  ///< To fall by 60 dB, from 0.1 to 20.
+  float brightness = 0.5F;  ///< How long 5 kHz lasts, as a share of that, from 0.1 to 1.
+  float size_metres = 10;   ///< Sets the gaps between echoes, from 2 to 60.
+  bool operator==(const Environment&) const = default;
+};
+
+namespace environments {
+
+inline constexpr Environment none{};
+inline constexpr Environment room{0.35F, 0.45F, 0.55F, 5};
+inline constexpr Environment bathroom{0.6F, 1.2F, 0.8F, 2.5F};
+inline constexpr Environment corridor{0.45F, 1.4F, 0.6F, 8};
+inline constexpr Environment hall{0.5F, 2.1F, 0.55F, 22};
+inline constexpr Environment cave{0.7F, 3.2F, 0.7F, 16};
+inline constexpr Environment cathedral{0.7F, 6, 0.45F, 45};
+inline constexpr Environment arena{0.45F, 4, 0.35F, 60};
+inline constexpr Environment forest{0.15F, 1.1F, 0.3F, 38};
+inline constexpr Environment underwater{0.9F, 1.6F, 0.1F, 3};
+
+inline constexpr auto by_name = std::to_array<std::pair<std::string_view, Environment>>({
+    {"none", none},
+    {"room", room},
+    {"bathroom", bathroom},
+    {"corridor", corridor},
+    {"hall", hall},
+    {"cave", cave},
+    {"cathedral", cathedral},
+    {"arena", arena},
+    {"forest", forest},
+    {"underwater", underwater},
+});
+
+}  // namespace environments
+}  // namespace earshot

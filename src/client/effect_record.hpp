@@ -1,0 +1,65 @@
+#pragma once
+
+#include "client/sound_library.hpp"
+#include "client/track.hpp"
+#include "protocol/packets.hpp"
+
+namespace earshot {
+
+/// What a client knows of one effect. Messages may come in any order, so a record can exist before
+/// its sound is described. It stays for a while after it is over, so a repeat does not play again.
+struct EffectRecord {
+  enum class Phase : std::uint8_t { undescribed, waiting, playing, over };
+  struct State {
+    protocol::Traits traits;
+    protocol::Anchor anchor;
+    std::optional<protocol::Cone> cone;
+    bool operator==(const State&) const = default;
+
+    /// How far into its file the sound is, in seconds.
+    [[nodiscard]] double position_at(Time time) const {
+      using Seconds = std::chrono::duration<double>;
+      return Seconds{anchor.position}.count() +
+             Seconds{time - anchor.time}.count() * traits.pitch.value();
+    }
+  };
+
+  Phase phase = Phase::undescribed;
+  protocol::Ticket ticket = 0;
+  protocol::Sequence state_sequence = 0, motion_sequence = 0;
+  Time forget_at{0};
+
+  SoundLibrary::Asset* asset = nullptr;  ///< Null while a snapshot's sound waits for its name.
+  SoundIndex index{};
+  State latest;   ///< As the server last said.
+  State playing;  ///< What the voice is doing, which trails that by the client's delay.
+  std::optional<protocol::Stop> stop;
+  protocol::Muffle muffle;
+  std::uint32_t muffle_serial = 0;
+  bool own = false;
+
+  std::optional<EntityId> entity;
+  std::size_t place_on_entity = 0;
+  Track track;
+  bool moving = false, placed_by_host = false;
+
+  VoiceId voice;
+  float level = 1;  ///< What was left of its fade-out when it was joined.
+
+  std::optional<PredictionKey> prediction;
+  std::optional<Time>
+      predicted_at;  ///< In output time. Such a sound is not on the server's timeline.
+
+  bool traced = false;
+  std::optional<Fate> fate;
+
+  [[nodiscard]] bool is_live() const { return phase == Phase::waiting || phase == Phase::playing; }
+  [[nodiscard]] float gain() const {
+    return playing.traits.volume.value() * level * muffle.gain.value();
+  }
+  [[nodiscard]] Falloff falloff() const {
+    return {playing.traits.min_distance.value(), playing.traits.range.value()};
+  }
+};
+
+}  // namespace earshot

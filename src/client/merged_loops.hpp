@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+
+#include "client/sound_library.hpp"
+#include "mixer/mixer.hpp"
+
+namespace earshot {
+
+/// One voice for all the merged loops of a file. The gains are summed afresh on each update.
+class MergedLoops {
+ public:
+  MergedLoops(Mixer& mixer, SoundLibrary& library) : mixer_{mixer}, library_{library} {}
+
+  /// The asset is loaded.
+  void add(const SoundLibrary::Asset& asset, Bus bus, StereoGain gain) {
+    Group& group = groups_[{asset.name().key(), bus}];
+    group.asset = &asset;
+    group.gain = group.gain + gain;
+  }
+
+  /// Steers a voice for each group that was added to since the last call, and ends the others.
+  void play() {
+    for (auto entry = groups_.begin(); entry != groups_.end();) {
+      Group& group = entry->second;
+      const SoundLibrary::Asset* const asset = std::exchange(group.asset, nullptr);
+      const StereoGain sum = std::exchange(group.gain, {});
+      const StereoGain pan{std::min(sum.left, 1.0F), std::min(sum.right, 1.0F)};
+      if (asset == nullptr) {
+        mixer_.release(group.voice, long_ago);
+      } else if (mixer_.state(group.voice)) {
+        mixer_.set_pan(group.voice, pan);
+      } else if (mixer_.has_room(false)) {
+        group.voice = start(*asset, entry->first.second, pan);
+      }
+      entry = asset == nullptr ? groups_.erase(entry) : std::next(entry);
+    }
+  }
+
+  void clear() { groups_.clear(); }
+
+ private:
+  struct Group {
+    const SoundLibrary::Asset* asset = nullptr;
+    StereoGain gain;
+    VoiceId voice;
+  };
+
+  /// Its position is the server's time, modulo its length.
+  VoiceId start(const SoundLibrary::Asset& asset, Bus bus, StereoGain pan) {
+    const AudioInfo& info = asset.info();
+    const std::int64_t start = mixer_.next_frame();
+    const std::int64_t frame = to_frames(to_time(start, mixer_.rate()), info.rate) % info.frames;
+    const std::int64_t offset =
+        frame <= 0 ? frame + info.frames : frame;  // Above 0, so it eases in.
+    return mixer_.start({.source = library_.open(asset, /*loop=*/true, offset),
+                         .bus = bus,
+                         .start = start,
+                         .offset = static_cast<double>(offset),
+                         .pan = pan});
+  }
+
+  Mixer& mixer_;
+  SoundLibrary& library_;
+  std::map<std::pair<std::string_view, Bus>, Group> groups_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <vector>
+
+#include "server/attempts.hpp"
+#include "server/sound_table.hpp"
+#include "server/world_effects.hpp"
+
+namespace earshot {
+
+/// How one player hears one effect.
+struct Heard {
+  protocol::Ticket ticket = 0;  ///< 0 while it is blocked: the client then knows nothing of it.
+  std::uint32_t slot = 0;
+  std::uint32_t muffle_serial = 0;
+  std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
+  protocol::Muffle muffle{};
+  bool own = false;
+};
+
+/// What one client has yet to acknowledge of its effects. A sound's state and motion are read from
+/// the world as they are sent, so a repeat is never out of date.
+class EffectsNews {
+ public:
+  EffectsNews(PlayerId player, bool traced) : player_{player}, traced_{traced} {}
+
+  [[nodiscard]] std::size_t size() const { return news_.size(); }
+
+  void add_state(const Heard& heard, const WorldEffects& world) { add(Kind::state, heard, world); }
+  void add_motion(const Heard& heard, const WorldEffects& world) {
+    add(Kind::motion, heard, world);
+  }
+  void add_muffle(const Heard& heard, const WorldEffects& world) {
+    add(Kind::muffle, heard, world);
+  }
+  void add_stop(protocol::Ticket ticket, protocol::Stop stop);
+  /// The same, and nothing else about the sound is sent again.
+  void add_exit(protocol::Ticket ticket, protocol::Stop stop);
+  void add_cancellation(PredictionKey key);
+  /// Does nothing if the client has the name or it is on its way.
+  void add_name(SoundIndex index);
+
+  /// Adds to the connection's packets whatever is new or due to be repeated.
+  void send(WorldEffects& world, const SoundTable& table, Connection& connection, Time now);
+
+ private:
+  enum class Kind : std::uint8_t { state, motion, muffle, stop, cancellation, name };
+  enum class NameState : std::uint8_t { unsent, on_its_way, known };
+  struct News {
+    Kind kind;
+    std::int16_t priority = 0;
+    SoundIndex index{};
+    SoundId sound{};
+    Heard heard{};
+    protocol::Stop stop{};
+    PredictionKey key{};
+    Attempts attempts{};
+  };
+
+  void add(Kind kind, const Heard& heard, const WorldEffects& world);
+  [[nodiscard]] NameState& name_state(SoundIndex index);
+  [[nodiscard]] bool is_outdated(const News& news, WorldEffects& world) const;
+  [[nodiscard]] std::optional<protocol::Sequence> write(const News& news, const WorldEffects& world,
+                                                        const SoundTable& table,
+                                                        Connection& connection, Time now);
+  [[nodiscard]] protocol::SoundState describe(const Heard& heard, const Effect& effect,
+                                              const SoundTable& table, Time now) const;
+  [[nodiscard]] std::optional<protocol::Sequence> write_state(protocol::SoundState state,
+                                                              const SoundTable& table,
+                                                              Connection& connection);
+
+  PlayerId player_;
+  bool traced_;
+  std::vector<News> news_;
+  std::vector<protocol::Ticket> exits_;  // Since the last `send`.
+  std::vector<NameState> names_;
+  // The names in the packet being filled, which later sounds in it need not repeat.
+  protocol::Sequence named_in_ = 0;
+  std::vector<SoundIndex> named_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,112 @@
+#include "server/remote_player.hpp"
+
+#include <fmt/format.h>
+
+namespace earshot {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// A client answers at most once for each packet, and says a little more when traced. Networks
+// repeat packets, so it is allowed several times that.
+constexpr double allowance_per_packet = 8, allowance_per_second = 500, most_allowance = 5000;
+// Only a client that has stopped reading lets this much go unacknowledged.
+constexpr std::size_t most_news = 131'072;
+
+}  // namespace
+
+void RemotePlayer::set_environment(const protocol::EnvironmentSet& environment) {
+  if (std::exchange(environment_, environment) != environment) environment_attempts_.emplace();
+}
+
+void RemotePlayer::update(Time now) {
+  const std::uint64_t packets_before = connection_.packets_sent();
+  send_precache_changes();
+  effects_.refresh(now);
+  connection_.begin_tick(now);
+  send_environment(now);
+  effects_.news().send(realm_->world, realm_->table, connection_, now);
+  connection_.end_tick();
+  count_bytes(now);
+
+  const Time passed = now - last_update_.value_or(now);
+  allowance_ = std::min(
+      allowance_ + Seconds{passed}.count() * allowance_per_second +
+          static_cast<double>(connection_.packets_sent() - packets_before) * allowance_per_packet,
+      most_allowance);
+  last_update_ = now;
+
+  if (connection_.silence() > realm_->options.timeout) {
+    offence_ = {Errc::disconnected, fmt::format("the client has not answered for {:.0f} s",
+                                                Seconds{connection_.silence()}.count())};
+  } else if (effects_.news().size() > most_news) {
+    offence_ = {Errc::over_limit,
+                fmt::format("the client has left over {} messages unanswered", most_news)};
+  }
+}
+
+void RemotePlayer::send_precache_changes() {
+  const SoundTable& table = realm_->table;
+  while (!precache_changes_.empty()) {
+    protocol::PrecachePacket packet;
+    for (std::size_t size = 0; !precache_changes_.empty();
+         precache_changes_.erase(precache_changes_.begin())) {
+      const SoundIndex index = *precache_changes_.begin();
+      std::string name = table.precached().contains(index) ? table[index].name.text() : "";
+      size += protocol::precache_entry_size(name);
+      if (size > protocol::precache_capacity) break;
+      packet.entries.push_back({index, std::move(name)});
+    }
+    WireWriter wire;
+    connection_.send_reliably(protocol::write_packet(wire, packet));
+  }
+}
+
+void RemotePlayer::send_environment(Time now) {
+  if (!environment_attempts_) return;
+  Attempts& attempts = *environment_attempts_;
+  if (attempts.arrived(connection_)) {
+    environment_attempts_.reset();
+  } else if (attempts.is_due(connection_, now)) {
+    if (const auto carrier = connection_.add(environment_)) attempts.sent(*carrier, now);
+  }
+}
+
+void RemotePlayer::count_bytes(Time now) {
+  if (!last_update_) counted_since_ = now;
+  const Seconds passed = now - counted_since_;
+  if (passed < Seconds{1}) return;
+  bytes_per_second_ =
+      static_cast<double>(connection_.bytes_sent() - counted_bytes_) / passed.count();
+  counted_bytes_ = connection_.bytes_sent();
+  counted_since_ = now;
+}
+
+Result<void> RemotePlayer::receive(Packet packet, Time now) {
+  // Before the first update there is a little credit, for answers to an earlier connection.
+  if (--allowance_ < -allowance_per_second) {
+    offence_ = {Errc::over_limit, "the client is sending far more packets than it could need to"};
+    return fail(*offence_);
+  }
+  const auto read = protocol::read_client_packet(packet);
+  if (!read) {
+    if (read.error().code == Errc::wrong_version) offence_ = read.error();
+    return fail(read.error());
+  }
+  if (const auto* fates = std::get_if<protocol::FateReport>(&*read)) {
+    effects_.take(*fates);
+    return {};
+  }
+  const auto& report = std::get<protocol::Report>(*read);
+  return connection_.take(report, now).map([&] { reported_delay_ = report.delay; });
+}
+
+PlayerStats RemotePlayer::stats() const {
+  return {.bytes_sent = connection_.bytes_sent(),
+          .bytes_per_second = bytes_per_second_,
+          .sounds = effects_.count(),
+          .round_trip = connection_.round_trip(),
+          .delay = reported_delay_};
+}
+
+}  // namespace earshot

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <set>
+
+#include "server/effects_view.hpp"
+
+namespace earshot {
+
+/// Everything that the server keeps for one connected player.
+class RemotePlayer {
+ public:
+  RemotePlayer(PlayerId id, Realm& realm)
+      : realm_{&realm},
+        precache_changes_{realm.table.precached()},
+        effects_{id, realm},
+        connection_{id, realm.outlet} {}
+
+  [[nodiscard]] EffectsView& effects() { return effects_; }
+  void set_environment(const protocol::EnvironmentSet& environment);
+  void note_precache_change(SoundIndex index) { precache_changes_.insert(index); }
+
+  void update(Time now);
+  [[nodiscard]] Result<void> receive(Packet packet, Time now);
+
+  /// Why the player must be dropped, once there is a reason.
+  [[nodiscard]] const std::optional<Error>& offence() const { return offence_; }
+  [[nodiscard]] PlayerStats stats() const;
+
+ private:
+  void send_precache_changes();
+  void send_environment(Time now);
+  void count_bytes(Time now);
+
+  Realm* realm_;
+  std::set<SoundIndex> precache_changes_;
+  protocol::EnvironmentSet environment_ = protocol::EnvironmentSet::from({});
+  std::optional<Attempts> environment_attempts_;  // Until it has arrived.
+  std::optional<Error> offence_;
+
+  double allowance_ = 0;  // Packets that the client may still send.
+  std::optional<Time> last_update_;
+  Time reported_delay_{0};
+  Time counted_since_{0};
+  std::uint64_t counted_bytes_ = 0;
+  double bytes_per_second_ = 0;
+
+  EffectsView effects_;
+  Connection connection_;
+};
+
+}  // namespace earshot
