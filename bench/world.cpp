@@ -92,7 +92,8 @@ class World {
     std::ranges::generate(shots_, [this] { return walker().at; });
 
     const double began = thread_seconds();
-    up_.empty_into([&](PlayerId id, Packet packet) { require(server_->receive(id, packet, now_)); });
+    up_.empty_into(
+        [&](PlayerId id, Packet packet) { require(server_->receive(id, packet, now_)); });
     for (std::size_t i = 0; i < players_.size(); ++i)
       server_->place_player(PlayerId{i}, players_[i].at);
     for (std::size_t i = 0; i < moving; ++i) server_->place_entity(EntityId{i}, sounds_[i].at);

@@ -97,7 +97,9 @@ class GameClient {
 
   Input run_frame(bool fires) {
     ++inputs_;
-    if (fires) audio_.predict(earshot::PredictionKey{inputs_}, "chime.ogg").map_error(earshot::print_problem);
+    if (fires)
+      audio_.predict(earshot::PredictionKey{inputs_}, "chime.ogg")
+          .map_error(earshot::print_problem);
     audio_.set_listener({.at = {0, 0, 0}});
     audio_.update();
     return {inputs_, fires, std::exchange(outgoing_, {})};

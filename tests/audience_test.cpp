@@ -145,7 +145,7 @@ RC_GTEST_PROP(SpatialIndex, FindsWhatAScanOfEverythingFinds, ()) {
     const Vec3 point{any(), any(), 0};
     std::multiset<std::uint32_t> found;
     std::multiset<std::uint32_t> expected;
-    index.for_each_holding(point, [&](std::uint32_t each) { found.insert(each); });
+    for (const std::uint32_t each : index.holding(point)) found.insert(each);
     for (const auto& [each, sphere] : spheres) {
       if (dot(sphere.first - point, sphere.first - point) < sphere.second * sphere.second)
         expected.insert(each);

@@ -189,7 +189,9 @@ TEST(Ogg, AStreamCutFromALongerOneHasItsOwnLength) {
     const Signal whole = decode(file).left;
     EXPECT_EQ(decode(cut).left, whole);
     AudioReader reader = reader_of(cut).value();
-    EXPECT_LT(largest_difference(read_frames(reader, 100'001, 40'000).left, View{whole}.subspan(100'001, 40'000)), 1e-3);
+    EXPECT_LT(largest_difference(read_frames(reader, 100'001, 40'000).left,
+                                 View{whole}.subspan(100'001, 40'000)),
+              1e-3);
   }
 }
 

@@ -40,18 +40,19 @@ class VorbisDecoder final : public Decoder {
     while ((count = ov_read_float(&file_, &planes, static_cast<int>(frames), nullptr)) == OV_HOLE) {
       // The library loses count of its frames at a hole, and a seek makes it count again.
       const ogg_int64_t next_page = ov_raw_tell(&file_);
-      if (next_page <= std::exchange(last_hole_, next_page) || ov_raw_seek(&file_, next_page) != 0) {
- return 0;
-}
- position_ = ov_pcm_tell(&file_);
+      if (next_page <= std::exchange(last_hole_, next_page) ||
+          ov_raw_seek(&file_, next_page) != 0) {
+        return 0;
+      }
+      position_ = ov_pcm_tell(&file_);
     }
     if (count <= 0 || ov_info(&file_, -1)->channels != channels_) return 0;
     for (long frame = 0; frame < count; ++frame) {
       for (int channel = 0; channel < channels_; ++channel) *into++ = planes[channel][frame];
     }
     position_ += count;
- return count;
- }
+    return count;
+  }
   bool seek(std::int64_t frame) override {
     last_hole_ = -1;
     if (ov_pcm_seek_page(&file_, frame) != 0) return false;

@@ -188,7 +188,7 @@ void EffectPlayer::move(Record& record, const protocol::Motion& motion,
     moving_.push_back(&record);
 }
 
-void EffectPlayer::muffle(Record& record, std::uint32_t serial, protocol::Muffle muffle) {
+void EffectPlayer::muffle(Record& record, std::uint64_t serial, protocol::Muffle muffle) {
   if (serial < record.muffle_serial || (serial == record.muffle_serial && muffle == record.muffle))
     return;
   record.muffle_serial = serial;

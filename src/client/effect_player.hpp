@@ -80,7 +80,7 @@ class EffectPlayer {
   Time take(const protocol::SoundState& state, const protocol::StatePacket& packet);
   void describe(Record& record, SoundLibrary::Asset* asset);
   void move(Record& record, const protocol::Motion& motion, const protocol::StatePacket& packet);
-  void muffle(Record& record, std::uint32_t serial, protocol::Muffle muffle);
+  void muffle(Record& record, std::uint64_t serial, protocol::Muffle muffle);
   void stop(Record& record, protocol::Stop stop);
   void set_entity(Record& record, std::optional<EntityId> id);
   void forget_later(Record& record, Time from);

@@ -35,7 +35,7 @@ struct EffectRecord {
   State playing;  ///< What the voice is doing, which trails that by the client's delay.
   std::optional<protocol::Stop> stop;
   protocol::Muffle muffle;
-  std::uint32_t muffle_serial = 0;
+  std::uint64_t muffle_serial = 0;
   bool own = false;
 
   std::optional<EntityId> entity;

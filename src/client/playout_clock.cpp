@@ -75,7 +75,10 @@ void PlayoutClock::take_batch(Time output, bool hitched) {
   fastest_ = all.fastest;
   // Over the whole memory, a sound card's drift would show as a wait that is not there.
   constexpr std::ptrdiff_t recent = 10;
-  lately_fastest_ = std::ranges::max(std::span{periods_}.last(std::min(std::ssize(periods_), recent)), {}, &Period::fastest).fastest;
+  lately_fastest_ =
+      std::ranges::max(std::span{periods_}.last(std::min(std::ssize(periods_), recent)), {},
+                       &Period::fastest)
+          .fastest;
   // One straggler is an accident, and two are how the link is.
   slowest_ = std::clamp(all.second_slowest, fastest_ - longest_jitter, fastest_);
 }

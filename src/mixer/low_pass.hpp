@@ -15,11 +15,13 @@ class LowPass {
   /// Where the filter is at one end of a run.
   struct Setting {
     float cutoff;  ///< In cycles a sample.
-    float wet;     ///< The filter's share of the output, so it is switched in and out without a click.
+    float wet;  ///< The filter's share of the output, so it is switched in and out without a click.
   };
 
   void process(StereoSpan samples, int frames, Setting from, Setting to) noexcept {
-    const auto gain_for = [](float cutoff) { return std::tan(std::numbers::pi_v<float> * std::min(cutoff, 0.45F)); };
+    const auto gain_for = [](float cutoff) {
+      return std::tan(std::numbers::pi_v<float> * std::min(cutoff, 0.45F));
+    };
     const float g_from = gain_for(from.cutoff);
     const float g_step = (gain_for(to.cutoff) - g_from) / static_cast<float>(frames);
     const float wet_step = (to.wet - from.wet) / static_cast<float>(frames);

@@ -102,8 +102,8 @@ void Voice::review(const BlockContext& context) noexcept {
   const float loudness = std::max(target_gain_.left, target_gain_.right);
   const double lag = std::abs(lag_ + static_cast<double>(shift_of(context) - shift_));
   out_of_time_ = lag > (out_of_time_ ? block_frames : longest_lag * context.rate);
-  wants_mixing_ =
-      !out_of_time_ && !bus.paused && !cut_ && std::max({loudness, gain_.left, gain_.right}) > inaudible;
+  wants_mixing_ = !out_of_time_ && !bus.paused && !cut_ &&
+                  std::max({loudness, gain_.left, gain_.right}) > inaudible;
   if (!wants_mixing_ && !cut_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
 }
 

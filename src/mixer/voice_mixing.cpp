@@ -176,8 +176,9 @@ void Voice::mix_shaped(const BlockContext& context, const Sweep& sweep, int tier
            between(sweep.gain_from, sweep.gain_to, end), target.scratch.span());
   if (sweep.wet_from + sweep.wet_to > 0) {
     const auto setting = [&](int frame) {
-      return LowPass::Setting{between(sweep.cutoff_from, cutoff_, frame) / static_cast<float>(context.rate << tier),
-                              between(sweep.wet_from, sweep.wet_to, frame)};
+      return LowPass::Setting{
+          between(sweep.cutoff_from, cutoff_, frame) / static_cast<float>(context.rate << tier),
+          between(sweep.wet_from, sweep.wet_to, frame)};
     };
     low_pass_.process(scratch, count, setting(begin), setting(end));
   }

@@ -227,7 +227,7 @@ struct SoundMoved {
 
 struct SoundMuffled {
   Ticket ticket = 0;
-  std::uint32_t serial = 0;  ///< From 1. The highest is true.
+  std::uint64_t serial = 0;  ///< From 1. The highest is true.
   Muffle muffle;
   bool operator==(const SoundMuffled&) const = default;
 

@@ -56,6 +56,7 @@ void Connection::open_packet() {
 void Connection::send_packet() {
   contexts_[next_ % history] = outlet_->writer.context();
   arrived_[next_ % history] = false;
+  last_sent_ = now_;
   ++next_;
   open_ = false;
   if (!unanswered_since_) unanswered_since_ = now_;
@@ -91,7 +92,9 @@ Result<void> Connection::take(const protocol::Report& report, Time now) {
 
   if (report.latest > newest_arrived_) {
     newest_arrived_ = report.latest;
-    measure(std::clamp<Time>(now - contexts_[report.latest % history].time, 0s, 60s), now);
+    const Time sent =
+        report.latest + 1 == next_ ? last_sent_ : contexts_[report.latest % history].time;
+    measure(std::clamp<Time>(now - sent, 0s, 60s), now);
   }
   return {};
 }

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <functional>
+#include <vector>
 
+#include "core/prefetch.hpp"
 #include "protocol/packets.hpp"
 
 namespace earshot {
@@ -20,6 +22,10 @@ class Connection {
 
   Connection(PlayerId player, Outlet& outlet) : player_{player}, outlet_{&outlet} {}
 
+  void prefetch() const {
+    for (const Sequence sequence : {newest_arrived_, next_})
+      earshot::prefetch(&contexts_[sequence % protocol::history], 1);
+  }
   void begin_tick(Time now);
   /// Adds a message to this tick's packets and returns the number of the one that holds it.
   /// Nothing if the tick has no room left.
@@ -72,7 +78,8 @@ class Connection {
 
   Sequence next_ = 1, newest_arrived_ = 0, newest_reported_ = 0, first_missing_ = 1;
   std::bitset<protocol::history> arrived_;
-  std::array<protocol::Context, protocol::history> contexts_{};
+  std::vector<protocol::Context> contexts_ = std::vector<protocol::Context>(protocol::history);
+  Time last_sent_{0};
 
   // The fastest round trip shows the path without its queues. Two periods let it follow a change.
   std::array<Time, 2> fastest_{Time::max(), Time::max()};

@@ -39,8 +39,8 @@ class EffectFinder {
   /// Visits the slots of the effects in range of `at`, those with no place, and those addressed to
   /// `player` wherever they are.
   template <class Visit>
-  void for_each_candidate(PlayerId player, Vec3 at, const Visit& visit) const {
-    placed_.for_each_holding(at, visit);
+  void for_each_candidate(PlayerId player, Vec3 at, const Visit& visit) {
+    for (const std::uint32_t slot : placed_.holding(at)) visit(slot);
     for (const std::uint32_t slot : unplaced_) visit(slot);
     if (const auto own = addressed_.find(player); own != addressed_.end()) {
       for (const std::uint32_t slot : own->second) visit(slot);

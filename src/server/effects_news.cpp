@@ -40,7 +40,9 @@ void EffectsNews::add_exit(protocol::Ticket ticket, protocol::Stop stop) {
 }
 
 void EffectsNews::add_cancellation(PredictionKey key) {
-  news_.push_back({.kind = Kind::cancellation, .priority = INT16_MAX, .key = key});
+  news_.push_back({.kind = Kind::cancellation,
+                   .priority = INT16_MAX,
+                   .number = static_cast<std::uint64_t>(key)});
 }
 
 void EffectsNews::add_name(SoundIndex index) {
@@ -97,12 +99,11 @@ std::optional<protocol::Sequence> EffectsNews::write(const News& news, const Wor
       return connection.add(protocol::SoundMoved{
           heard.ticket, to_motion(world.effect(heard.slot).path.value_or(Glide{}), now, true)});
     case Kind::muffle:
-      return connection.add(
-          protocol::SoundMuffled{heard.ticket, heard.muffle_serial, heard.muffle});
+      return connection.add(protocol::SoundMuffled{heard.ticket, news.number, heard.muffle});
     case Kind::stop:
       return connection.add(protocol::SoundStopped{heard.ticket, news.stop});
     case Kind::cancellation:
-      return connection.add(protocol::PredictionCancelled{news.key});
+      return connection.add(protocol::PredictionCancelled{PredictionKey{news.number}});
     case Kind::name:
       return connection.add(protocol::SoundNamed{news.index, table.wire_name(news.index)});
   }

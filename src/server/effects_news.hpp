@@ -12,7 +12,7 @@ namespace earshot {
 struct Heard {
   protocol::Ticket ticket = 0;  ///< 0 while it is blocked: the client then knows nothing of it.
   std::uint32_t slot = 0;
-  std::uint32_t muffle_serial = 0;
+
   std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
   protocol::Muffle muffle{};
   bool own = false;
@@ -26,12 +26,17 @@ class EffectsNews {
 
   [[nodiscard]] std::size_t size() const { return news_.size(); }
 
+  void prefetch() const {
+    earshot::prefetch(news_.data(), std::min(2 * news_.size(), news_.capacity()) * sizeof(News));
+  }
+
   void add_state(const Heard& heard, const WorldEffects& world) { add(Kind::state, heard, world); }
   void add_motion(const Heard& heard, const WorldEffects& world) {
     add(Kind::motion, heard, world);
   }
   void add_muffle(const Heard& heard, const WorldEffects& world) {
     add(Kind::muffle, heard, world);
+    news_.back().number = ++muffles_;
   }
   void add_stop(protocol::Ticket ticket, protocol::Stop stop);
   /// The same, and nothing else about the sound is sent again.
@@ -53,7 +58,7 @@ class EffectsNews {
     SoundId sound{};
     Heard heard{};
     protocol::Stop stop{};
-    PredictionKey key{};
+    std::uint64_t number = 0;  // A muffle's serial, or a prediction's key.
     Attempts attempts{};
   };
 
@@ -71,6 +76,7 @@ class EffectsNews {
 
   PlayerId player_;
   bool traced_;
+  std::uint64_t muffles_ = 0;
   std::vector<News> news_;
   std::vector<protocol::Ticket> exits_;  // Since the last `send`.
   std::vector<NameState> names_;

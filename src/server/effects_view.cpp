@@ -18,6 +18,13 @@ bool is_within(const EffectStatus& status, Vec3 at, float margin) {
   return status.range == 0 || dot(offset, offset) < reach * reach;
 }
 
+bool is_unchanged(const Heard& heard, const EffectStatus& status, Vec3 at) {
+  return heard.state_revision == status.state_revision &&
+         heard.motion_revision == status.motion_revision &&
+         heard.stop_revision == status.stop_revision && status.phase == Phase::playing &&
+         is_within(status, at, leaving_margin);
+}
+
 }  // namespace
 
 EffectsView::EffectsView(PlayerId player, Realm& realm)
@@ -36,13 +43,17 @@ void EffectsView::refresh(Time now) {
     next_listen_ = now + protocol::to_duration(realm_->options.hearing_interval) * share / 8;
   }
 
+  for (const Heard& heard : heard_) earshot::prefetch(&world.status(heard.slot), 1);
   auto kept = heard_.begin();
   for (Heard& heard : heard_) {
     EffectStatus& status = world.status(heard.slot);
-    if (!follow(heard, status, now)) continue;
+    if (!is_unchanged(heard, status, at_) || entity_changed_) {
+      if (!follow(heard, status, now)) continue;
+    }
     if (listens) listen_again(heard, now);
     status.seen_by = mark;
-    *kept++ = heard;
+    if (&*kept != &heard) *kept = heard;
+    ++kept;
   }
   heard_.erase(kept, heard_.end());
 
@@ -125,7 +136,6 @@ void EffectsView::listen_again(Heard& heard, Time now) {
   if (heard.ticket == 0) {
     introduce(heard);
   } else if (changed) {
-    ++heard.muffle_serial;
     news_.add_muffle(heard, realm_->world);
   }
 }

@@ -14,12 +14,17 @@ class EffectsView {
  public:
   EffectsView(PlayerId player, Realm& realm);
 
+  [[nodiscard]] Vec3 place() const { return at_; }
   void set_place(Vec3 at) { at_ = at; }
   void set_entity(std::optional<EntityId> entity) {
     entity_changed_ = entity_changed_ || entity != entity_;
     entity_ = entity;
   }
 
+  void prefetch() const {
+    earshot::prefetch(heard_.data(), heard_.size() * sizeof(Heard));
+    news_.prefetch();
+  }
   /// Notes what has come into earshot, changed or left.
   void refresh(Time now);
   void take(const protocol::FateReport& report) {

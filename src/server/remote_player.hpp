@@ -19,6 +19,10 @@ class RemotePlayer {
   void set_environment(const protocol::EnvironmentSet& environment);
   void note_precache_change(SoundIndex index) { precache_changes_.insert(index); }
 
+  void prefetch() const {
+    effects_.prefetch();
+    connection_.prefetch();
+  }
   void update(Time now);
   [[nodiscard]] Result<void> receive(Packet packet, Time now);
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <unordered_map>
 
-#include "server/remote_player.hpp"
+#include "server/players.hpp"
 
 namespace earshot {
 
@@ -21,10 +21,10 @@ class Server::Impl : public Realm {
     events = std::exchange(next_events, {});
 
     std::vector<PlayerId> offenders;
-    for (auto& [id, player] : players) {
+    players.for_each_nearby_in_turn([&](PlayerId id, RemotePlayer& player) {
       player.update(time);
       if (player.offence()) offenders.push_back(id);
-    }
+    });
     for (const PlayerId id : offenders) drop_if_at_fault(id);
     tell_verdicts();
     if (options.on_sound_ended)
@@ -32,7 +32,7 @@ class Server::Impl : public Realm {
   }
 
   void drop_if_at_fault(PlayerId id) {
-    const RemotePlayer* const player = find(id);
+    const RemotePlayer* const player = players.find(id);
     const std::optional<Error> offence = player != nullptr ? player->offence() : std::nullopt;
     if (!offence) return;
     players.erase(id);
@@ -48,7 +48,7 @@ class Server::Impl : public Realm {
 
   void set_precached(SoundIndex index, bool precached) {
     if (!table.holds(index) || !table.set_precached(index, precached)) return;
-    for (auto& [id, player] : players) player.note_precache_change(index);
+    players.for_each([&](RemotePlayer& player) { player.note_precache_change(index); });
   }
 
   [[nodiscard]] std::optional<PlayerId> owner_of(EntityId id) {
@@ -86,17 +86,12 @@ class Server::Impl : public Realm {
         .requests = {.place = request.at}};
   }
 
-  [[nodiscard]] RemotePlayer* find(PlayerId id) {
-    const auto found = players.find(id);
-    return found == players.end() ? nullptr : &found->second;
-  }
-
   struct Event {
     SnapshotSound sound;
     std::optional<PlayerId> owner;  // Kept, because an entity is often removed as it dies.
   };
 
-  std::map<PlayerId, RemotePlayer> players;
+  Players players;
   std::unordered_map<EntityId, Event> events, next_events;
   std::optional<Time> now;
 };
@@ -116,7 +111,7 @@ Server::~Server() = default;
 void Server::update(Time now) { impl_->update(now); }
 
 Result<void> Server::receive(PlayerId player, Packet packet, Time now) {
-  RemotePlayer* const sender = impl_->find(player);
+  RemotePlayer* const sender = impl_->players.find(player);
   if (sender == nullptr) return fail(Errc::disconnected, "a packet came from no known player");
   auto taken =
       sender->receive(packet, std::clamp(now, -protocol::latest_time, protocol::latest_time));
@@ -127,7 +122,7 @@ Result<void> Server::receive(PlayerId player, Packet packet, Time now) {
 
 Result<void> Server::add_player(PlayerId player, Vec3 at) {
   const bool is_finite = impl_->space.place(at).has_value();
-  if (!is_finite || !impl_->players.try_emplace(player, player, *impl_).second) {
+  if (!is_finite || !impl_->players.add(player, *impl_)) {
     return fail(Errc::bad_argument,
                 fmt::format("player {} {}", static_cast<std::uint64_t>(player),
                             is_finite ? "is connected already" : "is not at a finite place"));
@@ -139,25 +134,25 @@ Result<void> Server::add_player(PlayerId player, Vec3 at) {
 void Server::remove_player(PlayerId player) { impl_->players.erase(player); }
 
 void Server::place_player(PlayerId player, Vec3 at) {
-  RemotePlayer* const found = impl_->find(player);
+  RemotePlayer* const found = impl_->players.find(player);
   if (const auto place = impl_->space.place(at); place && found != nullptr)
     found->effects().set_place(*place);
 }
 
 void Server::set_player_entity(PlayerId player, std::optional<EntityId> entity) {
-  if (RemotePlayer* found = impl_->find(player)) found->effects().set_entity(entity);
+  if (RemotePlayer* found = impl_->players.find(player)) found->effects().set_entity(entity);
 }
 
 void Server::set_environment(PlayerId player, const Environment& environment) {
   if (!std::isfinite(environment.level + environment.decay_seconds + environment.brightness +
                      environment.size_metres))
     return;
-  if (RemotePlayer* found = impl_->find(player))
+  if (RemotePlayer* found = impl_->players.find(player))
     found->set_environment(protocol::EnvironmentSet::from(environment));
 }
 
 std::optional<PlayerStats> Server::stats(PlayerId player) const {
-  const RemotePlayer* const found = impl_->find(player);
+  const RemotePlayer* const found = impl_->players.find(player);
   return found != nullptr ? std::optional{found->stats()} : std::nullopt;
 }
 
@@ -186,7 +181,7 @@ SnapshotSound Server::event_for(PlayerId player, EntityId entity, bool selected)
   const auto found = impl_->events.find(entity);
   if (found == impl_->events.end()) return {};
   const auto& [sound, owner] = found->second;
-  RemotePlayer* const viewer = impl_->find(player);
+  RemotePlayer* const viewer = impl_->players.find(player);
   if (viewer == nullptr || sound.event == EntityEvent::none ||
       (sound.event == EntityEvent::acknowledgement && !selected) ||
       (sound.event == EntityEvent::owner_only && owner != player)) {
@@ -259,7 +254,7 @@ void Server::set_direction(SoundId sound, Vec3 direction) {
 bool Server::is_playing(SoundId sound) const { return impl_->world.is_playing(sound); }
 
 void Server::cancel(Prediction prediction) {
-  if (RemotePlayer* found = impl_->find(prediction.player))
+  if (RemotePlayer* found = impl_->players.find(prediction.player))
     found->effects().news().add_cancellation(prediction.key);
 }
 

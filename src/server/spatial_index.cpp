@@ -17,7 +17,7 @@ std::uint32_t SpatialIndex::grid_for(float radius) {
   const auto found = std::ranges::find(grids_, size, &Grid::cell_size);
   if (found != grids_.end()) return static_cast<std::uint32_t>(found - grids_.begin());
   grids_.reserve(most_grids);  // Locations point into the grids.
-  grids_.push_back({size, {}});
+  grids_.push_back({size});
   return static_cast<std::uint32_t>(grids_.size() - 1);
 }
 
@@ -31,9 +31,36 @@ void SpatialIndex::place(std::uint32_t item, Vec3 centre, float radius) {
     return;
   }
   remove(item);
+  grids_[grid].largest_radius = std::max(grids_[grid].largest_radius, radius);
   std::vector<Sphere>& cell = grids_[grid].cells[key];
   location = {&cell, key, grid, static_cast<std::uint32_t>(cell.size())};
   cell.push_back({centre, radius * radius, item});
+}
+
+std::span<const std::uint32_t> SpatialIndex::holding(Vec3 point) {
+  std::size_t count = 0;
+  const auto search = [&](const std::vector<Sphere>& cell) {
+    if (found_.size() < count + cell.size()) found_.resize(2 * (count + cell.size()));
+    // Whether a sphere holds the point is a coin toss, so this does not branch on it.
+    for (const Sphere& sphere : cell) {
+      const Vec3 offset = sphere.centre - point;
+      found_[count] = sphere.item;
+      count += dot(offset, offset) < sphere.radius_squared ? 1 : 0;
+    }
+  };
+  for (const Grid& grid : grids_) {
+    const double reach = grid.largest_radius;
+    const CellKey last_column = grid.cell(point.x + reach);
+    const CellKey first_row = grid.cell(point.y - reach);
+    const CellKey last_row = grid.cell(point.y + reach);
+    for (CellKey column = grid.cell(point.x - reach); column <= last_column; ++column) {
+      for (CellKey row = first_row; row <= last_row; ++row) {
+        if (const auto cell = grid.cells.find(column * next_column + row); cell != grid.cells.end())
+          search(cell->second);
+      }
+    }
+  }
+  return {found_.data(), count};
 }
 
 void SpatialIndex::remove(std::uint32_t item) {

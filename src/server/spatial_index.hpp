@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -9,7 +10,7 @@
 namespace earshot {
 
 /// Finds the spheres that hold a point. Spheres of like radius share a horizontal grid whose cells
-/// are about that radius wide, so a search looks at nine cells of each grid in use.
+/// are about that radius wide, so a search looks at no more than nine cells of each grid in use.
 class SpatialIndex {
  public:
   /// Adds or moves a sphere. Items are small numbers, and an item's radius does not change.
@@ -19,22 +20,8 @@ class SpatialIndex {
     return item < locations_.size() && locations_[item].cell != nullptr;
   }
 
-  template <class Visit>
-  void for_each_holding(Vec3 point, const Visit& visit) const {
-    for (const Grid& grid : grids_) {
-      const CellKey middle = grid.key(point);
-      for (const CellKey column : {middle - next_column, middle, middle + next_column}) {
-        for (const CellKey key : {column - 1, column, column + 1}) {
-          const auto cell = grid.cells.find(key);
-          if (cell == grid.cells.end()) continue;
-          for (const Sphere& sphere : cell->second) {
-            const Vec3 offset = sphere.centre - point;
-            if (dot(offset, offset) < sphere.radius_squared) visit(sphere.item);
-          }
-        }
-      }
-    }
-  }
+  /// The items whose spheres hold `point`, until the next call.
+  [[nodiscard]] std::span<const std::uint32_t> holding(Vec3 point);
 
  private:
   using CellKey = std::int64_t;
@@ -46,13 +33,14 @@ class SpatialIndex {
     std::uint32_t item;
   };
   struct Grid {
-    float cell_size;
-    std::unordered_map<CellKey, std::vector<Sphere>> cells;
+    float cell_size = 0, largest_radius = 0;
+    std::unordered_map<CellKey, std::vector<Sphere>> cells{};
 
+    [[nodiscard]] CellKey cell(double at) const {
+      constexpr CellKey past_the_edge = 1 << 28;  // Keeps it positive, so the cast rounds down.
+      return static_cast<CellKey>(at / cell_size + past_the_edge);
+    }
     [[nodiscard]] CellKey key(Vec3 point) const {
-      const auto cell = [this](double at) {
-        return static_cast<CellKey>(std::floor(at / cell_size));
-      };
       return cell(point.x) * next_column + cell(point.y);
     }
   };
@@ -66,6 +54,7 @@ class SpatialIndex {
 
   std::vector<Grid> grids_;
   std::vector<Location> locations_;
+  std::vector<std::uint32_t> found_;
 };
 
 }  // namespace earshot

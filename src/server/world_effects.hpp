@@ -44,7 +44,7 @@ class WorldEffects {
   [[nodiscard]] const Effect& effect(std::uint32_t slot) const { return effects_.at(slot); }
   [[nodiscard]] SoundId id_at(std::uint32_t slot) const { return effects_.id_at(slot); }
   [[nodiscard]] EffectStatus& status(std::uint32_t slot) { return statuses_[slot]; }
-  [[nodiscard]] const EffectFinder& finder() const { return finder_; }
+  [[nodiscard]] EffectFinder& finder() { return finder_; }
   /// A number that no effect's `seen_by` holds yet.
   [[nodiscard]] std::uint64_t new_mark() { return ++marks_; }
 
