@@ -5,7 +5,7 @@ BUILD := cmake --build --preset release
 DEMO := examples/demo/scene.lua
 SOURCES = $(shell find adapters apps bench examples games include src tests -name '*.[ch]pp')
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test test-ffmpeg bench lint format clean
 
 all:
 	@tools/install-packages build
@@ -23,6 +23,12 @@ test:
 	$(BUILD)
 	ctest --preset release --parallel $$(nproc)
 
+test-ffmpeg:
+	@tools/install-packages build test ffmpeg
+	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON
+	$(BUILD)
+	ctest --preset release --tests-regex Ffmpeg --no-tests=error
+
 bench:
 	@tools/install-packages build bench
 	$(CONFIGURE) -DEARSHOT_BENCH=ON
@@ -30,8 +36,8 @@ bench:
 	build/earshot_bench $(ONLY)
 
 lint:
-	@tools/install-packages build test bench lint
-	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_BENCH=ON
+	@tools/install-packages build test ffmpeg bench lint
+	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON -DEARSHOT_BENCH=ON
 	$(BUILD)
 	@echo clang-format; clang-format-19 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $$(nproc) -n 1 tools/tidy

@@ -1,11 +1,13 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(tl-expected CONFIG REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 if(EARSHOT_CLIENT)
   find_package(hwy CONFIG REQUIRED)
+  find_package(nlohmann_json CONFIG REQUIRED)
   pkg_check_modules(codecs REQUIRED IMPORTED_TARGET sndfile libmpg123 vorbisfile opusfile flac)
   find_path(READERWRITERQUEUE_DIR readerwriterqueue/readerwriterqueue.h REQUIRED)
 endif()

@@ -12,6 +12,7 @@ add_library(earshot_common
   audiofile/ogg_layout.cpp
   audiofile/tags.cpp
   audiofile/wav_layout.cpp
+  protocol/music_state.cpp
   protocol/packets.cpp
   protocol/simulated_link.cpp
   protocol/sound_request.cpp)
@@ -25,13 +26,17 @@ add_library(earshot_server
   server/effects_news.cpp
   server/effects_view.cpp
   server/remote_player.cpp
+  server/save.cpp
   server/server.cpp
   server/sound_table.cpp
+  server/soundtrack.cpp
+  server/soundtracks.cpp
   server/spatial_index.cpp
-  server/world_effects.cpp)
+  server/world_effects.cpp
+  server/world_snapshot.cpp)
 add_library(Earshot::server ALIAS earshot_server)
 target_include_directories(earshot_server PRIVATE .)
-target_link_libraries(earshot_server PUBLIC earshot_common PRIVATE fmt::fmt)
+target_link_libraries(earshot_server PUBLIC earshot_common PRIVATE fmt::fmt ZLIB::ZLIB)
 
 if(NOT EARSHOT_CLIENT)
   return()
@@ -47,10 +52,14 @@ add_library(earshot_client
   audiofile/wav_decoder.cpp
   client/client.cpp
   client/clip_loader.cpp
+  client/deck.cpp
   client/effect_player.cpp
   client/effect_player_local.cpp
   client/effect_player_voices.cpp
+  client/music_player.cpp
+  client/music_sources.cpp
   client/playout_clock.cpp
+  client/preferences.cpp
   client/sound_library.cpp
   client/stream_feeder.cpp
   client/worker.cpp
@@ -75,7 +84,7 @@ target_include_directories(earshot_client PRIVATE .)
 target_include_directories(earshot_client SYSTEM PRIVATE ${READERWRITERQUEUE_DIR})
 target_link_libraries(earshot_client
   PUBLIC earshot_common
-  PRIVATE fmt::fmt hwy::hwy PkgConfig::codecs Threads::Threads)
+  PRIVATE fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::codecs Threads::Threads)
 # Without these, the compiler will not vectorise a clamp or inline a square root.
 target_compile_options(earshot_client PRIVATE
   $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno -fno-trapping-math>)

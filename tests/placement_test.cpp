@@ -146,6 +146,17 @@ TEST_F(Placement, TheHostsOwnPlaceForAnEntityWins) {
   EXPECT_THAT(gains(ann), are(1, 0));
 }
 
+TEST_F(Placement, ALoopFollowsAnEntityThatComesBackIntoTheHostsSnapshots) {
+  const Player& ann = game.join();
+  ann.client->place_entity(EntityId{1}, {1, 0, 0});
+  game.play("tone.wav", {.on = EntityId{1}, .loop = true});
+  game.wait(300ms);
+  ann.client->remove_entity(EntityId{1});
+  EXPECT_THAT(gains(ann), are(0, 1));
+  ann.client->place_entity(EntityId{1}, {-2, 0, 0});
+  EXPECT_THAT(gains(ann), are(0.5, 0));
+}
+
 TEST_F(Placement, ASoundOnAnEntityThatNobodyHasPlacedWaitsForAPlace) {
   const Player& ann = game.join();
   game.play("tone.wav", {.on = EntityId{1}, .loop = true});

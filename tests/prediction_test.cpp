@@ -93,6 +93,22 @@ TEST_F(LocalSounds, PredictionsOnOneChannelReplaceEachOther) {
   EXPECT_NEAR(now_playing(ann), 0.25, 1e-3);
 }
 
+TEST_F(LocalSounds, ACancelledShotLeavesTheLoopOnItsChannelPlaying) {
+  const SoundOptions weapon{.on = EntityId{1},
+                            .channel = 1,
+                            .unplaced = true,
+                            .loop = true,
+                            .predicted = Prediction{ann.id, key}};
+  ASSERT_TRUE(ann.client->predict(key, "shot.wav", weapon));
+  game.play("shot.wav", weapon);
+  game.wait(500ms);
+  ASSERT_TRUE(
+      ann.client->predict(PredictionKey{42}, "shot.wav", {.on = EntityId{1}, .channel = 1}));
+  game.server->cancel({ann.id, PredictionKey{42}});
+  game.wait(500ms);
+  EXPECT_NEAR(now_playing(ann), 0.25, 1e-3);
+}
+
 TEST_F(LocalSounds, AnEventLastsOneSnapshotAndReachesOnlyThoseItIsFor) {
   const EntityId unit{9};
   game.server->set_owner(unit, ann.id);

@@ -114,7 +114,7 @@ RC_GTEST_PROP(Protocol, ReportsComeBackAsTheyWereWritten, ()) {
   report.received.set();
   for (std::int64_t lost = any_size(5); lost > 0; --lost) report.received.reset(any_size(8));
   WireWriter wire;
-  RC_ASSERT((read_client_packet(write_packet(wire, report)).value() == ClientPacket{report}) ==
+  RC_ASSERT((std::get<Report>(read_client_packet(write_packet(wire, report)).value()) == report) ==
             true);
 
   FateReport fates;
@@ -122,7 +122,8 @@ RC_GTEST_PROP(Protocol, ReportsComeBackAsTheyWereWritten, ()) {
     fates.entries.push_back(
         {static_cast<Ticket>(any_size(62)), *rc::gen::element(Fate::heard, Fate::stopped)});
   }
-  RC_ASSERT((read_client_packet(write_packet(wire, fates)).value() == ClientPacket{fates}) == true);
+  RC_ASSERT((std::get<FateReport>(read_client_packet(write_packet(wire, fates)).value()) ==
+             fates) == true);
 }
 
 TEST(Protocol, PrecachePacketsComeBackAsTheyWereWritten) {

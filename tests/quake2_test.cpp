@@ -138,6 +138,8 @@ TEST_F(Quake2, ACuedFileLoopsByItselfAndOneWithOnlyASamplerChunkDoesNot) {
   start(
       {.sound = add("sampler.wav", level_wav(0.25, 0.1, sampler_chunk(0, 999))), .attenuation = 0});
   EXPECT_NEAR(level(2s), 0.5, 1e-4);
+  sounds.begin_registration();
+  EXPECT_EQ(level(), 0);
 }
 
 TEST_F(Quake2, StarNamesFollowTheModelAndHashNamesSkipTheSoundFolder) {

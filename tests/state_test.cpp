@@ -144,6 +144,53 @@ TEST_F(State, TheListenersOwnSoundIsAtFullLevelAnywhereAndIsNeverStolen) {
   EXPECT_GT(fit_tone(ann.left(1100ms, 1900ms), 300).sinad_db, 90);
 }
 
+TEST_F(State, APlayerWhoStepsOutOfRangeAndBackDoesNotHearAShotTwice) {
+  game.files->add("click.wav", float_wav(View{hiss}.first(9600)));
+  const Player& ann = game.join();
+  game.wait(1s);
+  game.play("click.wav", {.at = Vec3{-1, 0, 0}, .range = 10});
+  for (const float x : {0.0F, 50.0F, 0.0F}) {
+    game.server->place_player(ann.id, {x, 0, 0});
+    game.wait(50ms);
+  }
+  game.wait(500ms);
+  EXPECT_LT(largest_difference(ann.left(1110ms, 1200ms), View{hiss}.subspan(5280, 4320)), 1e-4);
+  EXPECT_EQ(peak(ann.left(1200ms, 1500ms)), 0);
+}
+
+TEST_F(State, APlayersOwnCryGoesOnWhenTheyLeaveTheirBody) {
+  const Player& ann = game.join();
+  game.server->set_player_entity(ann.id, EntityId{1});
+  game.server->place_entity(EntityId{1}, {-1, 0, 0});
+  game.play("shot.wav", {.on = EntityId{1}});
+  game.wait(200ms);
+  game.server->set_player_entity(ann.id, std::nullopt);
+  game.wait(500ms);
+  EXPECT_NEAR(rms(ann.left(0s, 490ms)), 0.5, 0.002);
+}
+
+TEST_F(State, ASoundOnAnEntityThatGoesInTheSameTickKeepsItsPlace) {
+  const Player& ann = game.join();
+  game.server->place_entity(EntityId{2}, {5000, 0, 0});
+  game.wait(50ms);
+  game.server->glide_entity(EntityId{1}, {5000, 0, 0}, 0s);
+  game.play("shot.wav", {.on = EntityId{1}});
+  game.server->remove_entity(EntityId{1});
+  game.server->remove_entity(EntityId{2});
+  game.play("shot.wav", {.on = EntityId{2}});
+  game.wait(300ms);
+  EXPECT_FALSE(ann.was_told("shot"));
+}
+
+TEST_F(State, RemovingAnEntityEndsALoopThatWasToBeReplacedLater) {
+  const SoundId loop = game.play("tone.wav", {.on = EntityId{1}, .channel = 1, .loop = true});
+  game.play("shot.wav", {.on = EntityId{1}, .channel = 1, .delay = 6s});
+  game.wait(1s);
+  game.server->remove_entity(EntityId{1});
+  game.wait(50ms);
+  EXPECT_FALSE(game.server->is_playing(loop));
+}
+
 /// Each sound is a steady level, a power of two, so every sample says which are playing.
 RC_GTEST_PROP(BadNetwork, NothingPlaysTwiceAndNoLoopOutlivesItsStop, ()) {
   constexpr int sounds = 7;

@@ -145,6 +145,8 @@ TEST_F(Serving, TwoProcessesHearOneSceneAndTheLateOnePicksUpWhereItIs) {
   const Run impostor = earshot(join + " --as ann -o impostor.wav");
   EXPECT_EQ(impostor.status, 1);
   EXPECT_THAT(impostor.err, HasSubstr("ann is connected already"));
+  EXPECT_THAT(earshot(join + " --as guest -o noise.wav --seconds 0.5").err,
+              HasSubstr("noise.wav is an input"));
   for (auto* process : {&server, &ann, &bob}) {
     const Run run = process->get();
     ASSERT_EQ(run.status, 0) << run.err;
@@ -157,7 +159,7 @@ TEST_F(Serving, TwoProcessesHearOneSceneAndTheLateOnePicksUpWhereItIs) {
         << name;
   }
   EXPECT_THAT(errors_ms("bob", hiss), testing::Contains(testing::DoubleNear(0, 20)));
-  EXPECT_THAT(read_blob(folder / "server.jsonl"), HasSubstr(R"("heard":["ann","bob"])"));
+  EXPECT_THAT(read_blob(folder / "server.jsonl"), HasSubstr(R"("heard":["ann","bob")"));
 }
 
 }  // namespace

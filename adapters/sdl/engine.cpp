@@ -49,9 +49,11 @@ Result<Engine> Engine::open(const EngineOptions& options) {
   auto server = Server::create({
       .send = [&impl](PlayerId, Delivery, Packet packet) { (void)impl.client->receive(packet); },
       .mounts = impl.options.mounts,
-      .unknown_length = Time{0},  // A file that the server cannot measure, the client cannot play.
+      // Without other decoders, a file that the server cannot measure the client cannot play.
+      .unknown_length = options.other_formats ? ServerOptions{}.unknown_length : Time{0},
       .space = options.space,
       .replicate_entities = true,
+      .soundtrack = options.soundtrack,
       .timeout = Time::max(),
       .on_problem = tell_once,
   });
@@ -62,6 +64,7 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .send = [&impl](Delivery,
                       Packet packet) { (void)impl.server->receive(player, packet, impl.now()); },
       .mounts = impl.options.mounts,
+      .other_formats = options.other_formats,
       .space = options.space,
       .rules = options.rules,
       .rate = options.device.rate,
@@ -104,6 +107,8 @@ void Engine::set_listener(const Listener& listener) {
   server().place_player(player, listener.at);
   client().set_listener(listener);
 }
+
+Time Engine::now() const { return impl_->now(); }
 
 Server& Engine::server() { return *impl_->server; }
 Client& Engine::client() { return *impl_->client; }

@@ -1,5 +1,4 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 # The C++ build of Lua raises errors as exceptions, so destructors run on the way out.
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
@@ -19,6 +18,7 @@ add_executable(earshot
   terminal.cpp
   trace.cpp
   scene/lua_arguments.cpp
+  scene/lua_music.cpp
   scene/lua_scene.cpp
   scene/lua_sounds.cpp
   scene/lua_world.cpp

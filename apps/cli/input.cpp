@@ -6,6 +6,7 @@
 
 #include "earshot/audio_info.hpp"
 #include "earshot/quake2.hpp"
+#include "read_files.hpp"
 #include "scene/lua_scene.hpp"
 
 namespace earshot::cli {
@@ -24,33 +25,6 @@ class OneFileMount final : public Mount {
  private:
   fs::path path_;
 };
-
-/// Passes on other mounts, and notes each name that is found in them. One thread.
-class NotingMount final : public Mount {
- public:
-  NotingMount(Mounts mounts, std::set<std::string>& keys)
-      : mounts_{std::move(mounts)}, keys_{&keys} {}
-  [[nodiscard]] Result<std::unique_ptr<File>> open(const AssetName& name) const override {
-    auto file = mounts_.open(name);
-    if (file) keys_->insert(name.key());
-    return file;
-  }
-
- private:
-  Mounts mounts_;
-  std::set<std::string>* keys_;
-};
-
-bool is_read(const fs::path& path, const Options& options, const Input& input,
-             const Preview& seen) {
-  std::error_code ignored;
-  if (!fs::exists(path, ignored)) return false;
-  return fs::equivalent(path, options.input, ignored) ||
-         std::ranges::any_of(input.roots, [&](const fs::path& root) {
-           const auto name = AssetName::parse(fs::relative(path, root, ignored).string());
-           return fs::equivalent(path, root, ignored) || (name && seen.files.contains(name->key()));
-         });
-}
 
 class OneSoundScript final : public Script {
  public:
@@ -130,12 +104,14 @@ Result<Input> open_input(const Options& options) {
 Result<Preview> preview(const Options& options, const Input& input, Time horizon,
                         std::int64_t most_work) {
   Preview seen;
+  const auto files = std::make_shared<ReadFiles>(input.mounts, input.roots);
   Mounts noting;
-  noting.add(std::make_shared<NotingMount>(input.mounts, seen.files));
+  noting.add(files);
+  files->add_root(options.input);
   const auto note = [&](const Actor& actor) {
     if (static_cast<std::size_t>(actor.id) == seen.cast.size()) seen.cast.push_back(actor);
   };
-  const auto created = Stage::create(input.make_script, noting, {.on_actor = note});
+  const auto created = Stage::create(input.make_script, noting, options.seed, {.on_actor = note});
   if (!created) return fail(created.error());
   Stage& stage = **created;
   if (options.longest) stage.end_at(*options.longest);
@@ -153,10 +129,7 @@ Result<Preview> preview(const Options& options, const Input& input, Time horizon
                             options.input.string()));
   }
   for (const fs::path& written : {options.output, options.trace}) {
-    if (is_read(written, options, input, seen)) {
-      return fail(Errc::bad_argument,
-                  fmt::format("{} is an input; write to another name", written.string()));
-    }
+    if (auto free = files->check_not_read(written); !free) return fail(free.error());
   }
   return seen;
 }

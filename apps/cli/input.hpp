@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "commands.hpp"
 #include "earshot/audio_info.hpp"
 #include "scene/stage.hpp"
@@ -27,8 +25,7 @@ struct Input {
 /// What a silent run of a script showed. The real run does the same.
 struct Preview {
   PlaybackRules rules;
-  std::vector<Actor> cast;      ///< Each player as they first joined.
-  std::set<std::string> files;  ///< The keys of the names that it plays.
+  std::vector<Actor> cast;  ///< Each player as they first joined.
   Time reached{0};
   bool ended = false;
 };

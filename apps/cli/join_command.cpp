@@ -7,6 +7,7 @@
 #include "device.hpp"
 #include "earshot/enet.hpp"
 #include "input.hpp"
+#include "read_files.hpp"
 #include "scene_messages.hpp"
 #include "seat.hpp"
 #include "terminal.hpp"
@@ -88,6 +89,7 @@ class SceneClient {
           writer != nullptr ? began_ + to_time(seat_->frames(), output_rate) : machine_time();
       trace->note_clock(seat_->frames(), when, *heard, seat_->client().delay());
     }
+    if (!seat_->client().heard_time() && !end_) terminal_.tell("nothing was heard from the server");
     return {};
   }
 
@@ -153,11 +155,12 @@ class SceneClient {
   std::optional<Time> end_;
 };
 
-Result<void> record(SceneClient& client, AudioWriter& writer, Trace* trace) {
+Result<void> record(SceneClient& client, AudioWriter& writer, Trace* trace,
+                    const std::function<Result<void>()>& may_write) {
   // What was heard before a connection broke is worth keeping.
   auto ran = client.run(&writer, trace);
   if (!ran && ran.error().code != Errc::disconnected) return ran;
-  return writer.finish().and_then([&] { return ran; });
+  return may_write().and_then([&] { return writer.finish(); }).and_then([&] { return ran; });
 }
 
 Result<void> listen(SceneClient& client, Trace* trace) {
@@ -174,9 +177,14 @@ Result<void> listen(SceneClient& client, Trace* trace) {
 }  // namespace
 
 Result<Outcome> join(const Options& options) {
-  const auto mounts = open_mounts(options.mounts.empty() ? std::vector<std::filesystem::path>{"."}
-                                                         : options.mounts);
-  if (!mounts) return fail(mounts.error());
+  const auto roots =
+      options.mounts.empty() ? std::vector<std::filesystem::path>{"."} : options.mounts;
+  const auto opened = open_mounts(roots);
+  if (!opened) return fail(opened.error());
+  const auto files = std::make_shared<ReadFiles>(*opened, roots);
+  const auto may_write = [&] { return files->check_not_read(options.output); };
+  Mounts mounts;
+  mounts.add(files);
   const auto trace = Trace::open(options.trace);
   if (!trace) return fail(trace.error());
   catch_interrupts();
@@ -187,9 +195,10 @@ Result<Outcome> join(const Options& options) {
 
   Terminal terminal;
   SceneClient client{options, terminal};
-  return client.connect(*mounts)
+  return client.connect(mounts)
       .and_then([&] {
-        return *writer ? record(client, **writer, trace->get()) : listen(client, trace->get());
+        return *writer ? record(client, **writer, trace->get(), may_write)
+                       : listen(client, trace->get());
       })
       .and_then([&] { return *trace ? (*trace)->finish() : Result<void>{}; })
       .map([&] { return terminal.outcome(); });

@@ -35,7 +35,7 @@ class SceneServer {
       leave(id, why.message);
     };
     hooks.trace = trace;
-    auto stage = Stage::create(input.make_script, input.mounts, std::move(hooks));
+    auto stage = Stage::create(input.make_script, input.mounts, options.seed, std::move(hooks));
     if (!stage) return fail(stage.error());
     stage_ = std::move(*stage);
     if (options.longest) stage_->end_at(*options.longest);

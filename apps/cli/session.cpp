@@ -44,7 +44,7 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   };
   hooks.on_actor = [this](const Actor& actor) { note(actor); };
   hooks.trace = trace_.get();
-  auto stage = Stage::create(input.make_script, input.mounts, std::move(hooks));
+  auto stage = Stage::create(input.make_script, input.mounts, options_.seed, std::move(hooks));
   if (!stage) return fail(stage.error());
   stage_ = std::move(*stage);
   if (options_.longest) stage_->end_at(*options_.longest);

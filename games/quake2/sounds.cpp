@@ -9,6 +9,7 @@ namespace earshot::quake2 {
 namespace {
 
 constexpr std::size_t longest_name = 63;
+constexpr std::size_t most_cued = 256;
 constexpr float full_volume_distance = 80;
 
 /// Sets the distances at which the level starts to fall, and reaches nothing.
@@ -25,6 +26,7 @@ void attenuate(SoundOptions& options, float attenuation) {
 void Sounds::begin_registration() {
   for (const auto& [file, asset] : assets_) last_level_.insert(asset.index);
   for (const auto& [entity, loop] : loops_) server_->stop(loop.id);
+  for (const SoundId id : std::exchange(cued_, {})) server_->stop(id);
   assets_.clear();
   loops_.clear();
   model_has_file_.clear();
@@ -118,7 +120,12 @@ Result<SoundId> Sounds::start(const SoundMessage& message) {
         .delay = std::chrono::round<Time>(std::chrono::duration<double>{message.offset_seconds}),
         .through_walls = (message.channel & channel_no_phs) != 0};
     attenuate(options, message.attenuation);
-    return server_->play(found.index, options);
+    auto played = server_->play(found.index, options);
+    if (!played || !found.cued) return played;
+    std::erase_if(cued_, [this](SoundId id) { return !server_->is_playing(id); });
+    if (cued_.size() == most_cued) server_->stop(cued_.front());
+    cued_.push_back(*played);
+    return played;
   });
 }
 

@@ -7,11 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "earshot/decoder.hpp"
 #include "earshot/effects.hpp"
 #include "earshot/files.hpp"
 #include "earshot/geometry.hpp"
 #include "earshot/packet.hpp"
+#include "earshot/preferences.hpp"
 #include "earshot/sound.hpp"
+#include "earshot/soundtrack.hpp"
 #include "earshot/time.hpp"
 
 namespace earshot {
@@ -27,6 +30,12 @@ struct PlaybackRules {
   PanLaw pan = PanLaw::equal_power;
   float doppler = 0;  ///< 1 is as in air, and 0 is off.
   std::vector<Bus> reverberant_buses{Bus::effects, Bus::performance};
+
+  Time music_crossfade{
+      0};  ///< Between one track and the next, up to 30 s. With 0 they join without a gap.
+  /// While a sound on this bus is heard, the music is turned down to `ducked_volume`.
+  std::optional<Bus> duck_music_under{};
+  float ducked_volume = 0.3F;
 
   /// A sound whose packet or file is no later than this still plays from its first sample.
   Time patience = std::chrono::milliseconds{100};
@@ -44,6 +53,7 @@ struct ClientOptions {
   /// Carries a packet to `Server::receive`. Required. It must not call the client.
   std::function<void(Delivery, Packet)> send{};
   Mounts mounts{};
+  DecoderFactory other_formats{};  ///< Such as `open_with_ffmpeg`.
   Space space{};
   PlaybackRules rules{};
 
@@ -102,7 +112,8 @@ class Client {
   void set_listener(const Listener& listener);
   /// Sounds on this entity follow this place instead of the one that the server sent.
   void place_entity(EntityId entity, Vec3 at);
-  /// Forgets the place. Sounds that are on the entity stay where it was.
+  /// Forgets the place. Sounds on the entity stay where it was, and its loops follow it again if it
+  /// is placed again.
   void remove_entity(EntityId entity);
 
   /// Plays the player's own sound in the next block, ahead of the server. Have the host send `key`
@@ -119,8 +130,20 @@ class Client {
   Result<void> play_event(EntityId entity, SnapshotSound event, Time time,
                           SoundOptions options = {});
 
+  /// Loops a list with no server, and does nothing if that list is playing. It fades out when a
+  /// server is first heard from.
+  Result<void> play_menu_music(const Playlist& tracks, bool loop_points = false);
+  void stop_menu_music();
+  /// Plays a file on `Bus::movie`. All music is suspended until it ends or is stopped.
+  Result<void> play_movie(std::string_view name, Time offset = Time{0});
+  void stop_movie();
+  /// What is being heard of it, to show the right picture by. Empty once it is over.
+  [[nodiscard]] std::optional<Time> movie_position() const;
+
+  void set_preferences(const Preferences& preferences);
   void set_bus_volume(Bus bus, float volume);
   /// Holds the bus's sounds where they are. Those that start meanwhile keep time in silence.
+  /// `Bus::soundtrack` and `Bus::movie` hold the music and the movie, and not effects put there.
   void set_bus_paused(Bus bus, bool paused);
 
   /// The server's time at the next frame that `render` gives. Empty until the first packet.

@@ -14,7 +14,9 @@ struct EngineOptions {
   std::vector<std::filesystem::path> folders{"."};  ///< Searched in order, after `mounts`.
   Mounts mounts{};
   Space space{};
+  DecoderFactory other_formats{};
   PlaybackRules rules{};
+  SoundtrackRules soundtrack{};
   DeviceOptions device{};
   std::function<void(const Error&)> on_problem = print_problem;
 };
@@ -43,6 +45,9 @@ class Engine {
   }
   [[nodiscard]] bool is_playing(SoundId sound) { return server().is_playing(sound); }
   void set_listener(const Listener& listener);
+
+  /// The time for the server's `save` and `restore`.
+  [[nodiscard]] Time now() const;
 
   /// For everything else. Their `update` and `receive`, and the client's `render`, are the
   /// engine's.

@@ -20,6 +20,7 @@ enum class Errc : std::uint8_t {
   over_limit,     ///< A stated limit was reached.
   bad_packet,     ///< Bytes from the network that make no sense.
   wrong_version,  ///< The other side speaks another version of the protocol.
+  bad_save,       ///< A save or a preferences file that is cut short, damaged or too new.
   disconnected,   ///< A connection could not be made, or has ended.
   no_device,      ///< No sound device could be opened.
 };

@@ -9,6 +9,7 @@
 #include "earshot/environment.hpp"
 #include "earshot/files.hpp"
 #include "earshot/packet.hpp"
+#include "earshot/soundtrack.hpp"
 
 namespace earshot {
 
@@ -37,7 +38,7 @@ struct PlayerStats {
 };
 
 /// Unless it says otherwise, a callback runs at the end of `update` or `receive` and may call the
-/// server, other than those two.
+/// server, other than those two, `save` and `restore`.
 struct ServerOptions {
   /// Carries a packet to a player's `Client::receive`. Required. It must not call the server.
   std::function<void(PlayerId, Delivery, Packet)> send{};
@@ -52,6 +53,7 @@ struct ServerOptions {
   /// netcode does that, and call `Client::place_entity`.
   bool replicate_entities = false;
   std::size_t max_sounds = 262'144;
+  SoundtrackRules soundtrack{};
 
   /// Can this player, at the first place, hear a sound at the second? It is asked as a sound comes
   /// into range and then at each `hearing_interval`. It must not call the server.
@@ -140,7 +142,16 @@ class Server {
   /// Silences a sound that the player's client predicted and the server will not play.
   void cancel(Prediction prediction);
 
-  /// Holds every sound where it is, except those on `Bus::interface`.
+  [[nodiscard]] Soundtrack soundtrack();
+
+  /// Updates to `now`, and returns the running effects, the entities and every player's music.
+  /// It asks nothing of the clients.
+  [[nodiscard]] std::vector<std::uint8_t> save(Time now);
+  /// Replaces all of those, and updates to `now`, which may be on another clock than the save's.
+  /// The `SoundId`s of the saved effects work again. On failure nothing changes.
+  Result<void> restore(std::span<const std::uint8_t> save, Time now);
+
+  /// Holds every effect where it is, except those on `Bus::interface`. Music plays on.
   void set_paused(bool paused);
 
  private:

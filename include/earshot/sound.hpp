@@ -15,7 +15,7 @@ inline constexpr std::size_t max_sound_names = 65'536;
 
 /// A group of sounds with one volume and one pause switch on each client.
 /// Values after the named ones, below `bus_count`, are the host's to use.
-enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance };
+enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance, movie };
 inline constexpr std::size_t bus_count = 16;
 
 inline constexpr float default_range_metres = 100;

@@ -44,6 +44,19 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const Layout& 
   return AudioReader{std::move(cursor), std::move(*decoder), layout, std::move(name)};
 }
 
+Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const DecoderFactory& factory,
+                                      std::string name) {
+  auto opened = factory(std::move(file));
+  const auto layout = opened ? check_layout({.info = {.rate = opened->rate,
+                                                      .channels = opened->channels,
+                                                      .frames = opened->frames}})
+                             : fail(opened.error());
+  if (!layout)
+    return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));
+  return AudioReader{std::make_unique<FileCursor>(nullptr, ByteRange{}), std::move(opened->decoder),
+                     *layout, std::move(name)};
+}
+
 AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
                          const Layout& layout, std::string name)
     : cursor_{std::move(cursor)},

@@ -19,6 +19,10 @@ class AudioReader {
   [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file, const Layout& layout,
                                                 std::string name);
 
+  /// For a format that only the host can decode.
+  [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file,
+                                                const DecoderFactory& factory, std::string name);
+
   [[nodiscard]] const AudioInfo& info() const { return layout_.info; }
 
   /// Fills both spans, which are equally long, from frame `first`. Frames outside the file, or

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "audiofile/layout.hpp"
+#include "earshot/decoder.hpp"
 
 namespace earshot {
 
@@ -45,17 +46,6 @@ class FileCursor {
   ByteRange range_;
   std::int64_t position_ = 0;
   std::optional<Error> failure_;
-};
-
-/// One codec library, giving interleaved floats in the file's own channels and rate.
-class Decoder {
- public:
-  virtual ~Decoder() = default;
-  /// Returns how many frames it wrote: at least one, or 0 when there are no more.
-  [[nodiscard]] virtual std::int64_t read(float* into, std::int64_t frames) = 0;
-  [[nodiscard]] virtual bool seek(std::int64_t frame) = 0;
-  /// The frame after the last that was read, if the format says. It runs ahead past damage.
-  [[nodiscard]] virtual std::optional<std::int64_t> tell() { return std::nullopt; }
 };
 
 using OpenedDecoder = Result<std::unique_ptr<Decoder>>;

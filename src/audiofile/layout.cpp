@@ -27,7 +27,9 @@ Result<Layout> read_container(FileWindow& file) {
   return layout;
 }
 
-Result<Layout> check(Layout layout) {
+}  // namespace
+
+Result<Layout> check_layout(Layout layout) {
   AudioInfo& info = layout.info;
   if (info.rate < 1 || info.rate > AudioInfo::max_rate) {
     return fail(Errc::bad_audio, fmt::format("its sample rate is {} Hz; Earshot plays 1 to {}",
@@ -41,6 +43,9 @@ Result<Layout> check(Layout layout) {
     return fail(Errc::bad_audio,
                 info.cut_short ? "the file ends before its audio" : "the file holds no audio");
   }
+  constexpr std::int64_t most_frames = std::int64_t{1} << 40;
+  if (info.frames > most_frames)
+    return fail(Errc::bad_audio, "it claims a length that no file has");
   if (info.loop) {
     info.loop->end = std::min(info.loop->end, info.frames);
     if (info.loop->start >= info.loop->end) info.loop.reset();
@@ -48,11 +53,9 @@ Result<Layout> check(Layout layout) {
   return layout;
 }
 
-}  // namespace
-
 Result<Layout> read_layout(File& file, std::string_view name) {
   FileWindow window{file};
-  auto layout = read_container(window).and_then(check);
+  auto layout = read_container(window).and_then(check_layout);
   if (const auto& failure = window.failure()) layout = fail(*failure);
   if (layout) return layout;
   return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));

@@ -45,6 +45,9 @@ struct Layout {
 /// Errors name the file.
 [[nodiscard]] Result<Layout> read_layout(File& file, std::string_view name);
 
+/// Refuses what cannot be played, and trims the loop. Errors give only the cause.
+[[nodiscard]] Result<Layout> check_layout(Layout layout);
+
 // One parser for each container. Their errors give only the cause.
 [[nodiscard]] Result<Layout> read_wav_layout(FileWindow& file, ByteRange range);
 [[nodiscard]] Result<Layout> read_mpeg_layout(FileWindow& file, ByteRange range);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/effect_player.hpp"
+#include "client/music_sources.hpp"
 #include "client/playout_clock.hpp"
 
 namespace earshot {
@@ -29,6 +30,13 @@ Result<void> check(const ClientOptions& options) {
     return refuse("PlaybackRules::patience must be from 0 to 250 ms");
   if (!(rules.doppler >= 0 && rules.doppler <= 10))
     return refuse("PlaybackRules::doppler must be from 0 to 10");
+  if (rules.music_crossfade < 0s || rules.music_crossfade > 30s)
+    return refuse("PlaybackRules::music_crossfade must be from 0 to 30 s");
+  if (!(rules.ducked_volume >= 0 && rules.ducked_volume <= 1) ||
+      rules.duck_music_under == Bus::soundtrack) {
+    return refuse(
+        "PlaybackRules::ducked_volume must be from 0 to 1, and music cannot duck under itself");
+  }
   return {};
 }
 
@@ -42,7 +50,9 @@ MixerOptions mixer_options(const ClientOptions& options) {
                      .curve = rules.curve,
                      .pan = rules.pan,
                      .stealing = rules.stealing,
-                     .doppler = rules.doppler};
+                     .doppler = rules.doppler,
+                     .duck_under = rules.duck_music_under,
+                     .ducked_gain = rules.ducked_volume};
   for (const Bus bus : rules.reverberant_buses)
     mixer.reverberant[static_cast<std::size_t>(bus) % bus_count] = true;
   return mixer;
@@ -69,7 +79,10 @@ class Client::Impl {
         problems{options.on_problem},
         library{options, problems},
         effects{options.rules, mixer, library},
-        clock{options.buffer, to_time(mixer.longest_lead(), options.rate)} {}
+        music{mixer, library, options.rules},
+        clock{options.buffer, to_time(mixer.longest_lead(), options.rate)} {
+    bus_volumes.fill(1);
+  }
 
   Result<void> take(const protocol::StatePacket& packet) {
     const Time sent = packet.context.time;
@@ -77,6 +90,7 @@ class Client::Impl {
     if (overtaken && sent < link.newest.value_or(sent) - EffectPlayer::oldest_packet) return {};
     if (auto checked = effects.check(packet); !checked) return checked;
 
+    if (!link.newest) music.begin_game();
     if (!overtaken) link.newest = sent;
     link.received.add(packet);
     link.report_due = true;
@@ -95,6 +109,7 @@ class Client::Impl {
     return {};
   }
   Result<void> take(const protocol::PrecachePacket& packet) { return effects.precache(packet); }
+  Result<void> take(const protocol::MusicPacket& packet) { return music.take(packet); }
   static Result<void> take(protocol::StalePacket /*packet*/) { return {}; }
 
   void update() {
@@ -106,6 +121,9 @@ class Client::Impl {
     }
     library.take_loads();
     effects.update(link.newest, ears);
+    for (const protocol::MusicAck& ack : music.update(clock.offset().has_value())) {
+      send(Delivery::reliable, protocol::write_packet(wire, ack));
+    }
     library.update();
     report();
     problems.tell_host();
@@ -127,6 +145,18 @@ class Client::Impl {
              wire, protocol::Report{link.received.latest(), link.received.received(), rounded}));
   }
 
+  void set_bus_gains() {
+    for (std::size_t index = 0; index < bus_count; ++index) {
+      const auto bus = static_cast<Bus>(index);
+      const Preferences::Level& level = bus == Bus::soundtrack    ? preferences.music
+                                        : bus == Bus::performance ? preferences.performances
+                                                                  : preferences.effects;
+      mixer.set_bus_gain(bus, level.on && level.volume > 0
+                                  ? bus_volumes[index] * std::min(level.volume, 1.0F)
+                                  : 0);
+    }
+  }
+
   [[nodiscard]] Time output_time() const { return to_time(mixer.output_frame(), mixer.rate()); }
   [[nodiscard]] Time delay() const { return link.one_way + clock.wait(); }
 
@@ -136,7 +166,10 @@ class Client::Impl {
   Problems problems;
   SoundLibrary library;
   EffectPlayer effects;
+  MusicSources music;
   PlayoutClock clock;
+  Preferences preferences;
+  std::array<float, bus_count> bus_volumes{};
   Link link;
   WireWriter wire;
   Ears ears;
@@ -167,6 +200,7 @@ void Client::disconnect() {
   impl_->mixer.release_all();
   impl_->mixer.set_environment({});
   impl_->effects.clear();
+  impl_->music.end_game();
   impl_->clock.reset();
   impl_->link = {};
 }
@@ -216,13 +250,39 @@ Result<void> Client::play_event(EntityId entity, SnapshotSound event, Time time,
       });
 }
 
+Result<void> Client::play_menu_music(const Playlist& tracks, bool loop_points) {
+  return impl_->music.play_menu(tracks, loop_points);
+}
+
+void Client::stop_menu_music() { impl_->music.stop_menu(); }
+
+Result<void> Client::play_movie(std::string_view name, Time offset) {
+  return impl_->music.play_movie(name, offset);
+}
+
+void Client::stop_movie() { impl_->music.stop_movie(); }
+
+std::optional<Time> Client::movie_position() const { return impl_->music.movie_position(); }
+
+void Client::set_preferences(const Preferences& preferences) {
+  impl_->preferences = preferences;
+  impl_->music.set_music_on(preferences.music.on);
+  impl_->set_bus_gains();
+}
+
 void Client::set_bus_volume(Bus bus, float volume) {
   if (static_cast<std::size_t>(bus) >= bus_count || !std::isfinite(volume)) return;
-  impl_->mixer.set_bus_gain(bus, std::clamp(volume, 0.0F, max_volume));
+  impl_->bus_volumes[static_cast<std::size_t>(bus)] = std::clamp(volume, 0.0F, max_volume);
+  impl_->set_bus_gains();
 }
 
 void Client::set_bus_paused(Bus bus, bool paused) {
-  if (static_cast<std::size_t>(bus) < bus_count) impl_->mixer.set_bus_paused(bus, paused);
+  // Music keeps its own count of frames, so it does its own pausing.
+  if (bus == Bus::soundtrack || bus == Bus::movie) {
+    impl_->music.set_paused(bus, paused);
+  } else if (static_cast<std::size_t>(bus) < bus_count) {
+    impl_->mixer.set_bus_paused(bus, paused);
+  }
 }
 
 std::optional<Time> Client::heard_time() const {

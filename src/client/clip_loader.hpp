@@ -3,31 +3,45 @@
 #include <memory>
 #include <optional>
 
-#include "audiofile/layout.hpp"
+#include "audiofile/audio_reader.hpp"
 #include "mixer/clip.hpp"
 
 namespace earshot {
 
+/// How a file is to be played, which changes what is stored for it.
+enum class Usage : std::uint8_t {
+  effect,
+  merged_loop,  ///< It loops over all of the file.
+  /// Silence is added at both ends. Resampling spreads each end a little, and only with that kept
+  /// do two tracks add up to one unbroken wave.
+  music,
+};
+
 struct LoadedClip {
-  Layout layout{};
+  AudioInfo info{};
+  std::int64_t padding = 0;      ///< Frames of silence at each end.
   std::shared_ptr<Clip> clip{};  ///< Null if the file cannot be played.
+  std::function<Result<AudioReader>()> reopen{};
   std::optional<Error> problem{};
 
+  [[nodiscard]] std::int64_t frames() const { return info.frames + 2 * padding; }
   /// Whether `clip` holds only the head of a file that is to be streamed.
-  [[nodiscard]] bool is_head() const { return clip->frames() < layout.info.frames; }
+  [[nodiscard]] bool is_head() const { return clip->frames() < frames(); }
   [[nodiscard]] LoopPoints loop() const {
-    return layout.info.loop.value_or(LoopPoints{0, layout.info.frames});
+    const LoopPoints points = info.loop.value_or(LoopPoints{0, info.frames});
+    return {points.start + padding, points.end + padding};
   }
 };
 
 /// Reads files into clips. Any thread.
 struct ClipLoader {
   Mounts mounts;
+  DecoderFactory other_formats;
   int output_rate = 0;
   Time longest{0};  ///< A file that is longer, or would take more bytes, is streamed.
   std::size_t most_bytes = 0;
 
-  [[nodiscard]] LoadedClip load(const AssetName& name, bool ignore_loop_points) const;
+  [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage) const;
 };
 
 }  // namespace earshot

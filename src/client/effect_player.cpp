@@ -175,7 +175,7 @@ void EffectPlayer::describe(Record& record, SoundLibrary::Asset* asset) {
   }
   if (asset == nullptr) return;
   const bool merged = record.latest.traits.repeat == protocol::Repeat::merged;
-  record.asset = merged ? &library_.find(asset->name(), SoundLibrary::Looping::whole_file) : asset;
+  record.asset = merged ? &library_.find(asset->name(), Usage::merged_loop) : asset;
   library_.acquire(*record.asset);
 }
 

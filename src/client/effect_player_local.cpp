@@ -25,14 +25,17 @@ void EffectPlayer::place_entity(EntityId id, Vec3 at) {
 void EffectPlayer::remove_entity(EntityId id) {
   const auto found = entities_.find(id);
   if (found == entities_.end()) return;
-  const std::optional<Vec3> last = found->second.at;
-  for (Record* record : found->second.records) {
-    record->entity.reset();
+  const std::optional<Vec3> last = std::exchange(found->second.at, std::nullopt);
+  const std::vector<Record*> records{found->second.records.begin(), found->second.records.end()};
+  if (records.empty()) entities_.erase(found);
+  for (Record* record : records) {
     record->placed_by_host = false;
     if (last) record->track = Track::resting(*last);
+    // The server ends the loops of an entity that is gone, so this one has only left the snapshots.
+    if (record->latest.traits.loops()) continue;
+    set_entity(*record, std::nullopt);
     if (record->track.empty()) stop(*record, at_once);  // It was waiting for a place.
   }
-  entities_.erase(found);
 }
 
 Result<EffectRecord*> EffectPlayer::add_local(const SoundOptions& options,
@@ -47,7 +50,9 @@ Result<EffectRecord*> EffectPlayer::add_local(const SoundOptions& options,
   if (options.on && options.channel != 0) {
     const Ticket before =
         std::exchange(local_channels_[{*options.on, options.channel}], sound.ticket);
-    if (Record* replaced = find(before); replaced != nullptr && before != 0)
+    // The new one may yet be cancelled, so a loop waits for the server to end it.
+    if (Record* replaced = find(before);
+        replaced != nullptr && before != 0 && !replaced->latest.traits.loops())
       stop(*replaced, {start, Time{0}});
   }
   return &sound;

@@ -51,12 +51,12 @@ class MergedLoops {
     const AudioInfo& info = asset.info();
     const std::int64_t start = mixer_.next_frame();
     const std::int64_t frame = to_frames(to_time(start, mixer_.rate()), info.rate) % info.frames;
-    const std::int64_t offset =
-        frame <= 0 ? frame + info.frames : frame;  // Above 0, so it eases in.
+    const std::int64_t offset = frame < 0 ? frame + info.frames : frame;
     return mixer_.start({.source = library_.open(asset, /*loop=*/true, offset),
                          .bus = bus,
                          .start = start,
                          .offset = static_cast<double>(offset),
+                         .eases_in = true,
                          .pan = pan});
   }
 

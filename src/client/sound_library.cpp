@@ -3,15 +3,16 @@
 namespace earshot {
 
 SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
-    : loader_{options.mounts, options.rate, options.stream_from, options.cache_bytes / 4},
+    : loader_{options.mounts, options.other_formats, options.rate, options.stream_from,
+              options.cache_bytes / 4},
       budget_{options.cache_bytes},
       voice_cap_{options.rules.voices_per_sound},
       problems_{problems},
-      feeder_{options.mounts, options.loading, problems},
+      feeder_{options.loading, problems},
       worker_{options.loading} {}
 
-SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Looping looping) {
-  return assets_.try_emplace({name.key(), looping}, name, looping, voice_cap_).first->second;
+SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
+  return assets_.try_emplace({name.key(), usage}, name, usage, voice_cap_).first->second;
 }
 
 void SoundLibrary::unload(Asset& asset) {
@@ -52,7 +53,7 @@ void SoundLibrary::load(Asset& asset, Worker::Urgency urgency) {
   worker_.post(
       [this, &asset, claimed = asset.load_claimed_] {
         if (!claimed->test_and_set())
-          loads_.post({&asset, loader_.load(asset.name(), asset.looping_ == Looping::whole_file)});
+          loads_.post({&asset, loader_.load(asset.name(), asset.usage_)});
       },
       urgency);
   take_loads();
@@ -63,13 +64,13 @@ std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop,
   const LoadedClip& loaded = asset.loaded_;
   if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
   const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
-  auto stream = std::make_shared<Stream>(loaded.clip, loaded.layout.info.frames, points);
+  auto stream = std::make_shared<Stream>(loaded.clip, loaded.frames(), points);
   // One that starts within the head has time to be opened when its voice is first mixed.
   if (const std::int64_t first = first_frame * stream->format().oversampling;
       first_frame > loaded.clip->frames() / 2) {
     (void)stream->request(first, first);
   }
-  feeder_.add(stream, {asset.name(), loaded.layout, points});
+  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, points});
   return stream;
 }
 

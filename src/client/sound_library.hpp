@@ -13,27 +13,25 @@ namespace earshot {
 /// The client's files: loaded when first needed, off the game thread, into a cache with a budget.
 class SoundLibrary {
  public:
-  /// A clip stores the seam of one loop, so a file that is looped both ways is loaded twice.
-  enum class Looping : std::uint8_t { loop_points, whole_file };
-
   class Asset {
    public:
-    Asset(AssetName name, Looping looping, int voice_cap)
+    Asset(AssetName name, Usage usage, int voice_cap)
         : name_{std::move(name)},
-          looping_{looping},
+          usage_{usage},
           group_{std::make_shared<VoiceGroup>(VoiceGroup{voice_cap})} {}
 
     [[nodiscard]] const AssetName& name() const { return name_; }
     [[nodiscard]] bool is_loaded() const { return loaded_.clip != nullptr; }
     [[nodiscard]] bool has_failed() const { return !is_loaded() && loaded_.problem.has_value(); }
     /// Once it is loaded.
-    [[nodiscard]] const AudioInfo& info() const { return loaded_.layout.info; }
+    [[nodiscard]] const AudioInfo& info() const { return loaded_.info; }
+    [[nodiscard]] std::int64_t padding() const { return loaded_.padding; }
     [[nodiscard]] const std::shared_ptr<VoiceGroup>& group() const { return group_; }
 
    private:
     friend SoundLibrary;
     AssetName name_;
-    Looping looping_;
+    Usage usage_;
     std::shared_ptr<VoiceGroup> group_;
     LoadedClip loaded_;
     int users_ = 0;
@@ -46,7 +44,7 @@ class SoundLibrary {
   SoundLibrary(const ClientOptions& options, Problems& problems);
 
   /// Registers the name and loads nothing. The asset lasts as long as the library.
-  [[nodiscard]] Asset& find(const AssetName& name, Looping looping = Looping::loop_points);
+  [[nodiscard]] Asset& find(const AssetName& name, Usage usage = Usage::effect);
   void preload(Asset& asset) { load(asset, Worker::Urgency::later); }
   /// Frees the asset as soon as it has no users.
   void unload(Asset& asset);
@@ -74,7 +72,7 @@ class SoundLibrary {
   std::size_t budget_;
   int voice_cap_;
   Problems& problems_;
-  std::map<std::pair<std::string, Looping>, Asset> assets_;
+  std::map<std::pair<std::string, Usage>, Asset> assets_;
   std::list<Asset*> unused_;  // Loaded, with no users; the least recently used first.
   std::size_t bytes_ = 0;
   Mailbox<std::pair<Asset*, LoadedClip>> loads_;

@@ -75,23 +75,19 @@ bool StreamFeeder::refill(Feed& feed, Stream& stream) {
   auto& [reader, oversampler] = *feed.decoding;
   if (!oversampler || !stream.refill(*oversampler)) return false;
   const std::optional<Error> problem = reader ? reader->problem() : reader.error();
-  if (problem && !std::exchange(feed.complained, true))
-    problems_.post(feed.origin.name.key(), *problem);
+  if (problem && !std::exchange(feed.complained, true)) problems_.post(feed.origin.key, *problem);
   return true;
 }
 
 void StreamFeeder::open(Feed& feed, StoredFormat format) {
   feed.opening = std::make_shared<Mailbox<std::unique_ptr<Decoding>>>();
-  opener_.post([mounts = mounts_, origin = feed.origin, format, opened = feed.opening] {
-    auto decoding =
-        std::make_unique<Decoding>(Decoding{mounts.open(origin.name).and_then([&](auto file) {
-          return AudioReader::open(std::move(file), origin.layout, origin.name.text());
-        })});
+  opener_.post([origin = feed.origin, format, opened = feed.opening] {
+    auto decoding = std::make_unique<Decoding>(Decoding{origin.open()});
     // A file that has gone since its head was loaded plays on as silence.
-    const FrameReader read = [&reader = decoding->reader](std::int64_t first, std::span<float> mid,
-                                                          std::span<float> side) {
+    const FrameReader read = [&reader = decoding->reader, padding = origin.padding](
+                                 std::int64_t first, std::span<float> mid, std::span<float> side) {
       if (reader) {
-        reader->read(first, mid, side);
+        reader->read(first - padding, mid, side);
       } else {
         std::ranges::fill(mid, 0.0F);
         std::ranges::fill(side, 0.0F);

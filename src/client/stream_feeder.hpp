@@ -15,13 +15,14 @@ namespace earshot {
 class StreamFeeder {
  public:
   struct Origin {
-    AssetName name;
-    Layout layout;
+    std::string key;
+    std::function<Result<AudioReader>()> open;
+    std::int64_t padding = 0;
     std::optional<LoopPoints> loop;
   };
 
-  StreamFeeder(Mounts mounts, Loading loading, Problems& problems)
-      : mounts_{std::move(mounts)}, loading_{loading}, problems_{problems}, opener_{loading} {}
+  StreamFeeder(Loading loading, Problems& problems)
+      : loading_{loading}, problems_{problems}, opener_{loading} {}
   StreamFeeder(const StreamFeeder&) = delete;
   StreamFeeder& operator=(const StreamFeeder&) = delete;
   ~StreamFeeder();
@@ -51,7 +52,6 @@ class StreamFeeder {
   bool refill(Feed& feed, Stream& stream);
   void open(Feed& feed, StoredFormat format);
 
-  Mounts mounts_;
   Loading loading_;
   Problems& problems_;
   Mailbox<Feed> added_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -25,8 +26,22 @@ class SlotMap {
     Slot& slot = slots_[index];
     slot.value = std::move(value);
     slot.live = true;
-    if (++slot.generation == 0) slot.generation = 1;
+    if (++issued_ == 0) issued_ = 1;
+    slot.generation = last_generation_ = issued_;
     return {index, slot.generation};
+  }
+
+  // For saves. A map that is empty can take over from another, and be given saved values in order
+  // of slot. It then issues no handle that the other or the save has.
+  [[nodiscard]] std::uint32_t last_generation() const { return last_generation_; }
+  void count_on_from(const SlotMap& other, std::uint32_t saved_generation) {
+    last_generation_ = saved_generation;
+    issued_ = std::max(other.issued_, saved_generation);
+  }
+  void append_as(Id id, T value) {
+    for (; slots_.size() < id.slot; slots_.emplace_back())
+      free_.push_back(static_cast<std::uint32_t>(slots_.size()));
+    slots_.push_back({id.generation, true, std::move(value)});
   }
 
   void erase(Id id) {
@@ -66,6 +81,7 @@ class SlotMap {
 
   std::vector<Slot> slots_;
   std::vector<std::uint32_t> free_;
+  std::uint32_t issued_ = 0, last_generation_ = 0;
 };
 
 }  // namespace earshot

@@ -27,6 +27,8 @@ Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
           // The first block only fills the filters' delays, and its output is dropped.
           .clock = Submix::latency + limiter_.latency() - block_frames},
       pool_{options.most_mixed, options.stealing, static_cast<std::size_t>(options.most_voices)},
+      duck_under_{options.duck_under},
+      ducked_gain_{options.ducked_gain},
       rate_{options.rate},
       voices_(options.most_voices),
       controls_(options.most_voices),
@@ -37,7 +39,7 @@ Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
 }
 
 VoiceId Mixer::start(VoiceSpec spec) {
-  if (!has_room(spec.own || spec.priority > 0)) return {};
+  if (!has_room(spec.rank != Rank::ordinary || spec.priority > 0)) return {};
   const VoiceId id = leases_.insert({});
   VoiceControls& controls = controls_.emplace(id.slot);
   controls.release_at.store(VoiceControls::never, relaxed);
@@ -50,8 +52,8 @@ VoiceId Mixer::start(VoiceSpec spec) {
   controls.direction.store(spec.direction);
 
   voices_.emplace(id.slot, spec, controls, rate_);
-  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group)};
-  starts_.enqueue({id.slot, spec.start.value_or(long_ago)});
+  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group), spec.rank == Rank::exempt};
+  starts_.enqueue({id.slot, spec.clock == VoiceClock::immediate ? long_ago : spec.start});
   return id;
 }
 
@@ -67,7 +69,9 @@ void Mixer::release(VoiceId voice, std::int64_t at, std::int64_t fade) {
 }
 
 void Mixer::release_all() {
-  leases_.for_each([this](VoiceId voice, const Lease& /*lease*/) { release(voice, long_ago); });
+  leases_.for_each([this](VoiceId voice, const Lease& lease) {
+    if (!lease.exempt) release(voice, long_ago);
+  });
   if (leases_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }
 
@@ -159,6 +163,7 @@ void Mixer::mix_block() noexcept {
   }
 
   const bool resumed = read_controls();
+  if (duck_under_) duck(*duck_under_);
   pool_.mix(context_, /*review_all=*/resumed, target_);
   const StereoSpan sum = limiter_.input();
   target_.dry.finish(sum);
@@ -179,6 +184,15 @@ void Mixer::mix_block() noexcept {
   virtual_count_.store(pool_.virtual_count(), relaxed);
   voice_frames_.store(target_.voice_frames, relaxed);
   dropouts_.store(target_.dropouts, relaxed);
+}
+
+void Mixer::duck(Bus under) noexcept {
+  // Quickly down, so the first word is clear; slowly up, so the music does not pump between lines.
+  constexpr double down_seconds = 0.1, up_seconds = 0.8;
+  ducking_.slope = (pool_.is_busy(under) ? 1 / down_seconds : -1 / up_seconds) / context_.rate;
+  ducking_.advance(block_frames);
+  context_.buses[static_cast<int>(Bus::soundtrack)].gain *=
+      std::lerp(1.0F, ducked_gain_, static_cast<float>(ducking_.level));
 }
 
 /// Returns whether a bus has resumed.

@@ -26,6 +26,8 @@ struct MixerOptions {
   Stealing stealing = Stealing::quietest;
   float doppler = 0;
   std::bitset<bus_count> reverberant{};
+  std::optional<Bus> duck_under{};  ///< While it sounds, the soundtrack is at `ducked_gain`.
+  float ducked_gain = 1;
 };
 
 /// Turns voices into stereo samples. `render` belongs to the audio thread, and everything else to
@@ -60,7 +62,7 @@ class Mixer {
   VoiceId start(VoiceSpec spec);
   /// Fades the voice out from timeline frame `at`, over `fade` frames or as briefly as is clean.
   void release(VoiceId voice, std::int64_t at, std::int64_t fade = 0);
-  /// Ends every voice now, however the timeline is shifted next.
+  /// Ends every voice that is not exempt now, however the timeline is shifted next.
   void release_all();
   void set_gain(VoiceId voice, float gain);
   void set_pitch(VoiceId voice, float pitch);
@@ -94,6 +96,7 @@ class Mixer {
   struct Lease {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
+    bool exempt = false;
   };
   struct Start {
     static constexpr std::uint32_t all_released = UINT32_MAX;  // In place of a slot.
@@ -107,6 +110,7 @@ class Mixer {
 
   [[nodiscard]] VoiceControls* controls_of(VoiceId voice);
   void mix_block() noexcept;
+  void duck(Bus under) noexcept;
   [[nodiscard]] bool read_controls() noexcept;
 
   // The audio thread's.
@@ -116,6 +120,9 @@ class Mixer {
   Limiter limiter_;
   BlockContext context_;
   VoicePool pool_;
+  std::optional<Bus> duck_under_;
+  float ducked_gain_;
+  Ramp ducking_{0, 0};
   std::array<float, 2 * std::size_t{block_frames}> block_{};
   std::size_t block_used_ = block_.size();
 

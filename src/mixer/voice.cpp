@@ -29,18 +29,19 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       patience_{spec.patience},
       priority_{spec.priority},
       bus_{spec.bus},
-      own_{spec.own},
-      timed_{spec.start.has_value()},
+      standing_{spec.rank},
+      timing_{spec.clock},
       stereo_{!spec.falloff && !spec.pan},
       joins_late_{spec.joins_late} {
   if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
-  if (spec.offset > 0) gate_.level = 0;
+  if (spec.eases_in) gate_.level = 0;
 }
 
 void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   // The very first block begins before frame 0 of the output.
+  const std::int64_t shift = now(context) - context.clock;
   const std::int64_t due =
-      timed_ ? start - context.shift : std::max<std::int64_t>(context.clock, 0);
+      timing_ == VoiceClock::immediate ? std::max<std::int64_t>(context.clock, 0) : start - shift;
   const std::int64_t first = std::max({due, context.clock, std::int64_t{0}});
   first_frame_ = static_cast<int>(first - context.clock);
   const auto late = static_cast<double>(first - due);
@@ -59,7 +60,7 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   // A pause holds the voices that it found. Holding later ones too would set them all off at once.
   began_in_pause_ = context.buses[static_cast<int>(bus_)].paused;
   clock_ = clock_of(context) + first_frame_;
-  if (controls_->release_at.load(std::memory_order_acquire) <= first + context.shift &&
+  if (controls_->release_at.load(std::memory_order_acquire) <= first + shift &&
       static_cast<double>(controls_->release_fade.load(relaxed)) <= context.gate_frames) {
     cut_ = true;
     gate_.level = 0;
@@ -99,11 +100,11 @@ void Voice::review(const BlockContext& context) noexcept {
     pitch_ = target_pitch_;
     cutoff_ = target_cutoff_;
   }
-  const float loudness = std::max(target_gain_.left, target_gain_.right);
+
   const double lag = std::abs(lag_ + static_cast<double>(shift_of(context) - shift_));
   out_of_time_ = lag > (out_of_time_ ? block_frames : longest_lag * context.rate);
   wants_mixing_ = !out_of_time_ && !bus.paused && !cut_ &&
-                  std::max({loudness, gain_.left, gain_.right}) > inaudible;
+                  std::max({loudness(), gain_.left, gain_.right}) > inaudible;
   if (!wants_mixing_ && !cut_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
 }
 
@@ -130,15 +131,15 @@ double Voice::frames_left() const {
 }
 
 void Voice::weigh() noexcept {
-  float loudness = std::max(target_gain_.left, target_gain_.right);
+  float weight = loudness();
   // Of equal one-shots the newest wins, since a tail is missed less than an attack.
   const auto left = static_cast<double>(source_->length() - playhead_.sample());
-  loudness *= static_cast<float>(0.25 + 0.75 * left / static_cast<double>(source_->length()));
-  if (ending_) loudness *= static_cast<float>(fade_.level);
+  weight *= static_cast<float>(0.25 + 0.75 * left / static_cast<double>(source_->length()));
+  if (ending_) weight *= static_cast<float>(fade_.level);
   // Being mixed already counts for something, or two near equals would trade places for ever.
-  loudness *= admitted_ ? 1.5F : fresh_ ? 1.4999F : 1;
-  rank_ = static_cast<std::uint64_t>((own_ ? 0x10000 : 0) + priority_ - INT16_MIN) << 32 |
-          std::bit_cast<std::uint32_t>(std::abs(loudness));
+  weight *= admitted_ ? 1.5F : fresh_ ? 1.4999F : 1;
+  rank_ = static_cast<std::uint64_t>((is_own() ? 0x10000 : 0) + priority_ - INT16_MIN) << 32 |
+          std::bit_cast<std::uint32_t>(std::abs(weight));
 }
 
 bool Voice::lasts(const BlockContext& context) const {

@@ -70,7 +70,14 @@ class Voice {
   [[nodiscard]] std::uint64_t rank() const { return rank_; }
   [[nodiscard]] VoiceGroup* group() const { return group_; }
 
-  [[nodiscard]] bool is_own() const { return own_; }
+  [[nodiscard]] bool is_own() const { return standing_ == Rank::own; }
+  [[nodiscard]] bool is_exempt() const { return standing_ == Rank::exempt; }
+  [[nodiscard]] Bus bus() const { return bus_; }
+  [[nodiscard]] float loudness() const { return std::max(target_gain_.left, target_gain_.right); }
+  /// The block's first frame, in the terms of the voice's start and release.
+  [[nodiscard]] std::int64_t now(const BlockContext& context) const {
+    return context.clock + (timing_ == VoiceClock::output ? 0 : context.shift);
+  }
   [[nodiscard]] bool is_fresh() const { return fresh_; }
   /// Infinite for a loop.
   [[nodiscard]] double frames_left() const;
@@ -102,11 +109,14 @@ class Voice {
   [[nodiscard]] std::int64_t clock_of(const BlockContext& context) const;
   [[nodiscard]] int frames_until_release(const BlockContext& context) const {
     const std::int64_t at = controls_->release_at.load(std::memory_order_acquire);
-    const std::int64_t now = context.clock + context.shift;
-    return at >= now + block_frames ? block_frames : at <= now ? 0 : static_cast<int>(at - now);
+    const std::int64_t first = now(context);
+    return at >= first + block_frames ? block_frames
+           : at <= first              ? 0
+                                      : static_cast<int>(at - first);
   }
   [[nodiscard]] std::int64_t shift_of(const BlockContext& context) const {
-    return (timed_ ? context.shift : 0) + controls_->lag.load(std::memory_order_relaxed);
+    return (timing_ == VoiceClock::timeline ? context.shift : 0) +
+           controls_->lag.load(std::memory_order_relaxed);
   }
   void follow_shift(const BlockContext& context) noexcept {
     const std::int64_t shift = shift_of(context);
@@ -157,8 +167,8 @@ class Voice {
   std::int8_t tier_ = 0;
   VoiceState state_ = VoiceState::waiting;
 
-  bool own_ = false;
-  bool timed_ = true;
+  Rank standing_ = Rank::ordinary;
+  VoiceClock timing_ = VoiceClock::timeline;
   bool stereo_ = true;
   bool joins_late_ = true;
   bool fresh_ = true;  // In its first block.

@@ -15,7 +15,7 @@ constexpr std::size_t blocks_per_turn = 16;
 VoicePool::VoicePool(int most_mixed, Stealing rule, std::size_t most_voices)
     : picker_{most_mixed, rule, most_voices} {
   waiting_.reserve(most_voices);
-  for (auto* list : {&mixed_, &virtual_, &holders_, &challengers_, &finished_}) {
+  for (auto* list : {&mixed_, &virtual_, &holders_, &challengers_, &contenders_, &finished_}) {
     list->reserve(most_voices);
   }
 }
@@ -61,7 +61,8 @@ void VoicePool::review_virtual(const BlockContext& context, bool review_all) noe
 void VoicePool::start_due(const BlockContext& context) noexcept {
   const std::int64_t end = context.clock + context.shift + block_frames;
   std::erase_if(waiting_, [&](const Waiting& waiting) {
-    if (waiting.start >= end) return false;
+    if (waiting.start >= (waiting.look_closer ? waiting.voice->now(context) + block_frames : end))
+      return false;
     Voice* const voice = waiting.voice;
     voice->begin(context, waiting.start);
     if (voice->finished()) {
@@ -82,10 +83,19 @@ void VoicePool::start_due(const BlockContext& context) noexcept {
 void VoicePool::hold_contest(const BlockContext& context) noexcept {
   holders_.clear();
   for (Voice* voice : mixed_) {
-    if (voice->admitted() && voice->lasts(context)) holders_.push_back(voice);
+    if (voice->admitted() && !voice->is_exempt() && voice->lasts(context))
+      holders_.push_back(voice);
+  }
+  contenders_.clear();
+  for (Voice* voice : challengers_) {
+    if (voice->is_exempt()) {
+      voice->admit();
+    } else {
+      contenders_.push_back(voice);
+    }
   }
 
-  picker_.pick(holders_, challengers_);
+  picker_.pick(holders_, contenders_);
 }
 
 void VoicePool::place_challengers() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "mixer/voice_picker.hpp"
@@ -11,11 +12,15 @@ class VoicePool {
  public:
   VoicePool(int most_mixed, Stealing rule, std::size_t most_voices);
 
-  void add(Voice& voice, std::int64_t start) noexcept { waiting_.push_back({start, &voice}); }
+  void add(Voice& voice, std::int64_t start) noexcept {
+    waiting_.push_back({start, &voice, voice.is_exempt()});
+  }
 
   /// Makes every waiting voice due at once.
   void stop_waiting() noexcept {
-    for (Waiting& waiting : waiting_) waiting.start = long_ago;
+    for (Waiting& waiting : waiting_) {
+      if (!waiting.voice->is_exempt()) waiting.start = long_ago;
+    }
   }
 
   /// Mixes one block. With `review_all`, no virtual voice waits for its turn to be looked at.
@@ -23,6 +28,12 @@ class VoicePool {
 
   /// The voices that ended in that block.
   [[nodiscard]] std::span<Voice* const> finished() const { return finished_; }
+  /// Whether a voice on the bus was plainly audible in that block.
+  [[nodiscard]] bool is_busy(Bus bus) const {
+    return std::ranges::any_of(mixed_, [bus](const Voice* voice) {
+      return voice->bus() == bus && voice->admitted() && voice->loudness() > 0.02F;
+    });
+  }
   [[nodiscard]] int mixed_count() const { return static_cast<int>(mixed_.size()); }
   [[nodiscard]] int virtual_count() const { return static_cast<int>(virtual_.size()); }
 
@@ -30,6 +41,7 @@ class VoicePool {
   struct Waiting {
     std::int64_t start;
     Voice* voice;
+    bool look_closer;  // It may not be on the timeline. Most are, and need not be touched.
   };
 
   void review_mixed(const BlockContext& context) noexcept;
@@ -42,7 +54,7 @@ class VoicePool {
   VoicePicker picker_;
   // Each has room for every voice, so none ever allocates.
   std::vector<Waiting> waiting_;
-  std::vector<Voice*> mixed_, virtual_, holders_, challengers_, finished_;
+  std::vector<Voice*> mixed_, virtual_, holders_, challengers_, contenders_, finished_;
   std::size_t next_virtual_ = 0;
   std::array<MixJob, 64> jobs_{};
 };

@@ -29,17 +29,30 @@ inline constexpr std::int64_t long_ago = INT64_MIN / 4;
 /// A cutoff from which the low-pass is switched out.
 inline constexpr float unfiltered = 20'000;
 
-/// How a voice starts. Every number is finite. Times are frames of the mixer's timeline.
+enum class VoiceClock : std::uint8_t {
+  timeline,   ///< It starts on the timeline, and follows its shifts.
+  immediate,  ///< It starts at once. Only its release is on the timeline.
+  output,     ///< Its times are frames of output.
+};
+
+enum class Rank : std::uint8_t {
+  ordinary,
+  own,     ///< The listener's: no sound of anybody else's can take its place.
+  exempt,  ///< It counts against no cap.
+};
+
+/// How a voice starts. Every number is finite. Times are in frames.
 struct VoiceSpec {
   std::shared_ptr<Source> source{};
   std::shared_ptr<VoiceGroup> group{};  ///< Null: only the mixer's own cap applies.
   Bus bus = Bus::effects;
   std::int16_t priority = 0;
-  bool own = false;  ///< The listener's: no sound of anybody else's can take its place.
+  Rank rank = Rank::ordinary;
 
-  /// Empty: at once. Such a voice is not tied to the timeline, and does not follow its shifts.
-  std::optional<std::int64_t> start{};
-  double offset = 0;  ///< The frame of the source that is due at `start`.
+  VoiceClock clock = VoiceClock::timeline;
+  std::int64_t start = 0;
+  double offset = 0;      ///< The frame of the source that is due at `start`.
+  bool eases_in = false;  ///< For a start in mid-wave, which would click.
   /// Up to this late, a voice still plays its first sample, and catches up slowly.
   std::int64_t patience = 0;
   /// Any later, it is eased in wherever it should be by now, or else dropped.

@@ -2,12 +2,21 @@
 
 #include <fmt/format.h>
 
+#include "protocol/music_fields.hpp"
+
 namespace earshot::protocol {
 namespace {
 
 // A state packet with a baseline starts with a 1 bit. Every other packet starts with one of these
 // bytes, which are even, and then the version: all versions keep that much.
-enum class Kind : std::uint8_t { state = 0xe0, precache = 0xe2, report = 0xe4, fates = 0xe6 };
+enum class Kind : std::uint8_t {
+  state = 0xe0,
+  precache = 0xe2,
+  report = 0xe4,
+  fates = 0xe6,
+  music = 0xe8,
+  music_ack = 0xea
+};
 
 constexpr int sequence_bits = 14;
 constexpr Sequence sequence_span = Sequence{1} << sequence_bits;
@@ -188,6 +197,8 @@ Result<ServerPacket> read_server_packet(Packet packet, const ReceivedPackets& re
 
   const auto kind = read_preamble(wire);
   if (!kind) return fail(kind.error());
+  if (*kind == Kind::music && packet.size() > 3)
+    return MusicPacket{packet.subspan(3), packet[2] != 0};
   if (*kind == Kind::precache) return read_precache(wire);
   Sequence sequence = 0;
   if (*kind != Kind::state || !wire.number(sequence, 8) || sequence >> 62 != 0) return malformed();
@@ -200,9 +211,27 @@ Result<ClientPacket> read_client_packet(Packet packet) {
   if (!kind) return fail(kind.error());
   if (Report report; *kind == Kind::report && describe_report(wire, report) && wire.at_end())
     return report;
+  ArchiveReader archive{packet.subspan(2)};
+  if (MusicAck ack; *kind == Kind::music_ack && describe_ack(archive, ack) && archive.at_end())
+    return ack;
   if (FateReport fates; *kind == Kind::fates && describe_fates(wire, fates) && wire.at_end())
     return fates;
   return malformed();
+}
+
+Packet write_packet(WireWriter& wire, const MusicPacket& packet) {
+  write_preamble(wire, Kind::music);
+  wire.bits(packet.continues, 8);
+  for (const std::uint8_t byte : packet.bytes) wire.bits(byte, 8);
+  return wire.finish();
+}
+
+Packet write_packet(WireWriter& wire, const MusicAck& ack) {
+  ArchiveWriter archive;
+  (void)describe_ack(archive, ack);
+  write_preamble(wire, Kind::music_ack);
+  for (const std::uint8_t byte : archive.bytes) wire.bits(byte, 8);
+  return wire.finish();
 }
 
 Packet write_packet(WireWriter& wire, const FateReport& report) {

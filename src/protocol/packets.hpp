@@ -6,6 +6,7 @@
 
 #include "earshot/environment.hpp"
 #include "protocol/effects.hpp"
+#include "protocol/music_state.hpp"
 
 namespace earshot::protocol {
 
@@ -70,6 +71,13 @@ struct PrecachePacket {
   bool operator==(const PrecachePacket&) const = default;
 };
 
+/// Reliable, from the server: a music command, or part of a long one.
+struct MusicPacket {
+  static constexpr std::size_t capacity = max_packet_size - 3;
+  Packet bytes;  ///< Within the packet that was read.
+  bool continues = false;
+};
+
 /// Unreliable, from the client.
 struct Report {
   Sequence latest = 0;            ///< 0: nothing yet.
@@ -90,7 +98,7 @@ struct FateReport {
   bool operator==(const FateReport&) const = default;
 };
 
-using ClientPacket = std::variant<Report, FateReport>;
+using ClientPacket = std::variant<Report, FateReport, MusicAck>;
 
 /// Builds one state packet after another.
 class StateWriter {
@@ -129,7 +137,7 @@ class ReceivedPackets {
 
 /// A state packet that is a repeat, or has been overtaken by too many others. Nobody's fault.
 struct StalePacket {};
-using ServerPacket = std::variant<StatePacket, PrecachePacket, StalePacket>;
+using ServerPacket = std::variant<StatePacket, PrecachePacket, MusicPacket, StalePacket>;
 
 [[nodiscard]] Result<ServerPacket> read_server_packet(Packet packet,
                                                       const ReceivedPackets& received);
@@ -137,6 +145,8 @@ using ServerPacket = std::variant<StatePacket, PrecachePacket, StalePacket>;
 
 /// The packet's bytes live in `wire`. A precache packet must fit: see `precache_entry_size`.
 [[nodiscard]] Packet write_packet(WireWriter& wire, const PrecachePacket& packet);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const MusicPacket& packet);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const MusicAck& ack);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const Report& report);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const FateReport& report);
 

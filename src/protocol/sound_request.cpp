@@ -1,5 +1,9 @@
 #include "protocol/sound_request.hpp"
 
+#include <fmt/format.h>
+
+#include "earshot/files.hpp"
+
 namespace earshot {
 
 std::string_view to_string(Fate fate) {
@@ -65,6 +69,27 @@ Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const Space
                  .fade_in = to_duration(options.fade_in)},
       .at = options.unplaced ? std::nullopt : at,
       .cone = cone};
+}
+
+Result<MusicSession> make_session(MusicSession::Kind kind, const Playlist& tracks,
+                                  const MusicOptions& options) {
+  if (tracks.empty() || tracks.size() > max_tracks) {
+    return fail(
+        tracks.empty() ? Errc::bad_argument : Errc::over_limit,
+        fmt::format("a list must have 1 to {} tracks, and this has {}", max_tracks, tracks.size()));
+  }
+  for (const std::string& track : tracks) {
+    if (const auto name = AssetName::parse(track); !name) return fail(name.error());
+  }
+  const Time fade_in = to_duration(options.fade_in);
+  return MusicSession{.kind = kind,
+                      .tracks = std::make_shared<const Playlist>(tracks),
+                      .loop_points = options.loop_points,
+                      .fade_in = fade_in,
+                      .at = {.index = static_cast<std::uint8_t>(std::clamp<std::ptrdiff_t>(
+                                 options.first_track, 0, std::ssize(tracks) - 1)),
+                             .position = to_duration(options.offset),
+                             .level = fade_in > Time{0} ? 0.0F : 1.0F}};
 }
 
 }  // namespace protocol

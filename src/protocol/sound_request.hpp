@@ -2,6 +2,7 @@
 
 #include "earshot/effects.hpp"
 #include "protocol/effects.hpp"
+#include "protocol/music_state.hpp"
 
 namespace earshot::protocol {
 
@@ -26,5 +27,9 @@ struct SoundRequest {
   [[nodiscard]] static Result<SoundRequest> from(const SoundOptions& options,
                                                  const SpaceConverter& space);
 };
+
+/// A session with no id, which begins at its first track.
+[[nodiscard]] Result<MusicSession> make_session(MusicSession::Kind kind, const Playlist& tracks,
+                                                const MusicOptions& options);
 
 }  // namespace earshot::protocol

@@ -54,17 +54,17 @@ struct Effect {
     return stop ? std::min(natural, stop->end()) : natural;
   }
 
-  /// Moves the anchor up to `now` without changing what it says.
-  void anchor_at(Time now) {
+  /// An anchor that says the same, at `now` if that is later.
+  [[nodiscard]] protocol::Anchor anchor_moved_to(Time now) const {
     const Time passed = now - anchor.time;
-    if (passed <= Time{0}) return;
-    anchor.time = now;
-    anchor.position =
+    if (passed <= Time{0}) return anchor;
+    const Time position =
         std::min(anchor.position + std::chrono::round<Time>(passed * traits.pitch.value()),
                  protocol::longest_duration);
-    anchor.faded += passed;
-    if (anchor.faded >= anchor.fade_in) anchor.fade_in = anchor.faded = Time{0};
+    if (anchor.faded + passed >= anchor.fade_in) return {now, position};
+    return {now, position, anchor.fade_in, anchor.faded + passed};
   }
+  void anchor_at(Time now) { anchor = anchor_moved_to(now); }
 };
 
 /// The little of an effect that each player looks at on every tick, kept apart to stay in cache.

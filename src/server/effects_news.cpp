@@ -119,6 +119,7 @@ protocol::SoundState EffectsNews::describe(const Heard& heard, const Effect& eff
                                                 effect.traits),
       .anchor = effect.anchor,
       .extras = {.own = heard.own, .traced = traced_, .muffle = heard.muffle}};
+  if (heard.again) state.anchor = effect.anchor_moved_to(now);
   if (effect.predicted && effect.predicted->player == player_)
     state.extras.prediction = effect.predicted->key;
   if (heard.own) return state;

@@ -16,6 +16,7 @@ struct Heard {
   std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
   protocol::Muffle muffle{};
   bool own = false;
+  bool again = false;  ///< The player has had it before, so it must not start over.
 };
 
 /// What one client has yet to acknowledge of its effects. A sound's state and motion are read from
@@ -41,6 +42,10 @@ class EffectsNews {
   void add_stop(protocol::Ticket ticket, protocol::Stop stop);
   /// The same, and nothing else about the sound is sent again.
   void add_exit(protocol::Ticket ticket, protocol::Stop stop);
+  /// The world is being replaced: only stops and names still hold.
+  void forget_sounds() {
+    std::erase_if(news_, [](const News& news) { return news.kind <= Kind::muffle; });
+  }
   void add_cancellation(PredictionKey key);
   /// Does nothing if the client has the name or it is on its way.
   void add_name(SoundIndex index);

@@ -9,6 +9,8 @@ using Phase = EffectStatus::Phase;
 constexpr std::size_t most_heard = 16'384;
 // This margin keeps a player on the edge of a range from entering and leaving on every tick.
 constexpr float leaving_margin = 1.05F;
+// Only a sound this young could be taken by a client for a new one. No slot is reused sooner.
+constexpr Time youth = std::chrono::seconds{1};
 // A door that shuts on a sound takes about this long.
 constexpr Time blocking_fade = std::chrono::milliseconds{100};
 
@@ -36,6 +38,7 @@ EffectsView::EffectsView(PlayerId player, Realm& realm)
 void EffectsView::refresh(Time now) {
   WorldEffects& world = realm_->world;
   const std::uint64_t mark = world.new_mark();
+  std::erase_if(left_, [now](const auto& entry) { return now - entry.second >= youth; });
   const bool listens = realm_->options.hearing && now >= next_listen_;
   if (listens) {
     // Each player's first wait differs, which spreads the host's work over the ticks.
@@ -68,6 +71,13 @@ void EffectsView::refresh(Time now) {
   entity_changed_ = is_new_ = false;
 }
 
+void EffectsView::clear(Time now) {
+  for (Heard& heard : heard_) withdraw(heard, {now, Time{0}});
+  heard_.clear();
+  left_.clear();
+  news_.forget_sounds();
+}
+
 bool EffectsView::follow(Heard& heard, const EffectStatus& status, Time now) {
   const WorldEffects& world = realm_->world;
   const bool playing = status.phase == Phase::playing;
@@ -75,6 +85,8 @@ bool EffectsView::follow(Heard& heard, const EffectStatus& status, Time now) {
   if (too_far || status.phase == Phase::held ||
       (playing && entity_changed_ && heard.own != is_own(world.effect(heard.slot)))) {
     withdraw(heard, {now, Time{0}});
+    if (playing && (!too_far || now - world.effect(heard.slot).began < youth))
+      left_[heard.slot] = now;
     if (too_far && tracer_) tracer_->note(heard.slot, Fate::out_of_range);
     return false;
   }
@@ -103,7 +115,8 @@ void EffectsView::consider(std::uint32_t slot, std::uint64_t mark, bool in_range
     return;
 
   status.seen_by = mark;
-  Heard& heard = heard_.emplace_back(Heard{.slot = slot, .own = own});
+  Heard& heard =
+      heard_.emplace_back(Heard{.slot = slot, .own = own, .again = left_.contains(slot)});
   if (const auto muffle = listen(heard)) {
     heard.muffle = *muffle;
     introduce(heard);
@@ -148,7 +161,8 @@ void EffectsView::introduce(Heard& heard) {
            .motion_revision = status.motion_revision,
            .stop_revision = status.stop_revision,
            .muffle = heard.muffle,
-           .own = heard.own};
+           .own = heard.own,
+           .again = heard.again};
   if (const auto stop = realm_->world.effect(heard.slot).stop) news_.add_stop(heard.ticket, *stop);
   news_.add_state(heard, realm_->world);
   if (tracer_) tracer_->note_sent(heard.slot, heard.ticket);
@@ -159,6 +173,7 @@ void EffectsView::withdraw(Heard& heard, protocol::Stop stop) {
   news_.add_exit(heard.ticket, stop);
   if (tracer_) tracer_->note_gone(heard.ticket, stop.time);
   heard.ticket = 0;
+  heard.again = true;
 }
 
 void EffectsView::trace_the_rest(std::uint64_t mark) {

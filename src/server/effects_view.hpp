@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -27,6 +28,8 @@ class EffectsView {
   }
   /// Notes what has come into earshot, changed or left.
   void refresh(Time now);
+  /// Ends all that the player hears, before the world is replaced.
+  void clear(Time now);
   void take(const protocol::FateReport& report) {
     if (tracer_) tracer_->take(report);
   }
@@ -56,6 +59,7 @@ class EffectsView {
   bool entity_changed_ = false, is_new_ = true;
   Time next_listen_ = Time::min();
   std::vector<Heard> heard_;
+  std::map<std::uint32_t, Time> left_;  // Slots that left lately, and when.
   protocol::Ticket last_ticket_ = 0;
   EffectsNews news_;
   std::unique_ptr<Tracer> tracer_;

@@ -47,6 +47,16 @@ class Entities {
   }
   void erase(EntityId id) { entities_.erase(id); }
 
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const auto& [id, entity] : entities_) visit(id, entity);
+  }
+  void restore(EntityId id, const std::optional<Glide>& path, std::optional<PlayerId> owner) {
+    Entity& entity = moving(id);
+    entity.path = path;
+    entity.owner = owner;
+  }
+
   /// Delays every glide that is under way.
   void postpone(Time by) {
     for (const EntityId id : moving_) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "protocol/music_fields.hpp"
+
 namespace earshot {
 namespace {
 
@@ -43,6 +45,19 @@ void RemotePlayer::update(Time now) {
     offence_ = {Errc::over_limit,
                 fmt::format("the client has left over {} messages unanswered", most_news)};
   }
+}
+
+void RemotePlayer::send(const protocol::MusicCommand& command) {
+  ArchiveWriter archive;
+  (void)protocol::describe_command(archive, command);
+  WireWriter wire;
+  for (Packet rest = archive.bytes; !rest.empty();) {
+    const Packet part = rest.first(std::min(rest.size(), protocol::MusicPacket::capacity));
+    rest = rest.subspan(part.size());
+    connection_.send_reliably(
+        protocol::write_packet(wire, protocol::MusicPacket{part, !rest.empty()}));
+  }
+  allowance_ += allowance_per_packet;
 }
 
 void RemotePlayer::send_precache_changes() {
@@ -95,6 +110,10 @@ Result<void> RemotePlayer::receive(Packet packet, Time now) {
   }
   if (const auto* fates = std::get_if<protocol::FateReport>(&*read)) {
     effects_.take(*fates);
+    return {};
+  }
+  if (const auto* ack = std::get_if<protocol::MusicAck>(&*read)) {
+    realm_->soundtracks.take(id_, *ack);
     return {};
   }
   const auto& report = std::get<protocol::Report>(*read);

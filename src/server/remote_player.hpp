@@ -10,7 +10,8 @@ namespace earshot {
 class RemotePlayer {
  public:
   RemotePlayer(PlayerId id, Realm& realm)
-      : realm_{&realm},
+      : id_{id},
+        realm_{&realm},
         precache_changes_{realm.table.precached()},
         effects_{id, realm},
         connection_{id, realm.outlet} {}
@@ -23,6 +24,7 @@ class RemotePlayer {
     effects_.prefetch();
     connection_.prefetch();
   }
+  void send(const protocol::MusicCommand& command);
   void update(Time now);
   [[nodiscard]] Result<void> receive(Packet packet, Time now);
 
@@ -35,6 +37,7 @@ class RemotePlayer {
   void send_environment(Time now);
   void count_bytes(Time now);
 
+  PlayerId id_;
   Realm* realm_;
   std::set<SoundIndex> precache_changes_;
   protocol::EnvironmentSet environment_ = protocol::EnvironmentSet::from({});

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <unordered_map>
 
 #include "server/players.hpp"
+#include "server/save.hpp"
 
 namespace earshot {
 
@@ -15,8 +17,11 @@ class Server::Impl : public Realm {
   using Realm::Realm;
 
   void update(Time time) {
-    time = std::clamp(time, now.value_or(-protocol::latest_time), protocol::latest_time);
+    time = no_earlier(time);
     world.update(now.value_or(time), time);
+    soundtracks.update(time, [this](PlayerId id, const protocol::MusicCommand& command) {
+      players.find(id)->send(command);
+    });
     now = time;
     events = std::exchange(next_events, {});
 
@@ -31,11 +36,62 @@ class Server::Impl : public Realm {
       std::ranges::for_each(world.just_ended(), std::ref(options.on_sound_ended));
   }
 
+  [[nodiscard]] Time no_earlier(Time time) const {
+    return std::clamp(time, now.value_or(-protocol::latest_time), protocol::latest_time);
+  }
+
+  [[nodiscard]] std::vector<std::uint8_t> save(Time time) {
+    update(time);
+    Save saved{.world = world.snapshot(no_earlier(time)), .soundtracks = soundtracks.snapshot()};
+    std::map<SoundIndex, SoundIndex> places;
+    for (auto& [id, effect] : saved.world.effects) {
+      const auto [place, is_new] =
+          places.try_emplace(effect.index, static_cast<SoundIndex>(saved.names.size()));
+      if (is_new) saved.names.push_back(table[effect.index].name.text());
+      effect.index = place->second;
+    }
+    return write_save(saved);
+  }
+
+  [[nodiscard]] Result<void> restore(Save saved, Time time) {
+    // Sounds that ended a moment before the save kept their slots, so there may be gaps.
+    const auto& effects = saved.world.effects;
+    if (effects.size() > options.max_sounds ||
+        (!effects.empty() && effects.back().first.slot / 4 > options.max_sounds)) {
+      return fail(Errc::over_limit,
+                  "the save cannot be restored: it is from a server with a higher max_sounds");
+    }
+    std::vector<SoundIndex> indices;
+    for (const std::string& name : saved.names) {
+      const auto index = table.index(name);
+      if (!index) return fail(index.error());
+      indices.push_back(*index);
+    }
+    for (auto& [id, effect] : saved.world.effects) {
+      effect.index = indices[static_cast<std::size_t>(effect.index)];
+      table.note_play(effect.index, effect.traits);
+    }
+
+    time = no_earlier(time);
+    players.for_each([&](RemotePlayer& player) { player.effects().clear(time); });
+    world.restore(std::move(saved.world), time);
+    soundtracks.restore(std::move(saved.soundtracks));
+    next_events.clear();
+    update(time);
+    return {};
+  }
+
+  void remove(PlayerId id) {
+    if (const RemotePlayer* player = players.find(id))
+      soundtracks.disconnect(id, player->stats().delay);
+    players.erase(id);
+  }
+
   void drop_if_at_fault(PlayerId id) {
     const RemotePlayer* const player = players.find(id);
     const std::optional<Error> offence = player != nullptr ? player->offence() : std::nullopt;
     if (!offence) return;
-    players.erase(id);
+    remove(id);
     if (!options.on_player_dropped) return;
     options.on_player_dropped(
         id, {offence->code, fmt::format("player {} was dropped: {}", static_cast<std::uint64_t>(id),
@@ -128,10 +184,11 @@ Result<void> Server::add_player(PlayerId player, Vec3 at) {
                             is_finite ? "is connected already" : "is not at a finite place"));
   }
   place_player(player, at);
+  impl_->soundtracks.connect(player);
   return {};
 }
 
-void Server::remove_player(PlayerId player) { impl_->players.erase(player); }
+void Server::remove_player(PlayerId player) { impl_->remove(player); }
 
 void Server::place_player(PlayerId player, Vec3 at) {
   RemotePlayer* const found = impl_->players.find(player);
@@ -256,6 +313,15 @@ bool Server::is_playing(SoundId sound) const { return impl_->world.is_playing(so
 void Server::cancel(Prediction prediction) {
   if (RemotePlayer* found = impl_->players.find(prediction.player))
     found->effects().news().add_cancellation(prediction.key);
+}
+
+Soundtrack Server::soundtrack() { return Soundtrack{impl_->soundtracks}; }
+
+std::vector<std::uint8_t> Server::save(Time now) { return impl_->save(now); }
+
+Result<void> Server::restore(std::span<const std::uint8_t> save, Time now) {
+  return read_save(save).and_then(
+      [&](Save saved) { return impl_->restore(std::move(saved), now); });
 }
 
 void Server::set_paused(bool paused) { impl_->world.set_paused(paused); }

@@ -15,14 +15,19 @@ bool WorldEffects::is_playing(SoundId id) const {
 }
 
 SoundId WorldEffects::add(Effect effect) {
-  const std::optional<EntityId> entity = effect.entity;
-  effect.requests.queued = true;
   const SoundId id = effects_.insert(std::move(effect));
-  if (id.slot == statuses_.size()) statuses_.emplace_back();
+  enrol(id);
+  return id;
+}
+
+void WorldEffects::enrol(SoundId id) {
+  Effect& effect = effects_.at(id.slot);
+  effect.requests.queued = true;
+  if (id.slot >= statuses_.size()) statuses_.resize(id.slot + 1);
   statuses_[id.slot] = {};
   requested_.push_back(id.slot);
-  if (entity) entities_[*entity].effects.add(id.slot, place_on_entity());
-  return id;
+  if (effect.entity && !effect.entity_removed)
+    entities_[*effect.entity].effects.add(id.slot, place_on_entity());
 }
 
 Effect::Requests* WorldEffects::requests(SoundId id) {
@@ -40,17 +45,24 @@ void WorldEffects::stop(SoundId id, Time fade) {
 void WorldEffects::remove_entity(EntityId id) {
   const Entities::Entity* const entity = entities_.find(id);
   if (entity == nullptr) return;
+  std::optional<Vec3> last = entity->next_place;
+  if (const auto glide = entity->next_glide;
+      glide && (glide->second == Time{0} || (!last && !entity->path)))
+    last = glide->first;
+  if (last || entity->path)
+    just_removed_[id] = last ? Glide::resting(*last, Time{0}) : entity->path;
   for (const std::uint32_t slot : entity->effects) {
     Effect& effect = effects_.at(slot);
     Effect::Requests* const asked = requests(effects_.id_at(slot));
     effect.entity_removed = true;
     if (effect.follows_entity) {
       // A death cry is started on an entity that is removed in the same tick.
-      asked->place = entity->next_place;
+      asked->place = last;
       if (!asked->place && !effect.begun) effect.path = entity->path;
       asked->come_to_rest = true;
     }
-    if (effect.traits.loops() && !effect.stop && !asked->stop_fade) asked->stop_fade = Time{0};
+    const bool is_fading = asked->stop_fade || (effect.stop && effect.stop->fade > Time{0});
+    if (effect.traits.loops() && !is_fading) asked->stop_fade = Time{0};
   }
   entities_.erase(id);
 }
@@ -69,6 +81,7 @@ void WorldEffects::update(Time before, Time now) {
       [&](const Entities::Entity& entity, bool turned) { follow(entity, turned, world_now); });
   for (const std::uint32_t slot : requested_) apply_requests(slot, before, now);
   requested_.clear();
+  just_removed_.clear();
 
   while (!endings_.empty() && endings_.begin()->first <= now) end(endings_.begin()->second, now);
 }
@@ -93,6 +106,13 @@ void WorldEffects::begin(std::uint32_t slot, Time now) {
   if (!effect.entity || effect.entity_removed) return;
   Entities::Entity& entity = entities_[*effect.entity];
   if (effect.follows_entity) effect.path = entity.path;
+  // A cry may also be started just after its entity was removed.
+  if (const auto removed = just_removed_.find(*effect.entity);
+      removed != just_removed_.end() && effect.follows_entity && !effect.path) {
+    effect.path = removed->second;
+    effect.requests.come_to_rest = true;
+    if (effect.traits.loops()) effect.requests.stop_fade = Time{0};
+  }
   if (effect.channel != 0) take_channel(slot, entity, now);
 }
 

@@ -13,6 +13,18 @@ namespace earshot {
 /// Every effect in the world, and its timeline. It knows nothing of connections.
 class WorldEffects {
  public:
+  /// Times count from the moment that it was taken.
+  struct Snapshot {
+    struct Entity {
+      EntityId id{};
+      std::optional<Glide> path;
+      std::optional<PlayerId> owner;
+    };
+    std::uint32_t last_generation = 0;
+    std::vector<Entity> entities{};
+    std::vector<std::pair<SoundId, Effect>> effects{};  ///< In order of slot.
+  };
+
   explicit WorldEffects(bool replicate_entities) : replicate_entities_{replicate_entities} {}
 
   /// Those that have not ended.
@@ -29,6 +41,11 @@ class WorldEffects {
 
   /// Carries out what was asked, at `now`, and ends the effects whose time has come.
   void update(Time before, Time now);
+
+  /// Just after an update.
+  [[nodiscard]] Snapshot snapshot(Time now);
+  /// Replaces every effect and entity. The update at `now` must come next.
+  void restore(Snapshot saved, Time now);
 
   /// The slots of the effects that began in the last update, and the effects that ended in it.
   [[nodiscard]] const std::vector<std::uint32_t>& just_begun() const { return just_begun_; }
@@ -54,6 +71,7 @@ class WorldEffects {
   [[nodiscard]] auto place_on_entity() {
     return [this](std::uint32_t slot) -> std::size_t& { return effects_.at(slot).place_on_entity; };
   }
+  void enrol(SoundId id);
   void begin(std::uint32_t slot, Time now);
   void take_channel(std::uint32_t slot, Entities::Entity& entity, Time now);
   void stop_at(std::uint32_t slot, protocol::Stop stop);
@@ -77,6 +95,7 @@ class WorldEffects {
   Entities entities_;
   std::vector<std::uint32_t> requested_, just_begun_;
   std::vector<SoundId> just_ended_;
+  std::unordered_map<EntityId, std::optional<Glide>> just_removed_;
   std::set<std::pair<Time, std::uint32_t>> endings_;
   std::deque<std::pair<Time, SoundId>> lingering_;
   bool pause_wanted_ = false;

@@ -134,8 +134,12 @@ void add_type(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
   lua_pop(lua, 1);
 }
 
+/// From the options `to` and `except`.
+[[nodiscard]] Audience read_audience(const Call& call, const Value& options);
+
 /// These add their types, and their functions to the table on top of the stack.
 void add_world_functions(lua_State* lua);
 void add_sound_functions(lua_State* lua);
+void add_music_functions(lua_State* lua);
 
 }  // namespace earshot::cli

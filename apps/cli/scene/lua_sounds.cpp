@@ -27,18 +27,6 @@ std::vector<PlayerId> read_players(const Value& value, std::string_view wanted) 
   return players;
 }
 
-Audience read_audience(const Call& call, const Value& options) {
-  const auto to = options["to"];
-  const auto except = options["except"];
-  if (to && except) raise(call.lua, "give 'to' or 'except', not both");
-  if (except)
-    return {Audience::Kind::all_but, read_players(*except, "a player or a list of players")};
-  if (!to) return Audience::everyone();
-  return to->is("owner")
-             ? Audience::owner()
-             : Audience::only(read_players(*to, "a player, a list of players or \"owner\""));
-}
-
 Cone read_cone(const Call& call, const Value& options) {
   options.expect_options({"direction", "inner", "outer", "outer_volume"});
   const auto direction = options["direction"];
@@ -147,6 +135,18 @@ int is_playing(lua_State* lua) {
 }
 
 }  // namespace
+
+Audience read_audience(const Call& call, const Value& options) {
+  const auto to = options["to"];
+  const auto except = options["except"];
+  if (to && except) raise(call.lua, "give 'to' or 'except', not both");
+  if (except)
+    return {Audience::Kind::all_but, read_players(*except, "a player or a list of players")};
+  if (!to) return Audience::everyone();
+  return to->is("owner")
+             ? Audience::owner()
+             : Audience::only(read_players(*to, "a player, a list of players or \"owner\""));
+}
 
 void add_sound_functions(lua_State* lua) {
   add_type<SoundObject>(lua, {{"stop", stop}, {"set", set}, {"is_playing", is_playing}});

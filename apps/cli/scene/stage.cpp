@@ -18,9 +18,10 @@ Listener Pose::listener(Time time) const {
 }
 
 Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, const Mounts& mounts,
-                                             Hooks hooks) {
+                                             std::uint64_t seed, Hooks hooks) {
   std::unique_ptr<Stage> stage{new Stage{std::move(hooks)}};
-  auto server = Server::create(stage->server_options(mounts));
+  stage->mounts_ = mounts;
+  auto server = Server::create(stage->server_options(seed));
   if (!server) return fail(server.error());
   stage->server_ = std::make_unique<Server>(std::move(*server));
   auto script = make_script(*stage);
@@ -29,10 +30,11 @@ Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, cons
   return stage;
 }
 
-ServerOptions Stage::server_options(const Mounts& mounts) {
+ServerOptions Stage::server_options(std::uint64_t seed) {
   ServerOptions options{.send = hooks_.send,
-                        .mounts = mounts,
+                        .mounts = mounts_,
                         .replicate_entities = true,
+                        .soundtrack = {.seed = seed},
                         .hearing = [this](PlayerId, Vec3 listener,
                                           Vec3 sound) { return walls_.between(listener, sound); },
                         .hearing_interval = std::chrono::milliseconds{100},
@@ -150,6 +152,27 @@ void Stage::leave(PlayerId player) {
   server_->remove_entity(leaver.body);
   disconnect(player);
   announce(leaver);
+}
+
+Result<void> Stage::restore(std::span<const std::uint8_t> save) {
+  return server_->restore(save, now_).map([this] {
+    for (const Actor& each : actors_) {
+      if (!each.pose.present) continue;
+      const Move<Vec3>& path = each.pose.place;
+      server_->place_entity(each.body, path.at(now_));
+      server_->glide_entity(each.body, path.to, path.arrive - now_);
+      server_->set_owner(each.body, each.id);
+    }
+  });
+}
+
+void Stage::note_files(const Playlist& tracks) {
+  for (const std::string& track : tracks) {
+    if (!noted_files_.insert(track).second) continue;
+    const auto file = AssetName::parse(track).and_then(
+        [this](const AssetName& name) { return mounts_.open(name); });
+    if (!file) report(file.error());
+  }
 }
 
 void Stage::announce(Actor& actor) {

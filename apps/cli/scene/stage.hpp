@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "earshot/client.hpp"
@@ -88,7 +89,8 @@ class Stage {
   using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;
 
   [[nodiscard]] static Result<std::unique_ptr<Stage>> create(const MakeScript& make_script,
-                                                             const Mounts& mounts, Hooks hooks);
+                                                             const Mounts& mounts,
+                                                             std::uint64_t seed, Hooks hooks);
 
   /// Runs the script and the server's ticks up to `time`. Before time 0 there are only ticks.
   [[nodiscard]] Result<void> advance_to(Time time);
@@ -121,6 +123,11 @@ class Stage {
   void face(PlayerId player, float degrees, Time duration);
   void set_environment(PlayerId player, const Environment& environment);
   void leave(PlayerId player);
+  [[nodiscard]] std::vector<std::uint8_t> save() { return server_->save(now_); }
+  /// Players stay where they are.
+  [[nodiscard]] Result<void> restore(std::span<const std::uint8_t> save);
+  /// Reports tracks that are missing, which the server does not look for.
+  void note_files(const Playlist& tracks);
 
  private:
   struct Connection {
@@ -130,7 +137,7 @@ class Stage {
 
   explicit Stage(Hooks hooks) : hooks_{std::move(hooks)} {}
 
-  [[nodiscard]] ServerOptions server_options(const Mounts& mounts);
+  [[nodiscard]] ServerOptions server_options(std::uint64_t seed);
   void describe_to_server(const Actor& actor);
 
   [[nodiscard]] Result<void> run_orders();
@@ -142,6 +149,8 @@ class Stage {
   std::unique_ptr<Server> server_;
   std::map<PlayerId, Connection> connected_;
   Walls walls_;
+  Mounts mounts_;
+  std::set<std::string> noted_files_;
   PlaybackRules rules_;
   std::deque<Actor> actors_;
   std::uint64_t entities_ = 0;

@@ -71,7 +71,7 @@ class Sounds {
   /// `mounts` are the server's. Both must outlive this.
   Sounds(Server& server, const Mounts& mounts) : server_{&server}, mounts_{&mounts} {}
 
-  /// Empties the table of names and ends the entities' loops.
+  /// Empties the table of names and ends every loop.
   void begin_registration();
   /// `gi.soundindex`: the name's number, from 1 in order of first use. An empty name is 0.
   Result<int> index(std::string_view name);
@@ -115,6 +115,7 @@ class Sounds {
   std::map<int, std::string> models_;
   std::map<std::string, bool> model_has_file_;
   std::map<int, Loop> loops_;
+  std::vector<SoundId> cued_;  // Oldest first. Nothing else would ever end them.
 };
 
 }  // namespace earshot::quake2

@@ -1,0 +1,188 @@
+#include "earshot/ffmpeg.hpp"
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libswresample/swresample.h>
+}
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace earshot {
+namespace {
+
+template <class T, void (*Free)(T**)>
+struct Freer {
+  void operator()(T* object) const { Free(&object); }
+};
+template <class T, void (*Free)(T**)>
+using Owned = std::unique_ptr<T, Freer<T, Free>>;
+
+void free_io(AVIOContext** io) {
+  av_freep(static_cast<void*>(&(*io)->buffer));
+  avio_context_free(io);
+}
+
+tl::unexpected<Error> failure(int code) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(code, text.data(), text.size());
+  return fail(Errc::bad_audio, std::string{"FFmpeg cannot play it: "} + text.data());
+}
+
+/// Gives stereo at the file's own rate.
+class FfmpegDecoder final : public Decoder {
+ public:
+  explicit FfmpegDecoder(std::unique_ptr<File> file) : file_{std::move(file)} {}
+
+  [[nodiscard]] int rate() const { return rate_; }
+  [[nodiscard]] std::int64_t frames() const { return frames_; }
+
+  /// Returns an FFmpeg error code, or 0.
+  [[nodiscard]] int open() {
+    constexpr int buffer_size = 1 << 15;
+    io_.reset(avio_alloc_context(static_cast<unsigned char*>(av_malloc(buffer_size)), buffer_size,
+                                 0, this, on_read, nullptr, on_seek));
+    AVFormatContext* format = avformat_alloc_context();
+    format->pb = io_.get();
+    // A playlist in a mount could otherwise have FFmpeg open other files, or the network.
+    format->protocol_whitelist = av_strdup("none");
+    format->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+      return AVERROR(EPERM);
+    };
+    if (const int code = avformat_open_input(&format, "", nullptr, nullptr); code < 0) return code;
+    format_.reset(format);
+    if (const int code = avformat_find_stream_info(format, nullptr); code < 0) return code;
+
+    const AVCodec* codec = nullptr;
+    const int index = av_find_best_stream(format, AVMEDIA_TYPE_AUDIO, -1, -1, &codec, 0);
+    if (index < 0) return index;
+    stream_ = format->streams[index];
+    for (AVStream* other : std::span{format->streams, format->nb_streams}) {
+      if (other != stream_) other->discard = AVDISCARD_ALL;
+    }
+    codec_.reset(avcodec_alloc_context3(codec));
+    avcodec_parameters_to_context(codec_.get(), stream_->codecpar);
+    codec_->pkt_timebase = stream_->time_base;
+    if (const int code = avcodec_open2(codec_.get(), codec, nullptr); code < 0) return code;
+
+    rate_ = codec_->sample_rate;
+    if (rate_ <= 0) return AVERROR_INVALIDDATA;
+    origin_ = stream_->start_time == AV_NOPTS_VALUE ? 0 : stream_->start_time;
+    frames_ = stream_->duration > 0
+                  ? av_rescale_q(stream_->duration, stream_->time_base, {1, rate_})
+                  : av_rescale(std::max<std::int64_t>(format->duration, 0), rate_, AV_TIME_BASE);
+    return 0;
+  }
+
+  std::int64_t read(float* into, std::int64_t frames) override {
+    while (used_ == block_.size() && decode()) {
+    }
+    auto count = std::min<std::size_t>(2 * frames, block_.size() - used_);
+    std::copy_n(block_.data() + used_, count, into);
+    used_ += count;
+    // A container's length is often a little more than its audio's.
+    if (count == 0 && position_ < frames_ && position_ + rate_ >= frames_)
+      count = std::fill_n(into, 2 * frames, 0.0F) - into;
+    position_ += static_cast<std::int64_t>(count / 2);
+    return static_cast<std::int64_t>(count / 2);
+  }
+
+  bool seek(std::int64_t frame) override {
+    const std::int64_t run_up = rate_ / 2;  // Most codecs need the packets before to be right.
+    const std::int64_t time =
+        origin_ + av_rescale_q(frame - run_up, {1, rate_}, stream_->time_base);
+    if (av_seek_frame(format_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD) < 0 &&
+        av_seek_frame(format_.get(), stream_->index, origin_, AVSEEK_FLAG_BACKWARD) < 0) {
+      return false;
+    }
+    avcodec_flush_buffers(codec_.get());
+    if (!decode()) return false;
+    position_ = block_time_ == AV_NOPTS_VALUE
+                    ? 0
+                    : av_rescale_q(block_time_ - origin_, stream_->time_base, {1, rate_});
+    for (std::array<float, 2048> dropped{}; position_ < frame;) {
+      if (read(dropped.data(), std::min<std::int64_t>(frame - position_, dropped.size() / 2)) == 0)
+        return false;
+    }
+    return true;
+  }
+
+ private:
+  static int on_read(void* self, std::uint8_t* into, int count) {
+    auto& decoder = *static_cast<FfmpegDecoder*>(self);
+    const auto got = decoder.file_->read(decoder.offset_, {into, static_cast<std::size_t>(count)});
+    decoder.offset_ += static_cast<std::int64_t>(got.value_or(0));
+    return !got ? AVERROR(EIO) : *got == 0 ? AVERROR_EOF : static_cast<int>(*got);
+  }
+  static std::int64_t on_seek(void* self, std::int64_t offset, int whence) {
+    auto& decoder = *static_cast<FfmpegDecoder*>(self);
+    const auto size = static_cast<std::int64_t>(decoder.file_->size());
+    whence &= ~AVSEEK_FORCE;
+    if (whence == AVSEEK_SIZE) return size;
+    offset += whence == SEEK_CUR ? decoder.offset_ : whence == SEEK_END ? size : 0;
+    return offset < 0 ? AVERROR(EINVAL) : decoder.offset_ = offset;
+  }
+
+  /// Fills `block_` with the next frames.
+  bool decode() {
+    block_.clear();
+    used_ = 0;
+    for (int code = 0; (code = avcodec_receive_frame(codec_.get(), frame_.get())) != 0;) {
+      if (code == AVERROR_EOF) return false;
+      if (av_read_frame(format_.get(), packet_.get()) < 0) {
+        if (avcodec_send_packet(codec_.get(), nullptr) < 0) return false;
+      } else {
+        if (packet_->stream_index == stream_->index)
+          avcodec_send_packet(codec_.get(), packet_.get());
+        av_packet_unref(packet_.get());
+      }
+    }
+    block_time_ = frame_->best_effort_timestamp;
+    return convert();
+  }
+
+  bool convert() {
+    const Owned<AVFrame, av_frame_free> stereo{av_frame_alloc()};
+    const bool mono = frame_->ch_layout.nb_channels == 1;  // The resampler would lower it by 3 dB.
+    av_channel_layout_default(&stereo->ch_layout, mono ? 1 : 2);
+    if (frame_->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
+      av_channel_layout_default(&frame_->ch_layout, frame_->ch_layout.nb_channels);
+    stereo->format = AV_SAMPLE_FMT_FLT;
+    stereo->sample_rate = rate_;
+    if (swr_convert_frame(resampler_.get(), stereo.get(), frame_.get()) < 0) {
+      swr_close(resampler_.get());  // The format has changed in mid-file.
+      if (swr_convert_frame(resampler_.get(), stereo.get(), frame_.get()) < 0) return false;
+    }
+    const auto* const samples = reinterpret_cast<const float*>(stereo->data[0]);
+    for (int i = 0; i < 2 * stereo->nb_samples; ++i) block_.push_back(samples[mono ? i / 2 : i]);
+    return true;
+  }
+
+  std::unique_ptr<File> file_;
+  std::int64_t offset_ = 0;
+  Owned<AVIOContext, free_io> io_;
+  Owned<AVFormatContext, avformat_close_input> format_;
+  Owned<AVCodecContext, avcodec_free_context> codec_;
+  Owned<AVPacket, av_packet_free> packet_{av_packet_alloc()};
+  Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};
+  Owned<SwrContext, swr_free> resampler_{swr_alloc()};
+  AVStream* stream_ = nullptr;
+  int rate_ = 0;
+  std::int64_t origin_ = 0, frames_ = 0, position_ = 0, block_time_ = 0;
+  std::vector<float> block_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+Result<DecodedFile> open_with_ffmpeg(std::unique_ptr<File> file) {
+  auto decoder = std::make_unique<FfmpegDecoder>(std::move(file));
+  if (const int code = decoder->open(); code < 0) return failure(code);
+  DecodedFile opened{.rate = decoder->rate(), .channels = 2, .frames = decoder->frames()};
+  opened.decoder = std::move(decoder);
+  return opened;
+}
+
+}  // namespace earshot

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "client/music_player.hpp"
+#include "protocol/packets.hpp"
+
+namespace earshot {
+
+/// The three things that want the player's ears for long: the game's soundtrack, a menu's music,
+/// and a movie, which suspends the other two.
+class MusicSources {
+ public:
+  MusicSources(Mixer& mixer, SoundLibrary& library, const PlaybackRules& rules)
+      : mixer_{mixer},
+        game_{mixer, library, Bus::soundtrack, rules.music_crossfade},
+        menu_{mixer, library, Bus::soundtrack, rules.music_crossfade},
+        movie_{mixer, library, Bus::movie, Time{0}} {}
+
+  [[nodiscard]] Result<void> take(const protocol::MusicPacket& packet);
+  /// A server has been heard from, or has been left.
+  void begin_game() { stop_menu(); }
+  void end_game();
+
+  [[nodiscard]] Result<void> play_menu(const Playlist& tracks, bool loop_points);
+  void stop_menu();
+  [[nodiscard]] Result<void> play_movie(std::string_view name, Time offset);
+  void stop_movie() { movie_.clear(); }
+  [[nodiscard]] std::optional<Time> movie_position() const { return movie_.position(); }
+  void set_paused(Bus bus, bool paused) {
+    (bus == Bus::movie ? movie_paused_ : music_paused_) = paused;
+  }
+  void set_music_on(bool on) { music_on_ = on; }
+
+  /// Returns what to tell the server. Its commands wait until there is a clock.
+  [[nodiscard]] std::vector<protocol::MusicAck> update(bool has_clock);
+
+ private:
+  Mixer& mixer_;
+  MusicPlayer game_, menu_, movie_;
+  bool music_on_ = true, music_paused_ = false, movie_paused_ = false;
+  std::vector<std::uint8_t> partial_;
+  std::deque<protocol::MusicCommand> commands_;
+};
+
+}  // namespace earshot

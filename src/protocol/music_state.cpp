@@ -1,0 +1,145 @@
+#include "protocol/music_state.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "protocol/fields.hpp"
+
+namespace earshot::protocol {
+namespace {
+
+using Kind = MusicSession::Kind;
+
+float ratio(Time part, Time whole) {
+  return static_cast<float>(static_cast<double>(part.count()) / static_cast<double>(whole.count()));
+}
+
+/// A random first track comes from the seed, so both sides pick the same. The seed moves on.
+MusicSession started(MusicSession& pattern) {
+  if (pattern.random) {
+    std::mt19937 random{pattern.seed};
+    pattern.at.index = static_cast<std::uint8_t>(random() % pattern.tracks->size());
+    pattern.seed = static_cast<std::uint32_t>(random());
+  }
+  return pattern;
+}
+
+void stop(std::optional<MusicSession>& session, Time fade) {
+  if (!session) return;
+  session->at.fade_out = session->stopped ? std::min(session->at.fade_out, fade) : fade;
+  session->stopped = true;
+}
+
+void resume(std::optional<MusicSession>& session) {
+  if (!session || !std::exchange(session->stopped, false)) return;
+  session->at.level = 1;
+  session->at.fade_out = Time{0};
+}
+
+}  // namespace
+
+void MusicSession::advance(Time passed) {
+  if (stopped) {
+    passed = std::min(passed, at.fade_out);
+    if (passed > Time{0}) at.level *= ratio(at.fade_out - passed, at.fade_out);
+    at.fade_out -= passed;
+  } else if (at.level < 1) {
+    at.level = passed >= fade_in ? 1 : std::min(at.level + ratio(passed, fade_in), 1.0F);
+  }
+  at.position = std::min(at.position + passed, longest_duration);
+}
+
+bool MusicState::is_winding_down() const {
+  return !theme && music && music->kind == Kind::background &&
+         (!background || background->id != music->id);
+}
+
+void MusicState::start_background_if_idle() {
+  if (music || !background) return;
+  music = started(*background);
+  background->at.position = Time{0};  // The offset is for the first time only.
+}
+
+void MusicState::apply(const MusicCommand& command) {
+  using Order = MusicCommand::Kind;
+  std::optional<MusicSession> session = command.session;
+  switch (command.kind) {
+    case Order::set_background:
+    case Order::clear_background:
+      background = session;
+      // Only a track that has been heard is waited for.
+      if (music && music->kind == Kind::background && !music->begun) music.reset();
+      start_background_if_idle();
+      break;
+    case Order::play:
+      if (session) music = started(*session);
+      break;
+    case Order::play_theme:
+      if (session) theme = started(*session);
+      if (music) music->at.fade_out = Time{0};
+      if (music && command.rewinds) music->at.position = Time{0};
+      break;
+    case Order::end_theme:
+      theme.reset();
+      break;
+    case Order::stop:
+      stop(music, theme ? Time{0} : command.amount);
+      stop(theme, command.amount);
+      break;
+    case Order::resume:
+      resume(music);
+      resume(theme);
+      break;
+    case Order::set_volume:
+      volume = command.volume;
+      break;
+    case Order::set_theme_volume:
+      theme_volume = command.volume;
+      break;
+    case Order::seek:
+      if (music) music->at.position = command.amount;
+      break;
+    case Order::seek_theme:
+      if (theme) theme->at.position = command.amount;
+      break;
+    case Order::restore:
+      *this = command.state.value_or(MusicState{});
+      break;
+  }
+}
+
+std::optional<SessionId> MusicState::next_track(bool failed) {
+  MusicSession* const session = current();
+  if (session == nullptr) return std::nullopt;
+  MusicCursor& at = session->at;
+  const std::size_t size = session->tracks->size();
+
+  if (failed || session->kind == Kind::list) {
+    at.played.set(at.index);
+  } else {
+    at.played.reset();
+  }
+  if (at.played.count() >= size || is_winding_down() || (session->kind == Kind::theme && !failed)) {
+    const SessionId id = session->id;
+    finish(id);
+    return id;
+  }
+  do {
+    at.index = static_cast<std::uint8_t>((at.index + 1) % size);
+  } while (at.played[at.index]);
+  if (!failed || session->begun) at.position = Time{0};
+  at.fade_out = Time{0};
+  return std::nullopt;
+}
+
+void MusicState::finish(SessionId id) {
+  if (theme && theme->id == id) theme.reset();
+  if (!music || music->id != id) return;
+  const bool stopped = music->stopped;
+  music.reset();
+  // A background of nothing playable is not tried again.
+  if (background && background->id != id) start_background_if_idle();
+  if (stopped) stop(music, Time{0});
+}
+
+}  // namespace earshot::protocol

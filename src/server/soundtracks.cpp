@@ -1,0 +1,164 @@
+#include "server/soundtracks.hpp"
+
+#include <fmt/format.h>
+
+#include "protocol/music_fields.hpp"
+#include "protocol/sound_request.hpp"
+
+namespace earshot {
+
+using protocol::MusicAck;
+using protocol::MusicCommand;
+using protocol::MusicSession;
+using protocol::MusicState;
+
+void Soundtracks::Kept::advance_to(Time time) {
+  MusicSession* const session = state.current();
+  if (session != nullptr && connected && !needs_state && !paused && time > as_of)
+    session->advance(time - as_of);
+  as_of = std::max(as_of, time);
+}
+
+Result<MusicSession> Soundtracks::make_session(MusicSession::Kind kind, const Playlist& tracks,
+                                               const MusicOptions& options) {
+  if (options.to.kind == Audience::Kind::owner)
+    return fail(Errc::bad_argument, "music has no owner; name its players");
+  auto session = protocol::make_session(kind, tracks, options);
+  if (!session) return session;
+  constexpr protocol::SessionId last_id = 0x7fffffff;
+  session->id = last_session_ = last_session_ % last_id + 1;
+  session->random = options.random.value_or(
+      kind == MusicSession::Kind::background ? rules_.random_backgrounds : rules_.random_lists);
+  session->seed = static_cast<std::uint32_t>(random_());
+  return session;
+}
+
+void Soundtracks::order(MusicCommand command, const Audience& to) {
+  if (to.kind != Audience::Kind::owner) orders_.emplace_back(std::move(command), to);
+}
+
+Soundtracks::Kept& Soundtracks::kept_for(PlayerId player) {
+  return kept_.try_emplace(player, Kept{.state = newcomers_, .as_of = now_}).first->second;
+}
+
+void Soundtracks::update(Time now, const Send& send) {
+  now_ = now;
+  for (auto& [command, to] : std::exchange(orders_, {})) {
+    command.time = now;
+    std::ranges::sort(to.players);
+    carry_out(command, to, send);
+  }
+  for (const PlayerId player : std::exchange(needing_state_, {})) {
+    const auto found = kept_.find(player);
+    if (found == kept_.end() || !std::exchange(found->second.needs_state, false)) continue;
+    Kept& kept = found->second;
+    kept.as_of = now;
+    const MusicState& state = kept.state;
+    // A game with no music sends no bytes for it.
+    if (kept.commands == 0 && state.current() == nullptr && state.volume == 1 &&
+        state.theme_volume == 1)
+      continue;
+    ++kept.commands;
+    send(player, {.kind = MusicCommand::Kind::restore, .time = now, .state = state});
+  }
+}
+
+void Soundtracks::carry_out(const MusicCommand& command, const Audience& to, const Send& send) {
+  const bool only = to.kind == Audience::Kind::only;
+  for (const PlayerId player : to.players) (void)kept_for(player);
+  if (!only) newcomers_.apply(command);
+  for (auto& [player, kept] : kept_) {
+    if (std::ranges::binary_search(to.players, player) != only) continue;
+    kept.advance_to(now_);
+    kept.state.apply(command);
+    if (!kept.connected || kept.needs_state) continue;
+    ++kept.commands;
+    send(player, command);
+  }
+}
+
+void Soundtracks::connect(PlayerId player) {
+  Kept& kept = kept_for(player);
+  kept = {.state = std::move(kept.state), .as_of = now_, .connected = true, .needs_state = true};
+  kept.state.start_background_if_idle();  // The player may have its files by now.
+  needing_state_.push_back(player);
+}
+
+void Soundtracks::disconnect(PlayerId player, Time delay) {
+  const auto found = kept_.find(player);
+  if (found == kept_.end()) return;
+  Kept& kept = found->second;
+  kept.advance_to(now_);
+  MusicSession* const session = kept.state.current();
+  // The last moments never reached the player's ears.
+  if (session != nullptr && kept.connected && !kept.needs_state && !kept.paused &&
+      !session->stopped) {
+    session->at.position = std::max(session->at.position - delay, Time{0});
+  }
+  kept.connected = kept.needs_state = false;
+}
+
+void Soundtracks::forget(PlayerId player) {
+  if (const auto found = kept_.find(player); found != kept_.end() && !found->second.connected)
+    kept_.erase(found);
+}
+
+void Soundtracks::take(PlayerId player, const MusicAck& ack) {
+  Kept& kept = kept_for(player);
+  MusicState& state = kept.state;
+  if (ack.commands < kept.first_command || ack.commands > kept.commands || kept.needs_state) return;
+  kept.advance_to(now_);
+  if (ack.kind == MusicAck::Kind::finished) {
+    state.finish(ack.session);
+    return;
+  }
+
+  std::optional<MusicSession>& session =
+      state.theme && state.theme->id == ack.session ? state.theme : state.music;
+  const bool is_stale = ack.kind == MusicAck::Kind::snapshot
+                            ? !state.theme || state.theme->id != ack.theme
+                            : ack.kind == MusicAck::Kind::progress && ack.commands != kept.commands;
+  if (is_stale || !session || session->id != ack.session ||
+      !protocol::fits(ack.at, session->tracks->size()))
+    return;
+  session->at = ack.at;
+  session->begun = session->begun || ack.kind == MusicAck::Kind::selected;
+  if (&*session != state.current()) return;
+  kept.paused = ack.paused;
+  constexpr Time oldest_report = std::chrono::seconds{60};
+  if (!ack.paused) session->advance(std::clamp(now_ - ack.time, Time{0}, oldest_report));
+}
+
+MusicState Soundtracks::state_of(PlayerId player) const {
+  const auto found = kept_.find(player);
+  if (found == kept_.end()) return newcomers_;
+  Kept kept = found->second;
+  kept.advance_to(now_);
+  return kept.state;
+}
+
+Soundtracks::Snapshot Soundtracks::snapshot() const {
+  Snapshot all{last_session_, newcomers_, {}};
+  for (const auto& [player, kept] : kept_) all.players.emplace_back(player, state_of(player));
+  return all;
+}
+
+void Soundtracks::restore(Snapshot snapshot) {
+  const std::map<PlayerId, Kept> before = std::exchange(kept_, {});
+  orders_.clear();
+  last_session_ = snapshot.last_session;
+  newcomers_ = std::move(snapshot.newcomers);
+  for (auto& [player, state] : snapshot.players) kept_for(player).state = std::move(state);
+  for (const auto& [player, old] : before) {
+    if (!old.connected) continue;
+    Kept& kept = kept_for(player);
+    kept.connected = kept.needs_state = true;
+    kept.paused = old.paused;
+    // The save's session ids may be those that the client is still reporting on.
+    kept.commands = old.commands;
+    kept.first_command = old.commands + 1;
+    needing_state_.push_back(player);
+  }
+}
+
+}  // namespace earshot
