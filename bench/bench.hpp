@@ -1,5 +1,7 @@
 #pragma once
 
+#include <malloc.h>
+
 #include <ctime>
 #include <string>
 #include <vector>
@@ -14,6 +16,8 @@ inline double thread_seconds() {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
+
+inline std::size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 /// Ends the run if a benchmark did not do the work that it claims.
 void require(bool condition, const std::string& what);
@@ -30,5 +34,6 @@ void bench_quality();
 void bench_burst();
 void bench_world();
 void bench_wire();
+void bench_streams();
 
 }  // namespace earshot::bench

@@ -11,7 +11,7 @@ namespace earshot::bench {
 /// A server and one client with nothing between them.
 class LocalGame {
  public:
-  LocalGame(const std::shared_ptr<test::MemoryFiles>& files, const PlaybackRules& rules)
+  LocalGame(const std::shared_ptr<const Mount>& files, const PlaybackRules& rules)
       : server{Server::create({.send =
                                    [this](PlayerId, Delivery, Packet packet) {
                                      require(client.receive(packet).has_value(),

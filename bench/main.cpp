@@ -22,7 +22,8 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
                                                       {"quality", bench_quality},
                                                       {"burst", bench_burst},
                                                       {"world", bench_world},
-                                                      {"wire", bench_wire}});
+                                                      {"wire", bench_wire},
+                                                      {"streams", bench_streams}});
 
 }  // namespace
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <numbers>
@@ -19,8 +18,6 @@ constexpr int names = 200;
 constexpr Time shot_length = 500ms;
 // A new link is treated as lossy for its first five seconds.
 constexpr int warm_up_ticks = 120, rounds = 8, ticks_per_round = 20;
-
-std::size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 /// Packets end to end, in memory that is set aside beforehand.
 class Tray {

@@ -151,6 +151,39 @@ TEST_F(Scene, TheTraceSaysWhoHeardEachSoundAndWhyTheOthersDidNot) {
                   R"("player":"bob","bytes":[0-9]+,"bytes_per_second":[0-9.]+,"delay_ms":7)"));
 }
 
+TEST_F(Scene, MusicSavesAndRestoresAreHeard) {
+  const Signal day = noise(576'000, 1);
+  const Signal battle = noise(96'000, 2);
+  const Signal fanfare = noise(24'000, 3);
+  folder.write("day.wav", float_wav(day));
+  folder.write("battle.wav", float_wav(battle));
+  folder.write("fanfare.wav", float_wav(fanfare));
+  const Run run = render(R"(
+    local ann = join("ann")
+    music.background({"day.wav", "tone.wav"}, {random = false})
+    wait(1) music.play({"battle.wav"}, {to = ann})
+    wait(1) music.theme("fanfare.wav")
+    wait(2) local state = save()
+    music.stop{fade = true}
+    wait(3) music.resume()
+    wait(1) restore(state)
+    wait(1))");
+  ASSERT_EQ(run.status, 0) << run.err;
+  for (const auto& [at, track, position] : {std::tuple{0.1, &day, 0.1},
+                                            {1.1, &battle, 0.1},
+                                            {2.1, &fanfare, 0.1},
+                                            {2.6, &battle, 1.1},
+                                            {3.6, &day, 0.1},
+                                            {7.1, &day, 2.6},
+                                            {8.1, &day, 0.6}}) {
+    EXPECT_LT(largest_difference(heard(0, at, at + 0.3),
+                                 View{*track}.subspan(std::lround(position * 48'000), 14'400)),
+              2e-4)
+        << at;
+  }
+  EXPECT_EQ(peak(heard(0, 6.01, 7)), 0);
+}
+
 TEST_F(Scene, TheSameSeedGivesTheSameBytes) {
   const std::string scene = R"(
     join("ann")
@@ -193,6 +226,10 @@ TEST_F(Scene, AMistakeNamesItsLine) {
            {R"(sound("../tone.wav"))", "outside the mounts"},
            {R"(ann.face(90))", "with a colon"},
            {R"(ann:fly())", "fly"},
+           {R"(music.play({}))", "1 to 256 tracks"},
+           {R"(music.background({"gone.ogg"}))", "gone.ogg: no such file"},
+           {R"(music.stop{fdae = true})", "unknown option 'fdae'"},
+           {R"(restore("some other bytes"))", "not an Earshot save"},
            {R"(join("ann"))", "joined already"},
            {R"(limits{voices = 1})", "before the first join"},
            {R"(wait(-1))", "not -1"},

@@ -147,6 +147,37 @@ Samples boat() {
   return samples;
 }
 
+struct Note {
+  double beat, semitone;  // Above G3.
+};
+
+/// A soft harp, in the key of the chimes. Nothing is left ringing at the end.
+Samples harp(double seconds_per_beat, double seconds, std::initializer_list<Note> notes) {
+  Samples samples = silence(seconds);
+  for (const Note& note : notes) {
+    const double start = note.beat * seconds_per_beat;
+    const Samples string =
+        struck(std::min(4.0, seconds - start), 196 * std::pow(2, note.semitone / 12),
+               {{1, 1, 1.1}, {2, 0.35, 0.5}, {3, 0.14, 0.3}, {4, 0.05, 0.15}});
+    const auto first = static_cast<std::size_t>(start * rate);
+    for (std::size_t i = 0; i < string.size() && first + i < samples.size(); ++i)
+      samples[first + i] += string[i];
+  }
+  return samples;
+}
+
+Samples evening() {
+  return harp(0.6, 21, {{0, 0},   {1, 7},  {2, 12}, {3, 16},  {4, 19},  {6, 16},  {7, 14},
+                        {8, -3},  {9, 4},  {10, 9}, {11, 12}, {12, 16}, {14, 14}, {15, 12},
+                        {16, -7}, {17, 0}, {18, 9}, {19, 12}, {20, 21}, {22, 19}, {23, 16},
+                        {24, -5}, {25, 2}, {26, 7}, {27, 14}, {28, 0},  {28, 12}});
+}
+
+Samples fanfare() {
+  return harp(0.14, 3,
+              {{0, 0}, {1, 7}, {2, 12}, {3, 16}, {4, 19}, {5, 24}, {8, 12}, {8, 19}, {8, 28}});
+}
+
 bool write(const std::filesystem::path& path, Samples samples, int channels = 1) {
   const double peak =
       std::abs(std::ranges::max(samples, {}, [](double sample) { return std::abs(sample); }));
@@ -168,19 +199,20 @@ bool write(const std::filesystem::path& path, Samples samples, int channels = 1)
 
 int main(int argc, char** argv) {
   const std::filesystem::path folder = argc > 1 ? argv[1] : ".";
-  const bool written = write(folder / "bell.ogg", struck(7, 392,
-                                                         {{0.5, 0.5, 3},
-                                                          {1, 1, 1.8},
-                                                          {1.5, 0.25, 1.1},
-                                                          {2, 0.6, 1.2},
-                                                          {2.5, 0.2, 0.6},
-                                                          {3, 0.25, 0.5},
-                                                          {4.07, 0.12, 0.25},
-                                                          {5.43, 0.06, 0.12}})) &&
-                       write(folder / "chime.ogg",
-                             struck(3, 784, {{1, 1, 0.8}, {2.76, 0.2, 0.25}, {5.4, 0.06, 0.08}})) &&
-                       write(folder / "brook.ogg", brook()) &&
-                       write(folder / "breeze.ogg", breeze(), 2) &&
-                       write(folder / "bird.ogg", bird()) && write(folder / "boat.flac", boat());
+  const bool written =
+      write(folder / "bell.ogg", struck(7, 392,
+                                        {{0.5, 0.5, 3},
+                                         {1, 1, 1.8},
+                                         {1.5, 0.25, 1.1},
+                                         {2, 0.6, 1.2},
+                                         {2.5, 0.2, 0.6},
+                                         {3, 0.25, 0.5},
+                                         {4.07, 0.12, 0.25},
+                                         {5.43, 0.06, 0.12}})) &&
+      write(folder / "chime.ogg",
+            struck(3, 784, {{1, 1, 0.8}, {2.76, 0.2, 0.25}, {5.4, 0.06, 0.08}})) &&
+      write(folder / "brook.ogg", brook()) && write(folder / "breeze.ogg", breeze(), 2) &&
+      write(folder / "evening.ogg", evening()) && write(folder / "fanfare.ogg", fanfare()) &&
+      write(folder / "bird.ogg", bird()) && write(folder / "boat.flac", boat());
   return written ? 0 : 1;
 }

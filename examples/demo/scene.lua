@@ -12,6 +12,10 @@ local brook = sound("brook.ogg", {
   at = {-3, 3, 0}, loop = true, min_distance = 2, range = 40, fade_in = 2,
 })
 
+music.volume(0.25)
+music.theme_volume(0.3)
+music.background({"evening.ogg"}, {fade_in = 1})
+
 local function bird(at)
   sound("bird.ogg", {at = at, volume = 0.7, pitch = 0.9 + 0.2 * math.random(), min_distance = 3})
 end
@@ -50,7 +54,9 @@ boat:remove()
 -- She walks down to the water.
 ann:face(-20, 2)
 ann:move({-2, 1.5, 0}, 4)
-wait(4)
+wait(2)
+music.theme("fanfare.ogg") -- The harp then goes on from where it was.
+wait(2)
 bird({-6, 10, 5})
 wait(2)
 chimes({12, 9, 7, 4, 2, 4, 0}, 0.4)
@@ -69,6 +75,7 @@ wait(3)
 chimes({0, 7, 12, 16}, 0.35)
 wait(2)
 
+music.stop{fade = true}
 breeze:stop{fade = 3}
 brook:stop{fade = 3}
 wait(3.8)
