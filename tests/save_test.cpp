@@ -51,7 +51,7 @@ TEST_F(Saves, MusicAndEffectsComeBackWhereTheyWereAndHandlesWork) {
   game.server->stop(hum);
   ASSERT_TRUE(music.play({"b"}));
   game.wait(3s);
-  const SoundId later = game.play("c", {.loop = true});
+  const SoundId later = game.play("c", {.volume = 0.25, .loop = true});
   game.wait(10s - game.now());
 
   ASSERT_TRUE(game.server->restore(saved, game.now()));
@@ -67,6 +67,47 @@ TEST_F(Saves, MusicAndEffectsComeBackWhereTheyWereAndHandlesWork) {
             2e-4);
   EXPECT_EQ(largest_difference(ann.right(11'010ms, 11'900ms), ann.left(11'010ms, 11'900ms)), 0);
   EXPECT_NE(game.play("c"), later);
+}
+
+TEST_F(Saves, ABackgroundThatBeganAsItsReplacementTravelledIsTheOneSaved) {
+  const Player& bob = game.join({.link = {.latency = 200ms}});
+  ASSERT_TRUE(music.set_background({"L"}));
+  ASSERT_TRUE(music.play({"a"}));
+  game.wait(1100ms);
+  ASSERT_TRUE(music.set_background({"b"}));
+  game.wait(2900ms);
+  const Bytes saved = save();
+  game.wait(1s);
+  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  game.wait(2s);
+  EXPECT_TRUE(hears(bob, 5500ms, 'L', 3500ms));
+}
+
+TEST_F(Saves, ASeekUnderAThemeIsSaved) {
+  ASSERT_TRUE(music.play({"L"}));
+  game.wait(1s);
+  ASSERT_TRUE(music.play_theme({"t"}));
+  music.seek(7s);
+  game.wait(500ms);
+  const Bytes saved = save();
+  game.wait(1500ms);
+  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  game.wait(1500ms);
+  EXPECT_TRUE(hears(ann, 4s, 'L', 7500ms));
+}
+
+TEST_F(Saves, ASeekThatCrossesTheReportOfAStartIsSaved) {
+  const Player& bob = game.join({.link = {.latency = 100ms}});
+  game.wait(1s);
+  ASSERT_TRUE(music.play({"L"}));
+  game.wait(50ms);
+  music.seek(7s);
+  game.wait(200ms);
+  const Bytes saved = save();
+  game.wait(750ms);
+  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  game.wait(1500ms);
+  EXPECT_TRUE(hears(bob, 3s, 'L', 8200ms));
 }
 
 TEST_F(Saves, ASaveJustAfterATrackEndsOnASlowLinkResumesInTheNext) {

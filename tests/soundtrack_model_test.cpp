@@ -34,7 +34,7 @@ struct Model {
   void set_background(const Tracks& tracks) {
     background = tracks;
     if (!music || (music->repeats && !music->heard))
-      start_background();
+      start_background(music && music->stopped);
     else
       music->replaced = music->repeats;
   }
@@ -58,6 +58,7 @@ struct Model {
       theme.reset();
     else if (now.queue.empty() || now.replaced)
       start_background();
+    if (music && !music->stopped) music->heard = true;
     return level;
   }
 };
@@ -89,6 +90,7 @@ void order_anything(Soundtrack music, Model& model) {
     case 3:
       RC_ASSERT(music.play(names).has_value());
       model.music = {tracks};
+      if (model.theme && model.theme->stopped) model.theme.reset();
       break;
     case 4:
       RC_ASSERT(music.play_theme(names).has_value());
@@ -126,6 +128,7 @@ RC_GTEST_PROP(SoundtrackModel, WhatIsHeardIsWhatTheRulesSay, ()) {
       samples.resize(samples.size() + rate / 2,
                      static_cast<float>(track * steps_per_track + part) / 16);
     }
+    samples.resize(samples.size() - 8);  // So that it ends before the next command, not with it.
     game.files->add(std::to_string(track), float_wav(samples, rate));
   }
   Player& ann = game.join({.client = {.rate = rate, .buffer = 120ms, .loading = Loading::in_step}});
@@ -154,7 +157,8 @@ RC_GTEST_PROP(SoundtrackModel, WhatIsHeardIsWhatTheRulesSay, ()) {
       game.wait(step);
       game.reconnect(ann);
     }
-    order_anything(game.server->soundtrack(), model);
+    // A track may have ended just before the save, and only the client can find that out.
+    if (chance != 1) order_anything(game.server->soundtrack(), model);
     const Time began = game.now();
     game.wait(step);
     const int expected = model.play();

@@ -61,6 +61,37 @@ TEST_F(Music, AListPlaysEachPlayableTrackOnceAndThenTheBackgroundAgain) {
   EXPECT_EQ(ann.problems.size(), 2);
 }
 
+TEST_F(Music, AStopOutlastsANewBackgroundForALateJoinerToo) {
+  ASSERT_TRUE(music.set_background({"L"}));
+  music.stop();
+  ASSERT_TRUE(music.set_background({"b"}));
+  game.wait(1s);
+  const Player& bob = game.join();
+  game.wait(2s);
+  music.resume();
+  game.wait(1500ms);
+  EXPECT_EQ(each_second(bob, 2, 4), "-b");
+}
+
+TEST_F(Music, AListPlaysAfterAThemeWasStopped) {
+  const Player& ann = game.join();
+  ASSERT_TRUE(music.play_theme({"L"}));
+  game.wait(1s);
+  music.stop();
+  game.wait(1s);
+  ASSERT_TRUE(music.play({"a"}));
+  game.wait(1500ms);
+  EXPECT_EQ(each_second(ann, 0, 3), "L-a");
+}
+
+TEST_F(Music, AnOffsetPastTheFirstTrackStartsTheNextFromItsTopForALateJoiner) {
+  ASSERT_TRUE(music.play({"a", "L"}, {.offset = 2500ms}));
+  game.wait(1s);
+  const Player& bob = game.join();
+  game.wait(1500ms);
+  EXPECT_LT(position_in('L', bob, 2s), 1100ms);
+}
+
 TEST_F(Music, ListsOfNothingPlayableEndCleanly) {
   const Player& ann = game.join();
   ASSERT_TRUE(music.set_background({"x", "y"}));
@@ -72,7 +103,7 @@ TEST_F(Music, ListsOfNothingPlayableEndCleanly) {
   game.wait(1s);
   ASSERT_TRUE(music.play({"x"}));
   game.wait(1s);
-  EXPECT_EQ(each_second(ann, 0, 4), "-L??");
+  EXPECT_EQ(each_second(ann, 0, 4), "-L?L");
   EXPECT_TRUE(hears(ann, 2100ms, 'L', 1100ms));
   EXPECT_TRUE(hears(ann, 3100ms, 'L', 100ms));
 }
@@ -196,11 +227,11 @@ TEST_F(Music, SeeksAndReturnsFromAThemeAreExactInEachFormat) {
     const Player& ann = game.join();
     const Time began = game.now();
     music.set_volume(0.5);
-    ASSERT_TRUE(music.play({std::to_string(format)}));
+    ASSERT_TRUE(music.play({std::to_string(format)}, {.to = Audience::only(ann.id)}));
     game.wait(500ms);
     music.seek(7'654'250us);
     game.wait(1'111'125us);
-    ASSERT_TRUE(music.play_theme({"t"}));
+    ASSERT_TRUE(music.play_theme({"t"}, {.to = Audience::only(ann.id)}));
     game.wait(2s);
     EXPECT_TRUE(hears(ann, began + 506ms, 'f', 7'660'250us, 1s, 0.5)) << format;
     EXPECT_TRUE(hears(ann, began + 2'617'125us, 'f', 8'771'375us, 800ms, 0.5)) << format;

@@ -34,7 +34,6 @@ void MusicPlayer::apply(const protocol::MusicCommand& command, std::int64_t fram
   state_.apply(command);
   ++commands_;
   next_report_ = 0;
-  if (command.kind == Order::restore) carries_over_ = true;
 
   const MusicSession* const session = state_.current();
   if (command.kind == Order::play_theme && state_.music && state_.theme) {
@@ -52,6 +51,8 @@ void MusicPlayer::apply(const protocol::MusicCommand& command, std::int64_t fram
   if (interrupts(command.kind, before, state_)) {
     silence();
     start_at_ = cursor_;
+    // A state may have run past its track's end before the server knew; an offset has not.
+    carries_over_ = command.kind == Order::restore && session != nullptr && session->begun;
   } else if (command.kind == Order::stop) {
     if (is_playing()) deck_->release(cursor_, session->at.fade_out);
     if (!is_playing() || !session->is_audible()) deck_.reset();
@@ -70,6 +71,7 @@ void MusicPlayer::clear(Time fade) {
   cursor_ = std::max(cursor_, horizon());
   silence(fade);
   state_ = {};
+  carries_over_ = false;
   acks_.clear();
   commands_ = 0;
 }

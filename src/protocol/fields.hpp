@@ -30,7 +30,7 @@ template <class Wire, class Optional, class Describe>
   bool present = field.has_value();
   if (!wire.flag(present)) return false;
   if constexpr (Wire::reading) {
-    if (present) field.emplace();
+    if (present) field = typename Optional::value_type{};
   }
   return !field.has_value() || describe(*field);
 }

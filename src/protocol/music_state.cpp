@@ -60,19 +60,27 @@ void MusicState::start_background_if_idle() {
   background->at.position = Time{0};  // The offset is for the first time only.
 }
 
+void MusicState::set_background(const std::optional<MusicSession>& session) {
+  background = session;
+  const bool stopped = music && music->stopped;
+  // Only a track that has been heard is waited for.
+  if (music && (music->kind != Kind::background || music->begun)) return;
+  music.reset();
+  start_background_if_idle();
+  if (stopped) stop(music, Time{0});
+}
+
 void MusicState::apply(const MusicCommand& command) {
   using Order = MusicCommand::Kind;
   std::optional<MusicSession> session = command.session;
   switch (command.kind) {
     case Order::set_background:
     case Order::clear_background:
-      background = session;
-      // Only a track that has been heard is waited for.
-      if (music && music->kind == Kind::background && !music->begun) music.reset();
-      start_background_if_idle();
+      set_background(session);
       break;
     case Order::play:
       if (session) music = started(*session);
+      if (theme && theme->stopped) theme.reset();  // It would never give way.
       break;
     case Order::play_theme:
       if (session) theme = started(*session);

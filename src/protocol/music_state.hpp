@@ -63,6 +63,7 @@ struct MusicState {
   /// Does nothing unless the music or the theme has this id.
   void finish(SessionId id);
   void start_background_if_idle();
+  void set_background(const std::optional<MusicSession>& session);
 };
 
 struct MusicCommand {

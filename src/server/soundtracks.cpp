@@ -19,6 +19,15 @@ void Soundtracks::Kept::advance_to(Time time) {
   as_of = std::max(as_of, time);
 }
 
+void Soundtracks::Kept::fall_back_to(protocol::SessionId id) {
+  if (!last_background || last_background->id != id) return;
+  if (state.music && (state.music->id == id || state.music->kind != MusicSession::Kind::background))
+    return;
+  const bool stopped = state.music && state.music->stopped;
+  state.music = last_background;
+  state.music->stopped = stopped;
+}
+
 Result<MusicSession> Soundtracks::make_session(MusicSession::Kind kind, const Playlist& tracks,
                                                const MusicOptions& options) {
   if (options.to.kind == Audience::Kind::owner)
@@ -70,9 +79,14 @@ void Soundtracks::carry_out(const MusicCommand& command, const Audience& to, con
   for (auto& [player, kept] : kept_) {
     if (std::ranges::binary_search(to.players, player) != only) continue;
     kept.advance_to(now_);
+    if (command.kind == MusicCommand::Kind::set_background ||
+        command.kind == MusicCommand::Kind::clear_background)
+      kept.last_background = kept.state.background;
     kept.state.apply(command);
     if (!kept.connected || kept.needs_state) continue;
     ++kept.commands;
+    if (command.kind == MusicCommand::Kind::seek) kept.music_sought = kept.commands;
+    if (command.kind == MusicCommand::Kind::seek_theme) kept.theme_sought = kept.commands;
     send(player, command);
   }
 }
@@ -113,6 +127,8 @@ void Soundtracks::take(PlayerId player, const MusicAck& ack) {
     return;
   }
 
+  if (ack.kind == MusicAck::Kind::selected) kept.fall_back_to(ack.session);
+
   std::optional<MusicSession>& session =
       state.theme && state.theme->id == ack.session ? state.theme : state.music;
   const bool is_stale = ack.kind == MusicAck::Kind::snapshot
@@ -121,11 +137,19 @@ void Soundtracks::take(PlayerId player, const MusicAck& ack) {
   if (is_stale || !session || session->id != ack.session ||
       !protocol::fits(ack.at, session->tracks->size()))
     return;
-  session->at = ack.at;
   session->begun = session->begun || ack.kind == MusicAck::Kind::selected;
+  if (ack.commands < (&session == &state.theme ? kept.theme_sought : kept.music_sought)) {
+    // The client will seek in the track that it names.
+    session->at.index = ack.at.index;
+    session->at.played = ack.at.played;
+    return;
+  }
+  session->at = ack.at;
   if (&*session != state.current()) return;
   kept.paused = ack.paused;
   constexpr Time oldest_report = std::chrono::seconds{60};
+  // The client works ahead, so it may speak of a moment between the last tick and the next.
+  kept.as_of = std::clamp<Time>(ack.time, now_, now_ + std::chrono::seconds{1});
   if (!ack.paused) session->advance(std::clamp(now_ - ack.time, Time{0}, oldest_report));
 }
 

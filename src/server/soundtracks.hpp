@@ -50,7 +50,12 @@ class Soundtracks {
     std::uint32_t commands = 0;       // Sent on this connection.
     std::uint32_t first_command = 0;  // Acknowledgements from before this one are of another world.
 
+    std::uint32_t music_sought = 0, theme_sought = 0;  // The numbers of the last seeks.
+    std::optional<protocol::MusicSession> last_background{};
+
     void advance_to(Time time);
+    /// The client began the last background before it learned of the one that replaces it.
+    void fall_back_to(protocol::SessionId id);
   };
 
   [[nodiscard]] Kept& kept_for(PlayerId player);

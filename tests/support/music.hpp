@@ -35,9 +35,9 @@ class MusicTest : public testing::Test {
 
   /// The track that begins at `at`, or '-' for silence and '?' for anything else.
   [[nodiscard]] char track_at(const Player& player, Time at) const {
-    const View heard = player.left(at, at + 10ms);
+    const View heard = player.left(at + 10ms, at + 20ms);  // What it replaced has faded by then.
     for (const auto& [name, samples] : tracks) {
-      if (largest_difference(heard, View{samples}.first(480)) < 2e-4) return name;
+      if (largest_difference(heard, View{samples}.subspan(480, 480)) < 2e-4) return name;
     }
     return peak(heard) < 1e-4 ? '-' : '?';
   }
