@@ -50,6 +50,7 @@ double rms_difference(View a, View b) {
   return rms(difference);
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name.
 void PrintTo(const Format& format, std::ostream* out) {
   *out << format.name;
 }  // NOLINT: GoogleTest's name.
@@ -98,7 +99,7 @@ TEST_P(EachFormat, DamageGivesAnErrorOrFiniteSamplesAndNoLargeAllocation) {
   std::mt19937 random{7};
   const Blob start = file.substr(0, 12'000);
   for (int round = 0; round < 150; ++round) {
-    Blob damaged = start.substr(0, round < 50 ? round * 3 : start.size());
+    Blob damaged = start.substr(0, round < 50 ? std::size_t{3} * round : start.size());
     for (int i = 0; i < 4 && round >= 50; ++i) {
       damaged[random() % (round % 2 == 0 ? 100 : damaged.size())] =
           static_cast<char>(round % 3 == 0 ? 0xff : random());

@@ -184,6 +184,23 @@ TEST_F(Scene, MusicSavesAndRestoresAreHeard) {
   EXPECT_EQ(peak(heard(0, 6.01, 7)), 0);
 }
 
+TEST_F(Scene, MusicGoesOnFromWhereAPlayerLeftOnASlowLink) {
+  const Signal day = noise(384'000, 1);
+  folder.write("day.wav", float_wav(day));
+  const Run run = render(R"(
+    local ann = join("ann")
+    music.play({"day.wav"})
+    wait(3) ann:leave()
+    wait(1) join("ann")
+    wait(2))",
+                         "--latency 200 --jitter 50");
+  ASSERT_EQ(run.status, 0) << run.err;
+  const auto position = [&](double at) {
+    return static_cast<double>(locate(heard(0, at, at + 0.005), day, 0, 380'000)) / 48'000;
+  };
+  EXPECT_NEAR(position(5) - 1, position(2.5) + 0.5, 0.1);
+}
+
 TEST_F(Scene, TheSameSeedGivesTheSameBytes) {
   const std::string scene = R"(
     join("ann")

@@ -53,7 +53,7 @@ class Transport : public testing::Test {
 
   EnetServer server_ =
       EnetServer::listen({.identify = identify,
-                          .on_join = [](auto...) {},
+                          .on_join = [](const auto&...) {},
                           .on_packet = [this](PlayerId id, Packet packet) { echo(id, packet); },
                           .on_leave = [this](PlayerId) { ++left; }})
           .value();

@@ -37,6 +37,12 @@ struct PlayerStats {
   Time delay{0};  ///< As the client reports it.
 };
 
+/// How much a player who leaves has heard, which is where their music goes on from.
+enum class Departure {
+  cut_off,    ///< What was still on its way to their ears is lost.
+  heard_out,  ///< Their client plays on until it has heard this moment.
+};
+
 /// Unless it says otherwise, a callback runs at the end of `update` or `receive` and may call the
 /// server, other than those two, `save` and `restore`.
 struct ServerOptions {
@@ -94,7 +100,7 @@ class Server {
 
   /// Starts a connection. The player is brought up to date at the next update.
   Result<void> add_player(PlayerId player, Vec3 at = {});
-  void remove_player(PlayerId player);
+  void remove_player(PlayerId player, Departure departure = Departure::cut_off);
   /// The server uses this only to decide what to send. What is heard follows the client's listener.
   void place_player(PlayerId player, Vec3 at);
   /// The player hears sounds on this entity with no place, and no other sound can steal their

@@ -81,9 +81,9 @@ class Server::Impl : public Realm {
     return {};
   }
 
-  void remove(PlayerId id) {
+  void remove(PlayerId id, Departure departure) {
     if (const RemotePlayer* player = players.find(id))
-      soundtracks.disconnect(id, player->stats().delay);
+      soundtracks.disconnect(id, departure == Departure::cut_off ? player->stats().delay : Time{0});
     players.erase(id);
   }
 
@@ -91,7 +91,7 @@ class Server::Impl : public Realm {
     const RemotePlayer* const player = players.find(id);
     const std::optional<Error> offence = player != nullptr ? player->offence() : std::nullopt;
     if (!offence) return;
-    remove(id);
+    remove(id, Departure::cut_off);
     if (!options.on_player_dropped) return;
     options.on_player_dropped(
         id, {offence->code, fmt::format("player {} was dropped: {}", static_cast<std::uint64_t>(id),
@@ -188,7 +188,9 @@ Result<void> Server::add_player(PlayerId player, Vec3 at) {
   return {};
 }
 
-void Server::remove_player(PlayerId player) { impl_->remove(player); }
+void Server::remove_player(PlayerId player, Departure departure) {
+  impl_->remove(player, departure);
+}
 
 void Server::place_player(PlayerId player, Vec3 at) {
   RemotePlayer* const found = impl_->players.find(player);

@@ -100,7 +100,7 @@ void Game::reconnect(Player& player, Vec3 at) const {
   EXPECT_TRUE(server->add_player(player.id, at));
 }
 
-SoundId Game::play(const std::string& name, const SoundOptions& options) {
+SoundId Game::play(const std::string& name, const SoundOptions& options) const {
   return server->play(name, options).value();
 }
 
@@ -113,7 +113,7 @@ void Game::wait(Time duration) {
   }
 }
 
-void Game::run(Player& player, Time until) {
+void Game::run(Player& player, Time until) const {
   for (; player.clock() < until; player.render_block()) {
     player.down.deliver(player.clock(),
                         [&](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {

@@ -75,7 +75,7 @@ class Game {
   /// Carries out what was asked, at the present time, and lets `duration` pass.
   void wait(Time duration);
   /// Plays a sound that must be accepted.
-  SoundId play(const std::string& name, const SoundOptions& options = {});
+  SoundId play(const std::string& name, const SoundOptions& options = {}) const;
   [[nodiscard]] Time now() const { return now_; }
 
   std::shared_ptr<MemoryFiles> files = std::make_shared<MemoryFiles>();
@@ -85,7 +85,7 @@ class Game {
   std::uint64_t seed = 1;
 
  private:
-  void run(Player& player, Time until);
+  void run(Player& player, Time until) const;
 
   Time now_;
   std::deque<Player> players_;

@@ -91,12 +91,12 @@ void Stage::connect(const Actor& actor) {
   describe_to_server(actor);
 }
 
-void Stage::disconnect(PlayerId player) {
+void Stage::disconnect(PlayerId player, Departure departure) {
   const auto connection = connected_.extract(player);
   if (const auto stats = server_->stats(player); stats && connection && hooks_.trace != nullptr) {
     hooks_.trace->note_player(connection.mapped().name, *stats, now_ - connection.mapped().since);
   }
-  server_->remove_player(player);
+  server_->remove_player(player, departure);
 }
 
 void Stage::disconnect_all() {
@@ -150,7 +150,7 @@ void Stage::leave(PlayerId player) {
   Actor& leaver = actor(player);
   leaver.pose.present = false;
   server_->remove_entity(leaver.body);
-  disconnect(player);
+  disconnect(player, Departure::heard_out);
   announce(leaver);
 }
 

@@ -105,7 +105,7 @@ class Stage {
 
   /// Does nothing more for a player who is connected.
   void connect(const Actor& actor);
-  void disconnect(PlayerId player);
+  void disconnect(PlayerId player, Departure departure = Departure::cut_off);
   void disconnect_all();
 
   // For scripts.
