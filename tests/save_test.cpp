@@ -75,6 +75,7 @@ TEST_F(Saves, ABackgroundThatBeganAsItsReplacementTravelledIsTheOneSaved) {
   ASSERT_TRUE(music.play({"a"}));
   game.wait(1100ms);
   ASSERT_TRUE(music.set_background({"b"}));
+  ASSERT_TRUE(music.set_background({"c"}));
   game.wait(2900ms);
   const Bytes saved = save();
   game.wait(1s);

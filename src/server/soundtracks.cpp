@@ -19,12 +19,25 @@ void Soundtracks::Kept::advance_to(Time time) {
   as_of = std::max(as_of, time);
 }
 
+void Soundtracks::Kept::note_sending(MusicCommand::Kind order) {
+  using Order = MusicCommand::Kind;
+  constexpr std::size_t most_replaced = 16;  // A client that never answers must not grow the list.
+  ++commands;
+  if (order == Order::seek) music_sought = commands;
+  if (order == Order::seek_theme) theme_sought = commands;
+  if ((order == Order::set_background || order == Order::clear_background) && state.background &&
+      replaced.size() < most_replaced)
+    replaced.push_back({commands, *state.background});
+}
+
 void Soundtracks::Kept::fall_back_to(protocol::SessionId id) {
-  if (!last_background || last_background->id != id) return;
+  const auto old =
+      std::ranges::find(replaced, id, [](const Replaced& entry) { return entry.background.id; });
+  if (old == replaced.end()) return;
   if (state.music && (state.music->id == id || state.music->kind != MusicSession::Kind::background))
     return;
   const bool stopped = state.music && state.music->stopped;
-  state.music = last_background;
+  state.music = old->background;
   state.music->stopped = stopped;
 }
 
@@ -79,15 +92,10 @@ void Soundtracks::carry_out(const MusicCommand& command, const Audience& to, con
   for (auto& [player, kept] : kept_) {
     if (std::ranges::binary_search(to.players, player) != only) continue;
     kept.advance_to(now_);
-    if (command.kind == MusicCommand::Kind::set_background ||
-        command.kind == MusicCommand::Kind::clear_background)
-      kept.last_background = kept.state.background;
+    const bool is_told = kept.connected && !kept.needs_state;
+    if (is_told) kept.note_sending(command.kind);
     kept.state.apply(command);
-    if (!kept.connected || kept.needs_state) continue;
-    ++kept.commands;
-    if (command.kind == MusicCommand::Kind::seek) kept.music_sought = kept.commands;
-    if (command.kind == MusicCommand::Kind::seek_theme) kept.theme_sought = kept.commands;
-    send(player, command);
+    if (is_told) send(player, command);
   }
 }
 
@@ -122,6 +130,7 @@ void Soundtracks::take(PlayerId player, const MusicAck& ack) {
   MusicState& state = kept.state;
   if (ack.commands < kept.first_command || ack.commands > kept.commands || kept.needs_state) return;
   kept.advance_to(now_);
+  std::erase_if(kept.replaced, [&](const Replaced& old) { return old.by <= ack.commands; });
   if (ack.kind == MusicAck::Kind::finished) {
     state.finish(ack.session);
     return;

@@ -42,6 +42,11 @@ class Soundtracks {
   void restore(Snapshot snapshot);
 
  private:
+  /// A background that the client may begin before it hears of the command that replaced it.
+  struct Replaced {
+    std::uint32_t by = 0;
+    protocol::MusicSession background;
+  };
   struct Kept {
     protocol::MusicState state;
     Time as_of{0};
@@ -51,10 +56,11 @@ class Soundtracks {
     std::uint32_t first_command = 0;  // Acknowledgements from before this one are of another world.
 
     std::uint32_t music_sought = 0, theme_sought = 0;  // The numbers of the last seeks.
-    std::optional<protocol::MusicSession> last_background{};
+    std::vector<Replaced> replaced{};
 
     void advance_to(Time time);
-    /// The client began the last background before it learned of the one that replaces it.
+    void note_sending(protocol::MusicCommand::Kind order);
+    /// Makes a replaced background the music, if it has this id.
     void fall_back_to(protocol::SessionId id);
   };
 
