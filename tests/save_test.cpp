@@ -39,6 +39,11 @@ class Saves : public MusicTest {
     game.wait(500ms);
   }
   [[nodiscard]] Bytes save() const { return game.server->save(game.now()); }
+  [[nodiscard]] Result<void> save_and_restore_after(Time gap) {
+    const Bytes saved = save();
+    game.wait(gap);
+    return game.server->restore(saved, game.now());
+  }
 
   Player& ann = game.join();
 };
@@ -77,9 +82,7 @@ TEST_F(Saves, ABackgroundThatBeganAsItsReplacementTravelledIsTheOneSaved) {
   ASSERT_TRUE(music.set_background({"b"}));
   ASSERT_TRUE(music.set_background({"c"}));
   game.wait(2900ms);
-  const Bytes saved = save();
-  game.wait(1s);
-  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  ASSERT_TRUE(save_and_restore_after(1s));
   game.wait(2s);
   EXPECT_TRUE(hears(bob, 5500ms, 'L', 3500ms));
 }
@@ -90,9 +93,7 @@ TEST_F(Saves, ASeekUnderAThemeIsSaved) {
   ASSERT_TRUE(music.play_theme({"t"}));
   music.seek(7s);
   game.wait(500ms);
-  const Bytes saved = save();
-  game.wait(1500ms);
-  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  ASSERT_TRUE(save_and_restore_after(1500ms));
   game.wait(1500ms);
   EXPECT_TRUE(hears(ann, 4s, 'L', 7500ms));
 }
@@ -104,9 +105,7 @@ TEST_F(Saves, ASeekThatCrossesTheReportOfAStartIsSaved) {
   game.wait(50ms);
   music.seek(7s);
   game.wait(200ms);
-  const Bytes saved = save();
-  game.wait(750ms);
-  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  ASSERT_TRUE(save_and_restore_after(750ms));
   game.wait(1500ms);
   EXPECT_TRUE(hears(bob, 3s, 'L', 8200ms));
 }
@@ -115,9 +114,7 @@ TEST_F(Saves, ASaveJustAfterATrackEndsOnASlowLinkResumesInTheNext) {
   const Player& bob = game.join({.link = {.latency = 200ms}});
   ASSERT_TRUE(music.set_background({"a", "L"}));
   game.wait(1250ms);
-  const Bytes saved = save();
-  game.wait(3750ms);
-  ASSERT_TRUE(game.server->restore(saved, game.now()));
+  ASSERT_TRUE(save_and_restore_after(3750ms));
   game.wait(1s);
   EXPECT_TRUE(hears(bob, 5100ms, 'L', 350ms));
 }
