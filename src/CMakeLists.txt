@@ -21,6 +21,39 @@ target_compile_features(earshot_common PUBLIC cxx_std_20)
 target_include_directories(earshot_common PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgConfig::utf8proc)
 
+set(song_sources
+  song/base64.cpp
+  song/general_midi.cpp
+  song/midi_channel.cpp
+  song/midi_events.cpp
+  song/midi_reader.cpp
+  song/midi_writer.cpp
+  song/mus_reader.cpp
+  song/mus_writer.cpp
+  song/muz.cpp
+  song/song.cpp
+  song/song_file.cpp
+  song/text.cpp)
+add_library(earshot_song ${song_sources})
+add_library(Earshot::song ALIAS earshot_song)
+target_include_directories(earshot_song PRIVATE .)
+target_compile_definitions(earshot_song PRIVATE ZLIB_CONST)
+target_link_libraries(earshot_song
+  PUBLIC earshot_common PRIVATE fmt::fmt Iconv::Iconv PkgConfig::utf8proc ZLIB::ZLIB)
+# A fused multiply-add would round differently from Musician's converter.
+target_compile_options(earshot_song PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)
+
+if(EARSHOT_TESTS)
+  # Proves that songs build without exceptions. It is never linked: the linker would take its
+  # copies of inline functions for the whole program.
+  add_library(earshot_song_without_exceptions OBJECT ${song_sources})
+  target_include_directories(earshot_song_without_exceptions PRIVATE .)
+  target_compile_definitions(earshot_song_without_exceptions PRIVATE ZLIB_CONST)
+  target_link_libraries(earshot_song_without_exceptions PRIVATE earshot_song fmt::fmt)
+  target_compile_options(earshot_song_without_exceptions PRIVATE -fno-exceptions -O0)
+  set_target_properties(earshot_song_without_exceptions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
 add_library(earshot_server
   server/connection.cpp
   server/effects_news.cpp
@@ -56,13 +89,25 @@ add_library(earshot_client
   client/effect_player.cpp
   client/effect_player_local.cpp
   client/effect_player_voices.cpp
+  client/ensemble.cpp
+  client/local_songs.cpp
   client/music_player.cpp
   client/music_sources.cpp
+  client/note_library.cpp
   client/playout_clock.cpp
   client/preferences.cpp
   client/sound_library.cpp
   client/stream_feeder.cpp
   client/worker.cpp
+  instruments/bank.cpp
+  instruments/folder_bank.cpp
+  instruments/manifest.cpp
+  instruments/mono_fold.cpp
+  instruments/musician_layout.cpp
+  instruments/note_sound.cpp
+  instruments/slicer.cpp
+  instruments/soundfont_bank.cpp
+  instruments/sustain_loop.cpp
   mixer/clip.cpp
   mixer/filter_design.cpp
   mixer/limiter.cpp
@@ -83,8 +128,9 @@ add_library(Earshot::client ALIAS earshot_client)
 target_include_directories(earshot_client PRIVATE .)
 target_include_directories(earshot_client SYSTEM PRIVATE ${READERWRITERQUEUE_DIR})
 target_link_libraries(earshot_client
-  PUBLIC earshot_common
-  PRIVATE fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::codecs Threads::Threads)
+  PUBLIC earshot_song
+  PRIVATE fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::fluidsynth
+          Threads::Threads)
 # Without these, the compiler will not vectorise a clamp or inline a square root.
 target_compile_options(earshot_client PRIVATE
   $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno -fno-trapping-math>)

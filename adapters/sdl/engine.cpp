@@ -70,6 +70,8 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .rate = options.device.rate,
       .buffer = Time{0},
       .on_problem = tell_once,
+      .bank = options.bank,
+      .on_note = options.on_note,
   });
   if (!client) return fail(client.error());
   impl.client = std::make_unique<Client>(std::move(*client));

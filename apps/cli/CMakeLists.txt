@@ -5,6 +5,7 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 
 add_executable(earshot
   audio_writer.cpp
+  convert_command.cpp
   info_command.cpp
   input.cpp
   join_command.cpp
@@ -15,6 +16,10 @@ add_executable(earshot
   seat.cpp
   serve_command.cpp
   session.cpp
+  slice_command.cpp
+  song_commands.cpp
+  song_input.cpp
+  staged_file.cpp
   terminal.cpp
   trace.cpp
   scene/lua_arguments.cpp

@@ -10,6 +10,11 @@
 
 namespace earshot::cli {
 
+/// The values of the options that arrange a song, as they were typed.
+struct SongEdits {
+  std::vector<std::string> mute, solo, accent, transpose, instrument, crop;
+};
+
 /// The command line. Each command has only some of these.
 struct Options {
   std::filesystem::path input, output, trace;
@@ -21,6 +26,12 @@ struct Options {
   std::string address = "127.0.0.1";  ///< To listen on, or with a port, to join.
   std::uint16_t port = 0;
   bool as_json = false;
+
+  std::filesystem::path bank, slice_template;
+  std::string encoding = "UTF-8";
+  SongEdits edits;
+  std::string mode;  ///< Musician's. Empty: the song's own.
+  std::string preset, slice_name, slice_format = "flac";
 };
 
 /// A command that ran to its end, though some sounds may have been lost on the way.
@@ -31,5 +42,11 @@ enum class Outcome : std::uint8_t { complete, sounds_missing, interrupted };
 [[nodiscard]] Result<Outcome> serve(const Options& options);
 [[nodiscard]] Result<Outcome> join(const Options& options);
 [[nodiscard]] Result<Outcome> info(const Options& options);
+[[nodiscard]] Result<Outcome> convert(const Options& options);
+[[nodiscard]] Result<Outcome> slice(const Options& options);
+
+// What `play` and `render` do with a song.
+[[nodiscard]] Result<Outcome> play_song(const Options& options);
+[[nodiscard]] Result<Outcome> render_song(const Options& options);
 
 }  // namespace earshot::cli

@@ -3,10 +3,110 @@
 #include <nlohmann/json.hpp>
 
 #include "input.hpp"
+#include "song_input.hpp"
+#include "terminal.hpp"
 
 namespace earshot::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+double milliseconds(Seconds time) { return std::round(time.count() * 1e6) / 1e3; }
+
+std::pair<int, int> key_range(const Track& track) {
+  const auto [lowest, highest] = std::ranges::minmax(track.notes, {}, &Note::key);
+  return {lowest.key, highest.key};
+}
+
+/// Only those that are set.
+Json settings_of(const TrackSettings& settings) {
+  Json json = Json::object();
+  if (settings.muted) json["muted"] = true;
+  if (settings.solo) json["solo"] = true;
+  if (settings.accent) json["accent"] = true;
+  if (settings.instrument) json["played_instrument"] = *settings.instrument;
+  if (settings.transpose != 0) json["transpose"] = settings.transpose;
+  return json;
+}
+
+Json song_facts(const Song& song) {
+  Json facts{{"title", song.title},
+             {"duration_ms", milliseconds(song.length)},
+             {"last_note_ms", nullptr},
+             {"notes", song.note_count()}};
+  if (song.crop) {
+    facts["crop_from_ms"] = milliseconds(song.crop->from);
+    facts["crop_to_ms"] = milliseconds(song.crop->to);
+  }
+  if (const auto checksum = musician_checksum(song)) facts["checksum"] = *checksum;
+  Json tracks = Json::array();
+  Seconds last_start{0};
+  for (const Track& track : song.tracks) {
+    Json& entry = tracks.emplace_back(Json{{"name", track.name},
+                                           {"instrument", track.instrument},
+                                           {"instrument_name", instrument_name(track.instrument)},
+                                           {"channel", track.channel},
+                                           {"notes", track.notes.size()}});
+    if (!track.notes.empty()) {
+      entry["lowest_key"] = key_range(track).first;
+      entry["highest_key"] = key_range(track).second;
+      last_start = std::max(last_start, track.notes.back().start);
+      facts["last_note_ms"] = milliseconds(last_start);
+    }
+    entry.update(settings_of(track.settings));
+  }
+  facts["tracks"] = std::move(tracks);
+  return facts;
+}
+
+std::string settings_in_words(const TrackSettings& settings) {
+  std::vector<std::string> words;
+  if (settings.muted) words.emplace_back("muted");
+  if (settings.solo) words.emplace_back("solo");
+  if (settings.accent) words.emplace_back("accent");
+  if (settings.instrument)
+    words.push_back(fmt::format("as {}", instrument_name(*settings.instrument)));
+  if (settings.transpose != 0) words.push_back(fmt::format("{:+} semitones", settings.transpose));
+  return words.empty() ? "" : fmt::format(" [{}]", fmt::join(words, ", "));
+}
+
+void print_song(const Song& song) {
+  const auto time = [](Seconds at) { return format_time(std::chrono::round<Time>(at)); };
+  fmt::print("title:   {}\nlength:  {}\nnotes:   {}\n", printable(song.title), time(song.length),
+             song.note_count());
+  if (song.crop) fmt::print("crop:    {} to {}\n", time(song.crop->from), time(song.crop->to));
+  if (song.tracks.empty()) return;
+  constexpr auto row = "{:>5}  {:>7}  {:<22}  {:<10}  {:>6}  {}\n";
+  fmt::print("\n");
+  fmt::print(row, "track", "channel", "instrument", "range", "notes", "name");
+  for (std::size_t index = 0; index < song.tracks.size(); ++index) {
+    const Track& track = song.tracks[index];
+    const std::string range = track.notes.empty()
+                                  ? ""
+                                  : fmt::format("{}-{}", key_name(key_range(track).first),
+                                                key_name(key_range(track).second));
+    fmt::print(row, index + 1, track.channel,
+               fmt::format("{:>3} {}", track.instrument, instrument_name(track.instrument)), range,
+               track.notes.size(), printable(track.name) + settings_in_words(track.settings));
+  }
+}
+
+Result<Outcome> song_info(const Options& options) {
+  return open_song(options, {}).map([&](const Song& song) {
+    if (options.as_json) {
+      // As ASCII, which also keeps every control character from the terminal.
+      fmt::print("{}\n", song_facts(song).dump(-1, ' ', true, Json::error_handler_t::replace));
+    } else {
+      print_song(song);
+    }
+    return Outcome::complete;
+  });
+}
+
+}  // namespace
 
 Result<Outcome> info(const Options& options) {
+  if (is_song_file(options.input)) return song_info(options);
   const std::filesystem::path& file = options.input;
   const auto audio = read_file_info(file);
   if (!audio) return fail(audio.error());
@@ -14,11 +114,11 @@ Result<Outcome> info(const Options& options) {
 
   const double duration_ms =
       std::round(static_cast<double>(audio->frames) * 1e6 / audio->rate) / 1e3;
-  nlohmann::ordered_json facts{{"format", audio->format},
-                               {"rate", audio->rate},
-                               {"channels", audio->channels},
-                               {"frames", audio->frames},
-                               {"duration_ms", duration_ms}};
+  Json facts{{"format", audio->format},
+             {"rate", audio->rate},
+             {"channels", audio->channels},
+             {"frames", audio->frames},
+             {"duration_ms", duration_ms}};
   if (const std::optional<LoopPoints> loop = audio->loop) {
     facts["loop_start"] = loop->start;
     facts["loop_end"] = loop->end;

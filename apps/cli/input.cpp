@@ -8,6 +8,7 @@
 #include "earshot/quake2.hpp"
 #include "read_files.hpp"
 #include "scene/lua_scene.hpp"
+#include "song_input.hpp"
 
 namespace earshot::cli {
 namespace {
@@ -87,6 +88,7 @@ Result<Mounts> open_mounts(const std::vector<fs::path>& paths) {
 }
 
 Result<Input> open_input(const Options& options) {
+  if (auto checked = check_no_song_options(options); !checked) return fail(checked.error());
   auto mounts = open_mounts(options.mounts);
   if (!mounts) return fail(mounts.error());
   if (!has_extension(options.input, ".lua")) return open_audio_file(options.input);

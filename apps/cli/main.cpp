@@ -50,7 +50,7 @@ void add_run_options(CLI::App& command, Options& options, const std::string& tra
 }
 
 void add_scene_options(CLI::App& command, Options& options) {
-  command.add_option("INPUT", options.input, "A scene (.lua) or an audio file")
+  command.add_option("INPUT", options.input, "A scene (.lua), a song or an audio file")
       ->required()
       ->type_name("");
   add_mounts(command, options, "The scene's own folder comes last");
@@ -72,6 +72,54 @@ void add_link_options(CLI::App& command, LinkConditions& link) {
       ->check(within(0, 1));
 }
 
+void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+              const std::string& type, const std::string& help) {
+  command.add_option(name, values, help)->type_name(type)->delimiter(',')->allow_extra_args(false);
+}
+
+void add_song_options(CLI::App& command, Options& options) {
+  SongEdits& edits = options.edits;
+  add_list(command, "--mute", edits.mute, "TRACKS",
+           "Of a song, as `earshot info` numbers them: 2,5");
+  add_list(command, "--solo", edits.solo, "TRACKS", "Only these are heard");
+  add_list(command, "--accent", edits.accent, "TRACKS", "These are louder");
+  add_list(command, "--transpose", edits.transpose, "[TRACK:]N",
+           "In semitones; with no track, all but the drums");
+  add_list(command, "--instrument", edits.instrument, "[TRACK:]N", "A number or a name, likewise");
+  add_list(command, "--crop", edits.crop, "FROM:TO", "In seconds; either may be left out");
+  command.add_option("--encoding", options.encoding, "Of a song's names; UTF-8 by default")
+      ->type_name("NAME");
+}
+
+void add_bank(CLI::App& command, Options& options) {
+  command
+      .add_option("--bank", options.bank,
+                  "A SoundFont or a folder of notes; the system's SoundFont by default")
+      ->type_name("PATH");
+}
+
+void add_choice(CLI::App& command, const std::string& name, std::string& value,
+                const std::vector<std::string>& choices, const std::string& help) {
+  command.add_option(name, value, help)->type_name("")->check(CLI::IsMember(choices));
+}
+
+void add_slice_options(CLI::App& command, Options& options) {
+  CLI::Option* const master =
+      command.add_option("MASTER", options.input, "The template, rendered to an audio file")
+          ->type_name("");
+  command.add_option("DIR", options.output, "The bank to make, or to add to")->type_name("");
+  command.add_option("--template", options.slice_template, "Write the MIDI file of all notes")
+      ->type_name("OUT.mid")
+      ->excludes(master);
+  add_choice(command, "--preset", options.preset, {"plucked", "continuous", "drums"},
+             "To -10 dB peak (the default), -20 dB RMS or -4 dB peak");
+  add_list(command, "--instrument", options.edits.instrument, "N",
+           "Which instruments it plays; by default, all that no other does");
+  command.add_option("--name", options.slice_name, "Its folder; the master's name by default")
+      ->type_name("NAME");
+  add_choice(command, "--format", options.slice_format, {"flac", "wav", "ogg"}, "flac by default");
+}
+
 using Command = Result<Outcome> (*)(const Options&);
 
 /// Parsing sets `chosen` to the command that was named.
@@ -87,13 +135,16 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
         ->type_name("OUT");
   };
 
-  CLI::App& playing = add("play", play, "Play a scene or an audio file on the sound device");
+  CLI::App& playing =
+      add("play", play, "Play a scene, a song or an audio file on the sound device");
   CLI::App& rendering = add("render", render, "The same, faster than real time, to a file");
   for (CLI::App* command : {&playing, &rendering}) {
     add_scene_options(*command, options);
     command->add_option("--as", options.listener, "Whose ears; the first player to join by default")
         ->type_name("NAME");
     add_link_options(*command, options.link);
+    add_bank(*command, options);
+    add_song_options(*command, options);
   }
   add_output(rendering, "")->required();
 
@@ -116,9 +167,25 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   add_link_options(joining, options.link);
   add_output(joining, "Record instead of playing: ");
 
-  CLI::App& describing = add("info", info, "Show an audio file's format and length");
-  describing.add_option("FILE", options.input, "An audio file")->required()->type_name("");
+  CLI::App& describing =
+      add("info", info, "Show an audio file's format and length, or a song's tracks");
+  describing.add_option("FILE", options.input, "An audio file or a song")
+      ->required()
+      ->type_name("");
   describing.add_flag("--json", options.as_json, "As one JSON object");
+  add_song_options(describing, options);
+
+  CLI::App& converting =
+      add("convert", convert, "Convert a song between MIDI and Musician's formats");
+  converting.add_option("IN", options.input, "A song")->required()->type_name("");
+  converting.add_option("OUT", options.output, ".mid, .mus, .muz, or .txt to paste into Musician")
+      ->required()
+      ->type_name("");
+  add_song_options(converting, options);
+  add_choice(converting, "--mode", options.mode, {"durations", "live"},
+             "How Musician stores notes");
+
+  add_slice_options(add("slice", slice, "Cut a recording of every note into a bank"), options);
 }
 
 int exit_code(const Result<Outcome>& outcome) {

@@ -2,6 +2,7 @@
 
 #include "device.hpp"
 #include "session.hpp"
+#include "song_input.hpp"
 
 namespace earshot::cli {
 namespace {
@@ -28,6 +29,7 @@ Result<void> play_to_end(Session& session, std::optional<Time> length, Terminal&
 }  // namespace
 
 Result<Outcome> play(const Options& options) {
+  if (is_song_file(options.input)) return play_song(options);
   const auto input = open_input(options);
   if (!input) return fail(input.error());
   const auto seen = preview_opening(options, *input);

@@ -5,6 +5,7 @@
 
 #include "audio_writer.hpp"
 #include "session.hpp"
+#include "song_input.hpp"
 
 namespace earshot::cli {
 namespace {
@@ -65,6 +66,7 @@ Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal
 }  // namespace
 
 Result<Outcome> render(const Options& options) {
+  if (is_song_file(options.input)) return render_song(options);
   const auto input = open_input(options);
   if (!input) return fail(input.error());
   const auto seen = measure(options, *input);

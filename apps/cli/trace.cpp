@@ -53,6 +53,15 @@ void Trace::write(const Sound& sound) {
   file_ << line << '\n';
 }
 
+void Trace::note_key(const NoteEvent& event) {
+  file_ << Json{{"note", event.on ? "on" : "off"},
+                {"time", std::round(event.time.count() * 1e6) / 1e6},
+                {"track", event.track + 1},
+                {"key", event.key},
+                {"velocity", event.velocity}}
+        << '\n';
+}
+
 void Trace::note_player(const std::string& name, const PlayerStats& stats, Time connected_for) {
   const double rate =
       static_cast<double>(stats.bytes_sent) / std::max(seconds(connected_for), 1e-3);

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "earshot/server.hpp"
+#include "earshot/song_player.hpp"
 
 namespace earshot::cli {
 
@@ -19,6 +20,7 @@ class Trace {
   void note_verdict(const Verdict& verdict, const std::string& player);
   /// The sound's line is written a little later, when its clients have had time to answer.
   void note_end(SoundId sound, Time now);
+  void note_key(const NoteEvent& event);
   void note_player(const std::string& name, const PlayerStats& stats, Time connected_for);
   /// What a client is playing at one moment of the machine's steady clock.
   void note_clock(std::int64_t frame, Time machine_time, Time heard_time, Time delay);

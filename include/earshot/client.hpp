@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "earshot/bank.hpp"
 #include "earshot/decoder.hpp"
 #include "earshot/effects.hpp"
 #include "earshot/files.hpp"
 #include "earshot/geometry.hpp"
 #include "earshot/packet.hpp"
 #include "earshot/preferences.hpp"
+#include "earshot/song_player.hpp"
 #include "earshot/sound.hpp"
 #include "earshot/soundtrack.hpp"
 #include "earshot/time.hpp"
@@ -31,8 +33,11 @@ struct PlaybackRules {
   float doppler = 0;  ///< 1 is as in air, and 0 is off.
   std::vector<Bus> reverberant_buses{Bus::effects, Bus::performance};
 
-  Time music_crossfade{
-      0};  ///< Between one track and the next, up to 30 s. With 0 they join without a gap.
+  /// For the notes of all songs together. They are mixed besides `voices`, and take none of those.
+  int note_voices = 4096;
+
+  /// Between one track and the next, up to 30 s. With 0 they join without a gap.
+  Time music_crossfade{0};
   /// While a sound on this bus is heard, the music is turned down to `ducked_volume`.
   std::optional<Bus> duck_music_under{};
   float ducked_volume = 0.3F;
@@ -71,6 +76,13 @@ struct ClientOptions {
 
   /// Told once, from `update`, of each file that is missing, unreadable or cut short.
   std::function<void(const Error&)> on_problem = print_problem;
+
+  Bank bank{};
+  /// For the sounds of notes, apart from `cache_bytes`. Those that are playing or just about to
+  /// are kept even past it.
+  std::size_t note_cache_bytes = std::size_t{256} << 20;
+  /// For visuals. Called at the end of `update`; it may call the client, other than `update`.
+  std::function<void(const NoteEvent&)> on_note{};
 };
 
 /// In the host's space. The directions need not be of length 1, and default to the space's own.
@@ -83,6 +95,7 @@ struct ClientStats {
   MixerStats mixer;
   std::size_t cache_bytes = 0;
   std::size_t open_streams = 0;
+  NoteStats notes{};
 };
 
 /// Plays what a server sends. It owns no socket, clock or device: its time is the count of frames
@@ -139,6 +152,8 @@ class Client {
   void stop_movie();
   /// What is being heard of it, to show the right picture by. Empty once it is over.
   [[nodiscard]] std::optional<Time> movie_position() const;
+
+  [[nodiscard]] SongPlayer songs();
 
   void set_preferences(const Preferences& preferences);
   void set_bus_volume(Bus bus, float volume);

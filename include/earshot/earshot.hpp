@@ -6,3 +6,4 @@
 #include "earshot/engine.hpp"
 #include "earshot/server.hpp"
 #include "earshot/simulated_link.hpp"
+#include "earshot/song_file.hpp"

@@ -19,6 +19,8 @@ struct EngineOptions {
   SoundtrackRules soundtrack{};
   DeviceOptions device{};
   std::function<void(const Error&)> on_problem = print_problem;
+  Bank bank{};
+  std::function<void(const NoteEvent&)> on_note{};
 };
 
 /// A server, a client and a sound device in one, for a single-player game. Call it from one thread.

@@ -69,6 +69,10 @@ class Mounts {
 /// Opens a regular file on disk. An error's message gives only the cause. Any thread.
 [[nodiscard]] Result<std::unique_ptr<File>> open_disk_file(const std::filesystem::path& path);
 
+/// All of a file, unless it is over `most_bytes`. An error's message gives only the cause. Any
+/// thread.
+[[nodiscard]] Result<std::vector<std::uint8_t>> read_whole(File& file, std::size_t most_bytes);
+
 /// A file over bytes that the host already holds. Any thread.
 [[nodiscard]] std::unique_ptr<File> open_memory_file(
     std::shared_ptr<const std::vector<std::uint8_t>> bytes);

@@ -23,6 +23,9 @@ enum class Errc : std::uint8_t {
   bad_save,       ///< A save or a preferences file that is cut short, damaged or too new.
   disconnected,   ///< A connection could not be made, or has ended.
   no_device,      ///< No sound device could be opened.
+  bad_song,       ///< A song file that is cut short, damaged or of no known format.
+  bad_text,       ///< A title or name that is not in the stated encoding. The song still opens.
+  bad_bank,       ///< A SoundFont or a folder of notes that cannot be used.
 };
 
 struct Error {

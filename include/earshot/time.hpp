@@ -7,6 +7,8 @@ namespace earshot {
 
 /// A moment or a duration. The host picks the zero; 64 bits do not wrap.
 using Time = std::chrono::microseconds;
+/// A song's times, which a whole number of microseconds cannot hold exactly.
+using Seconds = std::chrono::duration<double>;
 
 /// The frame nearest to `time` at `rate` frames a second. Any thread.
 [[nodiscard]] constexpr std::int64_t to_frames(Time time, int rate) {

@@ -19,6 +19,14 @@ class AudioReader {
   [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file, const Layout& layout,
                                                 std::string name);
 
+  /// The same, and it reads the headers itself.
+  [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file,
+                                                const std::string& name) {
+    return read_layout(*file, name).and_then([&](const Layout& layout) {
+      return open(std::move(file), layout, name);
+    });
+  }
+
   /// For a format that only the host can decode.
   [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file,
                                                 const DecoderFactory& factory, std::string name);

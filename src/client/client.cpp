@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/effect_player.hpp"
+#include "client/local_songs.hpp"
 #include "client/music_sources.hpp"
 #include "client/playout_clock.hpp"
 
@@ -24,6 +25,8 @@ Result<void> check(const ClientOptions& options) {
         fmt::format("PlaybackRules::voices must be from 1 to {}, and voices_per_sound at least 1",
                     most_voices));
   }
+  if (rules.note_voices < 1 || rules.note_voices > PlaybackRules::most_voices)
+    return refuse("PlaybackRules::note_voices must be from 1 to 16,384");
   if (options.buffer < 0s || options.buffer > 10s)
     return refuse("ClientOptions::buffer must be from 0 to 10 s");
   if (rules.patience < 0s || rules.patience > 250ms)
@@ -43,16 +46,17 @@ Result<void> check(const ClientOptions& options) {
 MixerOptions mixer_options(const ClientOptions& options) {
   constexpr int virtual_voices = 16'384;
   const PlaybackRules& rules = options.rules;
-  MixerOptions mixer{.rate = options.rate,
-                     .most_mixed = rules.voices,
-                     .most_voices = rules.voices + virtual_voices,
-                     .limiter = options.limiter,
-                     .curve = rules.curve,
-                     .pan = rules.pan,
-                     .stealing = rules.stealing,
-                     .doppler = rules.doppler,
-                     .duck_under = rules.duck_music_under,
-                     .ducked_gain = rules.ducked_volume};
+  MixerOptions mixer{
+      .rate = options.rate,
+      .most_mixed = rules.voices,
+      .most_voices = rules.voices + virtual_voices + Sampler::slots_per_voice * rules.note_voices,
+      .limiter = options.limiter,
+      .curve = rules.curve,
+      .pan = rules.pan,
+      .stealing = rules.stealing,
+      .doppler = rules.doppler,
+      .duck_under = rules.duck_music_under,
+      .ducked_gain = rules.ducked_volume};
   for (const Bus bus : rules.reverberant_buses)
     mixer.reverberant[static_cast<std::size_t>(bus) % bus_count] = true;
   return mixer;
@@ -80,6 +84,9 @@ class Client::Impl {
         library{options, problems},
         effects{options.rules, mixer, library},
         music{mixer, library, options.rules},
+        sampler{mixer, options, problems},
+        songs{sampler, options.loading},
+        on_note{options.on_note},
         clock{options.buffer, to_time(mixer.longest_lead(), options.rate)} {
     bus_volumes.fill(1);
   }
@@ -125,8 +132,13 @@ class Client::Impl {
       send(Delivery::reliable, protocol::write_packet(wire, ack));
     }
     library.update();
+    sampler.library.update();
+    songs.update();
     report();
     problems.tell_host();
+    for (const NoteEvent& event : std::exchange(sampler.events, {})) {
+      if (on_note) on_note(event);
+    }
   }
 
   void report() {
@@ -167,6 +179,9 @@ class Client::Impl {
   SoundLibrary library;
   EffectPlayer effects;
   MusicSources music;
+  Sampler sampler;
+  LocalSongs songs;
+  std::function<void(const NoteEvent&)> on_note;
   PlayoutClock clock;
   Preferences preferences;
   std::array<float, bus_count> bus_volumes{};
@@ -264,6 +279,8 @@ void Client::stop_movie() { impl_->music.stop_movie(); }
 
 std::optional<Time> Client::movie_position() const { return impl_->music.movie_position(); }
 
+SongPlayer Client::songs() { return SongPlayer{impl_->songs}; }
+
 void Client::set_preferences(const Preferences& preferences) {
   impl_->preferences = preferences;
   impl_->music.set_music_on(preferences.music.on);
@@ -297,7 +314,10 @@ std::optional<Time> Client::steering_time() const {
 Time Client::delay() const { return impl_->delay(); }
 
 ClientStats Client::stats() const {
-  return {impl_->mixer.stats(), impl_->library.bytes(), impl_->library.open_streams()};
+  NoteStats notes = impl_->sampler.stats;
+  notes.cache_bytes = impl_->sampler.library.bytes();
+  notes.loading = impl_->sampler.library.loading();
+  return {impl_->mixer.stats(), impl_->library.bytes(), impl_->library.open_streams(), notes};
 }
 
 }  // namespace earshot

@@ -30,7 +30,7 @@ void EffectPlayer::remove_entity(EntityId id) {
   if (records.empty()) entities_.erase(found);
   for (Record* record : records) {
     record->placed_by_host = false;
-    if (last) record->track = Track::resting(*last);
+    if (last) record->track = Trajectory::resting(*last);
     // The server ends the loops of an entity that is gone, so this one has only left the snapshots.
     if (record->latest.traits.loops()) continue;
     set_entity(*record, std::nullopt);
@@ -46,7 +46,7 @@ Result<EffectRecord*> EffectPlayer::add_local(const SoundOptions& options,
   Record& sound = record(next_local_ticket_++, newest_.value_or(Time{0}));
   sound.latest = {request.traits, request.anchor, request.cone};
   sound.latest.anchor.time = start;
-  if (request.at) sound.track = Track::resting(*request.at);
+  if (request.at) sound.track = Trajectory::resting(*request.at);
   if (options.on && options.channel != 0) {
     const Ticket before =
         std::exchange(local_channels_[{*options.on, options.channel}], sound.ticket);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/sound_library.hpp"
-#include "client/track.hpp"
+#include "client/trajectory.hpp"
 #include "protocol/packets.hpp"
 
 namespace earshot {
@@ -18,7 +18,6 @@ struct EffectRecord {
 
     /// How far into its file the sound is, in seconds.
     [[nodiscard]] double position_at(Time time) const {
-      using Seconds = std::chrono::duration<double>;
       return Seconds{anchor.position}.count() +
              Seconds{time - anchor.time}.count() * traits.pitch.value();
     }
@@ -40,7 +39,7 @@ struct EffectRecord {
 
   std::optional<EntityId> entity;
   std::size_t place_on_entity = 0;
-  Track track;
+  Trajectory track;
   bool moving = false, placed_by_host = false;
 
   VoiceId voice;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
@@ -68,6 +70,18 @@ Result<std::unique_ptr<File>> open_disk_file(const fs::path& path) {
   std::ifstream stream{path, std::ios::binary};
   if (!stream) return system_failure();
   return std::make_unique<DiskFile>(std::move(stream), size);
+}
+
+Result<std::vector<std::uint8_t>> read_whole(File& file, std::size_t most_bytes) {
+  if (file.size() > most_bytes) {
+    return fail(Errc::over_limit,
+                fmt::format("it has {} bytes and the limit is {}", file.size(), most_bytes));
+  }
+  std::vector<std::uint8_t> bytes(file.size());
+  return file.read(0, bytes).map([&](std::size_t count) {
+    bytes.resize(count);
+    return std::move(bytes);
+  });
 }
 
 std::unique_ptr<File> open_memory_file(std::shared_ptr<const std::vector<std::uint8_t>> bytes) {

@@ -44,6 +44,7 @@ struct MixJob {
   StereoGain gain, gain_step;
   StereoSpan out;
   int frames = 0;
+  bool verbatim = false;  ///< One sample to a frame, as it is. `position` and `step` play no part.
   /// What a later job will read. Fetching it bit by bit meanwhile hides the memory's latency.
   const std::int16_t* prefetch = nullptr;
 };
@@ -57,12 +58,14 @@ struct Kernels {
   void (*mix_any_step)(const MixJob& job) = nullptr;
   void (*mix_short_step)(const MixJob& job) = nullptr;
   bool short_step_is_faster = false;
+  void (*mix_verbatim)(const MixJob& job) = nullptr;
   /// Adds the sum over k of `in[i + k] * taps[k]` to `out[i]`, for each i below `count`.
   void (*add_filtered)(const float* in, std::span<const float> taps, float* out,
                        int count) = nullptr;
 
   void mix(const MixJob& job) const {
-    (short_step_is_faster && job.step <= longest_short_step ? mix_short_step : mix_any_step)(job);
+    const bool is_short = short_step_is_faster && job.step <= longest_short_step;
+    (job.verbatim ? mix_verbatim : is_short ? mix_short_step : mix_any_step)(job);
   }
 };
 

@@ -53,10 +53,12 @@ Band band_of(StoredFormat format) {
 
 /// Half the filter's length in frames, rounded up.
 int filter_reach(StoredFormat format) {
+  if (format.verbatim) return 0;
   return (band_of(format).half_length + emphasis_spread) / format.oversampling + 1;
 }
 
 std::vector<std::vector<float>> design_phases(StoredFormat format) {
+  if (format.verbatim) return {{1}};
   static const std::vector<double> emphasis = design_emphasis();
   const Band band = band_of(format);
   const std::vector<double> low_pass = design_low_pass(band.cutoff, band.half_length);

@@ -32,7 +32,8 @@ void Playhead::mix(const Kernels& kernels, Run run, StereoSpan out) noexcept {
                .gain = run.gain * window_.scale,
                .gain_step = run.gain_step * window_.scale,
                .out = out,
-               .frames = frames};
+               .frames = frames,
+               .verbatim = source_->format().verbatim};
     kernels.mix(job);
     if (run.stereo && window_.side != nullptr) {
       job.samples = window_.side + offset;

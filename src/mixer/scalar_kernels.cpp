@@ -21,8 +21,9 @@ void mix(const MixJob& job) {
   for (int frame = 0; frame < job.frames; ++frame) {
     const std::uint64_t position = job.position + frame * job.step;
     const double z = static_cast<std::uint32_t>(position) * 0x1p-32 - 0.5;
-    const auto value =
-        static_cast<float>(interpolate(job.samples + (position >> fraction_bits), z));
+    const auto value = static_cast<float>(
+        job.verbatim ? job.samples[frame]
+                     : interpolate(job.samples + (position >> fraction_bits), z));
     const StereoGain gain = job.gain + job.gain_step * static_cast<float>(frame);
     job.out.left[frame] += value * gain.left;
     job.out.right[frame] += value * gain.right;
@@ -38,8 +39,11 @@ void add_filtered(const float* in, std::span<const float> taps, float* out, int 
 }  // namespace
 
 Kernels scalar_kernels() {
-  return {
-      .name = "scalar", .mix_any_step = mix, .mix_short_step = mix, .add_filtered = add_filtered};
+  return {.name = "scalar",
+          .mix_any_step = mix,
+          .mix_short_step = mix,
+          .mix_verbatim = mix,
+          .add_filtered = add_filtered};
 }
 
 }  // namespace earshot

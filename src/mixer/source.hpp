@@ -15,9 +15,19 @@ struct StoredFormat {
         // Audio far above the mixer's rate is oversampled already, once it is band-limited.
         oversampling{file_rate * 5 >= output_rate * 9 ? 1 : 2} {}
 
+  /// Audio at the mixer's own rate that will only play at pitch 1. It takes half the memory, and
+  /// needs no resampling.
+  [[nodiscard]] static StoredFormat verbatim_at(int output_rate) {
+    StoredFormat format{output_rate, output_rate};
+    format.oversampling = 1;
+    format.verbatim = true;
+    return format;
+  }
+
   int rate;
   int band_rate;     ///< The lowest rate that would hold everything that is kept.
   int oversampling;  ///< Stored samples to a frame.
+  bool verbatim = false;
 };
 
 /// A run of stored samples that a kernel can read.

@@ -178,7 +178,8 @@ HWY_INLINE Floats interpolate(const Taps& taps, Floats z) {
 /// Steps through a job's phases and gains, a vector at a time.
 class Cursor {
  public:
-  explicit Cursor(const MixJob& job) : out_{job.out} {
+  /// Values are multiplied by `unscale` as well as by the gains.
+  Cursor(const MixJob& job, float unscale) : out_{job.out} {
     const auto step = static_cast<std::uint32_t>(job.step);
     // Offset by a half, the fraction read as a signed number is z.
     const std::uint32_t phase = static_cast<std::uint32_t>(job.position) ^ 0x80000000U;
@@ -186,7 +187,6 @@ class Cursor {
                      hn::Mul(hn::Iota(unsigneds, 0), hn::Set(unsigneds, step)));
     phase_step_ = hn::Set(unsigneds, step * lanes);
 
-    constexpr auto unscale = static_cast<float>(1 / weight_scale);
     const StereoGain gain = job.gain * unscale;
     const StereoGain gain_step = job.gain_step * unscale;
     const Floats lane = hn::Iota(floats, 0);
@@ -221,7 +221,7 @@ constexpr std::size_t prefetch_stride = lanes * sizeof(std::int16_t) * 9 / 4;
 template <class Fetcher>
 void mix(const MixJob& job) {
   const Fetcher fetcher{job};
-  Cursor cursor{job};
+  Cursor cursor{job, static_cast<float>(1 / weight_scale)};
   const std::uint64_t stride = job.step * lanes;
   std::uint64_t position = job.position;
   int left = job.frames;
@@ -245,6 +245,24 @@ void mix(const MixJob& job) {
     const Floats value = interpolate(fetcher.fetch(position, left), cursor.z());
     cursor.add(hn::IfThenElseZero(hn::FirstN(floats, left), value));
   }
+}
+
+void mix_verbatim(const MixJob& job) {
+  Cursor cursor{job, 1};
+  const auto load = [&](int frame) HWY_ATTR {
+    const hn::Rebind<std::int16_t, decltype(floats)> narrow;
+    return hn::ConvertTo(floats, hn::PromoteTo(ints, hn::LoadU(narrow, job.samples + frame)));
+  };
+  const auto prefetch =
+      reinterpret_cast<std::uintptr_t>(job.prefetch != nullptr ? job.prefetch : job.samples);
+  int frame = 0;
+  for (; frame + lanes <= job.frames; frame += lanes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    hwy::Prefetch(reinterpret_cast<const char*>(prefetch + frame * sizeof(std::int16_t)));
+    cursor.add(load(frame));
+  }
+  if (frame < job.frames)
+    cursor.add(hn::IfThenElseZero(hn::FirstN(floats, job.frames - frame), load(frame)));
 }
 
 template <int Vectors>
@@ -280,6 +298,7 @@ Kernels target_kernels() {
           .mix_any_step = mix<Transposer>,
           .mix_short_step = mix<Permuter>,
           .short_step_is_faster = lanes >= 16,
+          .mix_verbatim = mix_verbatim,
           .add_filtered = add_filtered};
 }
 

@@ -32,7 +32,9 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       standing_{spec.rank},
       timing_{spec.clock},
       stereo_{!spec.falloff && !spec.pan},
-      joins_late_{spec.joins_late} {
+      joins_late_{spec.joins_late},
+      verbatim_{source_->format().verbatim},
+      decays_{spec.decays} {
   if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
   if (spec.eases_in) gate_.level = 0;
 }
@@ -117,7 +119,7 @@ void Voice::review_place(const BlockContext& context, bool mixed) noexcept {
   float gain = target_gain_.left;
   if (cone_) gain *= cone_->gain(controls_->direction.load(), context.ears.at - at);
   target_gain_ = place(at, *falloff_, context.ears, context.curve, context.pan) * gain;
-  if (context.doppler == 0) return;
+  if (context.doppler == 0 || verbatim_) return;
   if (!mixed) doppler_.reset();
   const float shift =
       doppler_.follow(length(at - context.ears.at), block_frames / static_cast<float>(context.rate),

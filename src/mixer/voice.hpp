@@ -126,6 +126,8 @@ class Voice {
     return (context.buses[static_cast<int>(bus_)].reverberant ? target.reverberant : target.dry)
         .tier(tier);
   }
+  /// The gain at one level of `fade_`.
+  [[nodiscard]] float faded(double level) const noexcept;
   void review_place(const BlockContext& context, bool mixed) noexcept;
   void release(const BlockContext& context) noexcept;
   void report(VoiceState state) noexcept;
@@ -153,8 +155,9 @@ class Voice {
   float pitch_ = 1, target_pitch_ = 1;
   float cutoff_ = unfiltered, target_cutoff_ = unfiltered;
   LowPass low_pass_;
-  Ramp fade_;  // The fades that were asked for.
-  Ramp gate_;  // The brief ones that prevent clicks.
+  Ramp fade_;        // The fades that were asked for.
+  float faded_ = 1;  // The gain at the level of `fade_`, while the voice is steady.
+  Ramp gate_;        // The brief ones that prevent clicks.
 
   std::int64_t clock_ = 0;  // Up to when a virtual voice has kept time.
   std::int64_t shift_ = 0;  // The timeline's shift when last seen.
@@ -171,10 +174,12 @@ class Voice {
   VoiceClock timing_ = VoiceClock::timeline;
   bool stereo_ = true;
   bool joins_late_ = true;
+  bool verbatim_ = false;
+  bool decays_ = false;
   bool fresh_ = true;  // In its first block.
   bool admitted_ = false;
   bool wants_mixing_ = false;
-  bool steady_ = false;  // After the last block, nothing but its gain was on the move.
+  bool steady_ = false;  // After the last block, nothing but its gain and fade was on the move.
   bool filtered_ = false;
   bool ending_ = false;  // It ends when its fade does.
   bool cut_ = false;     // It ends when its gate has shut.

@@ -1,5 +1,7 @@
 // How a voice becomes samples. voice.cpp holds its timing and rank.
 
+#include <numbers>
+
 #include "mixer/voice.hpp"
 
 namespace earshot {
@@ -31,6 +33,13 @@ T between(T from, T to, int frame) {
 
 }  // namespace
 
+float Voice::faded(double level) const noexcept {
+  if (!decays_ || level == 1) return static_cast<float>(level);
+  // Less its last value, so that it ends in silence.
+  constexpr auto nepers = static_cast<float>(decay_decibels / 20 * std::numbers::ln10);
+  return (std::exp(nepers * static_cast<float>(level)) - 1) / (std::exp(nepers) - 1);
+}
+
 bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
                               MixJob& job) noexcept {
   if (!steady_ || pitch_ != target_pitch_ || cutoff_ != target_cutoff_ ||
@@ -38,19 +47,33 @@ bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
     return false;
   }
   const StereoGain gain = approach(gain_, target_gain_, context.glide);
+  StereoGain from = gain_;
+  StereoGain to = gain;
+  float next_faded = 1;
+  if (ending_) {
+    if (fade_.after(block_frames) == 0) return false;
+    next_faded = faded(fade_.after(block_frames));
+    from = from * faded_;
+    to = to * next_faded;
+  }
   follow_shift(context);
   const double lag = lag_;
   const auto tiers_share = std::array{1.0F, 0.5F, 0.25F}[tier_];
   job = {.step = to_fixed(unit_step_ * catch_up(context, block_frames) * pitch_ * tiers_share),
-         .gain = gain_,
-         .gain_step = (gain - gain_) * (tiers_share / block_frames),
+         .gain = from,
+         .gain_step = (to - from) * (tiers_share / block_frames),
          .out = output(context, target, tier_),
-         .frames = block_frames << tier_};
+         .frames = block_frames << tier_,
+         .verbatim = verbatim_};
   if (!playhead_.take_run(job, /*stereo=*/stereo_)) {
     lag_ = lag;
     return false;
   }
   gain_ = gain;
+  if (ending_) {
+    fade_.advance(block_frames);
+    faded_ = next_faded;
+  }
   target.voice_frames += block_frames;
   return true;
 }
@@ -67,8 +90,9 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
   }
   first_frame_ = 0;
   fresh_ = false;
-  steady_ = admitted_ && gate_.level == 1 && fade_.level == 1 && !cut_ && !ending_ && !filtered_ &&
+  steady_ = admitted_ && gate_.level == 1 && (fade_.level == 1 || ending_) && !cut_ && !filtered_ &&
             change.step_from == change.step_to && !source_->streamed();
+  faded_ = faded(fade_.level);
 
   if (admitted_ || gate_.level > 0) return true;
   clock_ = clock_of(context) + (context.buses[static_cast<int>(bus_)].paused ? 0 : block_frames);
@@ -79,7 +103,7 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
 
 /// The factor on the voice's speed that works off its lag over the next `frames`.
 double Voice::catch_up(const BlockContext& context, double frames) noexcept {
-  if (std::abs(lag_) < 0.5) return 1;
+  if (std::abs(lag_) < 0.5 || verbatim_) return 1;
   // 3.5 cents is too little to hear. Only a clock that is badly off gets more.
   const double seconds = lag_ / context.rate;
   const double most = std::clamp((std::abs(seconds) - 0.25) / 4, 0.002, 0.04);
@@ -151,8 +175,8 @@ void Voice::mix_span(const BlockContext& context, const Sweep& sweep, int begin,
                      sweep.wet_from + sweep.wet_to == 0 && sweep.tier_from == sweep.tier_to;
   if (plain) {
     resample(target.kernels, sweep, tier_, begin, end,
-             between(sweep.gain_from, sweep.gain_to, begin) * static_cast<float>(fade_.level),
-             between(sweep.gain_from, sweep.gain_to, end) * static_cast<float>(fade_.after(frames)),
+             between(sweep.gain_from, sweep.gain_to, begin) * faded(fade_.level),
+             between(sweep.gain_from, sweep.gain_to, end) * faded(fade_.after(frames)),
              output(context, target, tier_));
   } else {
     if (sweep.tier_from != sweep.tier_to) {
@@ -191,8 +215,10 @@ void Voice::mix_shaped(const BlockContext& context, const Sweep& sweep, int tier
   const float share_step = (share_to - share_from) / block_frames * per_sample;
   const auto gate = static_cast<float>(gate_.level);
   const auto gate_step = static_cast<float>(gate_.slope) * per_sample;
-  const auto fade = static_cast<float>(fade_.level);
-  const auto fade_step = static_cast<float>(fade_.slope) * per_sample;
+  const float fade = faded(fade_.level);
+  const float fade_step = decays_
+                              ? (faded(fade_.after(end - begin)) - fade) / static_cast<float>(count)
+                              : static_cast<float>(fade_.slope) * per_sample;
 
   const StereoSpan out = output(context, target, tier).from(begin << tier);
   for (int i = 0; i < count; ++i) {

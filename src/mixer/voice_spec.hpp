@@ -29,6 +29,8 @@ inline constexpr std::int64_t long_ago = INT64_MIN / 4;
 /// A cutoff from which the low-pass is switched out.
 inline constexpr float unfiltered = 20'000;
 
+inline constexpr double decay_decibels = 60;
+
 enum class VoiceClock : std::uint8_t {
   timeline,   ///< It starts on the timeline, and follows its shifts.
   immediate,  ///< It starts at once. Only its release is on the timeline.
@@ -60,8 +62,12 @@ struct VoiceSpec {
   std::int64_t fade_in = 0;
   float fade_from = 0;  ///< How much of a fade-in has passed, from 0 to 1.
 
+  /// Its release falls by `decay_decibels` at an even rate, as a string's does, and not in a
+  /// straight line. Such a voice has no fade-in.
+  bool decays = false;
+
   float gain = 1;
-  float pitch = 1;
+  float pitch = 1;                   ///< It stays 1 for a verbatim source.
   float cutoff = unfiltered;         ///< In Hz.
   std::optional<Falloff> falloff{};  ///< Empty: no place, and a stereo source stays stereo.
   Vec3 at{};

@@ -7,8 +7,6 @@
 namespace earshot {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
-
 // A client answers at most once for each packet, and says a little more when traced. Networks
 // repeat packets, so it is allowed several times that.
 constexpr double allowance_per_packet = 8, allowance_per_second = 500, most_allowance = 5000;

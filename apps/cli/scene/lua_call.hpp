@@ -10,8 +10,6 @@
 
 namespace earshot::cli {
 
-using Seconds = std::chrono::duration<double>;
-
 class LuaScene final : public Script {
  public:
   LuaScene(Stage& on, const std::filesystem::path& path) : stage{on}, sandbox{path, this} {}

@@ -9,10 +9,10 @@ namespace earshot {
 
 /// A sound's place over server time. The client plays in the past, so it usually knows the next
 /// few moves.
-class Track {
+class Trajectory {
  public:
-  [[nodiscard]] static Track resting(Vec3 at) {
-    Track track;
+  [[nodiscard]] static Trajectory resting(Vec3 at) {
+    Trajectory track;
     track.legs_.push_back(Glide::resting(at, -protocol::latest_time));
     return track;
   }

@@ -1,0 +1,39 @@
+#include <fmt/format.h>
+
+#include "song_input.hpp"
+#include "staged_file.hpp"
+#include "terminal.hpp"
+
+namespace earshot::cli {
+
+Result<Outcome> convert(const Options& options) {
+  const auto format = song_format_named(options.output);
+  if (!format) {
+    return fail(Errc::bad_argument,
+                fmt::format("cannot write {}: its name must end in .mid, .mus, .muz or .txt",
+                            options.output.string()));
+  }
+  if (auto free = check_not_input(options.output, options.input); !free) return fail(free.error());
+  std::vector<std::string> unread;
+  auto song =
+      open_song(options, {.on_loss = [&](std::string_view what) { unread.emplace_back(what); }});
+  if (!song) return fail(song.error());
+  if (!options.mode.empty()) song->musician.live = options.mode == "live";
+
+  auto written = write_song(*song, *format);
+  if (!written) {
+    return fail(written.error().code,
+                fmt::format("{}: {}", options.input.string(), written.error().message));
+  }
+  if (auto replaced = replace_file(options.output, std::as_bytes(std::span{written->bytes}));
+      !replaced)
+    return fail(replaced.error());
+
+  written->losses.insert(written->losses.end(), unread.begin(), unread.end());
+  Terminal terminal;
+  if (!written->losses.empty()) terminal.tell(fmt::format("{} has lost:", options.output.string()));
+  for (const std::string& loss : written->losses) terminal.tell("  " + loss);
+  return Outcome::complete;
+}
+
+}  // namespace earshot::cli

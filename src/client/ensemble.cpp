@@ -1,0 +1,313 @@
+#include "client/ensemble.hpp"
+
+#include <numbers>
+
+namespace earshot {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Notes are handed to the mixer this early, so a slow frame of the game moves none.
+constexpr Seconds lead = 300ms;
+/// Up to this late, a note still has its attack.
+constexpr Seconds patience = 15ms;
+/// How long a note waits for a longer sound before it makes do with the one that is there.
+constexpr Seconds last_moment = 40ms;
+/// A voice glides to a new gain or pitch, so it is told early by as much as it then trails.
+constexpr Seconds glide_lag = 12ms;
+constexpr Seconds cut_fade = 15ms;
+
+}  // namespace
+
+Ensemble::Ensemble(Sampler& sampler, const Setup& setup)
+    : sampler_{sampler},
+      source_{setup.source},
+      clock_{setup.clock},
+      voice_cap_{setup.voices},
+      from_{setup.from} {
+  ++sampler_.ensembles;
+}
+
+Ensemble::~Ensemble() {
+  silence(std::nullopt, cut_fade);
+  for (NoteVoice& voice : voices_) {
+    voice.note.length = std::min(voice.note.length, heard() - voice.note.start);
+    if (voice.told_on) tell(voice, Seconds::max());
+  }
+  --sampler_.ensembles;
+}
+
+void Ensemble::set_part(std::size_t track, Part part) {
+  if (track >= lanes_.size()) lanes_.resize(track + 1);
+  lanes_[track].part = std::move(part);
+  lanes_[track].next_change = Seconds::min();
+}
+
+void Ensemble::set_placement(Placement placement) {
+  moved_ = std::exchange(placement_, placement) != placement || moved_;
+}
+
+void Ensemble::foresee(std::span<const NoteLibrary::Need> needs) {
+  for (const auto& [key, held] : needs) foreseen_[key] = held;
+}
+
+Seconds Ensemble::time_of(std::int64_t timeline_frame) const {
+  if (!origin_) return from_;
+  const std::int64_t shift = clock_ == VoiceClock::output ? sampler_.mixer.shift() : 0;
+  return Seconds{static_cast<double>(timeline_frame - shift - *origin_) / sampler_.mixer.rate()};
+}
+
+Seconds Ensemble::now() const { return time_of(sampler_.mixer.next_frame()); }
+
+Seconds Ensemble::heard() const {
+  return time_of(sampler_.mixer.output_frame() + sampler_.mixer.shift());
+}
+
+void Ensemble::add(std::size_t track, const Note& note, bool bent) {
+  Lane& lane = lanes_[track];
+  const std::optional<Patch> patch = sampler_.library.patch(lane.part.strike(note));
+  if (!patch) {
+    ++sampler_.stats.not_in_bank;
+    return;
+  }
+  const Seconds present = now();
+  if (note.start < std::max(from_, present - patience) &&
+      (patch->plucked || note.end() <= std::max(from_, present)))
+    return;
+
+  const std::uint32_t take = patch->takes > 1 ? lane.turns[note.key]++ % patch->takes : 0;
+  const SoundKey key = sound_key(patch->sample + take, bent);
+  const Seconds held = lane.part.held(note, bent);
+  const auto foreseen = foreseen_.find(key);
+  NoteLibrary::Use use = sampler_.library.acquire(
+      {key, foreseen != foreseen_.end() ? std::max(held, foreseen->second) : held},
+      sampler_.mixer.output_frame() + frames_in(note.start - present));
+  coming_.insert(std::ranges::upper_bound(coming_, note.start, {},
+                                          [](const Coming& each) { return each.note.start; }),
+                 {track, note, *patch, bent, held, std::move(use)});
+}
+
+void Ensemble::silence(std::optional<std::size_t> track, Seconds fade) {
+  std::erase_if(coming_,
+                [&](const Coming& each) { return each.track == track.value_or(each.track); });
+  const Seconds present = now();
+  for (NoteVoice& voice : voices_) {
+    if (voice.track == track.value_or(voice.track)) cut(voice, present, fade);
+  }
+}
+
+bool Ensemble::is_ready(Seconds time) const {
+  for (const Coming& each : coming_) {
+    if (each.note.start >= time) break;
+    if (!each.use->sound() || each.use->sound()->longest_hold < each.held) return false;
+  }
+  return true;
+}
+
+void Ensemble::update() {
+  if (!origin_) return;
+  const Seconds present = now();
+  auto due = coming_.begin();
+  while (due != coming_.end() && due->note.start < present + lead) ++due;
+  coming_.erase(
+      std::remove_if(coming_.begin(), due, [&](Coming& each) { return try_start(each, present); }),
+      due);
+  steer(present);
+
+  const Seconds until = heard();
+  const std::size_t told = sampler_.events.size();
+  for (NoteVoice& voice : voices_) {
+    if (voice.cut_at && present > voice.note.end() + cut_fade) cut(voice, *voice.cut_at, cut_fade);
+    tell(voice, until);
+  }
+  if (sampler_.events.size() > told + 1)
+    std::ranges::stable_sort(std::span{sampler_.events}.subspan(told), {}, &NoteEvent::time);
+  std::erase_if(voices_, [&](const NoteVoice& voice) {
+    return voice.silent_at < until && voice.told_on == voice.told_off;
+  });
+}
+
+bool Ensemble::try_start(Coming& coming, Seconds present) {
+  const std::shared_ptr<const NoteSound> sound = coming.use->sound();
+  Note note = coming.note;
+  NoteStats& stats = sampler_.stats;
+  if (note.start < present - patience && (coming.patch.plucked || note.end() <= present)) {
+    ++stats.too_late;
+    return true;
+  }
+  if (!sound || (sound->longest_hold < coming.held && note.start > present + last_moment))
+    return false;
+  if (!sound->clip) {
+    ++stats.not_in_bank;
+    return true;
+  }
+  note.length = std::max(note.length, Part::shortest_hold);
+  if (sound->longest_hold < coming.held) note.length *= sound->longest_hold / coming.held;
+
+  // A bend changes how long the clip lasts.
+  const Seconds lasts = note.length + sound->release;
+  NoteVoice voice{
+      .track = coming.track,
+      .note = note,
+      .gain = coming.patch.gain * lanes_[coming.track].part.gain,
+      .bent = coming.bent,
+      .sound = sound,
+      .use = std::move(coming.use),
+      .silent_at =
+          note.start + (sound->loop || coming.bent ? lasts : std::min(lasts, sound->length))};
+  const Seconds first_heard = std::max(note.start, present);
+  choke_by(voice);
+  if (!make_room(voice, first_heard)) return true;
+
+  const Setting setting = setting_of(voice.track, std::max(note.start, present + glide_lag));
+  voice.id = sampler_.mixer.start({.source = Clip::source(sound->clip, sound->loop.has_value()),
+                                   .bus = Bus::performance,
+                                   .rank = Rank::exempt,  // Notes have caps of their own.
+                                   .clock = clock_,
+                                   .start = frame_of(note.start),
+                                   .eases_in = note.start < from_,
+                                   .patience = frames_in(patience),
+                                   .joins_late = !coming.patch.plucked,
+                                   .decays = sound->decays,
+                                   .pitch = voice.bent ? setting.pitch : 1,
+                                   .pan = gains_of(voice, setting)});
+  sampler_.mixer.release(voice.id, frame_of(note.end()), frames_in(sound->release));
+  voices_.push_back(std::move(voice));
+  ++stats.played;
+  return true;
+}
+
+bool Ensemble::make_room(const NoteVoice& newcomer, Seconds time) {
+  const int cap = std::clamp(sampler_.voices / sampler_.ensembles, 1, voice_cap_);
+  if (std::ssize(voices_) < cap) return true;
+  // A note is weighed by its attack until that has passed, so that slow ones get their chance.
+  const auto weight = [&](const NoteVoice& voice) {
+    const float gain = setting_of(voice.track, time).gain;
+    return gain * (time - voice.note.start < 100ms ? voice.gain * voice.sound->loudest
+                                                   : level_of(voice, time));
+  };
+  NoteVoice* quietest = nullptr;
+  if (std::ssize(voices_) < cap * std::ptrdiff_t{Sampler::slots_per_voice}) {
+    const auto sounds = [&](const NoteVoice& voice) { return voice.silent_at > time + cut_fade; };
+    if (std::ranges::count_if(voices_, sounds) < cap) return true;
+    float least = weight(newcomer);
+    for (NoteVoice& voice : voices_) {
+      if (const float own = sounds(voice) ? weight(voice) : least; own < least) {
+        least = own;
+        quietest = &voice;
+      }
+    }
+  }
+  ++sampler_.stats.over_cap;
+  if (quietest != nullptr) cut(*quietest, time, cut_fade);
+  return quietest != nullptr;
+}
+
+void Ensemble::choke_by(const NoteVoice& newcomer) {
+  if (newcomer.sound->choke == 0) return;
+  const Part& part = lanes_[newcomer.track].part;
+  for (NoteVoice& voice : voices_) {
+    const Part& other = lanes_[voice.track].part;
+    if (voice.sound->choke == newcomer.sound->choke && voice.note.start <= newcomer.note.start &&
+        (voice.track == newcomer.track || other.controls == part.controls))
+      cut(voice, newcomer.note.start, cut_fade);
+  }
+}
+
+void Ensemble::cut(NoteVoice& voice, Seconds at, Seconds fade) {
+  if (voice.silent_at <= at && !voice.cut_at) return;
+  const Seconds present = now();
+  at = std::min(at, voice.cut_at.value_or(at));
+  voice.cut_at.reset();
+  if (at <= voice.note.start && voice.note.start >= present) {  // It is never heard.
+    sampler_.mixer.release(voice.id, long_ago);
+    voice.silent_at = voice.note.start;
+    voice.told_on = voice.told_off = true;
+    return;
+  }
+  voice.silent_at = std::min(voice.silent_at, at + fade);
+  if (at > voice.note.end() + cut_fade && present <= voice.note.end() + cut_fade) {
+    voice.cut_at = at;
+    return;
+  }
+  voice.note.length = std::min(voice.note.length, at - voice.note.start);
+  sampler_.mixer.release(voice.id, frame_of(at), frames_in(fade));
+}
+
+Ensemble::Setting Ensemble::setting_of(std::size_t track, Seconds time) const {
+  const Controls& controls = *lanes_[track].part.controls;
+  return {gain_of(controls.volume.at(time) * controls.expression.at(time)), controls.pan.at(time),
+          Part::pitch_of(controls.bend.at(time))};
+}
+
+StereoGain Ensemble::gains_of(const NoteVoice& voice, const Setting& setting) const {
+  const float pan = std::clamp(voice.sound->pan + setting.pan, -1.0F, 1.0F);
+  const float side = placement_.side + pan * placement_.spread * (1 - std::abs(placement_.side));
+  const float angle = (side + 1) * std::numbers::pi_v<float> / 4;
+  return StereoGain{std::max(std::cos(angle), 0.0F), std::sin(angle)} *
+         (voice.gain * setting.gain * placement_.gain);
+}
+
+void Ensemble::steer(Seconds present) {
+  const Seconds time = present + glide_lag;
+  bool any_changed = std::exchange(moved_, false);
+  const bool moved = any_changed;
+  for (std::size_t track = 0; track < lanes_.size(); ++track) {
+    Lane& lane = lanes_[track];
+    lane.changed.reset();
+    if (time < lane.next_change && !moved) continue;
+    const Controls& controls = *lane.part.controls;
+    lane.next_change =
+        std::min({controls.volume.next_change(time), controls.expression.next_change(time),
+                  controls.pan.next_change(time), controls.bend.next_change(time)});
+    lane.changed = setting_of(track, time);
+    any_changed = true;
+  }
+  if (!any_changed) return;
+  for (const NoteVoice& voice : voices_) {
+    const std::optional<Setting>& changed = lanes_[voice.track].changed;
+    const bool is_waiting = voice.note.start > time;
+    if (!changed || (is_waiting && !moved)) continue;
+    const Setting setting = is_waiting ? setting_of(voice.track, voice.note.start) : *changed;
+    sampler_.mixer.set_pan(voice.id, gains_of(voice, setting));
+    if (voice.bent) sampler_.mixer.set_pitch(voice.id, setting.pitch);
+  }
+}
+
+void Ensemble::tell(NoteVoice& voice, Seconds until) {
+  const auto post = [&](bool on, Seconds time) {
+    NoteEvent& event = sampler_.events.emplace_back(source_);
+    event.track = voice.track;
+    event.key = voice.note.key;
+    event.velocity = voice.note.velocity;
+    event.on = on;
+    event.time = time;
+    return true;
+  };
+  if (!voice.told_on && std::max(voice.note.start, from_) < until)
+    voice.told_on = post(true, voice.note.start);
+  if (voice.told_on && !voice.told_off && voice.note.end() < until)
+    voice.told_off = post(false, voice.note.end());
+}
+
+float Ensemble::level_of(const NoteVoice& voice, Seconds time) const {
+  if (time < voice.note.start || time >= voice.silent_at) return 0;
+  const NoteSound& sound = *voice.sound;
+  const double released = time > voice.note.end() ? (time - voice.note.end()) / sound.release : 0;
+  const double fade = sound.decays ? std::pow(10, -decay_decibels / 20 * released) : 1 - released;
+  return voice.gain * sound.level(time - voice.note.start) * static_cast<float>(fade);
+}
+
+float Ensemble::level(std::size_t track) const {
+  if (track >= lanes_.size()) return 0;
+  const Seconds time = heard();
+  float energy = 0;
+  for (const NoteVoice& voice : voices_) {
+    if (const float level = voice.track == track ? level_of(voice, time) : 0)
+      energy += level * level;
+  }
+  // Each ear has half of it.
+  return std::sqrt(energy / 2) * setting_of(track, time).gain;
+}
+
+}  // namespace earshot

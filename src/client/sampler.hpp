@@ -1,0 +1,24 @@
+#pragma once
+
+#include "client/note_library.hpp"
+#include "mixer/mixer.hpp"
+
+namespace earshot {
+
+/// What all of a client's ensembles share.
+struct Sampler {
+  /// Notes that wait for their start, or have been stolen, hold slots of the mixer too.
+  static constexpr int slots_per_voice = 4;
+
+  Sampler(Mixer& shared_mixer, const ClientOptions& options, Problems& problems)
+      : mixer{shared_mixer}, library{options, problems}, voices{options.rules.note_voices} {}
+
+  Mixer& mixer;
+  NoteLibrary library;
+  int voices;  ///< Shared evenly among the ensembles.
+  int ensembles = 0;
+  NoteStats stats;
+  std::vector<NoteEvent> events;  ///< That the host has yet to be told.
+};
+
+}  // namespace earshot

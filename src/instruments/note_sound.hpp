@@ -1,0 +1,30 @@
+#pragma once
+
+#include "instruments/bank.hpp"
+#include "mixer/clip.hpp"
+
+namespace earshot {
+
+/// A recording that is ready for the mixer. It never changes.
+struct NoteSound {
+  NoteSound() = default;
+  /// `held` is what the recording was asked for. Only a `bendable` sound can change its pitch.
+  NoteSound(NoteRecording recording, Seconds held, bool bendable, int output_rate);
+
+  /// Its RMS this long after it was struck, if it is still held.
+  [[nodiscard]] float level(Seconds age) const;
+  [[nodiscard]] std::size_t bytes() const;
+
+  std::shared_ptr<Clip> clip;  ///< Null: there is nothing to play.
+  std::optional<LoopPoints> loop;
+  Seconds longest_hold = Seconds::max();  ///< Any longer, the clip ends before the release has.
+  Seconds length{0};                      ///< Of the clip, played once.
+  Seconds release{0};
+  bool decays = false;
+  float pan = 0;
+  int choke = 0;
+  std::vector<float> levels;
+  float loudest = 0;
+};
+
+}  // namespace earshot

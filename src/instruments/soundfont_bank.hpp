@@ -1,0 +1,12 @@
+#pragma once
+
+#include "instruments/bank.hpp"
+
+namespace earshot {
+
+[[nodiscard]] std::shared_ptr<const Bank::Impl> system_soundfont();
+/// Errors give only the cause.
+[[nodiscard]] Result<std::shared_ptr<const Bank::Impl>> open_soundfont(
+    const std::filesystem::path& path);
+
+}  // namespace earshot
