@@ -35,5 +35,7 @@ void bench_burst();
 void bench_world();
 void bench_wire();
 void bench_streams();
+void bench_songs();
+void bench_likeness();
 
 }  // namespace earshot::bench

@@ -23,7 +23,9 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
                                                       {"burst", bench_burst},
                                                       {"world", bench_world},
                                                       {"wire", bench_wire},
-                                                      {"streams", bench_streams}});
+                                                      {"streams", bench_streams},
+                                                      {"songs", bench_songs},
+                                                      {"likeness", bench_likeness}});
 
 }  // namespace
 

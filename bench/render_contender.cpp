@@ -1,15 +1,6 @@
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <filesystem>
 #include <fstream>
 
-#include "bench.hpp"
+#include "process.hpp"
 #include "support/memory_files.hpp"
 #include "workload.hpp"
 
@@ -23,10 +14,7 @@ constexpr int scene_seconds = 10;
 /// The whole `earshot render` process: start-up, loading, script, server, client and the file.
 class RenderContender final : public Contender {
  public:
-  explicit RenderContender(const Workload& workload)
-      : workload_{workload},
-        folder_{fs::temp_directory_path() / fmt::format("earshot-bench-{}", getpid())} {
-    fs::create_directory(folder_);
+  explicit RenderContender(const Workload& workload) : workload_{workload} {
     for (std::size_t i = 0; i < workload.clips.size(); ++i) {
       std::ofstream{folder_ / fmt::format("{}.wav", i), std::ios::binary}
           << test::float_wav(workload.clips[i].samples, workload.clips[i].rate);
@@ -49,34 +37,12 @@ class RenderContender final : public Contender {
       end)",
                          workload.volume, scene_seconds / 2);
   }
-  RenderContender(const RenderContender&) = delete;
-  RenderContender& operator=(const RenderContender&) = delete;
-  ~RenderContender() override {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
 
   double run(int /*blocks*/) override {
-    std::array<std::string, 5> words{EARSHOT_COMMAND, "render", folder_ / "scene.lua", "-o",
-                                     folder_ / "out.wav"};
-    std::array<char*, words.size() + 1> arguments{};
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-    pid_t child = 0;
-    int status = -1;
-    rusage usage{};
-    posix_spawn_file_actions_t actions{};
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY,
-                                     0);  // Its progress.
-    if (posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0) {
-      wait4(child, &status, 0, &usage);
-    }
-    posix_spawn_file_actions_destroy(&actions);
-    require(status == 0, "earshot render failed");
-    const auto seconds = [](timeval time) {
-      return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
-    };
-    return (seconds(usage.ru_utime) + seconds(usage.ru_stime)) / (scene_seconds * rate);
+    return Process{{EARSHOT_COMMAND, "render", folder_ / "scene.lua", "-o", folder_ / "out.wav"}}
+               .wait()
+               .processor_seconds /
+           (scene_seconds * rate);
   }
 
   /// The voices are unrelated noises, so their powers add: any that were left out would show.
@@ -100,7 +66,8 @@ class RenderContender final : public Contender {
 
  private:
   const Workload& workload_;
-  fs::path folder_;
+  Scratch scratch_;
+  const fs::path& folder_ = scratch_.path;
 };
 
 }  // namespace

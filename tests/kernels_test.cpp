@@ -21,7 +21,9 @@ void check_mix(void (*Kernels::*entry)(const MixJob&), std::uint64_t longest_ste
              .step = *rc::gen::arbitrary<bool>() ? longest_step : any_below(longest_step),
              .gain = StereoGain{any_gain(), any_gain()} * 0x1p-15F,
              .gain_step = StereoGain{any_gain(), any_gain()} * 0x1p-24F,
-             .frames = 1 + any_below(300)};
+             .frames = 1 + any_below(300),
+             .verbatim = entry == &Kernels::mix_verbatim};
+  if (job.verbatim) job.step = to_fixed(1);
   const std::size_t last = (job.position + (job.frames - 1) * job.step) >> fraction_bits;
   std::vector<std::int16_t> samples;
   for (const float value : noise(2 + last + 4 + kernel_overrun, any_below(1000U))) {
@@ -49,6 +51,10 @@ RC_GTEST_PROP(Kernels, EveryTargetMixesLikeTheScalarVersionAtAnyStep, ()) {
 
 RC_GTEST_PROP(Kernels, EveryTargetMixesLikeTheScalarVersionAtShortSteps, ()) {
   check_mix(&Kernels::mix_short_step, Kernels::longest_short_step);
+}
+
+RC_GTEST_PROP(Kernels, EveryTargetMixesLikeTheScalarVersionVerbatim, ()) {
+  check_mix(&Kernels::mix_verbatim, to_fixed(1));
 }
 
 RC_GTEST_PROP(Kernels, EveryTargetFiltersLikeTheScalarVersion, ()) {

@@ -12,7 +12,7 @@ namespace earshot {
 class Bank {
  public:
   /// The system's General MIDI SoundFont. If there is none, the first note reports it.
-  Bank();
+  Bank() = default;
 
   /// A SoundFont (`.sf2` or `.sf3`), a folder with a `bank.json`, or Musician's `instruments`
   /// folder. It reads no more than a header or a manifest.
@@ -21,7 +21,7 @@ class Bank {
   [[nodiscard]] static Result<Bank> open(const Mounts& mounts, std::string_view folder);
 
   class Impl;
-  [[nodiscard]] const Impl& impl() const { return *impl_; }
+  [[nodiscard]] const Impl& impl() const;
 
  private:
   explicit Bank(std::shared_ptr<const Impl> impl) : impl_{std::move(impl)} {}

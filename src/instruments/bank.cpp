@@ -32,7 +32,7 @@ Result<FolderLayout> read_folder_layout(const Mounts& mounts, const std::string&
 
 }  // namespace
 
-Bank::Bank() : impl_{system_soundfont()} {}
+const Bank::Impl& Bank::impl() const { return impl_ ? *impl_ : system_soundfont(); }
 
 Result<Bank> Bank::open(const Mounts& mounts, std::string_view folder) {
   const std::string prefix = folder.empty() ? "" : fmt::format("{}/", folder);

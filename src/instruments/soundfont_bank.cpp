@@ -225,8 +225,9 @@ class SoundFontBank final : public Bank::Impl {
 
 }  // namespace
 
-std::shared_ptr<const Bank::Impl> system_soundfont() {
-  return std::make_shared<SoundFontBank>(fs::path{});
+const Bank::Impl& system_soundfont() {
+  static const SoundFontBank bank{fs::path{}};
+  return bank;
 }
 
 Result<std::shared_ptr<const Bank::Impl>> open_soundfont(const fs::path& path) {

@@ -4,7 +4,7 @@
 
 namespace earshot {
 
-[[nodiscard]] std::shared_ptr<const Bank::Impl> system_soundfont();
+[[nodiscard]] const Bank::Impl& system_soundfont();
 /// Errors give only the cause.
 [[nodiscard]] Result<std::shared_ptr<const Bank::Impl>> open_soundfont(
     const std::filesystem::path& path);

@@ -53,7 +53,7 @@ class TrackReader {
     if (!delta) return tl::make_unexpected("a time is longer than four bytes");
     event_ = {.tick = event_.tick + *delta, .track = event_.track};
     // The standard has meta and system events cancel the running status, but real files go on.
-    event_.status = file_[at_] >= 0x80 ? take() : running_;
+    event_.status = file_[at_] >= 0x80 || at_ >= file_.size() ? take() : running_;
     if (event_.status == 0) return tl::make_unexpected("a data byte comes before any status byte");
     if (event_.status >= midi::system_exclusive) return read_long_event();
 

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <filesystem>
+
+#include "bench.hpp"
+#include "earshot/time.hpp"
+
+namespace earshot::bench {
+
+/// Another program, with its output discarded.
+class Process {
+ public:
+  struct Cost {
+    double processor_seconds = 0, wall_seconds = 0;
+  };
+
+  explicit Process(std::vector<std::string> words) : name_{words[0]} {
+    std::vector<char*> arguments;
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    posix_spawn_file_actions_t actions{};
+    posix_spawn_file_actions_init(&actions);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
+    const int error =
+        posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    require(error == 0, name_ + " could not be started");
+  }
+
+  [[nodiscard]] double age() const {
+    return Seconds{std::chrono::steady_clock::now() - began_}.count();
+  }
+
+  /// It must succeed.
+  Cost wait() {
+    int status = -1;
+    rusage usage{};
+    wait4(id_, &status, 0, &usage);
+    require(status == 0, name_ + " failed");
+    const auto seconds = [](timeval time) {
+      return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+    };
+    return {seconds(usage.ru_utime) + seconds(usage.ru_stime), age()};
+  }
+
+ private:
+  std::string name_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  pid_t id_ = 0;
+};
+
+/// A new folder, removed with all that it holds when this goes.
+struct Scratch {
+  Scratch() { std::filesystem::create_directory(path); }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  static inline int count = 0;
+  std::filesystem::path path = std::filesystem::temp_directory_path() /
+                               fmt::format("earshot-bench-{}-{}", getpid(), ++count);
+};
+
+}  // namespace earshot::bench

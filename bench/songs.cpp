@@ -1,0 +1,144 @@
+// What songs cost, beside FluidSynth.
+
+#include <fstream>
+#include <thread>
+
+#include "process.hpp"
+#include "song_peer.hpp"
+#include "support/signal.hpp"
+
+namespace earshot::bench {
+namespace {
+
+constexpr std::array three_songs{"tttheme2", "mosey_along_redfarn", "keep_on_rolling"};
+
+std::string path_of(std::string_view song) { return openmsx / fmt::format("{}.mid", song); }
+
+void compare_renders(const Scratch& scratch) {
+  fmt::print("\nOne song to a float WAV, whole process, best of 3: processor (wall) seconds\n");
+  const std::string out = scratch.path / "out.wav";
+  for (const char* song : three_songs) {
+    Process::Cost ours{1e9, 1e9};
+    Process::Cost theirs = ours;
+    const auto run = [&](Process::Cost& best, std::vector<std::string> words) {
+      std::filesystem::remove(out);
+      const Process::Cost cost = Process{std::move(words)}.wait();
+      best = {std::min(best.processor_seconds, cost.processor_seconds),
+              std::min(best.wall_seconds, cost.wall_seconds)};
+      return static_cast<double>(std::filesystem::file_size(out));
+    };
+    for (int round = 0; round < 3; ++round) {
+      const double size =
+          run(ours, {EARSHOT_COMMAND, "render", path_of(song), "--bank", soundfont, "-o", out});
+      const double their_size = run(theirs, {"fluidsynth", "-q", "-ni", "-R0", "-C0", "-r48000",
+                                             "-O", "float", "-F", out, soundfont, path_of(song)});
+      require(size > 0.95 * their_size, "the render is too short");
+    }
+    const double ratio = theirs.processor_seconds / ours.processor_seconds;
+    fmt::print("  {:<22}earshot {:.2f} ({:.2f})  fluidsynth {:.2f} ({:.2f})  {:.1f}x  2x {}\n",
+               song, ours.processor_seconds, ours.wall_seconds, theirs.processor_seconds,
+               theirs.wall_seconds, ratio, verdict(ratio >= 2));
+  }
+}
+
+/// SDL's disk driver writes each block as it would be heard, so the file is watched for a sound.
+double seconds_to_sound(const std::string& song, const std::string& out) {
+  std::filesystem::remove(out);
+  Process play{{"env", "SDL_AUDIODRIVER=disk", "SDL_DISKAUDIOFILE=" + out, EARSHOT_COMMAND, "play",
+                song, "--bank", soundfont, "--seconds", "0.6"}};
+  test::Signal heard;
+  while (test::peak(heard) < 1e-4 && play.age() < 5) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{2});
+    std::ifstream file{out, std::ios::binary};
+    heard.assign(std::size_t{2} * rate, 0);
+    file.read(reinterpret_cast<char*>(heard.data()), std::ssize(heard) * 4);
+  }
+  const double seconds = play.age();
+  play.wait();
+  return seconds;
+}
+
+void time_first_notes(const std::vector<MidiFile>& songs, const Scratch& scratch) {
+  std::vector<double> waits;
+  for (const MidiFile& file : songs) {
+    Seconds first = Song::max_length;
+    for (const Track& track : file.song->tracks) first = std::min(first, track.notes.front().start);
+    if (first < Seconds{0.01})
+      waits.push_back(seconds_to_sound(path_of(file.name), scratch.path / "raw"));
+  }
+  std::ranges::sort(waits);
+  fmt::print(
+      "\nStart of `play` to first sound, on the {} songs that begin with a note: median {:.0f} "
+      "ms, worst {:.0f} ms  300 {}\n",
+      waits.size(), 1e3 * waits[waits.size() / 2], 1e3 * waits.back(), verdict(waits.back() < 0.3));
+}
+
+double resident_megabytes(std::string_view field) {
+  std::ifstream status{"/proc/self/status"};
+  for (std::string word; status >> word;) {
+    if (double kilobytes = 0; word == field && status >> kilobytes) return kilobytes * 1024 / 1e6;
+  }
+  return INFINITY;
+}
+
+void compare_crowds(const std::vector<MidiFile>& songs) {
+  constexpr int blocks = 60 * rate / block;
+  malloc_trim(0);
+  std::ofstream{"/proc/self/clear_refs"} << 5;  // Forgets the peak of earlier benchmarks.
+  Client client = Client::create(song_client_options()).value();
+  for (const MidiFile& file : songs) client.songs().preload(*file.song);
+  const NoteStats loaded = client.stats().notes;
+  std::uint64_t due = 0;
+  for (const MidiFile& file : songs) {
+    require(client.songs().play(file.song, {.volume = 0.1F}).has_value(), "a song was refused");
+    for (const Track& track : file.song->tracks)
+      due += std::ranges::count_if(
+          track.notes, [](Seconds start) { return start.count() < 60; }, &Note::start);
+  }
+
+  std::array<float, 2 * std::size_t{block}> samples{};
+  double energy = 0;
+  double ours = -thread_seconds();
+  for (int count = 0; count < blocks; ++count) {
+    client.update();
+    client.render(samples);
+    energy += samples[0] * samples[0] * 100;
+  }
+  ours += thread_seconds();
+  const double megabytes = resident_megabytes("VmHWM:");
+  const ClientStats stats = client.stats();
+  require(stats.notes.played + stats.notes.not_in_bank >= due && stats.notes.over_cap == 0 &&
+              stats.notes.too_late == 0 && stats.notes.cache_bytes == loaded.cache_bytes,
+          "not every note was loaded and mixed");
+
+  double theirs = 0;
+  double their_energy = 0;
+  for (const MidiFile& file : songs) {
+    Synthesizer synthesizer{file};
+    theirs -= thread_seconds();
+    for (int count = 0; count < blocks; ++count)
+      their_energy += std::pow(synthesizer.render()[0][0], 2);
+    theirs += thread_seconds();
+  }
+  require(std::abs(10 * std::log10(energy / their_energy)) < 1.5, "the two mixes are not as loud");
+  fmt::print("\nAll {} songs at once, first 60 s, {} notes, {:.0f} voices on average\n",
+             songs.size(), stats.notes.played,
+             static_cast<double>(stats.mixer.mixed_voice_frames) / (60.0 * rate));
+  fmt::print("  share of a core: earshot {:.2f}%, 31 synthesizers {:.0f}%  {:.0f}x  20x {}\n",
+             ours / 0.6, theirs / 0.6, theirs / ours, verdict(theirs / ours >= 20));
+  fmt::print(
+      "  every note of the whole songs: {:.0f} MB; the process at its peak: {:.0f} MB  512 {}\n",
+      static_cast<double>(loaded.cache_bytes) / 1e6, megabytes, verdict(megabytes < 512));
+}
+
+}  // namespace
+
+void bench_songs() {
+  const Scratch scratch;
+  const std::vector<MidiFile> songs = openmsx_songs();
+  compare_crowds(songs);
+  time_first_notes(songs, scratch);
+  compare_renders(scratch);
+}
+
+}  // namespace earshot::bench
