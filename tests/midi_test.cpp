@@ -162,7 +162,10 @@ RC_GTEST_PROP(Midi, ChangedBytesGiveAnErrorOrASongThatCanBeWritten, ()) {
     file[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(4, file.size()))] =
         *rc::gen::resize(100, rc::gen::arbitrary<char>());
   const auto song = read_song(bytes_of(file), {.on_problem = nullptr});
-  RC_PRE(song.has_value());
+  if (!song) {
+    RC_ASSERT(!song.error().message.empty());
+    return;
+  }
   RC_ASSERT(song_in(written(*song, SongFormat::midi)).note_count() == song->note_count());
   RC_ASSERT(song_in(written(*song, SongFormat::muz)).tracks.size() == song->tracks.size());
 }
