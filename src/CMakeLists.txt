@@ -23,6 +23,8 @@ target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgCon
 
 set(song_sources
   song/base64.cpp
+  song/chunk.cpp
+  song/chunker.cpp
   song/general_midi.cpp
   song/midi_channel.cpp
   song/midi_events.cpp
@@ -30,6 +32,7 @@ set(song_sources
   song/midi_writer.cpp
   song/mus_reader.cpp
   song/mus_writer.cpp
+  song/musician_chunk.cpp
   song/muz.cpp
   song/song.cpp
   song/song_file.cpp

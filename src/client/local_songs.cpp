@@ -1,25 +1,17 @@
 #include "client/local_songs.hpp"
 
+#include "song/as_played.hpp"
+
 namespace earshot {
 namespace {
 
 using namespace std::chrono_literals;
+using song::as_played;
 
 /// How far ahead notes are loaded, and how far when those in use already fill the cache.
 constexpr Seconds horizon = 4s, short_horizon = 600ms, feed_step = 200ms;
 /// A song begins once this much of it has loaded. The worker then stays ahead.
 constexpr Seconds opening = 250ms;
-
-/// The note as it is played, if it is.
-std::optional<Note> as_played(Note note, const TrackSettings& settings, Crop span,
-                              bool is_cropped) {
-  const int key = note.key + settings.transpose;
-  if (key < 0 || key > 127 || (is_cropped && note.start >= span.to) || note.end() < span.from)
-    return std::nullopt;
-  note.key = static_cast<std::uint8_t>(key);
-  note.length = std::min(note.length, span.to - note.start);
-  return note;
-}
 
 /// Each sound that a song uses with its longest use, in order of first use.
 std::vector<NoteLibrary::Need> needs_of(const Song& song, Crop span, const NoteLibrary& library) {

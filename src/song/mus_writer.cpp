@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include "song/bend_slices.hpp"
 #include "song/formats.hpp"
-#include "song/musician.hpp"
 #include "song/note_edges.hpp"
 
 namespace earshot::song {
@@ -122,28 +122,15 @@ class MusWriter {
     rounded_ = rounded_ || std::abs(static_cast<double>(units) / units_per_second - length) > 1e-4;
   }
 
-  /// The track's notes, ended and struck again wherever the bend reaches another semitone. It stops
-  /// early if there are too many.
+  /// It stops early if there are too many.
   std::vector<Note> slices_of(const Track& track) {
     const auto [entry, is_new] = semitones_.try_emplace(track.controls.get(), 0.0F);
-    Curve& semitones = entry->second;
-    if (const Curve& bend = track.controls->bend; is_new) {
-      semitones.set(Seconds::min(), static_cast<float>(round_up_halves(bend.at(Seconds::min()))));
-      for (const auto& [at, value] : bend.points())
-        semitones.set(at, static_cast<float>(round_up_halves(value)));
-    }
-
+    if (is_new) entry->second = in_semitones(track.controls->bend);
     std::vector<Note> slices;
-    for (Note rest : track.notes) {
-      const Seconds end = rest.end();
-      for (bool more = true; more && slices.size() <= most_notes && keyless_ <= Song::max_notes;) {
-        const Seconds next = semitones.next_change(rest.start);
-        more = next < end - Seconds{1e-9};
-        add_slice(slices, {rest.start, more ? next - rest.start : rest.length},
-                  rest.key + static_cast<int>(semitones.at(rest.start)));
-        if (more) rest = {next, end - next, rest.key};
-      }
-    }
+    for_each_slice(track.notes, entry->second, [&](Seconds start, Seconds length, int key) {
+      add_slice(slices, {start, length}, key);
+      return slices.size() <= most_notes && keyless_ <= Song::max_notes;
+    });
     std::ranges::stable_sort(slices, {}, &Note::start);
     return slices;
   }
