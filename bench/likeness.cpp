@@ -137,6 +137,11 @@ void compare_notes(Instrument instrument, int key, NoteFigures& figures) {
 
   const std::string name = fmt::format("{}, key {}", instrument_name(instrument), key);
   const auto onset = [](View signal) { return static_cast<double>(test::onset(signal, 1e-7)); };
+  // A SoundFont may have no sample for a key. If only one side is silent, the figure shows it.
+  if (test::onset(ours, 1e-7) == ours.size() && test::onset(theirs, 1e-7) == theirs.size()) {
+    fmt::print("  silent in both: {}\n", name);
+    return;
+  }
   const double written = file.song->tracks[0].notes[0].start.count() * rate;
   figures.onsets.note(1e3 * (onset(ours) - written - onset(struck)) / rate, name);
   figures.onsets_by_player.note(1e3 * (onset(ours) - onset(theirs)) / rate, name);
