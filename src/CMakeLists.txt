@@ -14,6 +14,7 @@ add_library(earshot_common
   audiofile/wav_layout.cpp
   protocol/music_state.cpp
   protocol/packets.cpp
+  protocol/parcels.cpp
   protocol/simulated_link.cpp
   protocol/sound_request.cpp)
 add_library(Earshot::common ALIAS earshot_common)
@@ -58,10 +59,15 @@ if(EARSHOT_TESTS)
 endif()
 
 add_library(earshot_server
+  server/auditorium.cpp
   server/connection.cpp
   server/effects_news.cpp
   server/effects_view.cpp
+  server/performance_hub.cpp
+  server/performers.cpp
+  server/relay.cpp
   server/remote_player.cpp
+  server/roster.cpp
   server/save.cpp
   server/server.cpp
   server/sound_table.cpp
@@ -72,7 +78,7 @@ add_library(earshot_server
   server/world_snapshot.cpp)
 add_library(Earshot::server ALIAS earshot_server)
 target_include_directories(earshot_server PRIVATE .)
-target_link_libraries(earshot_server PUBLIC earshot_common PRIVATE fmt::fmt ZLIB::ZLIB)
+target_link_libraries(earshot_server PUBLIC earshot_song PRIVATE fmt::fmt ZLIB::ZLIB)
 
 if(NOT EARSHOT_CLIENT)
   return()
@@ -93,12 +99,21 @@ add_library(earshot_client
   client/effect_player_local.cpp
   client/effect_player_voices.cpp
   client/ensemble.cpp
+  client/keyboard.cpp
+  client/live_instrument.cpp
+  client/live_show.cpp
   client/local_songs.cpp
   client/music_player.cpp
   client/music_sources.cpp
   client/note_library.cpp
+  client/performance_link.cpp
   client/playout_clock.cpp
   client/preferences.cpp
+  client/registry.cpp
+  client/show.cpp
+  client/show_player.cpp
+  client/song_show.cpp
+  client/song_streamer.cpp
   client/sound_library.cpp
   client/stream_feeder.cpp
   client/worker.cpp

@@ -54,6 +54,7 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .space = options.space,
       .replicate_entities = true,
       .soundtrack = options.soundtrack,
+      .performances = {.allowed = true},
       .timeout = Time::max(),
       .on_problem = tell_once,
   });

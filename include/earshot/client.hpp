@@ -13,6 +13,7 @@
 #include "earshot/files.hpp"
 #include "earshot/geometry.hpp"
 #include "earshot/packet.hpp"
+#include "earshot/performer.hpp"
 #include "earshot/preferences.hpp"
 #include "earshot/song_player.hpp"
 #include "earshot/sound.hpp"
@@ -154,6 +155,9 @@ class Client {
   [[nodiscard]] std::optional<Time> movie_position() const;
 
   [[nodiscard]] SongPlayer songs();
+  [[nodiscard]] Performer performer();
+  [[nodiscard]] LivePlayer live();
+  [[nodiscard]] Registry musicians();
 
   void set_preferences(const Preferences& preferences);
   void set_bus_volume(Bus bus, float volume);

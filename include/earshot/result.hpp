@@ -26,6 +26,7 @@ enum class Errc : std::uint8_t {
   bad_song,       ///< A song file that is cut short, damaged or of no known format.
   bad_text,       ///< A title or name that is not in the stated encoding. The song still opens.
   bad_bank,       ///< A SoundFont or a folder of notes that cannot be used.
+  not_allowed,    ///< The server has refused it.
 };
 
 struct Error {

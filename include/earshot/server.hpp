@@ -9,6 +9,7 @@
 #include "earshot/environment.hpp"
 #include "earshot/files.hpp"
 #include "earshot/packet.hpp"
+#include "earshot/performances.hpp"
 #include "earshot/soundtrack.hpp"
 
 namespace earshot {
@@ -60,6 +61,7 @@ struct ServerOptions {
   bool replicate_entities = false;
   std::size_t max_sounds = 262'144;
   SoundtrackRules soundtrack{};
+  PerformanceRules performances{};
 
   /// Can this player, at the first place, hear a sound at the second? It is asked as a sound comes
   /// into range and then at each `hearing_interval`. It must not call the server.
@@ -95,7 +97,8 @@ class Server {
 
   /// Moves time to `now` and sends each player what is new. Call it once a tick.
   void update(Time now);
-  /// Takes a packet from a player's client. A bad one changes nothing.
+  /// Takes a packet from a player's client. A bad one harms nobody else. Call it as packets arrive:
+  /// it sends live notes on to other players at once.
   Result<void> receive(PlayerId player, Packet packet, Time now);
 
   /// Starts a connection. The player is brought up to date at the next update.
@@ -149,6 +152,7 @@ class Server {
   void cancel(Prediction prediction);
 
   [[nodiscard]] Soundtrack soundtrack();
+  [[nodiscard]] Performances performances();
 
   /// Updates to `now`, and returns the running effects, the entities and every player's music.
   /// It asks nothing of the clients.

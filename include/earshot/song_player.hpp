@@ -5,6 +5,7 @@
 
 #include "earshot/handle.hpp"
 #include "earshot/song.hpp"
+#include "earshot/sound.hpp"
 
 namespace earshot {
 
@@ -18,12 +19,14 @@ struct SongOptions {
 
 /// A note has begun or ended in the samples that `Client::render` has given.
 struct NoteEvent {
-  SongId song{};
-  std::size_t track = 0;  ///< Counted from 0.
+  SongId song{};                        ///< If it is of a song from `SongPlayer`.
+  std::optional<PlayerId> performer{};  ///< If it came from the server.
+  bool live = false;
+  std::size_t track = 0;  ///< Counted from 0. Of a live note, its layer.
   int key = 0;            ///< As it is played: transposed, but not bent.
   int velocity = 0;
   bool on = false;  ///< Each on is followed by one off.
-  Seconds time{0};  ///< In the song's own time.
+  Seconds time{0};  ///< In the song's own time. Of a live note, by the frames of output.
 };
 
 /// Since the client was made.

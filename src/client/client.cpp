@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "client/effect_player.hpp"
+#include "client/live_instrument.hpp"
 #include "client/local_songs.hpp"
 #include "client/music_sources.hpp"
 #include "client/playout_clock.hpp"
+#include "client/show_player.hpp"
 
 namespace earshot {
 namespace {
@@ -87,7 +89,11 @@ class Client::Impl {
         sampler{mixer, options, problems},
         songs{sampler, options.loading},
         on_note{options.on_note},
-        clock{options.buffer, to_time(mixer.longest_lead(), options.rate)} {
+        clock{options.buffer, to_time(mixer.longest_lead(), options.rate)},
+        performance_link{options, space, mixer, clock},
+        streamer{performance_link, problems},
+        live{sampler, streamer},
+        shows{sampler, performance_link, effects, options.rules.curve} {
     bus_volumes.fill(1);
   }
 
@@ -104,7 +110,7 @@ class Client::Impl {
     clock.note_packet(sent, effects.take(packet), output_time());
     for (const protocol::Message& message : packet.messages) {
       if (const auto* measured = std::get_if<protocol::LinkMeasured>(&message))
-        link.one_way = measured->one_way;
+        performance_link.set_one_way(link.one_way = measured->one_way);
       const auto* environment = std::get_if<protocol::EnvironmentSet>(&message);
       if (environment != nullptr && packet.sequence > link.environment_sequence) {
         link.environment_sequence = packet.sequence;
@@ -117,10 +123,29 @@ class Client::Impl {
   }
   Result<void> take(const protocol::PrecachePacket& packet) { return effects.precache(packet); }
   Result<void> take(const protocol::MusicPacket& packet) { return music.take(packet); }
+  Result<void> take(const protocol::ParcelPacket& packet) {
+    Result<void> outcome;
+    performance_link.channel().take(packet, [&](const protocol::Parcel& parcel) {
+      if (const auto* cue = std::get_if<protocol::Cue>(&parcel.piece)) {
+        streamer.take(parcel.ticket, *cue);
+        return true;
+      }
+      const Result<bool> taken = shows.take(parcel);
+      if (!taken) outcome = fail(taken.error());
+      return taken.value_or(true);
+    });
+    return outcome;
+  }
+  Result<void> take(const protocol::Notice& notice) {
+    if (const auto* terms = std::get_if<protocol::Terms>(&notice)) performance_link.take(*terms);
+    if (const auto* digest = std::get_if<protocol::Digest>(&notice)) performance_link.take(*digest);
+    if (const auto* halt = std::get_if<protocol::Halt>(&notice)) streamer.take(*halt);
+    return {};
+  }
   static Result<void> take(protocol::StalePacket /*packet*/) { return {}; }
 
   void update() {
-    clock.update(output_time(), effects.is_idle());
+    clock.update(output_time(), effects.is_idle() && !shows.has_songs());
     if (const auto offset = clock.offset()) mixer.set_shift(to_frames(*offset, mixer.rate()));
     if (const auto next = link.next_environment; next && next->first <= effects.steering_time()) {
       mixer.set_environment(next->second);
@@ -134,6 +159,10 @@ class Client::Impl {
     library.update();
     sampler.library.update();
     songs.update();
+    streamer.update();
+    live.update();
+    shows.update(ears);
+    performance_link.flush();
     report();
     problems.tell_host();
     for (const NoteEvent& event : std::exchange(sampler.events, {})) {
@@ -183,6 +212,10 @@ class Client::Impl {
   LocalSongs songs;
   std::function<void(const NoteEvent&)> on_note;
   PlayoutClock clock;
+  PerformanceLink performance_link;
+  SongStreamer streamer;
+  LiveInstrument live;
+  ShowPlayer shows;
   Preferences preferences;
   std::array<float, bus_count> bus_volumes{};
   Link link;
@@ -203,7 +236,10 @@ Client::~Client() = default;
 
 Result<void> Client::receive(Packet packet) {
   const auto read = protocol::read_server_packet(packet, impl_->link.received);
-  if (read) return std::visit([this](const auto& each) { return impl_->take(each); }, *read);
+  if (read) {
+    impl_->performance_link.note_packet();
+    return std::visit([this](const auto& each) { return impl_->take(each); }, *read);
+  }
   // The answer carries this side's version, so that the server can say what is wrong too.
   impl_->link.report_due |= read.error().code == Errc::wrong_version;
   return fail(read.error());
@@ -216,6 +252,10 @@ void Client::disconnect() {
   impl_->mixer.set_environment({});
   impl_->effects.clear();
   impl_->music.end_game();
+  impl_->shows.clear();
+  impl_->streamer.reset();
+  impl_->live.reset();
+  impl_->performance_link.reset();
   impl_->clock.reset();
   impl_->link = {};
 }
@@ -281,7 +321,14 @@ std::optional<Time> Client::movie_position() const { return impl_->music.movie_p
 
 SongPlayer Client::songs() { return SongPlayer{impl_->songs}; }
 
+Performer Client::performer() { return Performer{impl_->streamer}; }
+
+LivePlayer Client::live() { return LivePlayer{impl_->live}; }
+
+Registry Client::musicians() { return Registry{impl_->performance_link, impl_->shows}; }
+
 void Client::set_preferences(const Preferences& preferences) {
+  impl_->shows.all_muted = !preferences.performances.on;
   impl_->preferences = preferences;
   impl_->music.set_music_on(preferences.music.on);
   impl_->set_bus_gains();

@@ -33,6 +33,7 @@ class EffectPlayer {
   // What the host says: effect_player_local.cpp.
   void place_entity(EntityId id, Vec3 at);
   void remove_entity(EntityId id);
+  [[nodiscard]] std::optional<Vec3> host_place(EntityId id) const;
   [[nodiscard]] Result<void> predict(PredictionKey key, const AssetName& name,
                                      const SoundOptions& options,
                                      const protocol::SoundRequest& request);

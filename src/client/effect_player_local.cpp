@@ -22,6 +22,11 @@ void EffectPlayer::place_entity(EntityId id, Vec3 at) {
   }
 }
 
+std::optional<Vec3> EffectPlayer::host_place(EntityId id) const {
+  const auto found = entities_.find(id);
+  return found != entities_.end() ? found->second.at : std::nullopt;
+}
+
 void EffectPlayer::remove_entity(EntityId id) {
   const auto found = entities_.find(id);
   if (found == entities_.end()) return;

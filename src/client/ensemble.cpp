@@ -24,12 +24,13 @@ Ensemble::Ensemble(Sampler& sampler, const Setup& setup)
       source_{setup.source},
       clock_{setup.clock},
       voice_cap_{setup.voices},
-      from_{setup.from} {
+      from_{setup.from},
+      grace_{setup.grace} {
   ++sampler_.ensembles;
 }
 
 Ensemble::~Ensemble() {
-  silence(std::nullopt, cut_fade);
+  if (!is_silenced_) silence(std::nullopt, cut_fade);
   for (NoteVoice& voice : voices_) {
     voice.note.length = std::min(voice.note.length, heard() - voice.note.start);
     if (voice.told_on) tell(voice, Seconds::max());
@@ -41,6 +42,16 @@ void Ensemble::set_part(std::size_t track, Part part) {
   if (track >= lanes_.size()) lanes_.resize(track + 1);
   lanes_[track].part = std::move(part);
   lanes_[track].next_change = Seconds::min();
+}
+
+void Ensemble::set_instrument(std::size_t track, Instrument instrument) {
+  if (track >= lanes_.size()) lanes_.resize(track + 1);
+  lanes_[track].part.instrument = instrument;
+}
+
+void Ensemble::reread_controls() {
+  for (Lane& lane : lanes_) lane.next_change = Seconds::min();
+  moved_ = true;  // So that notes which wait for their start are set anew too.
 }
 
 void Ensemble::set_placement(Placement placement) {
@@ -63,7 +74,38 @@ Seconds Ensemble::heard() const {
   return time_of(sampler_.mixer.output_frame() + sampler_.mixer.shift());
 }
 
-void Ensemble::add(std::size_t track, const Note& note, bool bent) {
+bool Ensemble::has_passed(const Note& note, const Patch& patch, Seconds present) const {
+  return note.start < std::max(from_, present - std::max(patience, grace_)) &&
+         (patch.plucked || note.end() <= std::max(from_, present));
+}
+
+bool Ensemble::would_load(std::size_t track, const Note& note, bool bent) const {
+  const Lane& lane = lanes_[track];
+  const std::optional<Patch> patch = sampler_.library.patch(lane.part.strike(note));
+  if (!patch || has_passed(note, *patch, now())) return false;
+  const auto turn = lane.turns.find(note.key);
+  const std::uint32_t take =
+      patch->takes > 1 && turn != lane.turns.end() ? turn->second % patch->takes : 0;
+  return sampler_.library.would_load(
+      {sound_key(patch->sample + take, bent), lane.part.held(note, bent)});
+}
+
+void Ensemble::end_note(std::uint32_t tag, Seconds length) {
+  for (Coming& each : coming_) {
+    if (each.tag == tag) each.note.length = std::min(each.note.length, length);
+  }
+  const Seconds present = now();
+  for (NoteVoice& voice : voices_) {
+    if (voice.tag != tag) continue;
+    const Seconds played = std::max({length, Part::shortest_hold, present - voice.note.start});
+    if (played >= voice.note.length || (voice.told_on && voice.told_off)) continue;
+    voice.note.length = played;
+    voice.silent_at = std::min(voice.silent_at, voice.note.end() + voice.sound->release);
+    sampler_.mixer.release(voice.id, frame_of(voice.note.end()), frames_in(voice.sound->release));
+  }
+}
+
+void Ensemble::add(std::size_t track, const Note& note, bool bent, std::uint32_t tag) {
   Lane& lane = lanes_[track];
   const std::optional<Patch> patch = sampler_.library.patch(lane.part.strike(note));
   if (!patch) {
@@ -71,9 +113,7 @@ void Ensemble::add(std::size_t track, const Note& note, bool bent) {
     return;
   }
   const Seconds present = now();
-  if (note.start < std::max(from_, present - patience) &&
-      (patch->plucked || note.end() <= std::max(from_, present)))
-    return;
+  if (has_passed(note, *patch, present)) return;
 
   const std::uint32_t take = patch->takes > 1 ? lane.turns[note.key]++ % patch->takes : 0;
   const SoundKey key = sound_key(patch->sample + take, bent);
@@ -84,12 +124,14 @@ void Ensemble::add(std::size_t track, const Note& note, bool bent) {
       sampler_.mixer.output_frame() + frames_in(note.start - present));
   coming_.insert(std::ranges::upper_bound(coming_, note.start, {},
                                           [](const Coming& each) { return each.note.start; }),
-                 {track, note, *patch, bent, held, std::move(use)});
+                 {track, note, *patch, bent, held, std::move(use), tag,
+                  std::max(note.length, Part::shortest_hold)});
 }
 
 void Ensemble::silence(std::optional<std::size_t> track, Seconds fade) {
   std::erase_if(coming_,
                 [&](const Coming& each) { return each.track == track.value_or(each.track); });
+  is_silenced_ = !track;
   const Seconds present = now();
   for (NoteVoice& voice : voices_) {
     if (voice.track == track.value_or(voice.track)) cut(voice, present, fade);
@@ -131,18 +173,21 @@ bool Ensemble::try_start(Coming& coming, Seconds present) {
   const std::shared_ptr<const NoteSound> sound = coming.use->sound();
   Note note = coming.note;
   NoteStats& stats = sampler_.stats;
-  if (note.start < present - patience && (coming.patch.plucked || note.end() <= present)) {
+  if (has_passed(note, coming.patch, present)) {
     ++stats.too_late;
     return true;
   }
-  if (!sound || (sound->longest_hold < coming.held && note.start > present + last_moment))
+  if (!sound || (sound->longest_hold < coming.held && note.start + grace_ > present + last_moment))
     return false;
   if (!sound->clip) {
     ++stats.not_in_bank;
     return true;
   }
   note.length = std::max(note.length, Part::shortest_hold);
-  if (sound->longest_hold < coming.held) note.length *= sound->longest_hold / coming.held;
+  if (sound->longest_hold < coming.held)
+    note.length =
+        std::min(note.length, coming.written_length * (sound->longest_hold / coming.held));
+  if (note.start < present && note.start + grace_ >= present) note.start = present;
 
   // A bend changes how long the clip lasts.
   const Seconds lasts = note.length + sound->release;
@@ -154,7 +199,8 @@ bool Ensemble::try_start(Coming& coming, Seconds present) {
       .sound = sound,
       .use = std::move(coming.use),
       .silent_at =
-          note.start + (sound->loop || coming.bent ? lasts : std::min(lasts, sound->length))};
+          note.start + (sound->loop || coming.bent ? lasts : std::min(lasts, sound->length)),
+      .tag = coming.tag};
   const Seconds first_heard = std::max(note.start, present);
   choke_by(voice);
   if (!make_room(voice, first_heard)) return true;
@@ -170,9 +216,11 @@ bool Ensemble::try_start(Coming& coming, Seconds present) {
                                    .joins_late = !coming.patch.plucked,
                                    .decays = sound->decays,
                                    .pitch = voice.bent ? setting.pitch : 1,
+                                   .cutoff = placement_.cutoff,
                                    .pan = gains_of(voice, setting)});
   sampler_.mixer.release(voice.id, frame_of(note.end()), frames_in(sound->release));
   voices_.push_back(std::move(voice));
+  is_silenced_ = false;
   ++stats.played;
   return true;
 }
@@ -270,6 +318,7 @@ void Ensemble::steer(Seconds present) {
     if (!changed || (is_waiting && !moved)) continue;
     const Setting setting = is_waiting ? setting_of(voice.track, voice.note.start) : *changed;
     sampler_.mixer.set_pan(voice.id, gains_of(voice, setting));
+    if (moved) sampler_.mixer.set_cutoff(voice.id, placement_.cutoff);
     if (voice.bent) sampler_.mixer.set_pitch(voice.id, setting.pitch);
   }
 }
@@ -298,16 +347,15 @@ float Ensemble::level_of(const NoteVoice& voice, Seconds time) const {
   return voice.gain * sound.level(time - voice.note.start) * static_cast<float>(fade);
 }
 
-float Ensemble::level(std::size_t track) const {
-  if (track >= lanes_.size()) return 0;
+float Ensemble::level(std::optional<std::size_t> track) const {
   const Seconds time = heard();
   float energy = 0;
   for (const NoteVoice& voice : voices_) {
-    if (const float level = voice.track == track ? level_of(voice, time) : 0)
-      energy += level * level;
+    if (voice.track != track.value_or(voice.track)) continue;
+    const float level = level_of(voice, time) * setting_of(voice.track, time).gain;
+    energy += level * level;
   }
-  // Each ear has half of it.
-  return std::sqrt(energy / 2) * setting_of(track, time).gain;
+  return std::sqrt(energy / 2);  // Each ear has half of it.
 }
 
 }  // namespace earshot

@@ -15,13 +15,15 @@ class Ensemble {
     NoteEvent source;  ///< What its events have in common.
     VoiceClock clock = VoiceClock::output;
     int voices = 0;
-    Seconds from{0};  ///< Where it will begin.
+    Seconds from{0};   ///< Where it will begin.
+    Seconds grace{0};  ///< A note that is no later than this is moved, and played whole.
   };
   /// How the whole ensemble reaches the listener.
   struct Placement {
     float gain = 1;
     float side = 0;    ///< From -1 on the left to 1.
     float spread = 1;  ///< How much of its notes' own pans is heard.
+    float cutoff = unfiltered;
     bool operator==(const Placement&) const = default;
   };
 
@@ -30,13 +32,19 @@ class Ensemble {
   Ensemble& operator=(const Ensemble&) = delete;
   ~Ensemble();
 
-  /// Also call it when the part's controls have changed.
   void set_part(std::size_t track, Part part);
+  /// For the track's next notes.
+  void set_instrument(std::size_t track, Instrument instrument);
+  /// Call it when the parts' controls have changed.
+  void reread_controls();
   void set_placement(Placement placement);
   /// Sounds are first loaded at least this long, so that they need not be made twice.
   void foresee(std::span<const NoteLibrary::Need> needs);
   /// A note that is already under way is joined in mid-flight, unless it is plucked.
-  void add(std::size_t track, const Note& note, bool bent);
+  void add(std::size_t track, const Note& note, bool bent, std::uint32_t tag = 0);
+  [[nodiscard]] bool would_load(std::size_t track, const Note& note, bool bent) const;
+  /// Shortens the note with this tag. If it has sounded for longer already, it ends now.
+  void end_note(std::uint32_t tag, Seconds length);
   /// Fades the track's notes and drops those to come. With no track, all of them.
   void silence(std::optional<std::size_t> track, Seconds fade);
 
@@ -52,7 +60,8 @@ class Ensemble {
   /// The next moment that `render` gives.
   [[nodiscard]] Seconds heard() const;
   [[nodiscard]] bool is_idle() const { return coming_.empty() && voices_.empty(); }
-  [[nodiscard]] float level(std::size_t track) const;
+  /// With no track, of them all.
+  [[nodiscard]] float level(std::optional<std::size_t> track = {}) const;
 
  private:
   struct Setting {
@@ -71,6 +80,8 @@ class Ensemble {
     bool bent;
     Seconds held;
     NoteLibrary::Use use;
+    std::uint32_t tag;
+    Seconds written_length;  // Which `held` is for.
   };
   struct NoteVoice {
     VoiceId id;
@@ -81,6 +92,7 @@ class Ensemble {
     std::shared_ptr<const NoteSound> sound;
     NoteLibrary::Use use;
     Seconds silent_at;
+    std::uint32_t tag;
     std::optional<Seconds> cut_at{};  // A cut that waits, as a voice holds one release at a time.
     bool told_on = false, told_off = false;
   };
@@ -96,6 +108,8 @@ class Ensemble {
   [[nodiscard]] StereoGain gains_of(const NoteVoice& voice, const Setting& setting) const;
   [[nodiscard]] float level_of(const NoteVoice& voice, Seconds time) const;
 
+  /// Whether a note is past being played or joined.
+  [[nodiscard]] bool has_passed(const Note& note, const Patch& patch, Seconds present) const;
   /// False if the note has to wait for its sound.
   [[nodiscard]] bool try_start(Coming& coming, Seconds present);
   [[nodiscard]] bool make_room(const NoteVoice& newcomer, Seconds time);
@@ -108,10 +122,11 @@ class Ensemble {
   NoteEvent source_;
   VoiceClock clock_;
   int voice_cap_;
-  Seconds from_;
+  Seconds from_, grace_;
   std::optional<std::int64_t> origin_;  // The frame of the song's time 0.
   Placement placement_;
   bool moved_ = false;
+  bool is_silenced_ = false;  // Every voice is fading already.
   std::vector<Lane> lanes_;
   std::unordered_map<SoundKey, Seconds> foreseen_;
   std::deque<Coming> coming_;  // In order of start.

@@ -175,17 +175,8 @@ void SongPlayer::preload(const Song& song) {
 }
 
 void SongPlayer::preload(Instrument instrument, int velocity) {
-  constexpr int middle_c = 60, reach = 48;
-  if (instrument < 0 || instrument > last_instrument) return;
-  NoteLibrary& library = songs_->sampler.library;
-  std::vector<NoteLibrary::Need> needs;
-  for (int step = 0; step <= 2 * reach; ++step) {
-    const int key = middle_c + (step % 2 == 0 ? step / 2 : -(step + 1) / 2);
-    const auto patch = library.patch({instrument, 0, key, std::clamp(velocity, 1, 127)});
-    for (std::uint32_t take = 0; patch && take < patch->takes; ++take)
-      needs.push_back({sound_key(patch->sample + take, false), Song::max_length});
-  }
-  library.preload(needs);
+  if (instrument >= 0 && instrument <= last_instrument)
+    songs_->sampler.library.preload_keys(instrument, std::clamp(velocity, 1, 127));
 }
 
 }  // namespace earshot

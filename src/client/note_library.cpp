@@ -48,6 +48,32 @@ void NoteLibrary::preload(std::span<const Need> needs) {
   }
 }
 
+void NoteLibrary::preload_keys(Instrument instrument, int velocity, int centre, int reach) {
+  std::vector<Need> needs;
+  for (int step = 0; step <= 2 * reach; ++step) {
+    const int key = centre + (step % 2 == 0 ? step / 2 : -(step + 1) / 2);
+    const auto found =
+        key >= 0 && key <= 127 ? patch({instrument, 0, key, velocity}) : std::nullopt;
+    for (std::uint32_t take = 0; found && take < found->takes; ++take)
+      needs.push_back({sound_key(found->sample + take, false), Song::max_length});
+  }
+  preload(needs);
+}
+
+bool NoteLibrary::would_load(Need need) const {
+  const auto found = entries_.find(need.key);
+  if (found == entries_.end()) return true;
+  const Entry& entry = found->second;
+  return !(entry.sound_ && entry.sound_->longest_hold >= need.held) &&
+         !(entry.users_ > 0 && entry.loads_ > 0 && entry.asked_ >= need.held);
+}
+
+bool NoteLibrary::has_waiting(std::size_t count) {
+  const std::scoped_lock lock{mutex_};
+  return queue_.size() >= count &&
+         std::next(queue_.begin(), static_cast<std::ptrdiff_t>(count) - 1)->first.first < INT64_MAX;
+}
+
 void NoteLibrary::set_unused(Entry& entry, bool unused) {
   unused = unused && entry.users_ == 0 && entry.sound_;
   if (unused == entry.unused_position_.has_value()) return;

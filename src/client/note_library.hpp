@@ -53,11 +53,17 @@ class NoteLibrary {
   [[nodiscard]] Use acquire(Need need, std::int64_t due);
   /// Loads these in order, after all that is due, for as long as they fit the budget.
   void preload(std::span<const Need> needs);
+  /// The same for live play: keys within `reach` of `centre`, from there outward.
+  void preload_keys(Instrument instrument, int velocity, int centre = 60, int reach = 48);
   /// Takes in finished loads, and trims the cache.
   void update();
 
   /// Whether the sounds in use fill the budget, so that nothing more should be loaded early.
   [[nodiscard]] bool is_full() const { return bytes_ - unused_bytes_ >= budget_; }
+  /// Whether acquiring it would give the worker more to do, or sooner.
+  [[nodiscard]] bool would_load(Need need) const;
+  /// Whether at least this many sounds that are due have yet to be begun.
+  [[nodiscard]] bool has_waiting(std::size_t count);
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] std::size_t loading() const { return loading_; }
 

@@ -30,6 +30,9 @@ class PlayoutClock {
   /// How long the fastest packet waits before it is heard.
   [[nodiscard]] Time wait() const { return offset_ ? lately_fastest_ - *offset_ : Time{0}; }
 
+  /// The lead that all but the rarest packets have.
+  [[nodiscard]] Time slowest_lead() const { return slowest_; }
+
  private:
   struct Period {
     Time begin, fastest;

@@ -13,6 +13,11 @@ struct Sampler {
   Sampler(Mixer& shared_mixer, const ClientOptions& options, Problems& problems)
       : mixer{shared_mixer}, library{options, problems}, voices{options.rules.note_voices} {}
 
+  /// The first moment of output that has not been mixed.
+  [[nodiscard]] Time next_output_time() const {
+    return to_time(mixer.next_frame() - mixer.shift(), mixer.rate());
+  }
+
   Mixer& mixer;
   NoteLibrary library;
   int voices;  ///< Shared evenly among the ensembles.

@@ -15,7 +15,11 @@ enum class Kind : std::uint8_t {
   report = 0xe4,
   fates = 0xe6,
   music = 0xe8,
-  music_ack = 0xea
+  music_ack = 0xea,
+  parcels = 0xec,
+  request = 0xee,
+  notice = 0xf0,
+  relayed = 0xf2
 };
 
 constexpr int sequence_bits = 14;
@@ -200,6 +204,9 @@ Result<ServerPacket> read_server_packet(Packet packet, const ReceivedPackets& re
   if (*kind == Kind::music && packet.size() > 3)
     return MusicPacket{packet.subspan(3), packet[2] != 0};
   if (*kind == Kind::precache) return read_precache(wire);
+  if (ParcelPacket parcels; *kind == Kind::parcels && read_parcels(wire, parcels)) return parcels;
+  if (Notice notice; *kind == Kind::notice && describe_any(wire, notice) && wire.at_end())
+    return notice;
   Sequence sequence = 0;
   if (*kind != Kind::state || !wire.number(sequence, 8) || sequence >> 62 != 0) return malformed();
   return received.is_new(sequence) ? read_state(wire, sequence, {}) : StalePacket{};
@@ -216,7 +223,62 @@ Result<ClientPacket> read_client_packet(Packet packet) {
     return ack;
   if (FateReport fates; *kind == Kind::fates && describe_fates(wire, fates) && wire.at_end())
     return fates;
+  if (ParcelPacket parcels; *kind == Kind::parcels && read_parcels(wire, parcels)) return parcels;
+  if (Request request; *kind == Kind::request && describe_any(wire, request) && wire.at_end())
+    return request;
   return malformed();
+}
+
+Result<Relayed> read_relayed(Packet packet) {
+  WireReader wire{packet};
+  const auto kind = check_size(packet).and_then([&] { return read_preamble(wire); });
+  if (!kind) return fail(kind.error());
+  Relayed relayed;
+  if (*kind == Kind::relayed && Relayed::describe(wire, relayed) && wire.at_end()) return relayed;
+  return malformed();
+}
+
+Packet write_packet(WireWriter& wire, const Relayed& relayed) {
+  write_preamble(wire, Kind::relayed);
+  (void)Relayed::describe(wire, relayed);
+  return wire.finish();
+}
+
+Packet write_packet(WireWriter& wire, const Request& request) {
+  write_preamble(wire, Kind::request);
+  (void)describe_any(wire, request);
+  return wire.finish();
+}
+
+Packet write_packet(WireWriter& wire, const Notice& notice) {
+  write_preamble(wire, Kind::notice);
+  (void)describe_any(wire, notice);
+  return wire.finish();
+}
+
+void begin_parcel_packet(WireWriter& wire) { write_preamble(wire, Kind::parcels); }
+
+std::vector<std::vector<std::uint8_t>> write_digests(const Digest& digest) {
+  constexpr std::size_t capacity = (max_packet_size - 4) * 8;
+  std::vector<std::vector<std::uint8_t>> packets;
+  WireWriter wire;
+  Digest part{digest.afresh};
+  std::size_t bits = 0;
+  const auto finish = [&] {
+    const Packet packet = write_packet(wire, Notice{std::exchange(part, {})});
+    packets.emplace_back(packet.begin(), packet.end());
+    bits = 0;
+  };
+  for (const Listing& listing : digest.listings) {
+    wire.rewind({});
+    (void)Listing::describe(wire, listing);
+    const std::size_t size = wire.bit_count();
+    if (bits + size > capacity || part.listings.size() == Digest::most_listings) finish();
+    part.listings.push_back(listing);
+    bits += size;
+  }
+  finish();
+  return packets;
 }
 
 Packet write_packet(WireWriter& wire, const MusicPacket& packet) {

@@ -7,6 +7,8 @@
 #include "earshot/environment.hpp"
 #include "protocol/effects.hpp"
 #include "protocol/music_state.hpp"
+#include "protocol/parcels.hpp"
+#include "protocol/relayed.hpp"
 
 namespace earshot::protocol {
 
@@ -98,7 +100,7 @@ struct FateReport {
   bool operator==(const FateReport&) const = default;
 };
 
-using ClientPacket = std::variant<Report, FateReport, MusicAck>;
+using ClientPacket = std::variant<Report, FateReport, MusicAck, ParcelPacket, Request>;
 
 /// Builds one state packet after another.
 class StateWriter {
@@ -137,7 +139,8 @@ class ReceivedPackets {
 
 /// A state packet that is a repeat, or has been overtaken by too many others. Nobody's fault.
 struct StalePacket {};
-using ServerPacket = std::variant<StatePacket, PrecachePacket, MusicPacket, StalePacket>;
+using ServerPacket =
+    std::variant<StatePacket, PrecachePacket, MusicPacket, StalePacket, ParcelPacket, Notice>;
 
 [[nodiscard]] Result<ServerPacket> read_server_packet(Packet packet,
                                                       const ReceivedPackets& received);
@@ -149,6 +152,15 @@ using ServerPacket = std::variant<StatePacket, PrecachePacket, MusicPacket, Stal
 [[nodiscard]] Packet write_packet(WireWriter& wire, const MusicAck& ack);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const Report& report);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const FateReport& report);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const Request& request);
+/// A digest must fit: see `write_digests`.
+[[nodiscard]] Packet write_packet(WireWriter& wire, const Notice& notice);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const Relayed& relayed);
+[[nodiscard]] Result<Relayed> read_relayed(Packet packet);
+void begin_parcel_packet(WireWriter& wire);
+
+/// As many packets as it takes.
+[[nodiscard]] std::vector<std::vector<std::uint8_t>> write_digests(const Digest& digest);
 
 /// What a precache packet can hold, and what an entry takes of it.
 inline constexpr std::size_t precache_capacity = max_packet_size - 3;

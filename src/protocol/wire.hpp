@@ -3,6 +3,7 @@
 // A message has one `describe` function, which both classes here run: the writer with a const
 // message, and the reader with one to fill. Every method returns false on bad input.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -58,6 +59,12 @@ class WireWriter {
     return true;
   }
 
+  /// Starts at the next whole byte.
+  void append(Packet bytes) {
+    std::ranges::copy(bytes, bytes_.begin() + std::ssize(finish()));
+    at_.size += bytes.size();
+  }
+
  private:
   bool put(std::uint64_t value, int count) {
     if (count > 32) return put(value, 32) && put(value >> 32, count - 32);
@@ -81,6 +88,9 @@ class WireReader {
 
   /// Whether only the last byte's padding is left.
   [[nodiscard]] bool at_end() const { return packet_.size() * 8 - bit_ < 8; }
+
+  /// Moves on to the next whole byte.
+  void align() { bit_ = (bit_ + 7) / 8 * 8; }
 
   [[nodiscard]] bool flag(bool& value) { return bits(value, 1); }
 

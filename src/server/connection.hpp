@@ -54,6 +54,8 @@ class Connection {
   /// How long the client has left a packet unanswered.
   [[nodiscard]] Time silence() const { return now_ - unanswered_since_.value_or(now_); }
 
+  /// For a packet that is not numbered here.
+  void send(Delivery delivery, Packet packet);
   void send_reliably(Packet packet) { send(Delivery::reliable, packet); }
   [[nodiscard]] std::uint64_t packets_sent() const { return next_ - 1; }
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
@@ -62,7 +64,6 @@ class Connection {
   // Half of what a report covers, so that a burst can be acknowledged whole.
   static constexpr int most_packets_per_tick = protocol::history / 2;
 
-  void send(Delivery delivery, Packet packet);
   void open_packet();
   void send_packet();
   void measure(Time round_trip, Time now);

@@ -16,6 +16,7 @@ class EffectsView {
   EffectsView(PlayerId player, Realm& realm);
 
   [[nodiscard]] Vec3 place() const { return at_; }
+  [[nodiscard]] std::optional<EntityId> entity() const { return entity_; }
   void set_place(Vec3 at) { at_ = at; }
   void set_entity(std::optional<EntityId> entity) {
     entity_changed_ = entity_changed_ || entity != entity_;

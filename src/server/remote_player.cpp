@@ -39,10 +39,14 @@ void RemotePlayer::update(Time now) {
   if (connection_.silence() > realm_->options.timeout) {
     offence_ = {Errc::disconnected, fmt::format("the client has not answered for {:.0f} s",
                                                 Seconds{connection_.silence()}.count())};
-  } else if (effects_.news().size() > most_news) {
-    offence_ = {Errc::over_limit,
-                fmt::format("the client has left over {} messages unanswered", most_news)};
   }
+  note_backlog(effects_.news().size());
+}
+
+void RemotePlayer::note_backlog(std::size_t messages) {
+  if (messages <= most_news || offence_) return;
+  offence_ = {Errc::over_limit,
+              fmt::format("the client has left over {} messages unanswered", most_news)};
 }
 
 void RemotePlayer::send(const protocol::MusicCommand& command) {
@@ -95,27 +99,25 @@ void RemotePlayer::count_bytes(Time now) {
   counted_since_ = now;
 }
 
-Result<void> RemotePlayer::receive(Packet packet, Time now) {
+Result<protocol::ClientPacket> RemotePlayer::receive(Packet packet, Time now) {
   // Before the first update there is a little credit, for answers to an earlier connection.
   if (--allowance_ < -allowance_per_second) {
     offence_ = {Errc::over_limit, "the client is sending far more packets than it could need to"};
     return fail(*offence_);
   }
-  const auto read = protocol::read_client_packet(packet);
+  auto read = protocol::read_client_packet(packet);
   if (!read) {
     if (read.error().code == Errc::wrong_version) offence_ = read.error();
     return fail(read.error());
   }
-  if (const auto* fates = std::get_if<protocol::FateReport>(&*read)) {
-    effects_.take(*fates);
-    return {};
-  }
-  if (const auto* ack = std::get_if<protocol::MusicAck>(&*read)) {
+  if (const auto* fates = std::get_if<protocol::FateReport>(&*read)) effects_.take(*fates);
+  if (const auto* ack = std::get_if<protocol::MusicAck>(&*read))
     realm_->soundtracks.take(id_, *ack);
-    return {};
+  if (const auto* report = std::get_if<protocol::Report>(&*read)) {
+    if (auto taken = connection_.take(*report, now); !taken) return fail(taken.error());
+    reported_delay_ = report->delay;
   }
-  const auto& report = std::get<protocol::Report>(*read);
-  return connection_.take(report, now).map([&] { reported_delay_ = report.delay; });
+  return read;
 }
 
 PlayerStats RemotePlayer::stats() const {

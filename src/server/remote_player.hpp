@@ -17,6 +17,7 @@ class RemotePlayer {
         connection_{id, realm.outlet} {}
 
   [[nodiscard]] EffectsView& effects() { return effects_; }
+  [[nodiscard]] Connection& connection() { return connection_; }
   void set_environment(const protocol::EnvironmentSet& environment);
   void note_precache_change(SoundIndex index) { precache_changes_.insert(index); }
 
@@ -26,7 +27,10 @@ class RemotePlayer {
   }
   void send(const protocol::MusicCommand& command);
   void update(Time now);
-  [[nodiscard]] Result<void> receive(Packet packet, Time now);
+  /// Returns the packet too, as those about performances are not taken here.
+  [[nodiscard]] Result<protocol::ClientPacket> receive(Packet packet, Time now);
+  /// The client has yet to acknowledge this many messages of some kind.
+  void note_backlog(std::size_t messages);
 
   /// Why the player must be dropped, once there is a reason.
   [[nodiscard]] const std::optional<Error>& offence() const { return offence_; }

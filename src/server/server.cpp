@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "server/performance_hub.hpp"
 #include "server/players.hpp"
 #include "server/save.hpp"
 
@@ -14,7 +15,8 @@ using protocol::to_duration;
 
 class Server::Impl : public Realm {
  public:
-  using Realm::Realm;
+  Impl(ServerOptions chosen, SpaceConverter converter, PerformanceRanges ranges)
+      : Realm{std::move(chosen), converter}, performances{*this, ranges} {}
 
   void update(Time time) {
     time = no_earlier(time);
@@ -24,6 +26,7 @@ class Server::Impl : public Realm {
     });
     now = time;
     events = std::exchange(next_events, {});
+    performances.update(time);
 
     std::vector<PlayerId> offenders;
     players.for_each_nearby_in_turn([&](PlayerId id, RemotePlayer& player) {
@@ -84,6 +87,7 @@ class Server::Impl : public Realm {
   void remove(PlayerId id, Departure departure) {
     if (const RemotePlayer* player = players.find(id))
       soundtracks.disconnect(id, departure == Departure::cut_off ? player->stats().delay : Time{0});
+    performances.disconnect(id);
     players.erase(id);
   }
 
@@ -148,14 +152,17 @@ class Server::Impl : public Realm {
   };
 
   Players players;
+  PerformanceHub performances;
   std::unordered_map<EntityId, Event> events, next_events;
   std::optional<Time> now;
 };
 
 Result<Server> Server::create(ServerOptions options) {
   if (!options.send) return fail(Errc::bad_argument, "ServerOptions::send is not set");
-  return SpaceConverter::create(options.space).map([&](SpaceConverter space) {
-    return Server{std::make_unique<Impl>(std::move(options), space)};
+  const auto space = SpaceConverter::create(options.space);
+  if (!space) return fail(space.error());
+  return PerformanceRanges::of(options.performances, *space).map([&](PerformanceRanges ranges) {
+    return Server{std::make_unique<Impl>(std::move(options), *space, ranges)};
   });
 }
 
@@ -169,8 +176,10 @@ void Server::update(Time now) { impl_->update(now); }
 Result<void> Server::receive(PlayerId player, Packet packet, Time now) {
   RemotePlayer* const sender = impl_->players.find(player);
   if (sender == nullptr) return fail(Errc::disconnected, "a packet came from no known player");
-  auto taken =
-      sender->receive(packet, std::clamp(now, -protocol::latest_time, protocol::latest_time));
+  now = std::clamp(now, -protocol::latest_time, protocol::latest_time);
+  auto taken = sender->receive(packet, now).and_then([&](const protocol::ClientPacket& read) {
+    return impl_->performances.take(player, read, now);
+  });
   if (!taken) impl_->drop_if_at_fault(player);
   impl_->tell_verdicts();
   return taken;
@@ -185,6 +194,7 @@ Result<void> Server::add_player(PlayerId player, Vec3 at) {
   }
   place_player(player, at);
   impl_->soundtracks.connect(player);
+  impl_->performances.connect(player, *impl_->players.find(player));
   return {};
 }
 
@@ -318,6 +328,8 @@ void Server::cancel(Prediction prediction) {
 }
 
 Soundtrack Server::soundtrack() { return Soundtrack{impl_->soundtracks}; }
+
+Performances Server::performances() { return Performances{impl_->performances}; }
 
 std::vector<std::uint8_t> Server::save(Time now) { return impl_->save(now); }
 

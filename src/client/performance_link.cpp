@@ -1,0 +1,56 @@
+#include "client/performance_link.hpp"
+
+namespace earshot {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_musicians = 262'144;
+/// The server answers at its next tick.
+constexpr Time answering_time = 100ms;
+
+}  // namespace
+
+void PerformanceLink::say_hello(const MusicianVersion& version) {
+  if (std::exchange(version_, version) != version) request(protocol::Hello{version});
+}
+
+void PerformanceLink::introduce() {
+  if (!version_) say_hello({});
+}
+
+void PerformanceLink::flush() {
+  if (!clock_.offset()) return;
+  for (const protocol::Request& each : std::exchange(state_.requests, {}))
+    send_(Delivery::reliable, protocol::write_packet(wire_, each));
+  state_.channel.flush(output_time(), {2 * state_.one_way + answering_time, true}, wire_,
+                       [this](Packet packet) { send_(Delivery::unreliable, packet); });
+}
+
+void PerformanceLink::reset() {
+  state_ = {};
+  if (version_) request(protocol::Hello{*version_});
+}
+
+void PerformanceLink::take(const protocol::Digest& digest) {
+  if (digest.afresh) state_.musicians.clear();
+  for (auto [musician, gone] : digest.listings) {
+    state_.musicians.erase(musician.player);
+    if (gone || state_.musicians.size() == most_musicians) continue;
+    musician.version.text = printable(musician.version.text);
+    if (musician.playing) musician.playing->title = printable(musician.playing->title);
+    state_.musicians.emplace(musician.player, std::move(musician));
+  }
+}
+
+std::optional<Time> PerformanceLink::heard_time() const {
+  const std::optional<Time> offset = clock_.offset();
+  return offset ? std::optional{output_time() + *offset} : std::nullopt;
+}
+
+std::optional<Time> PerformanceLink::server_time() const {
+  const std::optional<Time> heard = heard_time();
+  return heard ? std::optional{*heard + clock_.wait() + state_.one_way} : std::nullopt;
+}
+
+}  // namespace earshot

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+
+#include "client/playout_clock.hpp"
+#include "client/problems.hpp"
+#include "core/space.hpp"
+#include "earshot/client.hpp"
+#include "mixer/mixer.hpp"
+#include "protocol/packets.hpp"
+
+namespace earshot {
+
+/// What a client's performing and listening share: the way to the server, and what it has said.
+class PerformanceLink {
+ public:
+  PerformanceLink(const ClientOptions& options, SpaceConverter converter, const Mixer& mixer,
+                  const PlayoutClock& clock)
+      : space{converter}, send_{options.send}, mixer_{mixer}, clock_{clock} {}
+
+  void say_hello(const MusicianVersion& version);
+  /// Says hello, unless that has been done.
+  void introduce();
+  /// It waits until the server has been heard from.
+  void request(const protocol::Request& request) { state_.requests.push_back(request); }
+  void post(protocol::Ticket ticket, const protocol::Piece& piece) {
+    state_.channel.post(ticket, protocol::Packed{piece});
+  }
+  void flush();
+  /// Forgets the server, but not this client's version.
+  void reset();
+
+  void note_packet() { state_.heard = output_time(); }
+  void set_one_way(Time one_way) { state_.one_way = one_way; }
+  void take(const protocol::Terms& terms) { state_.terms = terms; }
+  void take(const protocol::Digest& digest);
+
+  [[nodiscard]] protocol::ParcelChannel& channel() { return state_.channel; }
+  [[nodiscard]] const std::optional<protocol::Terms>& terms() const { return state_.terms; }
+  /// Places are in metres.
+  [[nodiscard]] const std::map<PlayerId, Musician>& musicians() const { return state_.musicians; }
+
+  [[nodiscard]] const PlayoutClock& clock() const { return clock_; }
+  [[nodiscard]] Time output_time() const { return to_time(mixer_.output_frame(), mixer_.rate()); }
+  /// The server's time at the next frame of output, once that is known.
+  [[nodiscard]] std::optional<Time> heard_time() const;
+  /// What the server's clock says at this moment, once that is known.
+  [[nodiscard]] std::optional<Time> server_time() const;
+  /// How long nothing has come from the server.
+  [[nodiscard]] Time silence() const { return output_time() - state_.heard; }
+
+  const SpaceConverter space;
+
+ private:
+  struct State {
+    protocol::ParcelChannel channel;
+    std::vector<protocol::Request> requests;
+    std::optional<protocol::Terms> terms;
+    std::map<PlayerId, Musician> musicians;
+    Time one_way{0}, heard{0};
+  };
+
+  std::function<void(Delivery, Packet)> send_;
+  const Mixer& mixer_;
+  const PlayoutClock& clock_;
+  std::optional<MusicianVersion> version_;
+  State state_;
+  WireWriter wire_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "earshot/time.hpp"
+
+namespace earshot {
+
+/// Holds spending to a steady rate, with room for a burst. It starts full.
+class TokenBucket {
+ public:
+  TokenBucket(double per_second, double burst)
+      : per_second_{per_second}, burst_{burst}, level_{burst} {}
+
+  /// False, with nothing taken, if there is too little.
+  [[nodiscard]] bool take(double amount, Time now) {
+    if (fullness(now) * burst_ < amount) return false;
+    level_ -= amount;
+    return true;
+  }
+  /// From 0 to 1.
+  [[nodiscard]] double fullness(Time now) {
+    const Time last = filled_.value_or(now);
+    filled_ = std::max(now, last);
+    level_ = std::min(level_ + Seconds{*filled_ - last}.count() * per_second_, burst_);
+    return level_ / burst_;
+  }
+
+ private:
+  double per_second_, burst_, level_;
+  std::optional<Time> filled_;
+};
+
+}  // namespace earshot
