@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 100
 read_globals = {
-  "doppler", "entity", "join", "limits", "music", "now", "precache", "restore", "save", "sound",
-  "wait", "wall",
+  "band", "doppler", "entity", "join", "limits", "music", "mute", "note", "now", "perform",
+  "precache", "restore", "save", "sound", "wait", "wall",
 }

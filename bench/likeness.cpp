@@ -138,7 +138,7 @@ void compare_notes(Instrument instrument, int key, NoteFigures& figures) {
   const std::string name = fmt::format("{}, key {}", instrument_name(instrument), key);
   const auto onset = [](View signal) { return static_cast<double>(test::onset(signal, 1e-7)); };
   // A SoundFont may have no sample for a key. If only one side is silent, the figure shows it.
-  if (test::onset(ours, 1e-7) == ours.size() && test::onset(theirs, 1e-7) == theirs.size()) {
+  if (test::peak(ours) <= 1e-7 && test::peak(theirs) <= 1e-7) {
     fmt::print("  silent in both: {}\n", name);
     return;
   }
@@ -166,6 +166,22 @@ void compare_notes(Instrument instrument, int key, NoteFigures& figures) {
   }
 }
 
+/// A note that ends before its attack has.
+void compare_short_note(Instrument instrument, Worst& worst) {
+  const Song song{.tracks = {{.instrument = instrument, .notes = {{Seconds{0.1}, Seconds{0.08}}}}},
+                  .length = Seconds{3}};
+  const MidiFile file = midi_file("", write_song(song, SongFormat::midi).value().bytes);
+  double theirs = 0;
+  Synthesizer synthesizer{file};
+  for (int count = blocks_in(*file.song); count > 0; --count) {
+    for (const auto& ear : synthesizer.render()) theirs += std::pow(test::rms(ear), 2) * block;
+  }
+  double ours = 0;
+  Client client = Client::create(song_client_options()).value();
+  render(client, *file.song, [&](float left, float right) { ours += left * left + right * right; });
+  worst.note(10 * std::log10(ours / theirs), std::string{instrument_name(instrument)});
+}
+
 }  // namespace
 
 void bench_likeness() {
@@ -178,6 +194,10 @@ void bench_likeness() {
   notes.onsets_by_player.print("onset, by FluidSynth's file player", "ms");
   notes.pitches.print("pitch, bent by 0, -1.3 and 1.8", "cents", 5);
   notes.wide_pitches.print("pitch, bent by 4.6", "cents");
+  Worst short_notes;
+  for (Instrument instrument = 0; instrument < first_drum_kit; ++instrument)
+    compare_short_note(instrument, short_notes);
+  short_notes.print("loudness, one note of 80 ms", "dB");
   Worst loudness;
   for (const MidiFile& file : openmsx_songs()) compare_loudness(file, loudness);
   loudness.print("loudness, each song's channels", "dB", 3);

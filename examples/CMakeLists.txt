@@ -12,4 +12,14 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 add_executable(make_demo_sounds demo/make_sounds.cpp)
 target_link_libraries(make_demo_sounds PRIVATE PkgConfig::sndfile)
 target_compile_features(make_demo_sounds PRIVATE cxx_std_20)
-add_custom_target(demo_sounds COMMAND make_demo_sounds ${CMAKE_CURRENT_SOURCE_DIR}/demo)
+add_executable(make_demo_song demo/make_song.cpp)
+target_link_libraries(make_demo_song PRIVATE Earshot::song)
+add_custom_target(demo_sounds
+  COMMAND make_demo_sounds ${CMAKE_CURRENT_SOURCE_DIR}/demo
+  COMMAND make_demo_song ${CMAKE_CURRENT_SOURCE_DIR}/demo/jig.mid)
+
+if(TARGET Earshot::rtmidi)
+  find_package(SDL2 CONFIG REQUIRED)
+  add_executable(example_live_keys live_keys.cpp)
+  target_link_libraries(example_live_keys PRIVATE Earshot::rtmidi Earshot::sdl SDL2::SDL2)
+endif()

@@ -109,7 +109,7 @@ TEST(Midi, ANameInAnotherEncodingIsReportedOnceAndTheOptionReadsIt) {
   std::vector<Error> problems;
   const auto note_problem = [&](const Error& problem) { problems.push_back(problem); };
   const Blob file = midi({hex("00ff030483418343") + scale, hex("00ff0301e5") + scale});
-  EXPECT_EQ(song_in(file, {.on_problem = note_problem}).tracks.at(0).name, "\\x83A\\x83C");
+  EXPECT_EQ(song_in(file, {.on_problem = note_problem}).tracks.at(0).name, hex("83418343"));
   ASSERT_EQ(problems.size(), 1);
   EXPECT_THAT(problems[0].message, HasSubstr("--encoding"));
   EXPECT_EQ(song_in(file, {.encoding = "shift_jis", .on_problem = nullptr}).tracks[0].name, "アイ");

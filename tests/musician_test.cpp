@@ -69,15 +69,16 @@ TEST(Musician, BendsBecomeSemitoneSlicesOnlyOnExport) {
 TEST(Musician, SaysWhatItCannotHold) {
   Controls controls;
   controls.pan.set(Seconds{1}, 1);
-  const Song song =
-      song_of({note(0.001, 2000, 60, 30), note(1, 1, 127), note(2, 1, 5)}, 0, controls);
-  EXPECT_THAT(write_song(song, SongFormat::muz)->losses,
-              testing::ElementsAre("velocities", "pan", HasSubstr("exact times"),
-                                   "1 note outside keys 0 to 126", HasSubstr("1530 s of 1 note"),
-                                   HasSubstr("1 note outside C0 to C8")));
+  const Song song = song_of({note(0.001, 20, 60, 30), note(1, 1, 127), note(2, 1, 5)}, 0, controls);
+  EXPECT_THAT(
+      write_song(song, SongFormat::muz)->losses,
+      testing::ElementsAre("velocities", "pan", HasSubstr("exact times"),
+                           "1 note outside keys 0 to 126", HasSubstr("1 note outside C0 to C8")));
 }
 
 TEST(Musician, ASongTooBigNamesTheLimit) {
+  EXPECT_THAT(write_song(song_of({note(0, 1531)}), SongFormat::mus).error().message,
+              HasSubstr("over 1530 s"));
   Song song = song_of(std::vector(65'535, note(0, 1)));
   EXPECT_EQ(song_in(written(song, SongFormat::muz)).note_count(), 65'535);
   song.musician.live = true;
@@ -107,7 +108,8 @@ TEST(Musician, TextIsReadAsPeoplePasteAndSaveIt) {
   Blob wide = "\xff\xfe";
   for (const char letter : text + "\r\n") wide += {letter, '\0'};
   for (const Blob& pasted :
-       {"\xef\xbb\xbf" + text + "\n", wide, "\n  TV VT\r\nOAAC\t\xc2\xa0" + text.substr(8)})
+       {"\xef\xbb\xbf" + text + "\n", wide, "```\n" + text + "\n```", '"' + text + "\xe2\x80\x8b\"",
+        "\n  TV VT\r\nOAAC\t\xc2\xa0" + text.substr(8)})
     EXPECT_EQ(written(song_in(pasted), SongFormat::mus), small);
   EXPECT_THAT(refusal_of(text.substr(0, 20) + "…"), HasSubstr("at byte 20"));
   EXPECT_THAT(refusal_of(text.substr(0, 28)),

@@ -237,5 +237,13 @@ TEST_F(Notes, BadSongsAndOptionsAreRefused) {
   EXPECT_FALSE(songs().play(std::make_shared<Song>(), {.from = Seconds{NAN}}));
 }
 
+TEST_F(Sampler, AShortNoteOnASlowPadDoesNotSwellAfterItsEnd) {
+  constexpr Instrument goblin = 101;
+  options.bank = Bank{};
+  play(song_of({note(0, 0.08), note(6, 2)}, goblin));
+  EXPECT_GT(rms(heard(6.3, 6.6)), 3 * rms(heard(6.06, 6.1)));
+  EXPECT_LT(rms(heard(0.3, 0.6)), rms(heard(0.06, 0.1)));
+}
+
 }  // namespace
 }  // namespace earshot::test

@@ -6,6 +6,7 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 add_executable(earshot
   audio_writer.cpp
   convert_command.cpp
+  hands.cpp
   info_command.cpp
   input.cpp
   join_command.cpp
@@ -22,11 +23,14 @@ add_executable(earshot
   staged_file.cpp
   terminal.cpp
   trace.cpp
+  scene/gigs.cpp
   scene/lua_arguments.cpp
   scene/lua_music.cpp
+  scene/lua_performances.cpp
   scene/lua_scene.cpp
   scene/lua_sounds.cpp
   scene/lua_world.cpp
+  scene/orders.cpp
   scene/sandbox.cpp
   scene/stage.cpp
   scene/watchdog.cpp)

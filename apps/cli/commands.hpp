@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "earshot/chunks.hpp"
 #include "earshot/result.hpp"
 #include "earshot/simulated_link.hpp"
 
@@ -30,6 +31,7 @@ struct Options {
   std::filesystem::path bank, slice_template;
   std::string encoding = "UTF-8";
   SongEdits edits;
+  PerformanceBudget budget;
   std::string mode;  ///< Musician's. Empty: the song's own.
   std::string preset, slice_name, slice_format = "flac";
 };

@@ -29,7 +29,7 @@ Json settings_of(const TrackSettings& settings) {
   return json;
 }
 
-Json song_facts(const Song& song) {
+Json song_facts(const Song& song, const PerformanceBudget& budget) {
   Json facts{{"title", song.title},
              {"duration_ms", milliseconds(song.length)},
              {"last_note_ms", nullptr},
@@ -39,6 +39,14 @@ Json song_facts(const Song& song) {
     facts["crop_to_ms"] = milliseconds(song.crop->to);
   }
   if (const auto checksum = musician_checksum(song)) facts["checksum"] = *checksum;
+  if (const auto cost = performance_cost(song, budget)) {
+    facts["performance"] = {{"bytes_per_second", std::lround(cost->mean_bytes_per_second)},
+                            {"peak_bytes_per_second", std::lround(cost->peak_bytes_per_second)},
+                            {"peak_voices", cost->peak_voices},
+                            {"notes_over_bytes", cost->over_bytes},
+                            {"notes_over_voices", cost->over_voices},
+                            {"coarse_curves", cost->coarse_curves}};
+  }
   Json tracks = Json::array();
   Seconds last_start{0};
   for (const Track& track : song.tracks) {
@@ -70,12 +78,30 @@ std::string settings_in_words(const TrackSettings& settings) {
   return words.empty() ? "" : fmt::format(" [{}]", fmt::join(words, ", "));
 }
 
-void print_song(const Song& song) {
+void print_cost(const Song& song, const PerformanceBudget& budget) {
+  const auto cost = performance_cost(song, budget);
+  if (!cost) {
+    fmt::print("perform: {}\n", cost.error().message);
+    return;
+  }
+  fmt::print("perform: {:.0f} bytes a second, {:.0f} at most (budget {}); {} voices (budget {})\n",
+             cost->mean_bytes_per_second, cost->peak_bytes_per_second, budget.bytes_per_second,
+             cost->peak_voices, budget.voices);
+  if (const std::size_t lost = cost->over_bytes + cost->over_voices; lost > 0) {
+    fmt::print(
+        "         over budget: the least audible {} of its notes would be left out or cut short\n",
+        lost);
+  }
+  if (cost->coarse_curves) fmt::print("         over budget: bends and fades would lose detail\n");
+}
+
+void print_song(const Song& song, const PerformanceBudget& budget) {
   const auto time = [](Seconds at) { return format_time(std::chrono::round<Time>(at)); };
   fmt::print("title:   {}\nlength:  {}\nnotes:   {}\n", printable(song.title), time(song.length),
              song.note_count());
   if (song.crop) fmt::print("crop:    {} to {}\n", time(song.crop->from), time(song.crop->to));
   if (song.tracks.empty()) return;
+  print_cost(song, budget);
   constexpr auto row = "{:>5}  {:>7}  {:<22}  {:<10}  {:>6}  {}\n";
   fmt::print("\n");
   fmt::print(row, "track", "channel", "instrument", "range", "notes", "name");
@@ -95,9 +121,11 @@ Result<Outcome> song_info(const Options& options) {
   return open_song(options, {}).map([&](const Song& song) {
     if (options.as_json) {
       // As ASCII, which also keeps every control character from the terminal.
-      fmt::print("{}\n", song_facts(song).dump(-1, ' ', true, Json::error_handler_t::replace));
+      fmt::print(
+          "{}\n",
+          song_facts(song, options.budget).dump(-1, ' ', true, Json::error_handler_t::replace));
     } else {
-      print_song(song);
+      print_song(song, options.budget);
     }
     return Outcome::complete;
   });

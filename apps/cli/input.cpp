@@ -113,7 +113,11 @@ Result<Preview> preview(const Options& options, const Input& input, Time horizon
   const auto note = [&](const Actor& actor) {
     if (static_cast<std::size_t>(actor.id) == seen.cast.size()) seen.cast.push_back(actor);
   };
-  const auto created = Stage::create(input.make_script, noting, options.seed, {.on_actor = note});
+  const auto note_order = [&](const Actor& actor, const Order& order) {
+    if (!std::holds_alternative<MuteOrder>(order)) seen.performers.insert(actor.name);
+  };
+  const auto created = Stage::create(input.make_script, noting, options.seed,
+                                     {.on_actor = note, .on_order = note_order});
   if (!created) return fail(created.error());
   Stage& stage = **created;
   if (options.longest) stage.end_at(*options.longest);

@@ -25,7 +25,8 @@ struct Input {
 /// What a silent run of a script showed. The real run does the same.
 struct Preview {
   PlaybackRules rules;
-  std::vector<Actor> cast;  ///< Each player as they first joined.
+  std::vector<Actor> cast;           ///< Each player as they first joined.
+  std::set<std::string> performers;  ///< Those who are given orders, and so need a client.
   Time reached{0};
   bool ended = false;
 };

@@ -10,6 +10,7 @@
 #include "read_files.hpp"
 #include "scene_messages.hpp"
 #include "seat.hpp"
+#include "song_input.hpp"
 #include "terminal.hpp"
 
 namespace earshot::cli {
@@ -41,6 +42,9 @@ class SceneClient {
       : options_{options}, terminal_{terminal} {}
 
   Result<void> connect(const Mounts& mounts) {
+    const auto bank = open_bank(options_);
+    if (!bank) return fail(bank.error());
+    bank_ = *bank;
     auto network = parse_address(options_.address).and_then([this](EnetClientOptions chosen) {
       chosen.name = options_.listener;
       chosen.on_packet = [this](Delivery delivery, Packet packet) { take(delivery, packet); };
@@ -112,27 +116,36 @@ class SceneClient {
 
   void take(std::string_view text) {
     const auto message = read_message(text);
-    if (!message) {
+    if (message) {
+      std::visit([this](const auto& each) { follow(each); }, *message);
+    } else {
       failure_ = message.error();
-    } else if (const auto* welcome = std::get_if<Welcome>(&*message)) {
-      if (!seat_) sit(*welcome);
-    } else if (const auto* pose = std::get_if<Pose>(&*message)) {
-      if (seat_) seat_->add_pose(*pose);
-    } else if (!end_) {
-      end_ = std::get<SceneEnd>(*message).time;
-      give_up_at_ = now() + 15s;
     }
   }
 
-  void sit(const Welcome& welcome) {
+  void follow(const Pose& pose) {
+    if (seat_) seat_->add_pose(pose);
+  }
+  void follow(const Order& order) {
+    if (seat_) seat_->add_order(order);
+  }
+  void follow(const SceneEnd& end) {
+    if (end_) return;
+    end_ = end.time;
+    give_up_at_ = now() + 15s;
+  }
+
+  void follow(const Welcome& welcome) {
+    if (seat_) return;
     const auto on_problem = [this](const Error& problem) {
       if (problem.code == Errc::wrong_version)
         failure_ = problem;
       else
         terminal_.report(problem);
     };
-    auto seat = Seat::create({.mounts = mounts_, .rules = welcome.rules, .on_problem = on_problem},
-                             options_.link, options_.seed);
+    auto seat = Seat::create(
+        {.mounts = mounts_, .rules = welcome.rules, .on_problem = on_problem, .bank = bank_},
+        options_.link, options_.seed);
     if (!seat) {
       failure_ = seat.error();
       return;
@@ -147,6 +160,7 @@ class SceneClient {
   const Options& options_;
   Terminal& terminal_;
   Mounts mounts_;
+  Bank bank_;
   std::unique_ptr<EnetClient> network_;
   std::unique_ptr<Seat> seat_;
   std::vector<std::vector<std::uint8_t>> early_;  // Reliable packets that overtook the welcome.

@@ -165,6 +165,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   add_mounts(joining, options, "The current folder by default");
   add_run_options(joining, options, "the scene time being heard, and the delay");
   add_link_options(joining, options.link);
+  add_bank(joining, options);
   add_output(joining, "Record instead of playing: ");
 
   CLI::App& describing =
@@ -174,6 +175,15 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       ->type_name("");
   describing.add_flag("--json", options.as_json, "As one JSON object");
   add_song_options(describing, options);
+  describing
+      .add_option("--budget", options.budget.bytes_per_second,
+                  "A performer's bytes a second; 256 by default")
+      ->type_name("N")
+      ->check(within(PerformanceBudget::fewest_bytes, PerformanceBudget::most_bytes));
+  describing
+      .add_option("--voices", options.budget.voices, "A performer's notes at once; 64 by default")
+      ->type_name("N")
+      ->check(within(1, PerformanceBudget::most_voices));
 
   CLI::App& converting =
       add("convert", convert, "Convert a song between MIDI and Musician's formats");

@@ -1,6 +1,7 @@
 #include "scene_messages.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <nlohmann/json.hpp>
 
 template <>
@@ -25,6 +26,24 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, present)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
+
+// A list of numbers could outgrow a message, so the tracks go as bits.
+void to_json(nlohmann::json& json, const SongOrder& order) {
+  std::bitset<PerformanceCost::most_tracks> tracks;
+  for (const int track : order.tracks) tracks.set(track - 1);
+  json = {order.song,      tracks.to_string(), order.instrument,
+          order.transpose, order.from,         order.with_band};
+}
+void from_json(const nlohmann::json& json, SongOrder& order) {
+  order = {json.at(0), {}, json.at(2), json.at(3), json.at(4), json.at(5)};
+  const auto tracks = json.at(1).get<std::string>();
+  for (std::size_t track = 1; track <= tracks.size(); ++track) {
+    if (tracks[tracks.size() - track] == '1') order.tracks.push_back(static_cast<int>(track));
+  }
+}
+void to_json(nlohmann::json& /*json*/, const StopOrder& /*order*/) {}
 
 std::string write_message(const SceneMessage& message) {
   return std::visit(
@@ -37,6 +56,10 @@ Result<SceneMessage> read_message(std::string_view text) {
     const auto json = nlohmann::json::parse(text);
     if (json.at(0) == 0) return json.at(1).get<Welcome>();
     if (json.at(0) == 1) return json.at(1).get<Pose>();
+    if (json.at(0) == 3) return json.at(1).get<SongOrder>();
+    if (json.at(0) == 4) return StopOrder{};
+    if (json.at(0) == 5) return json.at(1).get<NoteOrder>();
+    if (json.at(0) == 6) return json.at(1).get<MuteOrder>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");

@@ -15,7 +15,8 @@ struct Welcome {
 struct SceneEnd {
   Time time{0};
 };
-using SceneMessage = std::variant<Welcome, Pose, SceneEnd>;
+using SceneMessage =
+    std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);

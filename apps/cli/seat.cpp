@@ -12,6 +12,7 @@ Result<std::unique_ptr<Seat>> Seat::create(ClientOptions options, const LinkCond
   seat->on_problem_ = options.on_problem;
   return Client::create(options).map([&](Client client) {
     seat->client_ = std::make_unique<Client>(std::move(client));
+    seat->hands_ = std::make_unique<Hands>(*seat->client_, options.mounts);
     return std::move(seat);
   });
 }
@@ -26,6 +27,10 @@ void Seat::update(Time now, const std::function<void(Packet, Delivery, Time)>& t
   down_.deliver(now, [this](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
     if (const auto taken = client_->receive(packet); !taken) on_problem_(taken.error());
   });
+  hands_->update(now);
+  for (const Order& order : std::exchange(orders_, {})) {
+    if (const auto done = hands_->carry_out(order, now); !done) on_problem_(done.error());
+  }
   client_->update();
   follow_poses();
   up_.deliver(now, to_server);

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "earshot/simulated_link.hpp"
+#include "hands.hpp"
 #include "scene/stage.hpp"
 
 namespace earshot::cli {
@@ -26,6 +27,7 @@ class Seat {
   /// From the server, at the time that it was sent.
   void post(Time sent, Delivery delivery, Packet packet) { down_.send(sent, delivery, packet); }
   void add_pose(const Pose& pose) { poses_.push_back(pose); }
+  void add_order(const Order& order) { orders_.push_back(order); }
 
   /// Takes what has arrived by `now`, and passes `to_server` what has arrived there.
   void update(Time now, const std::function<void(Packet, Delivery, Time arrival)>& to_server);
@@ -47,6 +49,8 @@ class Seat {
   void follow_poses();
 
   std::unique_ptr<Client> client_;
+  std::unique_ptr<Hands> hands_;
+  std::vector<Order> orders_;
   std::function<void(const Error&)> on_problem_;
   SimulatedLink down_, up_;
   std::deque<Pose> poses_;  // The client plays in the past, so its listener follows these late.

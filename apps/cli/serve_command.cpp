@@ -7,6 +7,7 @@
 #include "earshot/enet.hpp"
 #include "input.hpp"
 #include "scene_messages.hpp"
+#include "song_input.hpp"
 #include "terminal.hpp"
 
 namespace earshot::cli {
@@ -30,6 +31,10 @@ class SceneServer {
       network_->send(id, delivery, packet);
     };
     hooks.on_actor = [this](const Actor& actor) { note(actor); };
+    hooks.on_order = [this](const Actor& actor, const Order& order) {
+      if (players_.contains(actor.id))
+        std::visit([&](const auto& each) { send(actor.id, each); }, order);
+    };
     hooks.on_dropped = [this](PlayerId id, const Error& why) {
       network_->disconnect(id, why.message);
       leave(id, why.message);
@@ -141,6 +146,12 @@ class SceneServer {
 }  // namespace
 
 Result<Outcome> serve(const Options& options) {
+  if (is_song_file(options.input)) {
+    return fail(
+        Errc::bad_argument,
+        fmt::format("{} is a song; to serve it, write a scene in which a player performs it",
+                    options.input.string()));
+  }
   const auto input = open_input(options);
   if (!input) return fail(input.error());
   auto seen = preview_opening(options, *input);

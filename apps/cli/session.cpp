@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "song_input.hpp"
+
 namespace earshot::cli {
 namespace {
 
@@ -37,12 +39,16 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   auto trace = Trace::open(options_.trace);
   if (!trace) return fail(trace.error());
   trace_ = std::move(*trace);
+  const auto bank = open_bank(options_);
+  if (!bank) return fail(bank.error());
+  performers_ = preview.performers;
 
   Stage::Hooks hooks = terminal_.hooks();
   hooks.send = [this](PlayerId id, Delivery delivery, Packet packet) {
     seats_.at(id)->post(stage_->now(), delivery, packet);
   };
   hooks.on_actor = [this](const Actor& actor) { note(actor); };
+  hooks.on_order = [this](const Actor& actor, const Order& order) { pass_on(actor, order); };
   hooks.trace = trace_.get();
   auto stage = Stage::create(input.make_script, input.mounts, options_.seed, std::move(hooks));
   if (!stage) return fail(stage.error());
@@ -52,10 +58,20 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   std::vector<Actor> cast = preview.cast;
   if (cast.empty() && options_.listener.empty()) cast.push_back(Actor::guest("listener", 0));
   if (options_.listener.empty()) options_.listener = cast.front().name;
-  client_options_ = {.mounts = input.mounts,
-                     .rules = preview.rules,
-                     .loading = loading,
-                     .on_problem = [this](const Error& problem) { terminal_.report(problem); }};
+  client_options_ = {
+      .mounts = input.mounts,
+      .rules = preview.rules,
+      .loading = loading,
+      .on_problem = [this](const Error& problem) { terminal_.report(problem); },
+      .bank = *bank,
+      .on_note =
+          [this](const NoteEvent& event) {
+            if (!trace_) return;
+            const auto index = static_cast<std::size_t>(event.performer.value_or(PlayerId{}));
+            trace_->note_key(event,
+                             event.performer ? stage_->actors()[index].name : options_.listener,
+                             heard_time());
+          }};
   listener_ = place_of(options_.listener).seat.get();
 
   Time slowest = options_.link.latency;
@@ -80,16 +96,27 @@ Session::Place& Session::place_of(const std::string& name) {
   // A seed of its own name gives a player the same luck whoever else has a seat.
   std::uint64_t seed = options_.seed;
   for (const char letter : name) seed = seed * 131 + static_cast<unsigned char>(letter);
-  if (!place.seat) place.seat = Seat::create(client_options_, options_.link, seed).value();
+  if (place.seat) return place;
+  place.seat = Seat::create(client_options_, options_.link, seed).value();
+  // Nobody listens through the others, so they need load no notes.
+  if (name != options_.listener)
+    place.seat->client().set_preferences({.performances = {.on = false}});
   return place;
 }
 
 void Session::note(const Actor& actor) {
-  if (actor.name != options_.listener && !trace_) return;
+  if (actor.name != options_.listener && !trace_ && !performers_.contains(actor.name)) return;
   Place& place = place_of(actor.name);
   place.actor = actor;
   place.seat->add_pose(actor.pose);
   connect_if_present(place);
+}
+
+void Session::pass_on(const Actor& actor, const Order& order) {
+  if (std::holds_alternative<MuteOrder>(order) && actor.name != options_.listener) return;
+  // The preview of a scene that is played in real time may not have come this far.
+  if (performers_.insert(actor.name).second && !places_.contains(actor.name)) note(actor);
+  place_of(actor.name).seat->add_order(order);
 }
 
 void Session::connect_if_present(Place& place) {

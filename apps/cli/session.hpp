@@ -8,8 +8,8 @@
 
 namespace earshot::cli {
 
-/// A whole game in one process: a stage, and the listener's seat. With a trace, every player has
-/// one.
+/// A whole game in one process: a stage, and seats for the listener and for those who perform. With
+/// a trace, every player has one.
 class Session {
  public:
   /// Ready for scene time 0, with the players who are there from the start already settled in.
@@ -50,6 +50,7 @@ class Session {
   [[nodiscard]] Time now() const { return began_ + to_time(listener_->frames(), output_rate); }
   [[nodiscard]] Place& place_of(const std::string& name);
   void note(const Actor& actor);
+  void pass_on(const Actor& actor, const Order& order);
   void connect_if_present(Place& place);
 
   Options options_;
@@ -59,6 +60,7 @@ class Session {
   std::unique_ptr<Stage> stage_;
   std::map<std::string, Place> places_;
   std::map<PlayerId, Seat*> seats_;
+  std::set<std::string> performers_;
   Seat* listener_ = nullptr;
   Time began_{0};
   Time lag_{0};  // How far the listener was behind when last heard.

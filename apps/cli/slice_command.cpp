@@ -37,6 +37,11 @@ Result<void> slice_into_bank(const Options& options, SlicedInstrument instrument
   const fs::path& bank = options.output;
   const auto manifest = read_manifest_text(bank / manifest_name);
   if (!manifest) return fail(manifest.error());
+  if (manifest->empty() && Bank::open(bank)) {
+    return fail(Errc::bad_bank, fmt::format("{} is a bank with no manifest, and one would hide its "
+                                            "instruments; slice into another folder",
+                                            bank.string()));
+  }
   if (auto usable = add_to_manifest(*manifest, instrument); !usable) return fail(usable.error());
   auto master = open_disk_file(options.input);
   if (!master)

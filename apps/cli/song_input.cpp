@@ -46,6 +46,14 @@ Result<void> set_flag(Song& song, std::string_view text) {
   return track_named(song, text).map([](Track* track) { track->settings.*Flag = true; });
 }
 
+/// The file may have it muted.
+Result<void> solo(Song& song, std::string_view text) {
+  return track_named(song, text).map([](Track* track) {
+    track->settings.solo = true;
+    track->settings.muted = false;
+  });
+}
+
 Result<void> transpose(Song& song, std::string_view text) {
   const auto tracks = take_tracks(song, text);
   if (!tracks) return fail(tracks.error());
@@ -86,8 +94,8 @@ struct Arrangement {
   Result<void> (*apply)(Song&, std::string_view);
 };
 constexpr auto arrangements = std::to_array<Arrangement>({
+    {"--solo", &SongEdits::solo, solo},
     {"--mute", &SongEdits::mute, set_flag<&TrackSettings::muted>},
-    {"--solo", &SongEdits::solo, set_flag<&TrackSettings::solo>},
     {"--accent", &SongEdits::accent, set_flag<&TrackSettings::accent>},
     {"--transpose", &SongEdits::transpose, transpose},
     {"--instrument", &SongEdits::instrument, set_instrument},

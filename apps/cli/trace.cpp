@@ -53,13 +53,24 @@ void Trace::write(const Sound& sound) {
   file_ << line << '\n';
 }
 
-void Trace::note_key(const NoteEvent& event) {
-  file_ << Json{{"note", event.on ? "on" : "off"},
-                {"time", std::round(event.time.count() * 1e6) / 1e6},
-                {"track", event.track + 1},
-                {"key", event.key},
-                {"velocity", event.velocity}}
-        << '\n';
+namespace {
+
+Json line_for(const NoteEvent& event, Seconds time) {
+  return {{"note", event.on ? "on" : "off"},
+          {"time", std::round(time.count() * 1e6) / 1e6},
+          {"track", event.track + 1},
+          {"key", event.key},
+          {"velocity", event.velocity}};
+}
+
+}  // namespace
+
+void Trace::note_key(const NoteEvent& event) { file_ << line_for(event, event.time) << '\n'; }
+
+void Trace::note_key(const NoteEvent& event, const std::string& performer, Time now) {
+  Json line = line_for(event, now);
+  line["performer"] = printable(performer);
+  file_ << line << '\n';
 }
 
 void Trace::note_player(const std::string& name, const PlayerStats& stats, Time connected_for) {

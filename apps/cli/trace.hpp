@@ -21,6 +21,8 @@ class Trace {
   /// The sound's line is written a little later, when its clients have had time to answer.
   void note_end(SoundId sound, Time now);
   void note_key(const NoteEvent& event);
+  /// A note that the listener has just heard.
+  void note_key(const NoteEvent& event, const std::string& performer, Time now);
   void note_player(const std::string& name, const PlayerStats& stats, Time connected_for);
   /// What a client is playing at one moment of the machine's steady clock.
   void note_clock(std::int64_t frame, Time machine_time, Time heard_time, Time delay);

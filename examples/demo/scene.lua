@@ -75,7 +75,16 @@ wait(3)
 chimes({0, 7, 12, 16}, 0.35)
 wait(2)
 
+-- Bob tries a tune on his whistle. Ann and Cat, on either side of him, make it a band.
 music.stop{fade = true}
+local cat = join("cat", {at = {3, 2, 0}, latency = 120})
+wait(1)
+local solo = perform(bob, "jig.mid", {1})
+wait(4.8)
+solo:stop()
+band({[bob] = {1}, [ann] = {2}, [cat] = {3}}, "jig.mid")
+wait(18.5)
+
 breeze:stop{fade = 3}
 brook:stop{fade = 3}
 wait(3.8)

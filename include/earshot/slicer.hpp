@@ -43,8 +43,8 @@ inline constexpr std::string_view manifest_name = "bank.json";
 struct SlicedInstrument {
   std::string name;
   SlicePreset preset = SlicePreset::plucked;
-  /// Which it stands in for. Empty: every drum kit, or every other instrument, that nothing else
-  /// claims.
+  /// Which it stands in for. Empty: those that it was given before, or else every drum kit, or
+  /// every other instrument, that nothing else claims.
   std::vector<Instrument> instruments{};
   std::vector<std::pair<int, std::string>> files{};  ///< By key, inside the bank's folder.
 };

@@ -139,7 +139,9 @@ struct Song {
   static constexpr std::size_t max_tracks = 4096, max_notes = 1'000'000;
   static constexpr Seconds max_length = std::chrono::hours{24};
 
-  std::string title{};  ///< UTF-8, as are the tracks' names. It may hold control characters.
+  /// UTF-8, unless the file's was not in the stated encoding, as are the tracks' names. Show them
+  /// through `printable`.
+  std::string title{};
   std::vector<Track> tracks{};
   Seconds length{0};  ///< It may lie far past the last note.
   std::optional<Crop> crop{};

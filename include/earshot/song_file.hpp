@@ -26,7 +26,7 @@ struct SongReading {
   /// The file's name. It begins messages, and is the title of a MIDI file that has none.
   std::string name = "song";
   std::string encoding = "UTF-8";  ///< Of titles and names, as iconv spells it.
-  /// Told once if a text is not in that encoding. Its other bytes then read as `\xNN`.
+  /// Told once if a text is not in that encoding. Such a text keeps its bytes as they are.
   std::function<void(const Error&)> on_problem = print_problem;
   /// Told of each kind of thing in the file that a `Song` does not hold, such as "lyrics".
   std::function<void(std::string_view)> on_loss{};

@@ -328,7 +328,7 @@ LivePlayer Client::live() { return LivePlayer{impl_->live}; }
 Registry Client::musicians() { return Registry{impl_->performance_link, impl_->shows}; }
 
 void Client::set_preferences(const Preferences& preferences) {
-  impl_->shows.all_muted = !preferences.performances.on;
+  impl_->sampler.performances_on = preferences.performances.on;
   impl_->preferences = preferences;
   impl_->music.set_music_on(preferences.music.on);
   impl_->set_bus_gains();

@@ -16,6 +16,7 @@ constexpr Seconds last_moment = 40ms;
 /// A voice glides to a new gain or pitch, so it is told early by as much as it then trails.
 constexpr Seconds glide_lag = 12ms;
 constexpr Seconds cut_fade = 15ms;
+constexpr Seconds slow_attack = 40ms;
 
 }  // namespace
 
@@ -160,6 +161,7 @@ void Ensemble::update() {
   const std::size_t told = sampler_.events.size();
   for (NoteVoice& voice : voices_) {
     if (voice.cut_at && present > voice.note.end() + cut_fade) cut(voice, *voice.cut_at, cut_fade);
+    hold_swell(voice, present);
     tell(voice, until);
   }
   if (sampler_.events.size() > told + 1)
@@ -321,6 +323,14 @@ void Ensemble::steer(Seconds present) {
     if (moved) sampler_.mixer.set_cutoff(voice.id, placement_.cutoff);
     if (voice.bent) sampler_.mixer.set_pitch(voice.id, setting.pitch);
   }
+}
+
+/// A clip is of a note that is held, so in it a slow attack goes on rising after the note's end.
+void Ensemble::hold_swell(const NoteVoice& voice, Seconds present) {
+  const NoteSound& sound = *voice.sound;
+  const Seconds age = present + glide_lag - voice.note.start;
+  if (sound.attack < std::max(voice.note.length, slow_attack) || age <= voice.note.length) return;
+  sampler_.mixer.set_gain(voice.id, sound.without_swell(voice.note.length, age));
 }
 
 void Ensemble::tell(NoteVoice& voice, Seconds until) {

@@ -116,6 +116,7 @@ class Ensemble {
   void choke_by(const NoteVoice& newcomer);
   void cut(NoteVoice& voice, Seconds at, Seconds fade);
   void steer(Seconds present);
+  void hold_swell(const NoteVoice& voice, Seconds present);
   void tell(NoteVoice& voice, Seconds until);
 
   Sampler& sampler_;

@@ -35,7 +35,7 @@ bool LiveInstrument::has_audience() const {
 
 void LiveInstrument::set_instrument(int layer, Instrument instrument) {
   layers_[layer].instrument = instrument;
-  sampler_.library.preload_keys(instrument, Note{}.velocity);
+  if (sampler_.performances_on) sampler_.library.preload_keys(instrument, Note{}.velocity);
 }
 
 bool LiveInstrument::make_room(int velocity) {
@@ -88,7 +88,8 @@ void LiveInstrument::note_on(int layer, int key, int velocity) {
   last_note_ = start;
   if (take_ && !take_->began) take_->began = start;
 
-  if (!ensemble_) open_for_live_notes(ensemble_, sampler_, {}, 2 * PerformanceBudget::most_voices);
+  if (!ensemble_ && sampler_.performances_on)
+    open_for_live_notes(ensemble_, sampler_, {}, 2 * PerformanceBudget::most_voices);
   if (ensemble_) {
     strike(*ensemble_, note, start);
     sampler_.library.update();

@@ -22,6 +22,7 @@ struct Sampler {
   NoteLibrary library;
   int voices;  ///< Shared evenly among the ensembles.
   int ensembles = 0;
+  bool performances_on = true;  ///< By the player's preferences.
   NoteStats stats;
   std::vector<NoteEvent> events;  ///< That the host has yet to be told.
 };

@@ -92,7 +92,7 @@ void ShowPlayer::update(const Ears& ears) {
           {.ears = ears,
            .curve = curve_,
            .host_place = billing.entity ? effects_.host_place(*billing.entity) : std::nullopt,
-           .muted = all_muted || muted.contains(billing.performer),
+           .muted = !sampler_.performances_on || muted.contains(billing.performer),
            .elapsed = elapsed});
     }
   }

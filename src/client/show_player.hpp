@@ -31,7 +31,6 @@ class ShowPlayer {
   }
 
   std::set<PlayerId> muted;
-  bool all_muted = false;
 
  private:
   /// Its parcels come in any order.

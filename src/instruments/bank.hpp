@@ -32,6 +32,7 @@ struct NoteRecording {
   std::optional<LoopPoints> loop{};
   bool whole = true;  ///< Otherwise it was cut where the note that was asked for has faded.
   Seconds release{0};
+  Seconds attack{0};    ///< How long an envelope is still turning it up. A release stops that.
   bool decays = false;  ///< See `VoiceSpec`.
   float pan = 0;
   int choke = 0;  ///< Notes that share a value other than 0 cut each other off, as hi-hats do.

@@ -71,6 +71,11 @@ Result<NoteRecording> FolderBank::record(SampleId id, Seconds held) const {
   auto file = open(sample);
   if (!file && file.error().code == Errc::not_found && !layout_.lists_its_files)
     return NoteRecording{};
+  if (!file && file.error().code == Errc::not_found) {
+    return fail(Errc::not_found,
+                fmt::format("{}{}: the bank's manifest lists this file, and it is missing", prefix_,
+                            sample.file));
+  }
   if (!file) return fail(file.error());
   auto reader = AudioReader::open(std::move(*file), prefix_ + sample.file);
   if (!reader) return fail(reader.error());

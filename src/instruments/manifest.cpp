@@ -101,6 +101,8 @@ Result<FolderLayout> read_manifest(std::string_view text) {
   };
   try {
     const Json manifest = parse(text);
+    if (!manifest.at("version").is_number())
+      return refuse("version must be a number, with no quotes");
     if (manifest.at("version") != manifest_version)
       return refuse("its version is not 1; a newer Earshot may read it");
     expect_fields(manifest, {"version", "instruments"});
@@ -145,8 +147,14 @@ Result<std::string> add_to_manifest(std::string_view manifest, const SlicedInstr
   Json bank = manifest.empty() ? Json{{"version", manifest_version}, {"instruments", Json::array()}}
                                : parse(manifest);
   auto& entries = bank["instruments"].get_ref<Json::array_t&>();
-  std::erase_if(entries,
-                [&](const Json& each) { return each.value("name", Json{}) == instrument.name; });
+  const auto is_replaced = [&](const Json& each) {
+    return each.value("name", Json{}) == instrument.name;
+  };
+  const auto before = std::ranges::find_if(entries, is_replaced);
+  if (before != entries.end() && instrument.instruments.empty() &&
+      before->value("plays", Json{}).is_array())
+    entry["plays"] = before->at("plays");
+  std::erase_if(entries, is_replaced);
   entries.push_back(std::move(entry));
   const std::string text = bank.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
   return read_manifest(text).map([&](const FolderLayout& /*layout*/) { return text; });

@@ -22,6 +22,7 @@ void ease_out(NoteRecording& recording) {
 NoteSound::NoteSound(NoteRecording recording, Seconds held, bool bendable, int output_rate)
     : loop{recording.loop},
       longest_hold{recording.whole ? Seconds::max() : held},
+      attack{recording.attack},
       release{recording.release},
       decays{recording.decays},
       pan{recording.pan},
@@ -57,6 +58,19 @@ float NoteSound::level(Seconds age) const {
   }
   const auto index = static_cast<std::size_t>(frame) / level_frames;
   return index < levels.size() ? levels[index] : 0;
+}
+
+float NoteSound::without_swell(Seconds ended, Seconds age) const {
+  const auto peak_by = [this](Seconds time) {
+    // Each level stands for the middle of its frames.
+    const double place = std::min(time, attack).count() * clip->format().rate / level_frames + 0.5;
+    const std::size_t passed = std::min(static_cast<std::size_t>(place), levels.size() - 1);
+    const float before = passed > 0 ? std::ranges::max(std::span{levels}.first(passed)) : 0;
+    return std::max(before,
+                    std::lerp(before, levels[passed], static_cast<float>(std::fmod(place, 1))));
+  };
+  const float reached = peak_by(std::max(age, ended));
+  return reached > 0 ? std::min(peak_by(ended) / reached, 1.0F) : 1;
 }
 
 std::size_t NoteSound::bytes() const {

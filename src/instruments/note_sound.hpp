@@ -13,13 +13,15 @@ struct NoteSound {
 
   /// Its RMS this long after it was struck, if it is still held.
   [[nodiscard]] float level(Seconds age) const;
+  /// The gain at `age` that keeps a note which ended at `ended` from swelling any further.
+  [[nodiscard]] float without_swell(Seconds ended, Seconds age) const;
   [[nodiscard]] std::size_t bytes() const;
 
   std::shared_ptr<Clip> clip;  ///< Null: there is nothing to play.
   std::optional<LoopPoints> loop;
   Seconds longest_hold = Seconds::max();  ///< Any longer, the clip ends before the release has.
   Seconds length{0};                      ///< Of the clip, played once.
-  Seconds release{0};
+  Seconds attack{0}, release{0};
   bool decays = false;
   float pan = 0;
   int choke = 0;

@@ -150,6 +150,10 @@ class SoundFontRecorder final : public Recorder {
     for (fluid_voice_t* voice : voices) {
       if (voice == nullptr) break;
       timecents = std::max(timecents, fluid_voice_gen_get(voice, GEN_VOLENVRELEASE));
+      const auto seconds = [&](int generator) {
+        return Seconds{std::exp2(std::min(fluid_voice_gen_get(voice, generator), 8000.0F) / 1200)};
+      };
+      note.attack = std::max(note.attack, seconds(GEN_VOLENVDELAY) + seconds(GEN_VOLENVATTACK));
       note.choke =
           std::max(note.choke, static_cast<int>(fluid_voice_gen_get(voice, GEN_EXCLUSIVECLASS)));
     }

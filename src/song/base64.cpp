@@ -9,9 +9,11 @@ constexpr std::string_view alphabet =
 /// How many bytes at `at` stand for no data.
 std::size_t filler_at(Bytes text, std::size_t at) {
   using namespace std::string_view_literals;
-  // The other half of each UTF-16 letter is a zero. Then come the marks and the no-break spaces.
-  for (const std::string_view filler : {" "sv, "\t"sv, "\r"sv, "\n"sv, "\0"sv, "\xef\xbb\xbf"sv,
-                                        "\xff\xfe"sv, "\xfe\xff"sv, "\xc2\xa0"sv, "\xa0"sv}) {
+  // The other half of each UTF-16 letter is a zero. Then come the marks, the odd spaces,
+  // and what people put around a pasted text.
+  for (const std::string_view filler :
+       {" "sv, "\t"sv, "\r"sv, "\n"sv, "\0"sv, "\xef\xbb\xbf"sv, "\xff\xfe"sv, "\xfe\xff"sv,
+        "\xc2\xa0"sv, "\xa0"sv, "\xe2\x80\x8b"sv, "`"sv, "\""sv, "'"sv}) {
     if (text.has(at, filler)) return filler.size();
   }
   return 0;

@@ -76,6 +76,11 @@ class MusWriter {
                                  : count > track.notes.size() ? "notes once its bends are sliced"
                                                               : "notes"));
     }
+    const auto is_too_long = [](const Note& note) {
+      return note.length.count() > longest_note_seconds + 1e-6;
+    };
+    if (!song_.musician.live && std::ranges::any_of(notes, is_too_long))
+      return too_big(fmt::format("track {} has a note of over 1530 s", index + 1));
     put_big(out_.bytes, track.instrument, 1);
     put_big(out_.bytes, track.channel, 1);
     put_checked(count, 2);
@@ -107,7 +112,7 @@ class MusWriter {
     const double time = put_spacers(note.start.count());
     const std::int64_t ticks = round_up_halves(time * ticks_per_second);
     const double length = std::min(note.length.count(), longest_note_seconds);
-    cut_notes_ += note.length.count() > longest_note_seconds + 1e-6 ? 1 : 0;
+
     // The order of these sums decides the last unit, so it is the converter's.
     const auto units =
         song_.musician.as_converter
@@ -188,10 +193,12 @@ class MusWriter {
     lose_if(any_strays(&Controls::bend), "smooth bends (now steps of a semitone)");
     lose_if(any_track([](const Track& track) { return track.variation != 0; }),
             "instrument variations");
-    lose_if(rounded_, "exact times (starts move by up to 2 ms, and ends by up to 24 ms)");
+    lose_if(rounded_, song_.musician.live
+                          ? "exact times (they move by up to 2 ms)"
+                          : "exact times (starts move by up to 2 ms, and ends by up to 24 ms)");
     lose_if(!song_.beats.tempos.empty() || !song_.beats.metres.empty(), "tempo and bar marks");
     lose_if(keyless_ > 0, counted(keyless_, "note") + " outside keys 0 to 126");
-    lose_if(cut_notes_ > 0, "all but the first 1530 s of " + counted(cut_notes_, "note"));
+
     lose_if(unplayable_ > 0, fmt::format("the sound of {} outside C0 to C8 (kept, but silent in "
                                          "the add-on)",
                                          counted(unplayable_, "note")));
@@ -202,7 +209,7 @@ class MusWriter {
   Buffer notes_;
   double base_ = 0;  // What the track's spacers add up to so far, in seconds.
   std::map<const Controls*, Curve> semitones_;
-  std::size_t keyless_ = 0, unplayable_ = 0, cut_notes_ = 0;
+  std::size_t keyless_ = 0, unplayable_ = 0;
   bool rounded_ = false;
 };
 

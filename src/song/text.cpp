@@ -36,8 +36,8 @@ Result<void> decode_texts(Song& song, const SongReading& reading) {
   std::optional<std::string> misfit;
   const auto decode = [&](std::string& text) {
     const auto converted = convert(converter, text);
-    text = converted ? *converted : printable(text);
-    if (!converted && !misfit) misfit = text;
+    if (converted) text = *converted;
+    if (!converted && !misfit) misfit = printable(text);
   };
   decode(song.title);
   for (Track& track : song.tracks) decode(track.name);

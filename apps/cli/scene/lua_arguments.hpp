@@ -22,6 +22,7 @@ class Value {
 
   [[nodiscard]] bool is_given() const { return lua_isnoneornil(lua_, index_) == 0; }
   [[nodiscard]] bool is_table() const { return lua_istable(lua_, index_); }
+  [[nodiscard]] bool is_number() const { return lua_type(lua_, index_) == LUA_TNUMBER; }
   [[nodiscard]] bool is_boolean() const { return lua_isboolean(lua_, index_); }
   [[nodiscard]] bool is(std::string_view word) const {
     return lua_type(lua_, index_) == LUA_TSTRING && text() == word;
@@ -51,6 +52,14 @@ class Value {
     for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1))
       visit(Value{lua_, lua_gettop(lua_), "each of " + name_});
   }
+
+  /// Visits the keys of a table, with their values.
+  template <class Visit>
+  void for_each_pair(const std::string& value_name, const Visit& visit) const {
+    for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1))
+      visit(Value{lua_, lua_gettop(lua_) - 1, "a key"}, Value{lua_, lua_gettop(lua_), value_name});
+  }
+  [[nodiscard]] Value named(std::string name) const { return {lua_, index_, std::move(name)}; }
 
   /// Checks that it is absent, or a table with no keys but these.
   void expect_options(std::initializer_list<std::string_view> known) const;

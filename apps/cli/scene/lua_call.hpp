@@ -22,7 +22,11 @@ class LuaScene final : public Script {
   [[nodiscard]] std::string where() const override { return sandbox.where(); }
   [[nodiscard]] std::int64_t work_done() const override { return sandbox.work_done(); }
 
+  /// By name. Null if it could not be read.
+  using Songs = std::map<std::string, std::shared_ptr<const Song>>;
+
   Stage& stage;
+  Songs songs;
   Seconds waited{0};  // Summed before rounding, so that three thirds make a second.
   int entities = 0;
   Sandbox sandbox;
@@ -41,6 +45,12 @@ struct SoundObject {
   static constexpr const char* type_name = "sound";
   SoundId id;
   bool has_point = false, has_cone = false;
+};
+struct PerformanceObject {
+  static constexpr const char* type_name = "performance";
+  BandId id;
+  const LuaScene::Songs::value_type* song;
+  bool is_band;
 };
 struct WallObject {
   static constexpr const char* type_name = "wall";
@@ -105,6 +115,9 @@ inline std::string name_of(const Call& /*call*/, const SoundObject& object) {
   return fmt::format("sound {}.{}", object.id.slot, object.id.generation);
 }
 
+inline std::string name_of(const Call& /*call*/, const PerformanceObject& object) {
+  return fmt::format("performance {}", static_cast<std::uint64_t>(object.id));
+}
 inline std::string name_of(const Call& /*call*/, const WallObject& object) {
   return fmt::format("wall {}", object.id);
 }
@@ -139,5 +152,6 @@ void add_type(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
 void add_world_functions(lua_State* lua);
 void add_sound_functions(lua_State* lua);
 void add_music_functions(lua_State* lua);
+void add_performance_functions(lua_State* lua);
 
 }  // namespace earshot::cli

@@ -41,6 +41,7 @@ int add_globals(lua_State* lua) {
   add_world_functions(lua);
   add_sound_functions(lua);
   add_music_functions(lua);
+  add_performance_functions(lua);
   return 0;
 }
 

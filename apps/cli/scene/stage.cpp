@@ -24,6 +24,8 @@ Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, cons
   auto server = Server::create(stage->server_options(seed));
   if (!server) return fail(server.error());
   stage->server_ = std::make_unique<Server>(std::move(*server));
+  stage->gigs_ =
+      std::make_unique<Gigs>(*stage->server_, std::bind_front(&Stage::order, stage.get()));
   auto script = make_script(*stage);
   if (!script) return fail(script.error());
   stage->script_ = std::move(*script);
@@ -35,6 +37,7 @@ ServerOptions Stage::server_options(std::uint64_t seed) {
                         .mounts = mounts_,
                         .replicate_entities = true,
                         .soundtrack = {.seed = seed},
+                        .performances = {.allowed = true},
                         .hearing = [this](PlayerId, Vec3 listener,
                                           Vec3 sound) { return walls_.between(listener, sound); },
                         .hearing_interval = std::chrono::milliseconds{100},
@@ -78,6 +81,7 @@ Result<void> Stage::run_orders() {
 
 void Stage::tick() {
   for (const Actor& each : actors_) server_->place_player(each.id, each.pose.place.at(now_));
+  gigs_->update(now_);
   server_->update(now_);
   if (!next_tick_) {
     for (auto& [id, connection] : connected_) connection.since = now_;
@@ -86,9 +90,11 @@ void Stage::tick() {
 }
 
 void Stage::connect(const Actor& actor) {
-  if (server_->add_player(actor.id, actor.pose.place.at(now_)))
-    connected_[actor.id] = {actor.name, now_};
+  const bool is_new = server_->add_player(actor.id, actor.pose.place.at(now_)).has_value();
   describe_to_server(actor);
+  if (!is_new) return;
+  connected_[actor.id] = {actor.name, now_};
+  gigs_->note_connection(actor.id, now_);
 }
 
 void Stage::disconnect(PlayerId player, Departure departure) {
@@ -149,6 +155,7 @@ void Stage::set_environment(PlayerId player, const Environment& environment) {
 void Stage::leave(PlayerId player) {
   Actor& leaver = actor(player);
   leaver.pose.present = false;
+  gigs_->forget(player);
   server_->remove_entity(leaver.body);
   disconnect(player, Departure::heard_out);
   announce(leaver);

@@ -10,6 +10,7 @@
 
 #include "earshot/client.hpp"
 #include "earshot/server.hpp"
+#include "scene/gigs.hpp"
 #include "scene/walls.hpp"
 #include "trace.hpp"
 
@@ -82,6 +83,8 @@ class Stage {
                                                                               std::string_view) {};
     /// A player joined, changed or left. Only those for whom it calls `connect` get packets.
     std::function<void(const Actor&)> on_actor = [](const Actor&) {};
+    /// The player is to do this. on their own client.
+    std::function<void(const Actor&, const Order&)> on_order = [](const Actor&, const Order&) {};
     std::function<void(PlayerId, const Error&)> on_dropped{};
     std::function<void(std::string_view)> print = [](std::string_view) {};
     Trace* trace = nullptr;
@@ -112,6 +115,9 @@ class Stage {
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] Server& server() { return *server_; }
   [[nodiscard]] Walls& walls() { return walls_; }
+  [[nodiscard]] Gigs& gigs() { return *gigs_; }
+  [[nodiscard]] const Mounts& mounts() const { return mounts_; }
+  void order(PlayerId player, const Order& order) { hooks_.on_order(actor(player), order); }
   void report(const Error& problem) const { hooks_.on_problem(problem, script_->where()); }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] PlaybackRules& rules() { return rules_; }
@@ -147,6 +153,7 @@ class Stage {
 
   Hooks hooks_;
   std::unique_ptr<Server> server_;
+  std::unique_ptr<Gigs> gigs_;
   std::map<PlayerId, Connection> connected_;
   Walls walls_;
   Mounts mounts_;

@@ -1,0 +1,145 @@
+// The scene language's songs, bands and live notes.
+
+#include "scene/lua_call.hpp"
+#include "song_input.hpp"
+
+namespace earshot::cli {
+namespace {
+
+constexpr int most_tracks_listed = PerformanceCost::most_tracks;
+
+const Actor& player_in(const Call& call, const Value& value) {
+  const auto* player = value.as<PlayerObject>();
+  if (player == nullptr) value.refuse("a player");
+  return call.actor(*player);
+}
+
+Instrument instrument_in(const Call& call, const Value& value) {
+  if (value.is_number()) return value.integer(0, last_instrument);
+  const auto named = parse_instrument(value.text());
+  if (!named) raise(call.lua, fmt::format("instrument: {}", named.error().message));
+  return *named;
+}
+
+/// From a table such as `{1, 3, instrument = "harp"}`.
+SongOrder read_part(const Call& call, const Value& part, const std::string& song, bool with_band) {
+  SongOrder order{.song = song, .with_band = with_band};
+  if (!part.is_given()) return order;
+  if (!part.is_table()) part.refuse("a table such as {1, 3}");
+  part.for_each_pair("each track", [&](const Value& key, const Value& value) {
+    if (key.is_number()) {
+      order.tracks.push_back(value.integer(1, most_tracks_listed));
+    } else if (key.is("instrument")) {
+      order.instrument = instrument_in(call, value);
+    } else if (key.is("transpose")) {
+      order.transpose = value.named("transpose").integer(-127, 127);
+    } else if (key.is("from") && !with_band) {
+      order.from = value.named("from").seconds();
+    } else {
+      raise(call.lua, fmt::format("a part holds track numbers, instrument{} and transpose",
+                                  with_band ? "" : ", from"));
+    }
+    if (std::ssize(order.tracks) > most_tracks_listed) part.refuse("of at most 256 tracks");
+  });
+  return order;
+}
+
+/// A song that cannot be read is reported like a missing sound, and its gig is over at once.
+PerformanceObject open_gig(const Call& call, const Value& name, bool is_band) {
+  auto& songs = call.scene.songs;
+  const auto [place, is_new] = songs.try_emplace(name.text());
+  if (is_new) {
+    auto song = read_mounted_song(call.stage.mounts(), place->first);
+    if (song) {
+      place->second = std::make_shared<Song>(std::move(*song));
+    } else {
+      call.stage.report(song.error());
+    }
+  }
+  const Song* const song = place->second.get();
+  return {song != nullptr ? call.stage.gigs().open(song->notes_end()) : BandId{}, &*place, is_band};
+}
+
+void add_part(const Call& call, const PerformanceObject& gig, PlayerId player, const Value& part) {
+  const auto& [name, song] = *gig.song;
+  const SongOrder order = read_part(call, part, name, gig.is_band);
+  if (!song) return;
+  if (const auto checked = check_tracks(*song, order); !checked)
+    raise(call.lua, checked.error().message);
+  call.scene.sandbox.charge(call.lua, 50 * static_cast<std::int64_t>(song->note_count()));
+  call.stage.gigs().add(gig.id, player, order, call.stage.now());
+}
+
+int perform(lua_State* lua) {
+  const Call call{lua};
+  call.takes(3);
+  const PlayerId player = player_in(call, call.argument(1, "the performer")).id;
+  const PerformanceObject gig = open_gig(call, call.argument(2, "the song"), false);
+  add_part(call, gig, player, call.argument(3, "the part"));
+  return call.give(gig);
+}
+
+int band(lua_State* lua) {
+  const Call call{lua};
+  call.takes(2);
+  const Value members = call.argument(1, "the members");
+  if (!members.is_table()) members.refuse("a table such as {[ann] = {1}, [bob] = {2}}");
+  const PerformanceObject gig = open_gig(call, call.argument(2, "the song"), true);
+  members.for_each_pair("each member's part", [&](const Value& key, const Value& part) {
+    add_part(call, gig, player_in(call, key.named("each key of the members")).id, part);
+  });
+  return call.give(gig);
+}
+
+int stop(lua_State* lua) {
+  const Call call{lua};
+  const BandId gig = call.self<PerformanceObject>().id;
+  call.takes(2);
+  const Value member = call.argument(2, "the member to stop");
+  call.stage.gigs().stop(
+      gig, member.is_given() ? std::optional{player_in(call, member).id} : std::nullopt);
+  return 0;
+}
+
+int add(lua_State* lua) {
+  const Call call{lua};
+  const PerformanceObject gig = call.self<PerformanceObject>();
+  call.takes(3);
+  if (!gig.is_band) raise(lua, "only a band can be added to");
+  add_part(call, gig, player_in(call, call.argument(2, "the new member")).id,
+           call.argument(3, "the part"));
+  return 0;
+}
+
+int note(lua_State* lua) {
+  const Call call{lua};
+  call.takes(4);
+  const PlayerId player = player_in(call, call.argument(1, "the performer")).id;
+  NoteOrder order{.key = call.argument(2, "the key").integer(0, 127),
+                  .length = call.argument(3, "the length in seconds").seconds()};
+  const Value options = call.argument(4, "the note's options");
+  options.expect_options({"instrument", "velocity"});
+  if (const auto value = options["instrument"]) order.instrument = instrument_in(call, *value);
+  if (const auto value = options["velocity"]) order.velocity = value->integer(1, 127);
+  call.stage.order(player, order);
+  return 0;
+}
+
+int mute(lua_State* lua) {
+  const Call call{lua};
+  call.takes(3);
+  const Value muted = call.argument(3, "whether to mute");
+  call.stage.order(player_in(call, call.argument(1, "the listener")).id,
+                   MuteOrder{player_in(call, call.argument(2, "the performer")).id,
+                             !muted.is_given() || muted.boolean()});
+  return 0;
+}
+
+}  // namespace
+
+void add_performance_functions(lua_State* lua) {
+  add_type<PerformanceObject>(lua, {{"stop", stop}, {"add", add}});
+  add_functions(lua, {{"perform", perform}, {"band", band}, {"note", note}, {"mute", mute}});
+}
+
+}  // namespace earshot::cli
