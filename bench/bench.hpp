@@ -37,5 +37,7 @@ void bench_wire();
 void bench_streams();
 void bench_songs();
 void bench_likeness();
+void bench_performances();
+void bench_festival();
 
 }  // namespace earshot::bench

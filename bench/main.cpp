@@ -25,7 +25,9 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
                                                       {"wire", bench_wire},
                                                       {"streams", bench_streams},
                                                       {"songs", bench_songs},
-                                                      {"likeness", bench_likeness}});
+                                                      {"likeness", bench_likeness},
+                                                      {"performances", bench_performances},
+                                                      {"festival", bench_festival}});
 
 }  // namespace
 

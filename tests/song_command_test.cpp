@@ -177,5 +177,18 @@ TEST_F(SongCommand, SlicingLeavesABankAloneWhenItCannotFinish) {
               HasSubstr("cannot name a folder"));
 }
 
+TEST_F(SongCommand, ANameInAnotherEncodingKeepsItsBytes) {
+  folder.write("in.mid", midi({hex("00ff0304 5370e572 00903c40 10803c00")}));
+  EXPECT_THAT(earshot("convert in.mid out.mus").err, testing::HasSubstr("--encoding"));
+  EXPECT_THAT(earshot("info out.mus --encoding latin1").out, testing::HasSubstr("Spår"));
+}
+
+TEST_F(SongCommand, SlicingLeavesMusiciansFolderAlone) {
+  folder.write("instruments/recorder/C4.ogg", float_wav(sine(262, 1)));
+  folder.write("master.wav", float_wav(sine(262, 1)));
+  EXPECT_THAT(earshot("slice master.wav instruments").err, testing::HasSubstr("would hide"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "instruments/bank.json"));
+}
+
 }  // namespace
 }  // namespace earshot::test

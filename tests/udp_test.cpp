@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "earshot/enet.hpp"
+#include "support/band_files.hpp"
 #include "support/command.hpp"
 
 namespace earshot::test {
@@ -160,6 +161,58 @@ TEST_F(Serving, TwoProcessesHearOneSceneAndTheLateOnePicksUpWhereItIs) {
   }
   EXPECT_THAT(errors_ms("bob", hiss), testing::Contains(testing::DoubleNear(0, 20)));
   EXPECT_THAT(read_blob(folder / "server.jsonl"), HasSubstr(R"("heard":["ann","bob")"));
+}
+
+/// When each pip of `trio.mid` begins, in milliseconds.
+std::vector<double> pips_ms(View signal) {
+  // Its level over 40 ms passes half of its full level at the same moment of every pip.
+  std::vector<double> times;
+  const double half = 0.5 * tone_level * std::pow(100 / 127.0, 2) / std::numbers::sqrt2;
+  std::size_t quiet_steps = 0;
+  for (std::size_t at = 0; at + 1920 < signal.size(); at += 24) {
+    const bool sounds = fit_tone(signal.subspan(at, 1920), hertz_of(79)).level > half;
+    if (sounds && quiet_steps > 200) times.push_back(static_cast<double>(at) / 48);
+    quiet_steps = sounds ? 0 : quiet_steps + 1;
+  }
+  return times;
+}
+
+TEST_F(Serving, ABandOnBadLinksIsHeardInStepByOneWhoWalksUpHalfWayThrough) {
+  write_band_files(folder, 14);
+  folder.write("scene.lua", R"(
+    local ann, bob, cat = join("ann"), join("bob"), join("cat")
+    local dan = join("dan", {at = {0, 400, 0}})
+    wait(3)
+    band({[ann] = {1, 4}, [bob] = {2, 5}, [cat] = {3, 6}}, "trio.mid")
+    wait(7)
+    dan:move({0, 1, 0}, 1)
+    wait(7))");
+  auto server = start("serve scene.lua --port 0", "server");
+  const std::string join = "join " + address() + " --bank bank --loss 0.1 ";
+  std::vector<std::future<Run>> players;
+  for (const auto& [name, latency] :
+       {std::pair{"ann", 20}, {"bob", 120}, {"cat", 250}, {"dan", 60}})
+    players.push_back(
+        start(join + fmt::format("--as {0} -o {0}.wav --latency {1}", name, latency), name));
+  players.push_back(std::move(server));
+  for (auto& process : players) {
+    const Run run = process.get();
+    ASSERT_EQ(run.status, 0) << run.err;
+  }
+
+  const Signal left = channel_of(read_recording(folder / "dan.wav").samples, 0);
+  EXPECT_EQ(peak(View{left}.first(9 * 48'000)), 0);
+  const View late = View{left}.last(4 * 48'000);
+  for (const int key : {60, 72, 84})
+    EXPECT_GT(fit_tone(late.last(48'000).first(9600), hertz_of(key)).level, usual_tone_level / 2)
+        << key;
+  // On a busy machine the listener's clock may jump, which moves all three alike.
+  const std::vector<double> pips = pips_ms(late);
+  ASSERT_GE(pips.size(), 12);
+  int in_step = 0;
+  for (std::size_t pip = 1; pip < pips.size(); ++pip)
+    in_step += std::abs(pips[pip] - pips[pip - 1] - 300) <= 2.5 ? 1 : 0;
+  EXPECT_GE(in_step, std::ssize(pips) - 3) << testing::PrintToString(pips);
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ Game::Game(ServerOptions options, Time start) : now_{start} {
     EXPECT_LE(packet.size(), max_packet_size);
     Player& player = players_[static_cast<std::size_t>(id)];
     player.packets.emplace_back(packet.begin(), packet.end());
-    player.down.send(now_, delivery, packet);
+    player.down.send(arrival_.value_or(now_), delivery, packet);
   };
   if (options.mounts.empty()) options.mounts = mounts_of(files);
   options.on_problem = [this](const Error& problem) { problems.push_back(problem); };
@@ -113,7 +113,17 @@ void Game::wait(Time duration) {
   }
 }
 
-void Game::run(Player& player, Time until) const {
+void Game::pass(Time duration) {
+  for (const Time end = now_ + duration; now_ < end; now_ += 1ms) {
+    if (now_ >= next_tick_) {
+      server->update(now_);
+      next_tick_ = now_ + tick;
+    }
+    for (Player& player : players_) run(player, now_ + 1ms);
+  }
+}
+
+void Game::run(Player& player, Time until) {
   for (; player.clock() < until; player.render_block()) {
     player.down.deliver(player.clock(),
                         [&](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
@@ -123,7 +133,9 @@ void Game::run(Player& player, Time until) const {
     player.client->update();
     if (!player.first_frame_) player.realign();
     player.up.deliver(player.clock(), [&](Packet packet, Delivery /*delivery*/, Time arrival) {
+      arrival_ = arrival;
       const auto taken = server->receive(player.id, packet, arrival);
+      arrival_.reset();
       if (!taken && taken.error().code != Errc::disconnected) ADD_FAILURE() << taken.error();
     });
   }

@@ -74,6 +74,8 @@ class Game {
   void reconnect(Player& player, Vec3 at = {}) const;
   /// Carries out what was asked, at the present time, and lets `duration` pass.
   void wait(Time duration);
+  /// Lets time pass a millisecond at a time, with the server ticking only when it is due to.
+  void pass(Time duration);
   /// Plays a sound that must be accepted.
   SoundId play(const std::string& name, const SoundOptions& options = {}) const;
   [[nodiscard]] Time now() const { return now_; }
@@ -85,9 +87,10 @@ class Game {
   std::uint64_t seed = 1;
 
  private:
-  void run(Player& player, Time until) const;
+  void run(Player& player, Time until);
 
-  Time now_;
+  Time now_, next_tick_ = Time::min();
+  std::optional<Time> arrival_;  // Of the packet that the server is taking.
   std::deque<Player> players_;
 };
 
