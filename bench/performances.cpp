@@ -119,8 +119,9 @@ void compare_bytes(const std::vector<MidiFile>& songs) {
 void time_live_notes(double loss) {
   constexpr Time latency = 50ms, gap = 331ms;
   const LinkConditions link{.latency = latency, .jitter = 20ms, .loss = loss};
-  const ClientOptions options{.loading = Loading::in_step,
-                              .bank = test::tone_bank(std::make_shared<test::MemoryFiles>())};
+  ClientOptions options;
+  options.loading = Loading::in_step;
+  options.bank = test::tone_bank(std::make_shared<test::MemoryFiles>());
   Hall hall;
   const Hall::Guest& player = hall.enter(options, {}, link);
   const Hall::Guest& listener = hall.enter(options, {}, link);

@@ -61,8 +61,8 @@ TEST_F(HostilePerformer, MalformedChunksAndAServersMessagesAreRefused) {
               HasSubstr("length"));
   for (const Piece& piece : {Piece{ShowEnded{}}, Piece{Spot{}}, Piece{Cue{}}})
     EXPECT_THAT(post(piece).error().message, HasSubstr("only a server"));
-  for (const auto kind : {Signal::Kind::stop_band, Signal::Kind::start_band, Signal::Kind::stop})
-    request(Signal{kind});
+  for (const auto kind : {Gesture::Kind::stop_band, Gesture::Kind::start_band, Gesture::Kind::stop})
+    request(Gesture{kind});
 }
 
 TEST_F(HostilePerformer, ChunksThatComeTooFastOrTooEarlyReachNobody) {
@@ -77,7 +77,7 @@ TEST_F(HostilePerformer, ChunksThatComeTooFastOrTooEarlyReachNobody) {
 }
 
 TEST_F(HostilePerformer, LiveNotesAreHeldToBothBudgets) {
-  request(Signal{Signal::Kind::stop});
+  request(Gesture{Gesture::Kind::stop});
   for (std::uint32_t serial = 1; serial <= 500; ++serial) {
     ASSERT_TRUE(post(LiveNote{
         .serial = serial, .start = game.now() + 200ms, .instrument = held_tone, .key = 84}));
@@ -113,7 +113,7 @@ TEST_F(HostilePerformer, ChangedPacketsInEitherDirectionDoNoHarm) {
           .value();
   std::vector<Blob> upward;
   for (const Request& each : {Request{Hello{{"1"}}}, Request{Query{}},
-                              Request{Offer{2, "x", 1s, 2s, 3}}, Request{Signal{}}}) {
+                              Request{Offer{2, "x", 1s, 2s, 3}}, Request{Gesture{}}}) {
     const Packet packet = write_packet(wire, each);
     upward.emplace_back(packet.begin(), packet.end());
   }

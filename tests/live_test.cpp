@@ -1,7 +1,6 @@
 #include <RtMidi.h>
 
 #include <ranges>
-#include <thread>
 
 #include "earshot/keyboard.hpp"
 #include "earshot/midi_input.hpp"
@@ -235,16 +234,16 @@ TEST_F(Take, OfARealMidiPortHasItsNotes) {
   const std::string name = "earshot-test-" + std::to_string(getpid());
   setenv("JACK_DEFAULT_SERVER", name.c_str(), 1);
   const Daemon jack{{"jackd", "-n", name, "--no-realtime", "-d", "dummy"}, folder / "log"};
-  std::optional<RtMidiOut> keys;
-  ASSERT_TRUE(eventually([&] {
-    std::this_thread::sleep_for(100ms);
-    keys.emplace(RtMidi::UNIX_JACK, name).openVirtualPort("keys");
-    return std::ranges::count(MidiInput::ports(), name + ":keys") > 0;
-  }));
+  ASSERT_EQ(std::system("jack_wait --wait --timeout 30 >/dev/null 2>&1"), 0)
+      << read_blob(folder / "log");
+  RtMidiOut keys{RtMidi::UNIX_JACK, name};
+  keys.openVirtualPort("keys");
+  ASSERT_TRUE(
+      eventually([&] { return std::ranges::count(MidiInput::ports(), name + ":keys") > 0; }));
   EXPECT_EQ(MidiInput::open(name + ":none").error().code, Errc::no_device);
   MidiInput input = MidiInput::open(name + ":keys").value();
   EXPECT_TRUE(eventually([&] {
-    keys->sendMessage(bytes_of(hex("904564")).data(), 3);
+    keys.sendMessage(bytes_of(hex("904564")).data(), 3);
     input.poll(live);
     game.pass(200ms);
     return game.level(ann, 69) > near_level / 2;

@@ -5,7 +5,6 @@
 namespace earshot::test {
 namespace {
 
-using testing::DoubleNear;
 using testing::HasSubstr;
 
 const LinkConditions bad_link{.latency = 120ms, .jitter = 30ms, .loss = 0.2, .duplication = 0.1};
@@ -324,14 +323,14 @@ TEST(Registry, ListsMusiciansWithTheirVersionsAndWhatTheyPlayWhere) {
   game.wait(1s);
   game.put(ann, {7000, 0, 0});
   game.wait(3s);
-  Player& cat = game.enter();
+  Player& cat = game.join({.client = {.space = {.units_per_metre = 10}}});
   game.wait(1s);
 
   const std::vector<Musician> list = cat.client->musicians().list();
   ASSERT_EQ(list.size(), 2);
   EXPECT_EQ(list, game.host().musicians());
   EXPECT_EQ(list[0].playing.value().title, "\\x07" + std::string(58, 'a'));
-  EXPECT_THAT(list[0].playing.value().at.x, DoubleNear(7000, 1));
+  EXPECT_NEAR(list[0].playing.value().at.x, 7000, 1);
   EXPECT_EQ(list[0].playing.value().length, 60s);
   EXPECT_EQ(list[1].version.text, "2.0\\x1b");
   EXPECT_EQ(compatibility(list[0].version, list[1].version), Compatibility::incompatible);

@@ -237,7 +237,7 @@ TEST_F(Notes, BadSongsAndOptionsAreRefused) {
   EXPECT_FALSE(songs().play(std::make_shared<Song>(), {.from = Seconds{NAN}}));
 }
 
-TEST_F(Sampler, AShortNoteOnASlowPadDoesNotSwellAfterItsEnd) {
+TEST_F(Notes, AShortNoteOnASlowPadDoesNotSwellAfterItsEnd) {
   constexpr Instrument goblin = 101;
   options.bank = Bank{};
   play(song_of({note(0, 0.08), note(6, 2)}, goblin));

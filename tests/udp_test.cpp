@@ -167,7 +167,7 @@ TEST_F(Serving, TwoProcessesHearOneSceneAndTheLateOnePicksUpWhereItIs) {
 std::vector<double> pips_ms(View signal) {
   // Its level over 40 ms passes half of its full level at the same moment of every pip.
   std::vector<double> times;
-  const double half = 0.5 * tone_level * std::pow(100 / 127.0, 2) / std::numbers::sqrt2;
+  const double half = 0.5 * tone_level * std::pow(100 / 127.0, 2);
   std::size_t quiet_steps = 0;
   for (std::size_t at = 0; at + 1920 < signal.size(); at += 24) {
     const bool sounds = fit_tone(signal.subspan(at, 1920), hertz_of(79)).level > half;

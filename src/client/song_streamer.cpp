@@ -8,7 +8,7 @@ namespace earshot {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = protocol::Signal::Kind;
+using Kind = protocol::Gesture::Kind;
 
 /// Time for several repeats on both links, and for loading.
 constexpr Time sending_lead = 3s;
@@ -91,16 +91,17 @@ Result<void> Performer::get_ready(std::shared_ptr<const Song> song) {
 }
 
 void Performer::start_band() {
-  if (state() == PerformerState::ready) streamer_->link.request(protocol::Signal{Kind::start_band});
+  if (state() == PerformerState::ready)
+    streamer_->link.request(protocol::Gesture{Kind::start_band});
 }
 
 void Performer::stop_band() {
-  streamer_->link.request(protocol::Signal{Kind::stop_band});
+  streamer_->link.request(protocol::Gesture{Kind::stop_band});
   streamer_->reset();
 }
 
 void Performer::stop() {
-  if (state() != PerformerState::idle) streamer_->link.request(protocol::Signal{Kind::stop});
+  if (state() != PerformerState::idle) streamer_->link.request(protocol::Gesture{Kind::stop});
   streamer_->reset();
 }
 

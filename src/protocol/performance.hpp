@@ -204,7 +204,7 @@ struct Offer {
   }
 };
 
-struct Signal {
+struct Gesture {
   enum class Kind : std::uint8_t { stop, start_band, stop_band };
   Kind kind{};
 
@@ -214,7 +214,7 @@ struct Signal {
   }
 };
 
-using Request = std::variant<Hello, Query, Offer, Signal>;
+using Request = std::variant<Hello, Query, Offer, Gesture>;
 
 // Notices are reliable, from the server.
 

@@ -73,16 +73,16 @@ void Performers::take(Performer& performer, const protocol::Offer& offer, Time n
   }
 }
 
-void Performers::take(Performer& performer, const protocol::Signal& signal, Time now) {
-  using Kind = protocol::Signal::Kind;
+void Performers::take(Performer& performer, const protocol::Gesture& gesture, Time now) {
+  using Kind = protocol::Gesture::Kind;
   const Attendee& attendee = *performer.attendee;
-  if (signal.kind == Kind::start_band) {
+  if (gesture.kind == Kind::start_band) {
     std::vector<Performer*> band = members(attendee.band);
     if (band.empty()) band = {&performer};
     if (performer.is_ready()) start_together(performer, band, attendee.id, now);
     return;
   }
-  if (signal.kind == Kind::stop_band) {
+  if (gesture.kind == Kind::stop_band) {
     for (Performer* member : members(attendee.band)) {
       if (member->plays_song() && member->starter == attendee.id)
         halt(*member, Cause::stopped, now);

@@ -47,7 +47,7 @@ class Performers {
   void take(Performer& performer, const protocol::Hello& hello, Time now);
   void take(Performer& performer, const protocol::Query& query, Time now);
   void take(Performer& performer, const protocol::Offer& offer, Time now);
-  void take(Performer& performer, const protocol::Signal& signal, Time now);
+  void take(Performer& performer, const protocol::Gesture& gesture, Time now);
   /// False if it is to be sent again later.
   [[nodiscard]] Result<bool> take(Performer& performer, protocol::Ticket ticket,
                                   const protocol::ChunkBytes& bytes, Time now);

@@ -21,6 +21,7 @@ inline void write_band_files(const TemporaryFolder& folder, double seconds) {
           notes + "}}]}");
   Song song{.tracks = std::vector<Track>(6)};
   for (int member = 0; member < 3; ++member) {
+    song.tracks[member].instrument = held_tone;
     song.tracks[member].notes = {note(0, seconds, 60 + 12 * member)};
     for (int pip = member; 0.3 * pip < seconds; pip += 3)
       song.tracks[3 + member].notes.push_back(note(0.3 * pip, 0.1, 79, 127));

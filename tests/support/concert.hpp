@@ -14,7 +14,7 @@ inline const Bank& tones() {
 }
 
 /// In each ear, of a note at the usual velocity and volume, from close by.
-inline const double near_level = usual_tone_level / std::numbers::sqrt2;
+inline const double near_level = usual_tone_level;
 
 inline std::shared_ptr<const Song> shared(Song song) {
   return std::make_shared<Song>(std::move(song));
