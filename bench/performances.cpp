@@ -104,9 +104,8 @@ void compare_bytes(const std::vector<MidiFile>& songs) {
     dropped += cost.over_bytes + cost.over_voices + (cost.coarse_curves ? 1 : 0);
     notes += cost.notes;
     peak = std::max(peak, cost.peak_bytes_per_second);
-    for (const MusicianChunk& chunk :
-         musician_chunks(*file.song).value_or(std::vector<MusicianChunk>{}))
-      theirs += encode_musician_chunk(chunk).value().size();
+    const std::vector<MusicianChunk> chunks = musician_chunks(*file.song).value();
+    for (const MusicianChunk& chunk : chunks) theirs += encode_musician_chunk(chunk).value().size();
   }
   fmt::print("\nPerforming the 31 songs\n");
   fmt::print("  {} bytes with headers and receipts; Musician's chunks {}: {:.2f}x  {}\n", ours,
@@ -117,7 +116,7 @@ void compare_bytes(const std::vector<MidiFile>& songs) {
 }
 
 void time_live_notes(double loss) {
-  constexpr Time latency = 50ms, gap = 331ms;
+  constexpr Time latency = 50ms, gap = 731ms;
   const LinkConditions link{.latency = latency, .jitter = 20ms, .loss = loss};
   ClientOptions options;
   options.loading = Loading::in_step;
@@ -132,7 +131,7 @@ void time_live_notes(double loss) {
   std::vector<double> added;
   std::vector<double> stumbles;
   double lag = 0;
-  for (int count = 0; count < 500; ++count) {
+  for (int count = 0; count < 1000; ++count) {
     const auto pressed = static_cast<std::size_t>(to_frames(hall.now, rate));
     live.note_on(0, 72);
     hall.pass(30ms);
@@ -190,10 +189,12 @@ void time_crowd(const std::vector<MidiFile>& songs) {
   }
   const double share = listener.seconds / Seconds{measured}.count();
   fmt::print("\n{} performers in earshot of a walking listener\n", performers);
-  fmt::print("  {:.1f}% of one core; {} notes, {} lost, {:.0f} voices, {} MB of notes  {}\n",
-             100 * share, notes.played, notes.too_late + notes.over_cap,
-             voice_frames / static_cast<double>(to_frames(measured, rate)), notes.cache_bytes >> 20,
-             verdict(share < 0.1 && notes.too_late + notes.over_cap == 0));
+  fmt::print(
+      "  {:.1f}% of one core; {} notes, {} late, {} over a cap, {:.0f} voices, {} MB of notes  "
+      "{}\n",
+      100 * share, notes.played, notes.too_late, notes.over_cap,
+      voice_frames / static_cast<double>(to_frames(measured, rate)), notes.cache_bytes >> 20,
+      verdict(share < 0.1 && notes.too_late + notes.over_cap == 0));
 }
 
 }  // namespace

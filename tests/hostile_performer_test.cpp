@@ -78,12 +78,12 @@ TEST_F(HostilePerformer, ChunksThatComeTooFastOrTooEarlyReachNobody) {
 
 TEST_F(HostilePerformer, LiveNotesAreHeldToBothBudgets) {
   request(Gesture{Gesture::Kind::stop});
-  for (std::uint32_t serial = 1; serial <= 500; ++serial) {
+  for (std::uint32_t serial = 1; serial <= 500; ++serial, game.wait(4ms))
     ASSERT_TRUE(post(LiveNote{
-        .serial = serial, .start = game.now() + 200ms, .instrument = held_tone, .key = 84}));
-  }
+        .serial = serial, .start = game.now(), .instrument = held_tone, .key = 84, .velocity = 9}));
   game.wait(1s);
-  EXPECT_LE(game.notes_begun(bob), 1 + 256);
+  // Ann's note, a burst, and two seconds' worth.
+  EXPECT_THAT(game.notes_begun(bob), testing::AllOf(testing::Gt(200), testing::Le(1 + 256 + 43)));
   EXPECT_EQ(bob.client->stats().mixer.mixed_voices + bob.client->stats().mixer.virtual_voices,
             1 + 64);
 }

@@ -236,12 +236,11 @@ TEST_F(Take, OfARealMidiPortHasItsNotes) {
   const Daemon jack{{"jackd", "-n", name, "--no-realtime", "-d", "dummy"}, folder / "log"};
   ASSERT_EQ(std::system("jack_wait --wait --timeout 30 >/dev/null 2>&1"), 0)
       << read_blob(folder / "log");
-  RtMidiOut keys{RtMidi::UNIX_JACK, name};
+  RtMidiOut keys{RtMidi::UNIX_JACK, "piano"};
   keys.openVirtualPort("keys");
-  ASSERT_TRUE(
-      eventually([&] { return std::ranges::count(MidiInput::ports(), name + ":keys") > 0; }));
-  EXPECT_EQ(MidiInput::open(name + ":none").error().code, Errc::no_device);
-  MidiInput input = MidiInput::open(name + ":keys").value();
+  ASSERT_TRUE(eventually([&] { return std::ranges::count(MidiInput::ports(), "piano:keys") > 0; }));
+  EXPECT_EQ(MidiInput::open("organ").error().code, Errc::no_device);
+  MidiInput input = MidiInput::open("piano:keys").value();
   EXPECT_TRUE(eventually([&] {
     keys.sendMessage(bytes_of(hex("904564")).data(), 3);
     input.poll(live);

@@ -7,7 +7,8 @@ using namespace std::chrono_literals;
 
 /// A note that is no later than this is better heard late than cut or lost.
 constexpr Seconds grace = 150ms;
-constexpr std::size_t remembered_leads = 128, enough_leads = 32, most_arrivals = 2048;
+constexpr std::size_t remembered_leads = 128, enough_leads = 32, stragglers = 4,
+                      most_arrivals = 2048;
 /// For the stamps' rounding, and the slowest note that has yet to come.
 constexpr Time spare = 2ms;
 /// Waiting for notes that are this much slower than usual would make all the others late.
@@ -15,6 +16,8 @@ constexpr Time longest_jitter = 200ms;
 /// After a pause this long, nobody can tell that the next note is early.
 constexpr Time rhythm_memory = 2s;
 constexpr Time gentle_step = 250us;
+/// A straggler that is only this much slower than the rest is worth waiting for.
+constexpr Time near_miss = 10ms;
 /// Whatever its stamp says, a note waits no longer than this.
 constexpr Time longest_wait = 3s;
 constexpr int preload_reach = 24;
@@ -46,9 +49,11 @@ void LiveLag::note_arrival(Time lead, Time output) {
 
   std::vector<Time> sorted{leads_.begin(), leads_.end()};
   std::ranges::sort(sorted);
-  // One straggler is an accident, and two are how the link is.
-  const Time slow = sorted[std::min<std::size_t>(1, sorted.size() - 1)];
-  Time wanted = std::max(slow, sorted[sorted.size() / 2] - longest_jitter) - spare;
+  // A few stragglers are accidents: notes whose every early copy was lost.
+  const Time typical = sorted[sorted.size() / 2];
+  const Time slow = sorted[std::min(stragglers, sorted.size() / 2)];
+  const Time slowest = *std::ranges::lower_bound(sorted, slow - near_miss);
+  Time wanted = std::max(slowest, typical - longest_jitter) - spare;
   if (sorted.size() < enough_leads) wanted = std::min(wanted, guess_);
   const bool is_far_off = wanted > offset_ + longest_jitter;
   offset_ = after_pause || is_far_off ? wanted : std::min(wanted, offset_ + gentle_step);

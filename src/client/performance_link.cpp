@@ -8,6 +8,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_musicians = 262'144;
 /// The server answers at its next tick.
 constexpr Time answering_time = 100ms;
+constexpr Time early_repeat = 5ms;
 
 }  // namespace
 
@@ -23,7 +24,7 @@ void PerformanceLink::flush() {
   if (!clock_.offset()) return;
   for (const protocol::Request& each : std::exchange(state_.requests, {}))
     send_(Delivery::reliable, protocol::write_packet(wire_, each));
-  state_.channel.flush(output_time(), {2 * state_.one_way + answering_time, true}, wire_,
+  state_.channel.flush(output_time(), {2 * state_.one_way + answering_time, early_repeat}, wire_,
                        [this](Packet packet) { send_(Delivery::unreliable, packet); });
 }
 

@@ -22,6 +22,7 @@ Show::Show(Sampler& sampler, const protocol::ShowBegun& begun)
 }
 
 bool Show::may_load(int sounds) {
+  sampler_.library.update();
   return !sampler_.library.is_full() && !sampler_.library.has_waiting(longest_queue) &&
          loads_.take(sounds, sampler_.next_output_time());
 }

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Time early_repeat = 8ms, receipts_interval = 20ms;
+constexpr Time receipts_interval = 20ms;
 constexpr int early_tries = 3;
 // A newcomer to a crowd gets its songs over a few ticks, and a dead link is not flooded.
 constexpr int most_packets_at_once = 8;
@@ -93,8 +93,8 @@ void ParcelChannel::flush(Time now, Pace pace, WireWriter& wire,
         (void)following(wire, parcel.number, previous, 6);
         wire.number(parcel.ticket, 4);
         wire.append(*parcel.packed.bytes);
-        const bool early = ++parcel.tries < early_tries && parcel.packed.urgent;
-        parcel.due = now + (early && pace.repeats_early ? early_repeat : pace.resend_after);
+        const bool early = ++parcel.tries % early_tries != 0 && parcel.packed.urgent;
+        parcel.due = now + (early ? pace.repeat_after : std::nullopt).value_or(pace.resend_after);
       }
       next_due_ = std::min(next_due_, parcel.due);
     }

@@ -52,7 +52,8 @@ class ParcelChannel {
  public:
   struct Pace {
     Time resend_after{0};
-    bool repeats_early = false;  ///< Urgent parcels go three times in quick succession.
+    /// If set, urgent parcels go in threes, at least this far apart.
+    std::optional<Time> repeat_after{};
   };
 
   void post(Ticket ticket, const Packed& packed);

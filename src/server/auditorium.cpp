@@ -221,7 +221,10 @@ void Auditorium::broadcast(Act& act, const Packed& packed) {
 
 void Auditorium::flush(Attendee& attendee, Time now) {
   Connection& connection = attendee.player->connection();
-  attendee.channel.flush(now, {connection.resend_after(), connection.is_lossy()}, wire_,
+  protocol::ParcelChannel::Pace pace{connection.resend_after()};
+  // The chances to repeat are few: the performer's own repeats, and ticks.
+  if (connection.is_lossy()) pace.repeat_after = Time{0};
+  attendee.channel.flush(now, pace, wire_,
                          [&](Packet packet) { connection.send(Delivery::unreliable, packet); });
 }
 
