@@ -37,6 +37,7 @@ Ensemble::~Ensemble() {
     if (voice.told_on) tell(voice, Seconds::max());
   }
   --sampler_.ensembles;
+  sampler_.notes -= std::ssize(voices_);
 }
 
 void Ensemble::set_part(std::size_t track, Part part) {
@@ -166,9 +167,9 @@ void Ensemble::update() {
   }
   if (sampler_.events.size() > told + 1)
     std::ranges::stable_sort(std::span{sampler_.events}.subspan(told), {}, &NoteEvent::time);
-  std::erase_if(voices_, [&](const NoteVoice& voice) {
+  sampler_.notes -= static_cast<std::ptrdiff_t>(std::erase_if(voices_, [&](const NoteVoice& voice) {
     return voice.silent_at < until && voice.told_on == voice.told_off;
-  });
+  }));
 }
 
 bool Ensemble::try_start(Coming& coming, Seconds present) {
@@ -223,12 +224,13 @@ bool Ensemble::try_start(Coming& coming, Seconds present) {
   sampler_.mixer.release(voice.id, frame_of(note.end()), frames_in(sound->release));
   voices_.push_back(std::move(voice));
   is_silenced_ = false;
+  ++sampler_.notes;
   ++stats.played;
   return true;
 }
 
 bool Ensemble::make_room(const NoteVoice& newcomer, Seconds time) {
-  const int cap = std::clamp(sampler_.voices / sampler_.ensembles, 1, voice_cap_);
+  const int cap = std::min(sampler_.voices_for_each(), voice_cap_);
   if (std::ssize(voices_) < cap) return true;
   // A note is weighed by its attack until that has passed, so that slow ones get their chance.
   const auto weight = [&](const NoteVoice& voice) {

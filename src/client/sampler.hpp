@@ -13,6 +13,10 @@ struct Sampler {
   Sampler(Mixer& shared_mixer, const ClientOptions& options, Problems& problems)
       : mixer{shared_mixer}, library{options, problems}, voices{options.rules.note_voices} {}
 
+  /// Each ensemble is sure of an even share. While most voices are free, it may borrow more.
+  [[nodiscard]] int voices_for_each() const {
+    return std::max(voices / ensembles, 2 * notes < voices ? voices / 2 : 1);
+  }
   /// The first moment of output that has not been mixed.
   [[nodiscard]] Time next_output_time() const {
     return to_time(mixer.next_frame() - mixer.shift(), mixer.rate());
@@ -20,8 +24,9 @@ struct Sampler {
 
   Mixer& mixer;
   NoteLibrary library;
-  int voices;  ///< Shared evenly among the ensembles.
+  int voices;
   int ensembles = 0;
+  std::ptrdiff_t notes = 0;     ///< That hold a voice, in all of them.
   bool performances_on = true;  ///< By the player's preferences.
   NoteStats stats;
   std::vector<NoteEvent> events;  ///< That the host has yet to be told.
