@@ -77,6 +77,8 @@ wait(2)
 
 -- Bob tries a tune on his whistle. Ann and Cat, on either side of him, make it a band.
 music.stop{fade = true}
+brook:set{volume = 0.2}
+breeze:set{volume = 0.05}
 local cat = join("cat", {at = {3, 2, 0}, latency = 120})
 wait(1)
 local solo = perform(bob, "jig.mid", {1})
