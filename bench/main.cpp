@@ -1,4 +1,4 @@
-// Runs every benchmark, or those named. docs/performance.md gives the method.
+// Runs every benchmark, or those named. docs/figures.md gives the method.
 
 #include <fmt/format.h>
 

@@ -52,7 +52,7 @@ inline ClientOptions song_client_options() {
 class Synthesizer {
  public:
   /// With 16 `outputs`, each channel has a stereo pair of its own.
-  explicit Synthesizer(const MidiFile& file, int outputs = 1) : samples_(2 * outputs) {
+  explicit Synthesizer(const MidiFile& file, int outputs = 1) : samples_(std::size_t{2} * outputs) {
     fluid_settings_setnum(settings_, "synth.sample-rate", rate);
     fluid_settings_setint(settings_, "synth.audio-channels", outputs);
     fluid_settings_setint(settings_, "synth.audio-groups", outputs);

@@ -51,7 +51,7 @@ TEST(Live, ThePlayerHearsANoteInTheNextBlockAndAListenerSoonAfterInTheSameRhythm
   const auto stumbles = std::ranges::count_if(std::views::iota(1, 50), [&](int index) {
     return std::abs(lags[index] - lags[index - 1]) > 2;
   });
-  EXPECT_LE(stumbles, 3);
+  EXPECT_LE(stumbles, 4) << "a note whose first copies are lost counts twice";
 }
 
 TEST(Live, AKeyDoesNotStackAndEachLayerHasItsOwnPedal) {
@@ -117,6 +117,28 @@ TEST(Live, AHeldNoteEndsWhenEitherLinkDiesAndANewcomerPicksOneUp) {
   ann.up.set_conditions({.loss = 1});
   game.pass(3500ms);
   EXPECT_THAT(game.level(cat, 69), is_silent());
+}
+
+TEST(Live, ANoteMayOvertakeTheStopOfASongAndNoneReturnsAfterTheHostsStop) {
+  Concert game;
+  Player& ann = game.enter({}, {.jitter = 30ms});
+  Player& bob = game.enter();
+  LivePlayer live = live_of(ann);
+  for (int round = 0; round < 8; ++round) {
+    ASSERT_TRUE(ann.client->performer().play(drone(60)));
+    game.pass(1s);
+    ann.client->performer().stop();
+    live.note_on(0, 72);
+    game.pass(600ms);
+    EXPECT_THAT(game.level(bob, 72), is_near_level());
+    game.host().stop(ann.id);
+    game.pass(500ms);
+    const std::ptrdiff_t begun = game.notes_begun(bob);
+    live.note_off(0, 72);
+    game.pass(500ms);
+    EXPECT_EQ(game.notes_begun(bob), begun);
+    EXPECT_FALSE(game.host().find(ann.id).value().playing);
+  }
 }
 
 TEST(Live, ABandIsAlignedForListenersWhileMembersHearEachOtherAsSoonAsTheyCan) {

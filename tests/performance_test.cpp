@@ -217,6 +217,41 @@ TEST(Performance, AListenerGetsOnlyTheNearestAndEffectsKeepTheirVoices) {
   EXPECT_NEAR(fit_tone(bob.left(2400ms, 2900ms), 200).level, 0.1, 0.005);
 }
 
+TEST(Performance, OpeningNotesSurviveLossOnSlowLinks) {
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    Concert game;
+    game.seed = seed;
+    Player& ann = game.enter({}, {.latency = 250ms, .jitter = 20ms, .loss = 0.1});
+    Player& bob = game.enter({}, {.latency = 120ms, .jitter = 20ms, .loss = 0.1});
+    game.wait(3s);
+    ASSERT_TRUE(ann.client->performer().play(shared(pips(3))));
+    game.wait(6s);
+    EXPECT_EQ(game.notes_begun(bob), 3) << seed;
+  }
+}
+
+TEST(Performance, NeitherEndlessNotesNorAFullCacheKeepANearPerformerFromBeingHeard) {
+  Concert game{{.performances = {.allowed = true, .budget = {.voices = 256}}}};
+  Player& hog = game.enter({0, 70, 0});
+  Player& ann = game.enter();
+  ClientOptions options{.loading = Loading::in_step, .bank = tones()};
+  options.note_cache_bytes = 1 << 20;
+  const Player& bob = game.join({.client = options});
+  std::vector<Note> endless;
+  endless.reserve(110);
+  for (int count = 0; count < 110; ++count)
+    endless.push_back(note(4 * count, 3600, 60 + count % 20));
+  ASSERT_TRUE(hog.client->performer().play(shared(song_of(endless, held_tone))));
+  game.wait(440s);
+  LivePlayer live = ann.client->live();
+  live.set_instrument(0, held_tone);
+  for (int count = 0; count < 300; ++count, game.wait(100ms)) live.note_on(0, 83);
+  live.note_on(0, 84);
+  live.note_off(0, 83);
+  game.wait(1s);
+  EXPECT_THAT(game.level(bob, 84), is_near_level());
+}
+
 TEST(Performance, BadRulesAreRefused) {
   for (const PerformanceRules& rules :
        std::vector<PerformanceRules>{{.budget = {.bytes_per_second = 1}},
@@ -356,13 +391,16 @@ TEST(Registry, WithPresenceOffAPlayerKnowsOnlyTheBandTheNearAndVersionsAskedFor)
   game.wait(2s);
   for (const Player* player : {&near, &mate})
     EXPECT_EQ(player->client->musicians().find(ann.id).value().playing.value().title, "a secret");
+  EXPECT_EQ(near.client->musicians().find(ann.id).value().version.text, "1.5");
   EXPECT_EQ(stranger.client->musicians().count(), 0);
   stranger.client->musicians().query(ann.id);
   game.host().set_band(mate.id, {});
   game.wait(1s);
+  stranger.client->live().note_on(0, 60);
+  game.wait(1s);
   EXPECT_EQ(stranger.client->musicians().find(ann.id).value().version.text, "1.5");
   EXPECT_FALSE(stranger.was_told("a secret"));
-  EXPECT_EQ(mate.client->musicians().count(), 0);
+  EXPECT_FALSE(mate.client->musicians().find(ann.id));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The quality figures of docs/performance.md, through server, packets and client.
+// The quality figures of docs/figures.md, through server, packets and client.
 
 #include <gmock/gmock.h>
 

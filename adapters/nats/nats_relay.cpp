@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
-#include <optional>
+
 #include <set>
 #include <thread>
 #include <utility>
@@ -87,16 +87,16 @@ class NatsRelay::Impl {
 
  private:
   void run(const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
+    for (std::set<std::string> wanted; !stop.stop_requested();) {
       std::unique_lock lock{mutex_};
       wake_.wait_for(lock, stop, std::chrono::milliseconds{50},
                      [this] { return wanted_changed_ || !outbox_.empty(); });
       const auto outgoing = std::exchange(outbox_, {});
-      const auto wanted =
-          std::exchange(wanted_changed_, false) ? std::optional{wanted_} : std::nullopt;
+      const bool has_changed = std::exchange(wanted_changed_, false);
+      if (has_changed) wanted = wanted_;
       lock.unlock();
 
-      if (wanted) resubscribe(*wanted);
+      if (has_changed || subscriptions_.size() != wanted.size()) resubscribe(wanted);
       connected_ = natsConnection_Status(connection_.get()) == NATS_CONN_STATUS_CONNECTED;
       for (const auto& [subject, bytes] : outgoing) {
         if (!connected_) break;

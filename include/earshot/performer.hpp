@@ -91,7 +91,7 @@ class Registry {
   /// Fails if the text is too long.
   Result<void> say_hello(const MusicianVersion& version = {});
   /// Asks for one player's version, for a server that keeps presence to itself. If they are a
-  /// musician, `find` soon has them.
+  /// musician, `find` soon has them, as they were when asked; `list` does not.
   void query(PlayerId player);
 
   /// In order of player.

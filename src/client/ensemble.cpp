@@ -1,6 +1,7 @@
 #include "client/ensemble.hpp"
 
 #include <numbers>
+#include <set>
 
 namespace earshot {
 namespace {
@@ -357,6 +358,15 @@ float Ensemble::level_of(const NoteVoice& voice, Seconds time) const {
   const double released = time > voice.note.end() ? (time - voice.note.end()) / sound.release : 0;
   const double fade = sound.decays ? std::pow(10, -decay_decibels / 20 * released) : 1 - released;
   return voice.gain * sound.level(time - voice.note.start) * static_cast<float>(fade);
+}
+
+std::size_t Ensemble::bytes_in_use() const {
+  std::set<const NoteSound*> sounds;
+  for (const Coming& each : coming_) sounds.insert(each.use->sound().get());
+  for (const NoteVoice& voice : voices_) sounds.insert(voice.sound.get());
+  std::size_t bytes = 0;
+  for (const NoteSound* sound : sounds) bytes += sound != nullptr ? sound->bytes() : 0;
+  return bytes;
 }
 
 float Ensemble::level(std::optional<std::size_t> track) const {

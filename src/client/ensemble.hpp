@@ -60,6 +60,8 @@ class Ensemble {
   /// The next moment that `render` gives.
   [[nodiscard]] Seconds heard() const;
   [[nodiscard]] bool is_idle() const { return coming_.empty() && voices_.empty(); }
+  /// Of the sounds that its notes hold.
+  [[nodiscard]] std::size_t bytes_in_use() const;
   /// With no track, of them all.
   [[nodiscard]] float level(std::optional<std::size_t> track = {}) const;
 

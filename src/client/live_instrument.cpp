@@ -150,6 +150,8 @@ void LiveInstrument::record(const Held& held, Time end) {
       {held.start - *take_->began, end - held.start, held.note.key, held.note.velocity});
 }
 
+void LiveInstrument::start_take() { take_ = Take{}; }
+
 Song LiveInstrument::finish_take() {
   for (const auto& [place, held] : held_) record(held, now());
   Song song{.musician = {.live = true}};

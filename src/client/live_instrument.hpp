@@ -17,7 +17,7 @@ class LiveInstrument {
   void set_sustain(int layer, bool down);
   void release_layer(int layer);
 
-  void start_take() { take_.emplace(); }
+  void start_take();
   [[nodiscard]] Song finish_take();
 
   void update();

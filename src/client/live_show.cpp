@@ -59,8 +59,9 @@ void LiveLag::note_arrival(Time lead, Time output) {
   offset_ = after_pause || is_far_off ? wanted : std::min(wanted, offset_ + gentle_step);
 }
 
-LiveShow::LiveShow(Sampler& sampler, const protocol::ShowBegun& begun, const PlayoutClock& clock)
-    : Show{sampler, begun},
+LiveShow::LiveShow(Sampler& sampler, const protocol::ShowBegun& begun, Loads loads,
+                   const PlayoutClock& clock)
+    : Show{sampler, begun, std::move(loads)},
       lag_{clock.slowest_lead() - to_time(sampler.mixer.longest_lead(), sampler.mixer.rate()) -
            (begun.aligned ? begun.billing.band_upstream : begun.billing.upstream)} {}
 

@@ -35,7 +35,8 @@ class LiveLag {
 /// Notes that come as they are played.
 class LiveShow : public Show {
  public:
-  LiveShow(Sampler& sampler, const protocol::ShowBegun& begun, const PlayoutClock& clock);
+  LiveShow(Sampler& sampler, const protocol::ShowBegun& begun, Loads loads,
+           const PlayoutClock& clock);
 
   /// False if too many are waiting already.
   [[nodiscard]] bool add(const protocol::LiveNote& note);

@@ -59,7 +59,9 @@ class NoteLibrary {
   void update();
 
   /// Whether the sounds in use fill the budget, so that nothing more should be loaded early.
-  [[nodiscard]] bool is_full() const { return bytes_ - unused_bytes_ >= budget_; }
+  [[nodiscard]] bool is_full() const { return bytes_in_use() >= budget_; }
+  [[nodiscard]] std::size_t bytes_in_use() const { return bytes_ - unused_bytes_; }
+  [[nodiscard]] std::size_t budget() const { return budget_; }
   /// Whether acquiring it would give the worker more to do, or sooner.
   [[nodiscard]] bool would_load(Need need) const;
   /// Whether at least this many sounds that are due have yet to be begun.

@@ -34,13 +34,14 @@ void PerformanceLink::reset() {
 }
 
 void PerformanceLink::take(const protocol::Digest& digest) {
-  if (digest.afresh) state_.musicians.clear();
+  auto& known = digest.is_answer ? state_.answers : state_.musicians;
+  if (digest.afresh) known.clear();
   for (auto [musician, gone] : digest.listings) {
-    state_.musicians.erase(musician.player);
-    if (gone || state_.musicians.size() == most_musicians) continue;
+    known.erase(musician.player);
+    if (gone || known.size() == most_musicians) continue;
     musician.version.text = printable(musician.version.text);
     if (musician.playing) musician.playing->title = printable(musician.playing->title);
-    state_.musicians.emplace(musician.player, std::move(musician));
+    known.emplace(musician.player, std::move(musician));
   }
 }
 

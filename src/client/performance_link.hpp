@@ -23,8 +23,8 @@ class PerformanceLink {
   void introduce();
   /// It waits until the server has been heard from.
   void request(const protocol::Request& request) { state_.requests.push_back(request); }
-  void post(protocol::Ticket ticket, const protocol::Piece& piece) {
-    state_.channel.post(ticket, protocol::Packed{piece});
+  void post(protocol::Ticket ticket, const protocol::Piece& piece, bool is_pressing = false) {
+    state_.channel.post(ticket, protocol::Packed{piece, is_pressing});
   }
   void flush();
   /// Forgets the server, but not this client's version.
@@ -39,6 +39,7 @@ class PerformanceLink {
   [[nodiscard]] const std::optional<protocol::Terms>& terms() const { return state_.terms; }
   /// Places are in metres.
   [[nodiscard]] const std::map<PlayerId, Musician>& musicians() const { return state_.musicians; }
+  [[nodiscard]] const std::map<PlayerId, Musician>& answers() const { return state_.answers; }
 
   [[nodiscard]] const PlayoutClock& clock() const { return clock_; }
   [[nodiscard]] Time output_time() const { return to_time(mixer_.output_frame(), mixer_.rate()); }
@@ -56,7 +57,7 @@ class PerformanceLink {
     protocol::ParcelChannel channel;
     std::vector<protocol::Request> requests;
     std::optional<protocol::Terms> terms;
-    std::map<PlayerId, Musician> musicians;
+    std::map<PlayerId, Musician> musicians, answers;
     Time one_way{0}, heard{0};
   };
 

@@ -10,6 +10,7 @@ void note_show(Musician& musician, const protocol::ShowBegun& begun) {
   const protocol::Billing& billing = begun.billing;
   musician.player = billing.performer;
   musician.band = billing.band;
+  musician.version = billing.version;
   musician.playing = {
       .title = billing.title,
       .live = billing.live,
@@ -52,6 +53,8 @@ std::optional<Musician> Registry::find(PlayerId player) const {
     if (!has_ended && show.begun().billing.performer == player)
       note_show(found ? *found : found.emplace(), show.begun());
   });
+  if (const auto answer = link_->answers().find(player); !found && answer != link_->answers().end())
+    found = answer->second;
   return found ? std::optional{protocol::for_host(*found, link_->space)} : std::nullopt;
 }
 

@@ -13,18 +13,25 @@ constexpr float teleport = 20;
 
 }  // namespace
 
-Show::Show(Sampler& sampler, const protocol::ShowBegun& begun)
-    : sampler_{sampler},
-      begun_{begun},
-      at_{begun.spot.at.place()},
-      loads_{loads_per_second, loads_at_once} {
+Show::Loads Show::new_loads() {
+  return std::make_shared<TokenBucket>(loads_per_second, loads_at_once);
+}
+
+Show::Show(Sampler& sampler, const protocol::ShowBegun& begun, Loads loads)
+    : sampler_{sampler}, begun_{begun}, at_{begun.spot.at.place()}, loads_{std::move(loads)} {
+  begun_.billing.version.text = printable(begun.billing.version.text);
   begun_.billing.title = printable(begun.billing.title);
 }
 
 bool Show::may_load(int sounds) {
-  sampler_.library.update();
-  return !sampler_.library.is_full() && !sampler_.library.has_waiting(longest_queue) &&
-         loads_.take(sounds, sampler_.next_output_time());
+  NoteLibrary& library = sampler_.library;
+  library.update();
+  // Those who cannot be heard leave room for those who can, and each is sure of an even share.
+  const bool has_room =
+      library.bytes_in_use() < library.budget() / (is_audible_ ? 1 : 2) ||
+      (ensemble_ && ensemble_->bytes_in_use() < library.budget() / sampler_.ensembles);
+  return has_room && !library.has_waiting(is_audible_ ? longest_queue : longest_queue / 4) &&
+         loads_->take(sounds, sampler_.next_output_time());
 }
 
 Ensemble::Placement Show::placement(const Surroundings& surroundings) {
@@ -55,6 +62,7 @@ void Show::update(const Surroundings& surroundings) {
     open();
   }
   const Ensemble::Placement placed = placement(surroundings);
+  is_audible_ = placed.gain > 0;
   feed();
   if (!ensemble_) return;
   sampler_.library.update();

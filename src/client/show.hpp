@@ -17,7 +17,11 @@ class Show {
     Time elapsed{0};  ///< Since the last update.
   };
 
-  Show(Sampler& sampler, const protocol::ShowBegun& begun);
+  /// How many more sounds one performer may have this client load.
+  using Loads = std::shared_ptr<TokenBucket>;
+  [[nodiscard]] static Loads new_loads();
+
+  Show(Sampler& sampler, const protocol::ShowBegun& begun, Loads loads);
   Show(const Show&) = delete;
   Show& operator=(const Show&) = delete;
   virtual ~Show() = default;
@@ -48,7 +52,8 @@ class Show {
 
   protocol::ShowBegun begun_;
   Vec3 at_;
-  TokenBucket loads_;
+  Loads loads_;
+  bool is_audible_ = true;
 };
 
 }  // namespace earshot

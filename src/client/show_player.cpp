@@ -19,9 +19,11 @@ Result<bool> ShowPlayer::take(const protocol::Parcel& parcel) {
   if (record.is_over) return true;
   if (const auto* bytes = std::get_if<protocol::ChunkBytes>(&parcel.piece)) {
     return song::decode_chunk(Bytes{bytes->bytes}).map([&](song::Chunk chunk) {
-      if (record.song) return record.song->add(std::move(chunk));
-      if (record.early_chunks.size() == most_early_chunks) return false;
-      record.early_chunks.push_back(std::move(chunk));
+      if (record.song) {
+        record.song->add(std::move(chunk));
+      } else if (record.early_chunks.size() < most_early_chunks) {
+        record.early_chunks.push_back(std::move(chunk));
+      }
       return true;
     });
   }
@@ -44,12 +46,14 @@ Result<bool> ShowPlayer::take(const protocol::Parcel& parcel) {
 void ShowPlayer::open(Record& record) {
   const std::optional<protocol::ShowBegun> begun = std::exchange(record.begun, std::nullopt);
   if (!begun) return;
+  const Show::Loads loads =
+      loads_.try_emplace(begun->billing.performer, Show::new_loads()).first->second;
   if (begun->billing.live) {
-    record.live = std::make_unique<LiveShow>(sampler_, *begun, link_.clock());
+    record.live = std::make_unique<LiveShow>(sampler_, *begun, loads, link_.clock());
     for (const protocol::LiveNote& note : record.early_notes) (void)record.live->add(note);
   } else {
-    record.song = std::make_unique<SongShow>(sampler_, *begun);
-    for (song::Chunk& chunk : record.early_chunks) (void)record.song->add(std::move(chunk));
+    record.song = std::make_unique<SongShow>(sampler_, *begun, loads);
+    for (song::Chunk& chunk : record.early_chunks) record.song->add(std::move(chunk));
   }
   record.early_chunks.clear();
   record.early_notes.clear();
@@ -96,6 +100,9 @@ void ShowPlayer::update(const Ears& ears) {
            .elapsed = elapsed});
     }
   }
+  std::erase_if(loads_, [&](const auto& each) {
+    return each.second.use_count() == 1 && each.second->fullness(sampler_.next_output_time()) == 1;
+  });
   // Until all that was sent before its end has come, a straggler could start it again.
   std::erase_if(records_, [&](const auto& each) {
     return each.second.is_over && each.second.end_number <= link_.channel().received_through();

@@ -56,6 +56,7 @@ class ShowPlayer {
   const EffectPlayer& effects_;
   DistanceCurve curve_;
   std::map<protocol::Ticket, Record> records_;
+  std::map<PlayerId, Show::Loads> loads_;  // So that starting again does not refill them.
   Time last_update_{0};
 };
 

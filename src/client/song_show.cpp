@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Seconds horizon = 3s, spare = 1s;
-constexpr std::size_t most_chunks = 96;
+constexpr std::size_t most_chunks = 48;
 /// A note may be bent up by a chunk that has yet to come, and its sound must last for that.
 constexpr float unknown_bend = 12;
 
@@ -18,15 +18,19 @@ Seconds SongShow::now() const {
   return to_time(sampler_.mixer.next_frame(), sampler_.mixer.rate()) - begun().billing.origin;
 }
 
-bool SongShow::add(song::Chunk chunk) {
-  if (chunks_.size() >= most_chunks) return false;
+void SongShow::add(song::Chunk chunk) {
+  // Refusing one would hold up every other performer's parcels. The oldest has been played.
+  if (chunks_.size() >= most_chunks) {
+    const auto oldest = chunks_.extract(chunks_.begin());
+    for (const song::Chunk::Part& part : oldest.mapped().chunk.parts)
+      std::erase_if(pending_, [&](const Pending& each) { return each.part == &part; });
+  }
   const int index = chunk.index;
   const Seconds until = chunk.notes_end() + spare;
   const auto [place, is_new] = chunks_.try_emplace(index, Kept{std::move(chunk), until});
-  if (!is_new) return true;
+  if (!is_new) return;
   redraw_curves();
   queue(place->second.chunk);
-  return true;
 }
 
 void SongShow::queue(const song::Chunk& chunk) {
@@ -90,8 +94,7 @@ void SongShow::feed() {
     const auto due = std::ranges::lower_bound(pending_, present + horizon, {},
                                               [](const Pending& each) { return each.note.start; });
     const auto is_done_with = [&](const Pending& each) {
-      if (each.note.end() < present) return true;
-      return try_add(ensemble, each);
+      return each.note.end() < present || try_add(ensemble, each);
     };
     pending_.erase(std::remove_if(pending_.begin(), due, is_done_with), due);
   }

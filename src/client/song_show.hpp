@@ -11,8 +11,7 @@ class SongShow : public Show {
  public:
   using Show::Show;
 
-  /// False if it holds too many already.
-  [[nodiscard]] bool add(song::Chunk chunk);
+  void add(song::Chunk chunk);
 
  private:
   struct Kept {

@@ -61,8 +61,12 @@ void SongStreamer::update() {
   const std::optional<Time> now = link.server_time();
   if (!number_ || !number_->cued || !now) return;
   auto& [cue, chunker] = *number_->cued;
-  while (!chunker.is_done() && chunker.next_start() < *now + sending_lead - cue.origin)
-    link.post(number_->offer.ticket, protocol::ChunkBytes{chunker.next()});
+  const Time present = *now - cue.origin;
+  while (!chunker.is_done() && chunker.next_start() < present + sending_lead) {
+    const bool is_pressing =
+        chunker.next_start() < std::max(present + protocol::pressing, cue.from + 1ms);
+    link.post(number_->offer.ticket, protocol::ChunkBytes{chunker.next()}, is_pressing);
+  }
   if (link.heard_time() >= cue.origin + number_->offer.to) number_.reset();
 }
 

@@ -262,7 +262,7 @@ std::vector<std::vector<std::uint8_t>> write_digests(const Digest& digest) {
   constexpr std::size_t capacity = (max_packet_size - 4) * 8;
   std::vector<std::vector<std::uint8_t>> packets;
   WireWriter wire;
-  Digest part{digest.afresh};
+  Digest part{digest.afresh, digest.is_answer};
   std::size_t bits = 0;
   const auto finish = [&] {
     const Packet packet = write_packet(wire, Notice{std::exchange(part, {})});

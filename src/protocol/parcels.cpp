@@ -49,17 +49,23 @@ bool read_parcels(WireReader& wire, ParcelPacket& packet) {
   return false;
 }
 
-Packed::Packed(const Piece& piece) {
+Packed::Packed(const Piece& piece, bool is_pressing) {
   WireWriter wire;
   (void)describe_any(wire, piece);
   const Packet written = wire.finish();
   bytes = std::make_shared<std::vector<std::uint8_t>>(written.begin(), written.end());
-  urgent = !std::holds_alternative<ChunkBytes>(piece) && !std::holds_alternative<Spot>(piece);
+  urgent = is_pressing ||
+           !(std::holds_alternative<ChunkBytes>(piece) || std::holds_alternative<Spot>(piece));
 }
 
 void ParcelChannel::post(Ticket ticket, const Packed& packed) {
   unanswered_.push_back({++posted_, ticket, packed});
   next_due_ = Time::min();
+}
+
+void ParcelChannel::Outgoing::note_try(Time now, Pace pace) {
+  const bool is_mid_burst = ++tries % early_tries != 0 && packed.urgent;
+  due = now + (is_mid_burst ? pace.repeat_after : std::nullopt).value_or(pace.resend_after);
 }
 
 void ParcelChannel::flush(Time now, Pace pace, WireWriter& wire,
@@ -93,8 +99,7 @@ void ParcelChannel::flush(Time now, Pace pace, WireWriter& wire,
         (void)following(wire, parcel.number, previous, 6);
         wire.number(parcel.ticket, 4);
         wire.append(*parcel.packed.bytes);
-        const bool early = ++parcel.tries % early_tries != 0 && parcel.packed.urgent;
-        parcel.due = now + (early ? pace.repeat_after : std::nullopt).value_or(pace.resend_after);
+        parcel.note_try(now, pace);
       }
       next_due_ = std::min(next_due_, parcel.due);
     }

@@ -41,11 +41,14 @@ struct ParcelPacket {
 
 /// A piece that has been written once, for any number of listeners.
 struct Packed {
-  explicit Packed(const Piece& piece);
+  explicit Packed(const Piece& piece, bool is_pressing = false);
 
   std::shared_ptr<const std::vector<std::uint8_t>> bytes;
   bool urgent;  ///< A receipt would take too long to wait for.
 };
+
+/// A chunk that is due this soon is urgent, as a song's first is.
+inline constexpr Time pressing = std::chrono::milliseconds{1500};
 
 /// One end of the exchange.
 class ParcelChannel {
@@ -77,6 +80,8 @@ class ParcelChannel {
     Packed packed;
     Time due = Time::min();
     int tries = 0;
+
+    void note_try(Time now, Pace pace);
   };
 
   std::vector<Outgoing> unanswered_;  // In order of number.

@@ -108,6 +108,7 @@ struct LiveNote {
 struct Billing {
   PlayerId performer{};
   std::optional<EntityId> entity{};
+  MusicianVersion version{};
   std::string title{};
   bool live = false;
   Time origin{0};  ///< As in `Cue`; or when the live notes began.
@@ -120,9 +121,9 @@ struct Billing {
   [[nodiscard]] static bool describe(Wire& wire, Self& m) {
     return wire.number(m.performer, 10) &&
            maybe(wire, m.entity, [&](auto& id) { return wire.number(id, 10); }) &&
-           wire.text(m.title) && wire.flag(m.live) && moment(wire, m.origin) &&
-           song_time(wire, m.from) && song_time(wire, m.to) && m.from <= m.to &&
-           wire.number(m.band, 0) && song_time(wire, m.upstream) &&
+           describe_version(wire, m.version) && wire.text(m.title) && wire.flag(m.live) &&
+           moment(wire, m.origin) && song_time(wire, m.from) && song_time(wire, m.to) &&
+           m.from <= m.to && wire.number(m.band, 0) && song_time(wire, m.upstream) &&
            song_time(wire, m.band_upstream);
   }
 };
@@ -270,12 +271,13 @@ struct Listing {
 
 struct Digest {
   static constexpr std::size_t most_listings = 127;
-  bool afresh = false;  ///< All earlier listings are void.
+  bool afresh = false;     ///< All earlier listings are void.
+  bool is_answer = false;  ///< To a query, so nothing will say when it has changed.
   std::vector<Listing> listings{};
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m) {
-    return wire.flag(m.afresh) &&
+    return wire.flag(m.afresh) && wire.flag(m.is_answer) &&
            describe_list(wire, m.listings, most_listings,
                          [&](auto& listing) { return Listing::describe(wire, listing); });
   }

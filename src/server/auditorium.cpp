@@ -88,8 +88,9 @@ bool Auditorium::add_chunk(Act& act, const song::Chunk& chunk, protocol::ChunkBy
   while (*act.seen_chunks.begin() < oldest) act.seen_chunks.erase(act.seen_chunks.begin());
 
   unveil(act);
-  const Packed packed{bytes};
+  Packed packed{bytes, chunk.start() < now + protocol::pressing - act.billing.origin};
   broadcast(act, packed);
+  packed.urgent = false;
   // Listeners are behind, and hear a note's release after its end.
   constexpr Time spare = 1s;
   const Time until = act.billing.origin + std::chrono::ceil<Time>(chunk.notes_end()) + spare;

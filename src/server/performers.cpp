@@ -10,7 +10,7 @@ using Cause = protocol::Halt::Cause;
 constexpr int burst_seconds = 12;
 /// However small a chunk is, checking it and passing it on costs this much.
 constexpr std::size_t least_chunk_bytes = 16;
-constexpr Time farthest_ahead = 8s, farthest_stamp = 10s;
+constexpr Time farthest_ahead = 8s, farthest_stamp = 10s, longest_overtaking = 1s;
 /// A client that holds notes speaks several times a second.
 constexpr Time longest_silence = 3s;
 constexpr Time live_pause = 10s;
@@ -47,12 +47,11 @@ void Performers::take(Attendee& sender, const protocol::Request& request, Time n
   std::visit([&](const auto& each) { take(performer(sender), each, now); }, request);
 }
 
-void Performers::take(Performer& performer, const protocol::Hello& hello, Time now) {
-  // A new version is news for every player.
-  if (!performer.starts.take(1, now) && performer.version) return;
+void Performers::take(Performer& performer, const protocol::Hello& hello, Time /*now*/) {
   if (!performer.version)
     performer.notices.emplace_back(protocol::Terms{performer.allowed, rules_.budget});
-  performer.version = {printable(hello.version.text), hello.version.protocol};
+  (performer.version ? performer.next_version : performer.version) = {printable(hello.version.text),
+                                                                      hello.version.protocol};
 }
 
 void Performers::take(Performer& performer, const protocol::Query& query, Time now) {
@@ -134,17 +133,24 @@ void Performers::cue(Performer& performer, Time origin, Time from, Time now) {
   from = std::clamp(from, offer.from, offer.to);
   origin = std::clamp(origin, -protocol::latest_time, protocol::latest_time);
   close_act(performer, now);
-  open_act(performer, {.title = offer.title, .origin = origin, .from = from, .to = offer.to}, now);
+  open_act(performer, origin, from, now);
   performer.attendee->channel.post(offer.ticket,
                                    protocol::Packed{protocol::Cue{origin, from, rules_.budget}});
   auditorium_.wake(*performer.attendee);
 }
 
-void Performers::open_act(Performer& performer, protocol::Billing billing, Time now) {
+void Performers::open_act(Performer& performer, Time origin, std::optional<Time> from, Time now) {
+  protocol::Billing billing;
+  billing.origin = origin;
+  billing.live = !from;
+  if (from && performer.offer)
+    std::tie(billing.title, billing.from, billing.to) =
+        std::tie(performer.offer->title, *from, performer.offer->to);
   const Attendee& attendee = *performer.attendee;
   billing.performer = attendee.id;
   billing.entity = attendee.player->effects().entity();
   billing.band = attendee.band;
+  billing.version = performer.version.value_or(MusicianVersion{});
   billing.upstream = billing.band_upstream = round_trip_of(attendee) / 2;
   for (const Performer* member : members(attendee.band))
     billing.band_upstream = std::max(billing.band_upstream, round_trip_of(*member->attendee) / 2);
@@ -157,7 +163,7 @@ void Performers::close_act(Performer& performer, Time time) {
 }
 
 void Performers::halt(Performer& performer, Cause cause, Time now) {
-  close_act(performer, now);
+  if (cause != Cause::too_often) close_act(performer, now);
   if (const auto offer = std::exchange(performer.offer, std::nullopt))
     performer.notices.emplace_back(protocol::Halt{offer->ticket, cause});
 }
@@ -172,10 +178,7 @@ Result<void> Performers::take(Attendee& sender, const protocol::ParcelPacket& pa
       return true;
     }
     Performer& own = performer(sender);  // A first note can overtake the hello.
-    if (note != nullptr) {
-      take(own, *note, now);
-      return true;
-    }
+    if (note != nullptr) return take(own, *note, now);
     const auto taken = take(own, parcel.ticket, *chunk, now);
     if (!taken) outcome = fail(taken.error());
     return taken.value_or(true);
@@ -208,23 +211,25 @@ Result<bool> Performers::take(Performer& performer, protocol::Ticket ticket,
   return true;
 }
 
-void Performers::take(Performer& performer, protocol::LiveNote note, Time now) {
-  if (!performer.allowed || performer.plays_song()) return;
+bool Performers::take(Performer& performer, protocol::LiveNote note, Time now) {
+  // It may have overtaken the song's stop.
+  if (performer.plays_song() && std::chrono::abs(note.start - now) < longest_overtaking)
+    return false;
   note.recalled = false;
   const Act* const act = performer.act;
-  if (const auto* begun = act != nullptr ? act->notes.find(note.serial) : nullptr) {
-    protocol::LiveNote whole = *begun;
+  if (const auto* held = act != nullptr ? act->notes.find(note.serial) : nullptr) {
+    protocol::LiveNote whole = *held;
     whole.length = note.length;
     if (note.length) pass_on(*performer.act, whole, now);
-    return;
+    return true;
   }
-  if (act != nullptr && !act->notes.is_new(note.serial)) return;
-  if (std::chrono::abs(note.start - now) > farthest_stamp ||
-      !performer.bytes.take(protocol::live_note_bytes, now)) {
-    if (act != nullptr) performer.act->notes.close(note.serial);
-    return;
-  }
-  if (act == nullptr) open_act(performer, {.live = true, .origin = now}, now);
+  if (!performer.begun.is_new(note.serial)) return true;
+  performer.begun.close(note.serial);
+  if (!performer.allowed || performer.plays_song() ||
+      std::chrono::abs(note.start - now) > farthest_stamp ||
+      !performer.bytes.take(protocol::live_note_bytes, now))
+    return true;
+  if (act == nullptr) open_act(performer, now, std::nullopt, now);
 
   // An honest client gets here too, when a note overtakes the end of the one that made room for it.
   const auto& held = performer.act->notes.held();
@@ -236,6 +241,7 @@ void Performers::take(Performer& performer, protocol::LiveNote note, Time now) {
     pass_on(*performer.act, quietest, now);
   }
   pass_on(*performer.act, note, now);
+  return true;
 }
 
 void Performers::pass_on(Act& act, const protocol::LiveNote& note, Time now) {
@@ -299,6 +305,8 @@ void Performers::publish(const Performer& performer, Time now) {
 void Performers::update(Time now) {
   for (auto& [id, performer] : performers_) {
     if (performer.act != nullptr) watch(performer, now);
+    if (performer.next_version && performer.starts.take(1, now))
+      performer.version = std::exchange(performer.next_version, std::nullopt);
     publish(performer, now);
     for (const protocol::Notice& notice : std::exchange(performer.notices, {})) {
       WireWriter wire;

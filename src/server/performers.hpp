@@ -27,10 +27,12 @@ class Performers {
 
     Attendee* attendee;
     bool allowed;
-    std::optional<MusicianVersion> version;  // From their hello on.
-    std::optional<protocol::Offer> offer;    // That is waiting, or being played.
+    std::optional<MusicianVersion> version;       // From their hello on.
+    std::optional<MusicianVersion> next_version;  // It waits its turn, as it is news for all.
+    std::optional<protocol::Offer> offer;         // That is waiting, or being played.
     std::optional<PlayerId> starter;
     Act* act = nullptr;
+    protocol::NoteLedger begun;  // Every live note that has had its chance, in any act.
     Time heard{0};
     TokenBucket bytes, starts, questions;
     /// Sent at the next update, as the client may be the caller.
@@ -48,16 +50,17 @@ class Performers {
   void take(Performer& performer, const protocol::Query& query, Time now);
   void take(Performer& performer, const protocol::Offer& offer, Time now);
   void take(Performer& performer, const protocol::Gesture& gesture, Time now);
-  /// False if it is to be sent again later.
+  /// These two are false if the piece is to be sent again later.
   [[nodiscard]] Result<bool> take(Performer& performer, protocol::Ticket ticket,
                                   const protocol::ChunkBytes& bytes, Time now);
-  void take(Performer& performer, protocol::LiveNote note, Time now);
+  [[nodiscard]] bool take(Performer& performer, protocol::LiveNote note, Time now);
 
   /// Starts `lead`, who is ready, and all others who are ready on that song.
   void start_together(Performer& lead, std::span<Performer* const> band,
                       std::optional<PlayerId> starter, Time now);
   void cue(Performer& performer, Time origin, Time from, Time now);
-  void open_act(Performer& performer, protocol::Billing billing, Time now);
+  /// For the offered song from there, or else for live notes.
+  void open_act(Performer& performer, Time origin, std::optional<Time> from, Time now);
   void close_act(Performer& performer, Time time);
   void halt(Performer& performer, protocol::Halt::Cause cause, Time now);
   void pass_on(Act& act, const protocol::LiveNote& note, Time now);

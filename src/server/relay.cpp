@@ -124,6 +124,7 @@ Time RelayIn::shift_for(const Guest& guest, const protocol::Billing& billing) {
 void RelayIn::begin_act(Guest& guest, const protocol::Status& status, protocol::Billing billing) {
   guest.shift = shift_for(guest, billing);
   billing.performer = guest.musician.player;
+  billing.version = guest.musician.version;
   billing.entity.reset();  // Its number is the other server's.
   billing.title = tamed(billing.title, Musician::Playing::longest_title);
   billing.origin =

@@ -118,7 +118,7 @@ void Roster::answer_queries() {
         (who.band != BandId{} && who.band == attendee->band))
       continue;
     who = {who.player, who.version};
-    send(asker, protocol::write_digests({.listings = {answer}}));
+    send(asker, protocol::write_digests({.is_answer = true, .listings = {answer}}));
   }
 }
 

@@ -17,7 +17,9 @@ const Actor& player_in(const Call& call, const Value& value) {
 Instrument instrument_in(const Call& call, const Value& value) {
   if (value.is_number()) return value.integer(0, last_instrument);
   const auto named = parse_instrument(value.text());
-  if (!named) raise(call.lua, fmt::format("instrument: {}", named.error().message));
+  if (!named)
+    raise(call.lua,
+          fmt::format("instrument {:.40}: {}", printable(value.text()), named.error().message));
   return *named;
 }
 
@@ -36,8 +38,9 @@ SongOrder read_part(const Call& call, const Value& part, const std::string& song
     } else if (key.is("from") && !with_band) {
       order.from = value.named("from").seconds();
     } else {
-      raise(call.lua, fmt::format("a part holds track numbers, instrument{} and transpose",
-                                  with_band ? "" : ", from"));
+      raise(call.lua,
+            fmt::format("a part holds track numbers, instrument{} and transpose, not {:.40}",
+                        with_band ? "" : ", from", printable(key.text())));
     }
     if (std::ssize(order.tracks) > most_tracks_listed) part.refuse("of at most 256 tracks");
   });
