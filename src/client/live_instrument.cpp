@@ -145,9 +145,10 @@ void LiveInstrument::record(const Held& held, Time end) {
   if (!take_ || !take_->began || held.start < *take_->began || take_->notes == Song::max_notes ||
       end - *take_->began > protocol::longest_song)
     return;
+  const Time start = held.start - *take_->began;
   ++take_->notes;
   take_->tracks[{held.note.layer, held.note.instrument}].push_back(
-      {held.start - *take_->began, end - held.start, held.note.key, held.note.velocity});
+      {start, end - held.start, held.note.key, held.note.velocity});
 }
 
 void LiveInstrument::start_take() { take_ = Take{}; }
