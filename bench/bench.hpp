@@ -39,5 +39,6 @@ void bench_songs();
 void bench_likeness();
 void bench_performances();
 void bench_festival();
+void bench_warcraft3();
 
 }  // namespace earshot::bench

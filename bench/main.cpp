@@ -27,7 +27,8 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
                                                       {"songs", bench_songs},
                                                       {"likeness", bench_likeness},
                                                       {"performances", bench_performances},
-                                                      {"festival", bench_festival}});
+                                                      {"festival", bench_festival},
+                                                      {"warcraft3", bench_warcraft3}});
 
 }  // namespace
 

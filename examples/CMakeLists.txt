@@ -7,6 +7,10 @@ target_link_libraries(example_own_netcode PRIVATE Earshot::client Earshot::serve
 add_executable(example_quake2_pain quake2_pain.cpp)
 target_link_libraries(example_quake2_pain PRIVATE Earshot::quake2 Earshot::sdl)
 
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
+add_executable(example_warcraft3_lua warcraft3_lua.cpp)
+target_link_libraries(example_warcraft3_lua PRIVATE Earshot::warcraft3_midi Earshot::sdl PkgConfig::lua)
+
 # The demo's sounds are committed. Build the target demo_sounds to make them again.
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 add_executable(make_demo_sounds demo/make_sounds.cpp)

@@ -9,8 +9,10 @@ add_executable(earshot
   hands.cpp
   info_command.cpp
   input.cpp
+  inspect_command.cpp
   join_command.cpp
   main.cpp
+  map_input.cpp
   play_command.cpp
   render_command.cpp
   scene_messages.cpp
@@ -29,6 +31,7 @@ add_executable(earshot
   scene/lua_performances.cpp
   scene/lua_scene.cpp
   scene/lua_sounds.cpp
+  scene/lua_warcraft3.cpp
   scene/lua_world.cpp
   scene/orders.cpp
   scene/sandbox.cpp
@@ -37,5 +40,6 @@ add_executable(earshot
 target_include_directories(earshot PRIVATE .)
 target_compile_definitions(earshot PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earshot PRIVATE
-  Earshot::enet Earshot::quake2 Earshot::sdl CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-  PkgConfig::lua PkgConfig::sndfile Threads::Threads)
+  Earshot::enet Earshot::quake2 Earshot::sdl Earshot::warcraft3_midi CLI11::CLI11
+  fmt::fmt nlohmann_json::nlohmann_json
+  PkgConfig::fluidsynth PkgConfig::lua PkgConfig::sndfile Threads::Threads)

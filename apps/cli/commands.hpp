@@ -8,6 +8,7 @@
 #include "earshot/chunks.hpp"
 #include "earshot/result.hpp"
 #include "earshot/simulated_link.hpp"
+#include "earshot/warcraft3/data.hpp"
 
 namespace earshot::cli {
 
@@ -27,6 +28,8 @@ struct Options {
   std::string address = "127.0.0.1";  ///< To listen on, or with a port, to join.
   std::uint16_t port = 0;
   bool as_json = false;
+  std::optional<warcraft3::Race> race;
+  warcraft3::Edition edition = warcraft3::Edition::frozen_throne;
 
   std::filesystem::path bank, slice_template;
   std::string encoding = "UTF-8";
@@ -44,6 +47,7 @@ enum class Outcome : std::uint8_t { complete, sounds_missing, interrupted };
 [[nodiscard]] Result<Outcome> serve(const Options& options);
 [[nodiscard]] Result<Outcome> join(const Options& options);
 [[nodiscard]] Result<Outcome> info(const Options& options);
+[[nodiscard]] Result<Outcome> inspect(const Options& options);
 [[nodiscard]] Result<Outcome> convert(const Options& options);
 [[nodiscard]] Result<Outcome> slice(const Options& options);
 

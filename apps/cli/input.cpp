@@ -74,21 +74,33 @@ Result<AudioInfo> read_file_info(const fs::path& path) {
   return read_audio_info(**file, path.string());
 }
 
-Result<Mounts> open_mounts(const std::vector<fs::path>& paths) {
+Result<Mounts> open_mounts(std::vector<fs::path> paths, bool exact) {
+  std::ranges::stable_sort(paths, {}, [](const fs::path& path) {
+    return is_map(path) ? 0 : has_extension(path, ".w3n") ? 1 : 2;
+  });
   Mounts mounts;
+  bool swaps = false;
+  const auto add = [&](const auto& opened) { mounts.add(opened); };
   for (const fs::path& path : paths) {
     std::error_code ignored;
-    const auto added =
-        has_extension(path, ".pak") && !fs::is_directory(path, ignored)
-            ? quake2::open_pak(path).map([&](auto pak) { mounts.add(std::move(pak)); })
-            : mounts.add_folder(path);
+    const bool is_file = !fs::is_directory(path, ignored);
+    const bool is_mpq =
+        is_file && (is_map(path) || has_extension(path, ".w3n") || has_extension(path, ".mpq"));
+    const auto added = is_mpq ? warcraft3::open_archive(path).map(add)
+                       : is_file && has_extension(path, ".pak")
+                           ? quake2::open_pak(path).map(add)
+                           : warcraft3::mount_folder(path).map(add);
     if (!added) return fail(added.error());
+    swaps = swaps || is_mpq;
   }
-  return mounts;
+  return swaps && !exact ? warcraft3::with_swapped_extensions(mounts) : mounts;
 }
 
 Result<Input> open_input(const Options& options) {
   if (auto checked = check_no_song_options(options); !checked) return fail(checked.error());
+  if (is_map(options.input)) return open_map(options);
+  if (options.race)
+    return fail(Errc::bad_argument, "--race is for maps; in a scene, give `join` a race");
   auto mounts = open_mounts(options.mounts);
   if (!mounts) return fail(mounts.error());
   if (!has_extension(options.input, ".lua")) return open_audio_file(options.input);
@@ -116,7 +128,7 @@ Result<Preview> preview(const Options& options, const Input& input, Time horizon
   const auto note_order = [&](const Actor& actor, const Order& order) {
     if (!std::holds_alternative<MuteOrder>(order)) seen.performers.insert(actor.name);
   };
-  const auto created = Stage::create(input.make_script, noting, options.seed,
+  const auto created = Stage::create(input.make_script, noting, {options.seed, options.edition},
                                      {.on_actor = note, .on_order = note_order});
   if (!created) return fail(created.error());
   Stage& stage = **created;
@@ -126,6 +138,7 @@ Result<Preview> preview(const Options& options, const Input& input, Time horizon
   }
   seen.rules = stage.rules();
   seen.reached = stage.now();
+  seen.uses_warcraft = stage.uses_warcraft();
   seen.ended = stage.end().has_value();
 
   if (seen.ended && seen.reached == Time{0}) {

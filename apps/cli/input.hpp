@@ -18,9 +18,17 @@ struct Input {
   Stage::MakeScript make_script;
 };
 
-/// Each is a folder or a PAK archive.
-[[nodiscard]] Result<Mounts> open_mounts(const std::vector<std::filesystem::path>& paths);
+/// Each is a folder or an archive. Warcraft III's maps and campaigns go first, as in that game, and
+/// with any of its archives, extensions are swapped unless `exact` is set.
+[[nodiscard]] Result<Mounts> open_mounts(std::vector<std::filesystem::path> paths,
+                                         bool exact = false);
 [[nodiscard]] Result<Input> open_input(const Options& options);
+
+[[nodiscard]] bool is_map(const std::filesystem::path& path);
+/// A Warcraft III map, as a scene that plays its start-up music.
+[[nodiscard]] Result<Input> open_map(const Options& options);
+/// Of the input, with the mounts as its game data.
+[[nodiscard]] Result<warcraft3::MapReport> inspect_map(const Options& options);
 
 /// What a silent run of a script showed. The real run does the same.
 struct Preview {
@@ -28,7 +36,7 @@ struct Preview {
   std::vector<Actor> cast;           ///< Each player as they first joined.
   std::set<std::string> performers;  ///< Those who are given orders, and so need a client.
   Time reached{0};
-  bool ended = false;
+  bool ended = false, uses_warcraft = false;
 };
 
 /// Runs the script to its end, or to `options.longest`. Gives up at `horizon`, or when the script

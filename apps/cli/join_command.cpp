@@ -6,6 +6,7 @@
 #include "audio_writer.hpp"
 #include "device.hpp"
 #include "earshot/enet.hpp"
+#include "earshot/warcraft3/midi.hpp"
 #include "input.hpp"
 #include "read_files.hpp"
 #include "scene_messages.hpp"
@@ -144,7 +145,11 @@ class SceneClient {
         terminal_.report(problem);
     };
     auto seat = Seat::create(
-        {.mounts = mounts_, .rules = welcome.rules, .on_problem = on_problem, .bank = bank_},
+        {.mounts = mounts_,
+         .other_formats = welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_, bank_) : nullptr,
+         .rules = welcome.rules,
+         .on_problem = on_problem,
+         .bank = bank_},
         options_.link, options_.seed);
     if (!seat) {
       failure_ = seat.error();

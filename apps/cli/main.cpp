@@ -1,3 +1,4 @@
+#include <fluidsynth.h>
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -35,7 +36,7 @@ CLI::Option* add_time(CLI::App& command, const std::string& name, Field& field,
 void add_mounts(CLI::App& command, Options& options, const std::string& help) {
   command
       .add_option("--mount", options.mounts,
-                  "A folder or .pak to find sounds in; repeatable. " + help)
+                  "A folder, a Quake .pak, or a Warcraft III archive or map; repeatable. " + help)
       ->type_name("PATH")
       ->allow_extra_args(false);
 }
@@ -49,11 +50,31 @@ void add_run_options(CLI::App& command, Options& options, const std::string& tra
       ->type_name("FILE");
 }
 
+void add_edition(CLI::App& command, Options& options) {
+  command.add_flag_callback(
+      "--roc", [&options] { options.edition = warcraft3::Edition::reign_of_chaos; },
+      "Use Reign of Chaos's skins, not The Frozen Throne's");
+}
+
+void add_race(CLI::App& command, Options& options) {
+  const auto set = [&options](const std::string& name) {
+    options.race = warcraft3::race_named(name);
+    if (options.race.value_or(warcraft3::Race::other) == warcraft3::Race::other)
+      throw CLI::ValidationError{"--race", "give Human, Orc, NightElf or Undead"};
+  };
+  command
+      .add_option_function<std::string>("--race", set, "Whose music a map plays; Human by default")
+      ->type_name("NAME");
+}
+
 void add_scene_options(CLI::App& command, Options& options) {
-  command.add_option("INPUT", options.input, "A scene (.lua), a song or an audio file")
+  command
+      .add_option("INPUT", options.input,
+                  "A scene (.lua), a song, an audio file or a Warcraft III map")
       ->required()
       ->type_name("");
   add_mounts(command, options, "The scene's own folder comes last");
+  add_edition(command, options);
   add_run_options(command, options, "who heard each sound, and why the others did not");
 }
 
@@ -144,6 +165,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
         ->type_name("NAME");
     add_link_options(*command, options.link);
     add_bank(*command, options);
+    add_race(*command, options);
     add_song_options(*command, options);
   }
   add_output(rendering, "")->required();
@@ -184,6 +206,13 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       .add_option("--voices", options.budget.voices, "A performer's notes at once; 64 by default")
       ->type_name("N")
       ->check(within(1, PerformanceBudget::most_voices));
+
+  CLI::App& inspecting =
+      add("inspect", inspect, "Show what a Warcraft III map plays, and what is wrong with it");
+  inspecting.add_option("MAP", options.input, "A .w3m or .w3x")->required()->type_name("");
+  inspecting.add_flag("--json", options.as_json, "As one JSON object");
+  add_mounts(inspecting, options, "Without the game's data, stock paths are not checked");
+  add_edition(inspecting, options);
 
   CLI::App& converting =
       add("convert", convert, "Convert a song between MIDI and Musician's formats");
@@ -239,6 +268,8 @@ int run(int argc, char** argv) {
 }  // namespace earshot::cli
 
 int main(int argc, char** argv) {
+  // FluidSynth complains of every DLS bank before it reads it. Real faults get Earshot's messages.
+  fluid_set_log_function(FLUID_ERR, nullptr, nullptr);
   try {
     return earshot::cli::run(argc, argv);
   } catch (const std::exception& error) {

@@ -24,7 +24,7 @@ namespace cli {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, present)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)

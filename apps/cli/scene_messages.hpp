@@ -11,6 +11,7 @@ namespace earshot::cli {
 struct Welcome {
   PlaybackRules rules;
   bool is_guest = false;  ///< The scene has no player of that name.
+  bool uses_warcraft = false;
 };
 struct SceneEnd {
   Time time{0};

@@ -40,7 +40,8 @@ class SceneServer {
       leave(id, why.message);
     };
     hooks.trace = trace;
-    auto stage = Stage::create(input.make_script, input.mounts, options.seed, std::move(hooks));
+    auto stage = Stage::create(input.make_script, input.mounts, {options.seed, options.edition},
+                               std::move(hooks));
     if (!stage) return fail(stage.error());
     stage_ = std::move(*stage);
     if (options.longest) stage_->end_at(*options.longest);
@@ -102,7 +103,7 @@ class SceneServer {
     players_[id] = name;
     terminal_.tell(fmt::format("{} {} connected", format_time(now()), name));
     const bool is_guest = id == Actor::guest(name, guests_).id;
-    send(id, Welcome{preview_.rules, is_guest});
+    send(id, Welcome{preview_.rules, is_guest, preview_.uses_warcraft});
     const auto index = static_cast<std::size_t>(id);
     if (is_guest) {
       note(Actor::guest(name, guests_));

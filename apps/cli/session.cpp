@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "earshot/warcraft3/midi.hpp"
 #include "song_input.hpp"
 
 namespace earshot::cli {
@@ -50,7 +51,8 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   hooks.on_actor = [this](const Actor& actor) { note(actor); };
   hooks.on_order = [this](const Actor& actor, const Order& order) { pass_on(actor, order); };
   hooks.trace = trace_.get();
-  auto stage = Stage::create(input.make_script, input.mounts, options_.seed, std::move(hooks));
+  auto stage = Stage::create(input.make_script, input.mounts, {options_.seed, options_.edition},
+                             std::move(hooks));
   if (!stage) return fail(stage.error());
   stage_ = std::move(*stage);
   if (options_.longest) stage_->end_at(*options_.longest);
@@ -72,6 +74,8 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
                              event.performer ? stage_->actors()[index].name : options_.listener,
                              heard_time());
           }};
+  if (preview.uses_warcraft)
+    client_options_.other_formats = warcraft3::midi_decoder(input.mounts, *bank);
   listener_ = place_of(options_.listener).seat.get();
 
   Time slowest = options_.link.latency;

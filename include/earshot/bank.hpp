@@ -14,8 +14,8 @@ class Bank {
   /// The system's General MIDI SoundFont. If there is none, the first note reports it.
   Bank() = default;
 
-  /// A SoundFont (`.sf2` or `.sf3`), a folder with a `bank.json`, or Musician's `instruments`
-  /// folder. It reads no more than a header or a manifest.
+  /// A SoundFont (`.sf2`, `.sf3` or `.dls`), a folder with a `bank.json`, or Musician's
+  /// `instruments` folder. It reads no more than a header or a manifest.
   [[nodiscard]] static Result<Bank> open(const std::filesystem::path& path);
   /// Either kind of folder, inside the mounts. With an empty name, their top is the folder.
   [[nodiscard]] static Result<Bank> open(const Mounts& mounts, std::string_view folder);

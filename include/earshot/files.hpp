@@ -55,6 +55,9 @@ class Mounts {
  public:
   /// Adds a mount that is searched after those already added.
   void add(std::shared_ptr<const Mount> mount);
+  void add(const Mounts& others) {
+    mounts_.insert(mounts_.end(), others.mounts_.begin(), others.mounts_.end());
+  }
   /// Adds a folder. Symbolic links that lead out of it are not followed.
   [[nodiscard]] Result<void> add_folder(const std::filesystem::path& folder);
 

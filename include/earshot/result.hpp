@@ -27,6 +27,7 @@ enum class Errc : std::uint8_t {
   bad_text,       ///< A title or name that is not in the stated encoding. The song still opens.
   bad_bank,       ///< A SoundFont or a folder of notes that cannot be used.
   not_allowed,    ///< The server has refused it.
+  bad_table,      ///< A game's data file that is cut short, damaged or of another kind.
 };
 
 struct Error {

@@ -113,6 +113,10 @@ class Server {
   /// Empty if the player is not connected.
   [[nodiscard]] std::optional<PlayerStats> stats(PlayerId player) const;
 
+  /// As it was last placed, or where its glide had got to at the last update. Empty if unknown.
+  [[nodiscard]] std::optional<Vec3> place_of(PlayerId player) const;
+  [[nodiscard]] std::optional<Vec3> place_of(EntityId entity) const;
+
   /// Where the entity is at the next update. Clients interpolate from the one before, unless
   /// that would be faster than sound.
   void place_entity(EntityId entity, Vec3 at);

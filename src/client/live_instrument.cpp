@@ -142,13 +142,13 @@ void LiveInstrument::release_layer(int layer) {
 }
 
 void LiveInstrument::record(const Held& held, Time end) {
-  if (!take_ || !take_->began || held.start < *take_->began || take_->notes == Song::max_notes ||
-      end - *take_->began > protocol::longest_song)
+  if (!take_) return;
+  const Time began = take_->began.value_or(Time::max());
+  if (held.start < began || take_->notes == Song::max_notes || end - began > protocol::longest_song)
     return;
-  const Time start = held.start - *take_->began;
   ++take_->notes;
   take_->tracks[{held.note.layer, held.note.instrument}].push_back(
-      {start, end - held.start, held.note.key, held.note.velocity});
+      {held.start - began, end - held.start, held.note.key, held.note.velocity});
 }
 
 void LiveInstrument::start_take() { take_ = Take{}; }

@@ -41,8 +41,9 @@ Result<void> check_header(const fs::path& path) {
   std::array<std::uint8_t, 12> header{};
   if (auto read = (*file)->read(0, header); !read) return fail(read.error());
   const Bytes bytes{header};
-  if (!bytes.has(0, "RIFF") || !bytes.has(8, "sfbk"))
-    return fail(Errc::bad_bank, "this is not a SoundFont (.sf2 or .sf3), nor a folder of notes");
+  if (!bytes.has(0, "RIFF") || !(bytes.has(8, "sfbk") || bytes.has(8, "DLS ")))
+    return fail(Errc::bad_bank,
+                "this is not a SoundFont (.sf2, .sf3 or .dls), nor a folder of notes");
   const std::uint64_t stated = bytes.little(4, 4) + std::uint64_t{8};
   if (stated == (*file)->size()) return {};
   return fail(Errc::bad_bank, fmt::format("the SoundFont has {} bytes and its header says {}",

@@ -25,6 +25,12 @@ class Entities {
     std::optional<Vec3> next_place;
     std::optional<std::pair<Vec3, Time>> next_glide;
     bool moving = false;
+
+    [[nodiscard]] std::optional<Vec3> place(Time now) const {
+      if (next_glide && next_glide->second == Time{0}) return next_glide->first;
+      if (next_place || !path) return next_place;
+      return path->at(now);
+    }
   };
 
   void place(EntityId id, Vec3 at) {

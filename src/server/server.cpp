@@ -225,6 +225,18 @@ std::optional<PlayerStats> Server::stats(PlayerId player) const {
   return found != nullptr ? std::optional{found->stats()} : std::nullopt;
 }
 
+std::optional<Vec3> Server::place_of(PlayerId player) const {
+  RemotePlayer* const found = impl_->players.find(player);
+  if (found == nullptr) return std::nullopt;
+  return impl_->space.host_place(found->effects().place());
+}
+
+std::optional<Vec3> Server::place_of(EntityId entity) const {
+  const Entities::Entity* const found = impl_->world.entities().find(entity);
+  const auto place = found != nullptr ? found->place(impl_->now.value_or(Time{0})) : std::nullopt;
+  return place ? std::optional{impl_->space.host_place(*place)} : std::nullopt;
+}
+
 void Server::place_entity(EntityId entity, Vec3 at) {
   if (const auto place = impl_->space.place(at)) impl_->world.entities().place(entity, *place);
 }

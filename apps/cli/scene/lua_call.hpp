@@ -29,6 +29,7 @@ class LuaScene final : public Script {
   Songs songs;
   Seconds waited{0};  // Summed before rounding, so that three thirds make a second.
   int entities = 0;
+  std::optional<PlayerId> local_player;  // For whom alone natives are being called.
   Sandbox sandbox;
 };
 
@@ -51,6 +52,10 @@ struct PerformanceObject {
   BandId id;
   const LuaScene::Songs::value_type* song;
   bool is_band;
+};
+struct HandleObject {
+  static constexpr const char* type_name = "sound handle";
+  warcraft3::SoundHandle id;
 };
 struct WallObject {
   static constexpr const char* type_name = "wall";
@@ -87,9 +92,23 @@ class Call {
     if (!found.pose.present) raise(lua, fmt::format("{} has left", found.name));
     return found;
   }
+  [[nodiscard]] PlayerId player(const Value& value) const {
+    const auto* const object = value.as<PlayerObject>();
+    if (object == nullptr) value.refuse("a player");
+    return actor(*object).id;
+  }
   [[nodiscard]] EntityId entity(const EntityObject& object) const {
     if (object.removed) raise(lua, "the entity has been removed");
     return object.id;
+  }
+
+  /// Return its result to Lua.
+  [[nodiscard]] int sleep(Seconds duration) const {
+    if (lua_isyieldable(lua) == 0)
+      raise(lua, "wait cannot be called from a library function's callback");
+    scene.waited += duration;
+    scene.sandbox.credit(std::chrono::round<Time>(duration));
+    return lua_yield(lua, 0);
   }
 
   template <class Object>
@@ -117,6 +136,9 @@ inline std::string name_of(const Call& /*call*/, const SoundObject& object) {
 
 inline std::string name_of(const Call& /*call*/, const PerformanceObject& object) {
   return fmt::format("performance {}", static_cast<std::uint64_t>(object.id));
+}
+inline std::string name_of(const Call& /*call*/, const HandleObject& object) {
+  return fmt::format("sound handle {}", static_cast<std::uint32_t>(object.id));
 }
 inline std::string name_of(const Call& /*call*/, const WallObject& object) {
   return fmt::format("wall {}", object.id);
@@ -153,5 +175,6 @@ void add_world_functions(lua_State* lua);
 void add_sound_functions(lua_State* lua);
 void add_music_functions(lua_State* lua);
 void add_performance_functions(lua_State* lua);
+void add_warcraft3_functions(lua_State* lua);
 
 }  // namespace earshot::cli

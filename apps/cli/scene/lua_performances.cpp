@@ -8,12 +8,6 @@ namespace {
 
 constexpr int most_tracks_listed = PerformanceCost::most_tracks;
 
-const Actor& player_in(const Call& call, const Value& value) {
-  const auto* player = value.as<PlayerObject>();
-  if (player == nullptr) value.refuse("a player");
-  return call.actor(*player);
-}
-
 Instrument instrument_in(const Call& call, const Value& value) {
   if (value.is_number()) return value.integer(0, last_instrument);
   const auto named = parse_instrument(value.text());
@@ -76,7 +70,7 @@ void add_part(const Call& call, const PerformanceObject& gig, PlayerId player, c
 int perform(lua_State* lua) {
   const Call call{lua};
   call.takes(3);
-  const PlayerId player = player_in(call, call.argument(1, "the performer")).id;
+  const PlayerId player = call.player(call.argument(1, "the performer"));
   const PerformanceObject gig = open_gig(call, call.argument(2, "the song"), false);
   add_part(call, gig, player, call.argument(3, "the part"));
   return call.give(gig);
@@ -89,7 +83,7 @@ int band(lua_State* lua) {
   if (!members.is_table()) members.refuse("a table such as {[ann] = {1}, [bob] = {2}}");
   const PerformanceObject gig = open_gig(call, call.argument(2, "the song"), true);
   members.for_each_pair("each member's part", [&](const Value& key, const Value& part) {
-    add_part(call, gig, player_in(call, key.named("each key of the members")).id, part);
+    add_part(call, gig, call.player(key.named("each key of the members")), part);
   });
   return call.give(gig);
 }
@@ -99,8 +93,8 @@ int stop(lua_State* lua) {
   const BandId gig = call.self<PerformanceObject>().id;
   call.takes(2);
   const Value member = call.argument(2, "the member to stop");
-  call.stage.gigs().stop(
-      gig, member.is_given() ? std::optional{player_in(call, member).id} : std::nullopt);
+  call.stage.gigs().stop(gig,
+                         member.is_given() ? std::optional{call.player(member)} : std::nullopt);
   return 0;
 }
 
@@ -109,7 +103,7 @@ int add(lua_State* lua) {
   const PerformanceObject gig = call.self<PerformanceObject>();
   call.takes(3);
   if (!gig.is_band) raise(lua, "only a band can be added to");
-  add_part(call, gig, player_in(call, call.argument(2, "the new member")).id,
+  add_part(call, gig, call.player(call.argument(2, "the new member")),
            call.argument(3, "the part"));
   return 0;
 }
@@ -117,7 +111,7 @@ int add(lua_State* lua) {
 int note(lua_State* lua) {
   const Call call{lua};
   call.takes(4);
-  const PlayerId player = player_in(call, call.argument(1, "the performer")).id;
+  const PlayerId player = call.player(call.argument(1, "the performer"));
   NoteOrder order{.key = call.argument(2, "the key").integer(0, 127),
                   .length = call.argument(3, "the length in seconds").seconds()};
   const Value options = call.argument(4, "the note's options");
@@ -132,8 +126,8 @@ int mute(lua_State* lua) {
   const Call call{lua};
   call.takes(3);
   const Value muted = call.argument(3, "whether to mute");
-  call.stage.order(player_in(call, call.argument(1, "the listener")).id,
-                   MuteOrder{player_in(call, call.argument(2, "the performer")).id,
+  call.stage.order(call.player(call.argument(1, "the listener")),
+                   MuteOrder{call.player(call.argument(2, "the performer")),
                              !muted.is_given() || muted.boolean()});
   return 0;
 }

@@ -8,12 +8,8 @@ namespace {
 int wait(lua_State* lua) {
   const Call call{lua};
   call.takes(1);
-  const Time duration = call.argument(1, "the time to wait, in seconds,").seconds();
-  if (lua_isyieldable(lua) == 0)
-    raise(lua, "wait cannot be called from a library function's callback");
-  call.scene.waited += Seconds{lua_tonumber(lua, 1)};
-  call.scene.sandbox.credit(duration);
-  return lua_yield(lua, 0);
+  (void)call.argument(1, "the time to wait, in seconds,").seconds();
+  return call.sleep(Seconds{lua_tonumber(lua, 1)});
 }
 
 int now(lua_State* lua) {
@@ -42,6 +38,7 @@ int add_globals(lua_State* lua) {
   add_sound_functions(lua);
   add_music_functions(lua);
   add_performance_functions(lua);
+  add_warcraft3_functions(lua);
   return 0;
 }
 

@@ -40,7 +40,7 @@ int join(lua_State* lua) {
     name_value.refuse(fmt::format("1 to {} bytes of plain text", max_player_name));
   }
   const Value options = call.argument(2, "the options of join");
-  options.expect_options({"at", "latency"});
+  options.expect_options({"at", "latency", "race"});
 
   const auto& actors = call.stage.actors();
   const auto known = std::ranges::find(actors, name, &Actor::name);
@@ -52,8 +52,15 @@ int join(lua_State* lua) {
   std::optional<Time> latency;
   if (const auto value = options["latency"])
     latency = std::chrono::round<Time>(Seconds{value->number(0, 10'000) / 1000});
+  warcraft3::Race race = Actor{}.race;
+  if (const auto value = options["race"]) {
+    const auto named = warcraft3::race_named(value->text());
+    if (!named) value->refuse(fmt::format("one of {}", fmt::join(warcraft3::race_names, ", ")));
+    race = *named;
+  }
   const auto at = options["at"];
-  return call.give(PlayerObject{call.stage.join(name, at ? at->place() : Vec3{}, latency).id});
+  return call.give(
+      PlayerObject{call.stage.join(name, at ? at->place() : Vec3{}, latency, race).id});
 }
 
 int entity(lua_State* lua) {
@@ -156,7 +163,7 @@ int move_entity(lua_State* lua) {
 int remove_entity(lua_State* lua) {
   const Call call{lua};
   auto& object = call.self<EntityObject>();
-  call.stage.server().remove_entity(call.entity(object));
+  call.stage.remove_entity(call.entity(object));
   object.removed = true;
   --call.scene.entities;
   return 0;

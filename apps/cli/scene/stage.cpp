@@ -18,10 +18,11 @@ Listener Pose::listener(Time time) const {
 }
 
 Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, const Mounts& mounts,
-                                             std::uint64_t seed, Hooks hooks) {
+                                             StageSetup setup, Hooks hooks) {
   std::unique_ptr<Stage> stage{new Stage{std::move(hooks)}};
   stage->mounts_ = mounts;
-  auto server = Server::create(stage->server_options(seed));
+  stage->setup_ = setup;
+  auto server = Server::create(stage->server_options(setup.seed));
   if (!server) return fail(server.error());
   stage->server_ = std::make_unique<Server>(std::move(*server));
   stage->gigs_ =
@@ -70,6 +71,7 @@ Result<void> Stage::skip_to_next_order() {
 }
 
 Result<void> Stage::run_orders() {
+  if (warcraft_ && next_order_ <= now_) warcraft_->update(now_);
   while (!end_ && next_order_ <= now_) {
     const auto waits_until = now_ < cut_off_ ? script_->resume() : std::nullopt;
     if (!waits_until) return fail(waits_until.error());
@@ -82,6 +84,7 @@ Result<void> Stage::run_orders() {
 void Stage::tick() {
   for (const Actor& each : actors_) server_->place_player(each.id, each.pose.place.at(now_));
   gigs_->update(now_);
+  if (warcraft_) warcraft_->update(now_);
   server_->update(now_);
   if (!next_tick_) {
     for (auto& [id, connection] : connected_) connection.since = now_;
@@ -93,7 +96,7 @@ void Stage::connect(const Actor& actor) {
   const bool is_new = server_->add_player(actor.id, actor.pose.place.at(now_)).has_value();
   describe_to_server(actor);
   if (!is_new) return;
-  connected_[actor.id] = {actor.name, now_};
+  connected_[actor.id] = {actor.name, now_, actor.race};
   gigs_->note_connection(actor.id, now_);
 }
 
@@ -112,6 +115,25 @@ void Stage::disconnect_all() {
 void Stage::describe_to_server(const Actor& actor) {
   server_->set_player_entity(actor.id, actor.body);
   server_->set_environment(actor.id, actor.environment);
+  if (warcraft_) warcraft_->set_player(actor.id, actor.race);
+}
+
+warcraft3::Audio& Stage::warcraft() {
+  if (warcraft_) return *warcraft_;
+  const auto on_problem = [this](const Error& problem) { report(problem); };
+  warcraft_ = std::make_unique<warcraft3::Audio>(
+      *server_, warcraft3::Data{mounts_, {setup_.edition, on_problem}},
+      warcraft3::AudioOptions{.seed = setup_.seed, .on_problem = on_problem});
+  warcraft_unused_ = warcraft_->save();
+  for (const auto& [id, connection] : connected_) warcraft_->set_player(id, connection.race);
+  for (const Actor& each : actors_) warcraft_->set_player(each.id, each.race);
+  warcraft_->update(now_);
+  return *warcraft_;
+}
+
+void Stage::remove_entity(EntityId entity) {
+  if (warcraft_) warcraft_->remove_unit(entity);
+  server_->remove_entity(entity);
 }
 
 EntityId Stage::add_entity(Vec3 at) {
@@ -120,7 +142,8 @@ EntityId Stage::add_entity(Vec3 at) {
   return entity;
 }
 
-const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> latency) {
+const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> latency,
+                         warcraft3::Race race) {
   const auto known = std::ranges::find(actors_, name, &Actor::name);
   const auto id = static_cast<PlayerId>(known - actors_.begin());
   if (known == actors_.end()) actors_.emplace_back();
@@ -128,7 +151,8 @@ const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> l
                .id = id,
                .body = add_entity(at),
                .latency = latency,
-               .pose = {.place = {at, at}}};
+               .pose = {.place = {at, at}},
+               .race = race};
   server_->set_owner(actor(id).body, id);
   announce(actor(id));
   return actor(id);
@@ -161,16 +185,34 @@ void Stage::leave(PlayerId player) {
   announce(leaver);
 }
 
+std::vector<std::uint8_t> Stage::save() {
+  if (!warcraft_) return server_->save(now_);
+  warcraft_->update(now_);
+  std::vector<std::uint8_t> bytes = warcraft_->save();
+  bytes.push_back(0);
+  std::ranges::copy(server_->save(now_), std::back_inserter(bytes));
+  return bytes;
+}
+
 Result<void> Stage::restore(std::span<const std::uint8_t> save) {
-  return server_->restore(save, now_).map([this] {
-    for (const Actor& each : actors_) {
-      if (!each.pose.present) continue;
-      const Move<Vec3>& path = each.pose.place;
-      server_->place_entity(each.body, path.at(now_));
-      server_->glide_entity(each.body, path.to, path.arrive - now_);
-      server_->set_owner(each.body, each.id);
-    }
-  });
+  // Warcraft III's part, which is JSON, comes first.
+  std::span<const std::uint8_t> first_part = warcraft_unused_;
+  if (const auto end = std::ranges::find(save, 0);
+      warcraft_ && end != save.end() && save[0] == '{') {
+    first_part = {save.begin(), end};
+    save = {end + 1, save.end()};
+  }
+  return server_->restore(save, now_)
+      .and_then([&] { return warcraft_ ? warcraft_->restore(first_part) : Result<void>{}; })
+      .map([this] {
+        for (const Actor& each : actors_) {
+          if (!each.pose.present) continue;
+          const Move<Vec3>& path = each.pose.place;
+          server_->place_entity(each.body, path.at(now_));
+          server_->glide_entity(each.body, path.to, path.arrive - now_);
+          server_->set_owner(each.body, each.id);
+        }
+      });
 }
 
 void Stage::note_files(const Playlist& tracks) {

@@ -10,6 +10,7 @@
 
 #include "earshot/client.hpp"
 #include "earshot/server.hpp"
+#include "earshot/warcraft3.hpp"
 #include "scene/gigs.hpp"
 #include "scene/walls.hpp"
 #include "trace.hpp"
@@ -52,12 +53,18 @@ struct Actor {
   std::optional<Time> latency;  ///< The scene's own, for this player.
   Pose pose;
   Environment environment;
+  warcraft3::Race race = warcraft3::Race::human;
 
   /// A listener at the origin, whom the script does not know.
   [[nodiscard]] static Actor guest(std::string name, std::uint64_t number) {
     return {.name = std::move(name),
             .id = static_cast<PlayerId>((std::uint64_t{1} << 32) + number)};
   }
+};
+
+struct StageSetup {
+  std::uint64_t seed = 1;
+  warcraft3::Edition edition = warcraft3::Edition::frozen_throne;
 };
 
 class Stage;
@@ -92,8 +99,8 @@ class Stage {
   using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;
 
   [[nodiscard]] static Result<std::unique_ptr<Stage>> create(const MakeScript& make_script,
-                                                             const Mounts& mounts,
-                                                             std::uint64_t seed, Hooks hooks);
+                                                             const Mounts& mounts, StageSetup setup,
+                                                             Hooks hooks);
 
   /// Runs the script and the server's ticks up to `time`. Before time 0 there are only ticks.
   [[nodiscard]] Result<void> advance_to(Time time);
@@ -122,14 +129,19 @@ class Stage {
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] PlaybackRules& rules() { return rules_; }
   [[nodiscard]] const std::deque<Actor>& actors() const { return actors_; }
+  /// Its tables are read at the first call.
+  [[nodiscard]] warcraft3::Audio& warcraft();
+  [[nodiscard]] bool uses_warcraft() const { return warcraft_ != nullptr; }
   [[nodiscard]] EntityId add_entity(Vec3 at);
+  void remove_entity(EntityId entity);
   /// A name that has been used before gives the same player again.
-  const Actor& join(const std::string& name, Vec3 at, std::optional<Time> latency);
+  const Actor& join(const std::string& name, Vec3 at, std::optional<Time> latency,
+                    warcraft3::Race race);
   void move(PlayerId player, Vec3 to, Time duration);
   void face(PlayerId player, float degrees, Time duration);
   void set_environment(PlayerId player, const Environment& environment);
   void leave(PlayerId player);
-  [[nodiscard]] std::vector<std::uint8_t> save() { return server_->save(now_); }
+  [[nodiscard]] std::vector<std::uint8_t> save();
   /// Players stay where they are.
   [[nodiscard]] Result<void> restore(std::span<const std::uint8_t> save);
   /// Reports tracks that are missing, which the server does not look for.
@@ -139,6 +151,7 @@ class Stage {
   struct Connection {
     std::string name;
     Time since{0};
+    warcraft3::Race race{};
   };
 
   explicit Stage(Hooks hooks) : hooks_{std::move(hooks)} {}
@@ -154,6 +167,9 @@ class Stage {
   Hooks hooks_;
   std::unique_ptr<Server> server_;
   std::unique_ptr<Gigs> gigs_;
+  std::unique_ptr<warcraft3::Audio> warcraft_;
+  std::vector<std::uint8_t> warcraft_unused_;  // Its save from before the script first used it.
+  StageSetup setup_;
   std::map<PlayerId, Connection> connected_;
   Walls walls_;
   Mounts mounts_;

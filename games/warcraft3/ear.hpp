@@ -1,0 +1,50 @@
+#pragma once
+
+#include "game.hpp"
+
+namespace earshot::warcraft3 {
+
+[[nodiscard]] float pitch_of(const SoundParameters& parameters, float detune);
+[[nodiscard]] float music_gain(const Mix& mix);
+
+/// A request for a voice.
+struct Shot {
+  const SoundFile& file;
+  const SoundParameters& parameters;
+  float pitch = 1;
+  std::optional<EntityId> on{};
+  Vec3 at{};
+  std::optional<EntityId> user{};
+  std::optional<Cone> cone{};
+  bool loops = false;
+  Time offset{0}, fade_in{0};
+};
+
+/// One player's voices, under the game's caps. Each player has their own, as in the game.
+class Ear {
+ public:
+  Ear(Game& game, PlayerId player, Listener& listener)
+      : server_{game.server}, player_{player}, listener_{listener} {}
+
+  /// Empty if the player is not connected, or the place is unknown.
+  [[nodiscard]] std::optional<Vec3> offset_to(std::optional<EntityId> on, Vec3 at) const;
+  /// It names nothing if the sound is refused.
+  SoundId start(const Shot& shot);
+  void stop(SoundId voice, Time fade = Time{0});
+  void set_volume(SoundId voice, int volume);
+  /// Call it when the player's mix has changed.
+  void remix();
+  void forget_ended();
+
+ private:
+  [[nodiscard]] float gain_of(const Voice& voice) const;
+  /// The voices that must give way. Empty if the sound must instead.
+  [[nodiscard]] std::optional<std::vector<SoundId>> victims_for(const Voice& newcomer,
+                                                                std::uint16_t flags) const;
+
+  Server& server_;
+  PlayerId player_;
+  Listener& listener_;
+};
+
+}  // namespace earshot::warcraft3

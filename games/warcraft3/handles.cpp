@@ -1,0 +1,330 @@
+#include "handles.hpp"
+
+#include <fmt/format.h>
+
+namespace earshot::warcraft3::handles {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time shortest_restart = 100ms;
+constexpr float speed_of_sound = 343 * space.units_per_metre;
+constexpr std::size_t most_areas = 1024;
+
+bool loops(const SoundSettings& settings) {
+  return (settings.parameters.flags & looping) != 0 || !settings.areas.empty();
+}
+
+/// A rate is in steps of volume a second.
+Time fade_time(const SoundSettings& settings, int rate) {
+  if (rate <= 0) return Time{0};
+  return std::chrono::round<Time>(Seconds{1.0 * settings.parameters.volume / rate});
+}
+
+Time position_of(const Run& run, float pitch, Time now) {
+  return run.position + std::chrono::round<Time>(Seconds{now - run.since} * pitch);
+}
+
+/// Of its longest variant, or else as the script recorded it.
+Time true_length(Game& game, const ScriptSound& sound) {
+  std::optional<Time> longest;
+  for (const std::string& name : sound.files) {
+    if (const auto& file = game.files.find(name))
+      longest = std::max(longest.value_or(Time{0}), file->length);
+  }
+  return longest.value_or(sound.recorded_ms.value_or(0) * 1ms);
+}
+
+bool has_ended(Game& game, const ScriptSound& sound, const SoundView& view) {
+  if (!view.run) return true;
+  const float pitch = pitch_of(view.settings.parameters, 0);
+  return !loops(view.settings) &&
+         position_of(*view.run, pitch, game.state.clock) >= true_length(game, sound);
+}
+
+const SoundView& view_for(const ScriptSound& sound, Scope scope) {
+  const auto own = scope ? sound.views.find(*scope) : sound.views.end();
+  return own != sound.views.end() ? own->second : sound.common;
+}
+
+/// One player's hearing of one handle.
+class Hearer {
+ public:
+  Hearer(Game& game, const ScriptSound& sound, PlayerId player, SoundView& view)
+      : game_{game},
+        sound_{sound},
+        player_{player},
+        listener_{game.state.listeners[player]},
+        ear_{game, player, listener_},
+        settings_{view.settings},
+        run_{view.run} {}
+
+  void silence(Time fade = Time{0}) {
+    if (run_) ear_.stop(std::exchange(run_->voice, {}), fade);
+  }
+  /// A sound that is being heard goes on with a new voice.
+  void restart() {
+    if (!run_ || !game_.server.is_playing(run_->voice)) return;
+    silence();
+    run_->is_due = true;
+  }
+  /// False if the player has only just been played this file.
+  [[nodiscard]] bool note_start() {
+    const std::string* const name = file_name();
+    if (name == nullptr) return true;
+    const auto [last, is_first] =
+        listener_.script_starts.try_emplace(folded(*name), game_.state.clock);
+    if (!is_first && game_.state.clock < last->second + shortest_restart) return false;
+    last->second = game_.state.clock;
+    return true;
+  }
+
+  /// Starts, steers or cuts off its voice.
+  void follow() {
+    if (!run_ || !game_.server.place_of(player_)) return;
+    const SoundParameters& own = settings_.parameters;
+    const Vec3 at = place();
+    const std::optional<Vec3> offset = ear_.offset_to(settings_.unit, at);
+    if (!game_.server.is_playing(run_->voice)) {
+      if (std::exchange(run_->is_due, false) || loops(settings_)) ask_for_voice(*run_, at, offset);
+      return;
+    }
+    ear_.set_volume(run_->voice, own.volume);
+    game_.server.set_pitch(run_->voice, pitch_of(own, run_->detune) * doppler(offset));
+    if ((own.flags & want_3d) == 0 || !offset) return;
+    game_.server.set_position(run_->voice, at);
+    game_.server.set_direction(run_->voice, settings_.direction);
+    // A little farther than it starts, so that it does not stutter at the edge.
+    if (settings_.stops_out_of_range && own.cutoff > 0 && length(*offset) > own.cutoff * 1.02F)
+      silence(loops(settings_) ? 250ms : 0ms);
+  }
+
+ private:
+  [[nodiscard]] const std::string* file_name() const {
+    const auto variant = static_cast<std::size_t>(run_ ? run_->variant : 0);
+    return variant < sound_.files.size() ? &sound_.files[variant] : nullptr;
+  }
+
+  /// With areas, the nearest point of any.
+  [[nodiscard]] Vec3 place() const {
+    const Vec3 camera = game_.server.place_of(player_).value_or(Vec3{});
+    std::optional<Vec3> nearest;
+    for (const Area& area : settings_.areas) {
+      const Vec3 half{std::abs(area.width) / 2, std::abs(area.height) / 2, 0};
+      const Vec3 way = camera - area.centre;
+      const Vec3 point = area.centre + Vec3{std::clamp(way.x, -half.x, half.x),
+                                            std::clamp(way.y, -half.y, half.y), 0};
+      if (!nearest || length(point - camera) < length(*nearest - camera)) nearest = point;
+    }
+    return nearest.value_or(settings_.at);
+  }
+
+  /// A velocity does not move a sound.
+  [[nodiscard]] float doppler(std::optional<Vec3> offset) const {
+    if ((settings_.parameters.flags & want_3d) == 0 || !offset || !(length(*offset) > 0)) return 1;
+    const float away = dot(settings_.velocity, *offset) / length(*offset);
+    return 1 / (1 + std::clamp(away / speed_of_sound, -0.5F, 1.0F));
+  }
+
+  void ask_for_voice(Run& run, Vec3 at, std::optional<Vec3> offset) {
+    const std::string* const name = file_name();
+    const Result<SoundFile>* const file = name != nullptr ? &game_.files.find(*name) : nullptr;
+    if (file == nullptr || !*file || (*file)->length <= Time{0}) return;
+    const float pitch = pitch_of(settings_.parameters, run.detune);
+    Shot shot{.file = **file,
+              .parameters = settings_.parameters,
+              .pitch = pitch * doppler(offset),
+              .on = settings_.unit,
+              .at = at,
+              .loops = loops(settings_),
+              .offset = position_of(run, pitch, game_.state.clock),
+              .fade_in = std::max(run.fade_in - (game_.state.clock - run.since), Time{0})};
+    if (shot.loops) shot.offset %= shot.file.length;
+    if (shot.offset >= shot.file.length) return;
+    if (settings_.outside_volume < full_volume && length(settings_.direction) > 0) {
+      shot.cone = {settings_.direction, settings_.cone_inside, settings_.cone_outside,
+                   static_cast<float>(settings_.outside_volume) / full_volume};
+    }
+    run.voice = ear_.start(shot);
+  }
+
+  Game& game_;
+  const ScriptSound& sound_;
+  PlayerId player_;
+  Listener& listener_;
+  Ear ear_;
+  const SoundSettings& settings_;
+  std::optional<Run>& run_;
+};
+
+/// Visits each view in scope, with its hearer unless it is the common one.
+template <class Visit>
+void for_each_view(const NativeCall& call, SoundHandle handle, const Visit& visit) {
+  ScriptSound* const sound = find(call.game, handle);
+  if (sound == nullptr) return;
+  if (!call.scope) visit(*sound, sound->common, nullptr);
+  for (auto& [player, view] : sound->views) {
+    if (player != call.scope.value_or(player)) continue;
+    Hearer hearer{call.game, *sound, player, view};
+    visit(*sound, view, &hearer);
+  }
+}
+
+}  // namespace
+
+SoundHandle create(Game& game, ScriptSound sound, bool for_script) {
+  State& state = game.state;
+  if (state.sounds.size() >= Audio::most_handles ||
+      state.last_handle + 1 >= state.last_inner_handle) {
+    game.files.report(
+        {Errc::over_limit, fmt::format("the script holds {} sounds, which is the limit; "
+                                       "free them with KillSoundWhenDone",
+                                       Audio::most_handles)});
+    return {};
+  }
+  for (const auto& [player, listener] : state.listeners) sound.views[player] = sound.common;
+  const SoundHandle handle{for_script ? ++state.last_handle : --state.last_inner_handle};
+  state.sounds.emplace(handle, std::move(sound));
+  return handle;
+}
+
+ScriptSound from_row(const SoundRow* row, std::string_view label) {
+  if (row == nullptr) return {.label = std::string{label}};
+  return {.label = row->label,
+          .files = row->files,
+          .common = {.settings = {.parameters = row->parameters}}};
+}
+
+ScriptSound* find(Game& game, SoundHandle handle) {
+  const auto found = game.state.sounds.find(handle);
+  return found != game.state.sounds.end() ? &found->second : nullptr;
+}
+
+void change(const NativeCall& call, SoundHandle handle, Change kind,
+            const std::function<void(SoundSettings&)>& edit) {
+  for_each_view(call, handle, [&](const ScriptSound& /*sound*/, SoundView& view, Hearer* hearer) {
+    const float pitch = pitch_of(view.settings.parameters, 0);
+    edit(view.settings);
+    if (view.run && pitch != pitch_of(view.settings.parameters, 0)) {
+      view.run->position = position_of(*view.run, pitch, call.game.state.clock);
+      view.run->since = call.game.state.clock;
+      view.run->fade_in = Time{0};
+    }
+    if (hearer != nullptr && kind == Change::restarts) hearer->restart();
+  });
+}
+
+void start(const NativeCall& call, SoundHandle handle, bool fades_in) {
+  Game& game = call.game;
+  const ScriptSound* const found = find(game, handle);
+  if (found == nullptr) return;
+  const Run run{.since = game.state.clock,
+                .variant = game.draw(found->files.size()),
+                .detune = game.draw_detune()};
+  if (!found->files.empty()) {
+    (void)game.files.to_play(found->files[run.variant]);
+  } else if (!found->label.empty()) {
+    game.files.report(
+        fail(Errc::not_found, fmt::format("{}: no sound table has this label", found->label))
+            .value());
+  }
+  for_each_view(call, handle, [&](const ScriptSound& sound, SoundView& view, Hearer* hearer) {
+    if (!has_ended(game, sound, view)) return;
+    if (hearer != nullptr) hearer->silence();
+    view.run = run;
+    if (fades_in) view.run->fade_in = fade_time(view.settings, sound.fade_in_rate);
+    if (hearer != nullptr) view.run->is_due = hearer->note_start();
+  });
+}
+
+void stop(const NativeCall& call, SoundHandle handle, bool fades_out) {
+  for_each_view(call, handle, [&](const ScriptSound& sound, SoundView& view, Hearer* hearer) {
+    if (hearer != nullptr)
+      hearer->silence(fades_out ? fade_time(view.settings, sound.fade_out_rate) : Time{0});
+    view.run.reset();
+  });
+}
+
+void seek(const NativeCall& call, SoundHandle handle, Time position) {
+  for_each_view(call, handle, [&](const ScriptSound& sound, SoundView& view, Hearer* hearer) {
+    if (!view.run || has_ended(call.game, sound, view)) return;
+    view.run->since = call.game.state.clock;
+    view.run->position = std::max(position, Time{0});
+    view.run->is_new = true;
+    if (hearer != nullptr) hearer->restart();
+  });
+}
+
+void kill_when_done(const NativeCall& call, SoundHandle handle) {
+  if (ScriptSound* sound = find(call.game, handle)) sound->dies_when_done = true;
+}
+
+void stack(const NativeCall& call, SoundHandle handle, bool add, float width, float height) {
+  change(call, handle, Change::restarts, [&](SoundSettings& settings) {
+    const Area area{settings.at, width, height};
+    std::erase(settings.areas, area);
+    if (add && settings.areas.size() < most_areas) settings.areas.push_back(area);
+  });
+  const ScriptSound* const sound = find(call.game, handle);
+  if (sound == nullptr) return;
+  if (view_for(*sound, call.scope).settings.areas.empty()) {
+    stop(call, handle, true);
+  } else {
+    start(call, handle);
+  }
+}
+
+Time duration(Game& game, const ScriptSound& sound) {
+  return sound.recorded_ms ? *sound.recorded_ms * 1ms : true_length(game, sound);
+}
+
+bool is_playing(const NativeCall& call, SoundHandle handle) {
+  const ScriptSound* const sound = find(call.game, handle);
+  return sound != nullptr && !has_ended(call.game, *sound, view_for(*sound, call.scope));
+}
+
+Time time_left(const NativeCall& call, SoundHandle handle) {
+  if (!is_playing(call, handle)) return Time{0};
+  const ScriptSound& sound = *find(call.game, handle);
+  const SoundView& view = view_for(sound, call.scope);
+  const Time length = true_length(call.game, sound);
+  if (!view.run || length <= Time{0}) return Time{0};
+  const float pitch = pitch_of(view.settings.parameters, 0);
+  return std::chrono::round<Time>(
+      Seconds{length - position_of(*view.run, pitch, call.game.state.clock) % length} / pitch);
+}
+
+void add_player(Game& game, PlayerId player) {
+  for (auto& [handle, sound] : game.state.sounds) sound.views.try_emplace(player, sound.common);
+}
+
+void let_time_pass(Game& game, Time passed) {
+  game.state.clock += passed;
+  const auto begin = [&](SoundView& view) {
+    if (view.run && std::exchange(view.run->is_new, false)) view.run->since = game.state.clock;
+  };
+  for (auto& [handle, sound] : game.state.sounds) {
+    begin(sound.common);
+    for (auto& [player, view] : sound.views) begin(view);
+  }
+}
+
+void update(Game& game) {
+  std::map<SoundHandle, ScriptSound>& sounds = game.state.sounds;
+  for (auto next = sounds.begin(); next != sounds.end();) {
+    ScriptSound& sound = next->second;
+    if (has_ended(game, sound, sound.common)) sound.common.run.reset();
+    bool is_running = sound.common.run.has_value();
+    for (auto& [player, view] : sound.views) {
+      if (has_ended(game, sound, view)) {
+        view.run.reset();
+      } else {
+        Hearer{game, sound, player, view}.follow();
+        is_running = true;
+      }
+    }
+    next = sound.dies_when_done && !is_running ? sounds.erase(next) : std::next(next);
+  }
+}
+
+}  // namespace earshot::warcraft3::handles

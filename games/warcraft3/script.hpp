@@ -1,0 +1,38 @@
+#pragma once
+
+// Finds a map script's calls without running it. JASS and Lua are alike enough for that.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace earshot::warcraft3 {
+
+struct ScriptCall {
+  std::string_view name;  ///< Of one of `natives`.
+  int line = 0;
+  bool in_main = false;
+  std::string_view target;  ///< The variable that takes its result, if one does.
+
+  struct Argument {
+    std::string_view word;            ///< If it is one name or number.
+    std::optional<std::string> text;  ///< If it is a string, or a variable that is only ever that.
+  };
+  std::vector<Argument> arguments;
+};
+
+struct ScriptString {
+  std::string text;
+  int line = 0;
+};
+
+struct ScriptScan {
+  std::vector<ScriptCall> calls;
+  std::vector<ScriptString> strings;
+};
+
+/// The result points into the script.
+[[nodiscard]] ScriptScan scan_script(std::string_view script, bool is_lua);
+
+}  // namespace earshot::warcraft3

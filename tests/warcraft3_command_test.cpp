@@ -1,0 +1,198 @@
+#include <nlohmann/json.hpp>
+
+#include "support/command.hpp"
+#include "support/songs.hpp"
+#include "support/warcraft3.hpp"
+
+namespace earshot::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+Blob tone(double hertz, double seconds = 1) { return float_wav(sine(hertz, seconds, 48'000, 0.2)); }
+
+/// Its one instrument loops 1 kHz on key 60.
+Blob dls_bank() {
+  const auto list = [](const char* kind, const Blob& body) { return chunk("LIST", kind + body); };
+  Blob samples;
+  for (const float sample : sine(1000, 0.1))
+    samples += little(static_cast<std::uint16_t>(std::lround(sample * 32'767)), 2);
+  const Blob tuning = chunk("wsmp", little(20) + little(60) + little(0, 8) + little(1) +
+                                        little(16) + little(0) + little(48) + little(4704));
+  const Blob region = list("rgn ", chunk("rgnh", hex("0000 7f00 0000 7f00 0000 0000")) + tuning +
+                                       chunk("wlnk", little(0) + little(1) + little(0)));
+  return chunk("RIFF", "DLS " + chunk("colh", little(1)) +
+                           list("lins", list("ins ", chunk("insh", little(1) + little(0, 8)) +
+                                                         list("lrgn", region))) +
+                           chunk("ptbl", little(8) + little(1) + little(0)) +
+                           list("wvpl", list("wave", format_chunk(1, 1, 48'000, 16) + tuning +
+                                                         chunk("data", samples))));
+}
+
+class War3Command : public CommandTest {
+ protected:
+  War3Command() {
+    folder.write(
+        "game/UI/war3skins.txt",
+        "[Human]\nMusic_V1=Sound\\h.mp3\n[Orc]\nMusic_V1=Sound\\o.mp3\nMusic_V0=Sound\\h.mp3");
+    folder.write("game/Sound/h.ogg", tone(300));
+    folder.write("game/Sound/o.mp3", tone(400));
+    folder.write("game/Units/yes.wav", tone(500));
+    write_archive(folder / "map.w3x",
+                  {{"scripts\\war3map.j",
+                    "globals\rstring m=null\rendglobals\r// CreateSound(\"comment.wav\")\r"
+                    "function a takes string p returns nothing\rset "
+                    "s=CreateSound(\"war3mapImported\\\\Horn.wav\",false,false,false,10,10,\"\")\r"
+                    "call SetSoundDuration(s,700)\rset m=\"Doom\"\rcall PlayMusicBJ(m)\rcall "
+                    "PlaySound(p)\rcall PlaySound(\"a\"+p)\r"
+                    "call a(\"later.mp3\")\rcall PlaySound(\"gone\x1b.wav\")\rcall "
+                    "PlaySound(\"lost.wav\")\rendfunction\r"
+                    "function main takes nothing returns nothing\rcall "
+                    "SetMapMusic(\"Music\",true,0)\rendfunction"},
+                   {"war3mapImported\\horn.ogg", tone(600, 0.5)},
+                   {"later.mp3", tone(700)},
+                   {"spare.wav", tone(800)},
+                   {"Units\\yes.wav", tone(900)}});
+  }
+
+  [[nodiscard]] json inspect(const std::string& arguments) const {
+    const Run run = earshot("inspect --json " + arguments);
+    EXPECT_EQ(run.status, 0) << run.err;
+    return json::parse(run.out);
+  }
+  static std::vector<std::string> problems_in(const json& report, std::string_view only = {}) {
+    std::vector<std::string> found;
+    for (const json& each : report["problems"]) {
+      if (only.empty() || each["kind"] == only)
+        found.push_back(fmt::format("{}: {}", each["kind"].get<std::string>(),
+                                    each["name"].get<std::string>()));
+    }
+    return found;
+  }
+  static json sound_in(const json& report, std::string_view name) {
+    for (const json& each : report["sounds"]) {
+      if (each["name"] == name) return each;
+    }
+    return {};
+  }
+  [[nodiscard]] double level(double hertz, double at) const {
+    return fit_tone(heard(0, at, at + 0.1), hertz).level;
+  }
+};
+
+TEST_F(War3Command, InspectResolvesWhatTheScriptNamesAndListsItsProblems) {
+  const json report = inspect("map.w3x");
+  EXPECT_EQ(sound_in(report, "war3mapImported\\Horn.wav"),
+            json::parse(R"({"kind": "sound", "name": "war3mapImported\\Horn.wav",
+      "line": 6, "recorded_ms": 700, "files": [{"name": "war3mapImported\\Horn.wav", "status": "in the map",
+      "file": "war3mapImported\\Horn.ogg", "duration_ms": 500}]})"));
+  EXPECT_EQ(sound_in(report, "Doom")["files"][0]["status"], "not checked");
+  EXPECT_EQ(
+      report["computed"],
+      json::parse(R"([{"native": "PlaySound", "line": 10}, {"native": "PlaySound", "line": 11}])"));
+  EXPECT_THAT(problems_in(report),
+              testing::ElementsAre("missing: lost.wav", "unplayable: gone\x1b.wav",
+                                   "unused import: spare.wav", "replaces stock: Units\\yes.wav",
+                                   "wrong duration: war3mapImported\\Horn.wav"));
+  const json checked = inspect("map.w3x --mount game");
+  EXPECT_EQ(checked["playlists"]["Human"][0]["file"], "Sound\\h.ogg");
+  EXPECT_EQ(sound_in(checked, "Doom")["files"][0]["status"], "missing");
+  EXPECT_THAT(earshot("inspect map.w3x").out,
+              testing::AllOf(HasSubstr("lasts 500 ms, and the script records 700"),
+                             HasSubstr("Orc: not checked"), testing::Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(earshot("inspect game/Sound/o.mp3").err, HasSubstr("not a Warcraft III archive"));
+}
+
+TEST_F(War3Command, AMapPlaysItsStartUpMusicForARace) {
+  for (const auto& [options, hertz] :
+       {std::pair{"", 300}, {"--race orc", 400}, {"--race Orc --roc", 300}}) {
+    const Run run = earshot(fmt::format("render map.w3x --mount game -o out.wav {}", options));
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_EQ(heard(0).size(), 48'000);
+    EXPECT_NEAR(level(hertz, 0.5), 0.2, 0.01) << options;
+  }
+  EXPECT_THAT(earshot("render map.w3x -o out.wav").err, HasSubstr("--mount the game's folder"));
+  EXPECT_EQ(earshot("render map.w3x --race Murloc -o out.wav").status, 2);
+}
+
+TEST_F(War3Command, ScenesHaveTheNativesAndAMapWinsWhereverItIsMounted) {
+  const Run run = render(R"(SetMapMusic("Music", true, 0)
+      local ann, bob = join("ann", {race = "Orc"}), join("bob")
+      local yes = CreateSound("Units\\yes.flac", false, false, false, 10, 10, "")
+      war3.locally(bob, function() SetSoundVolume(yes, 0) end)
+      PlaySoundBJ(yes) local state = save() WaitForSoundBJ(yes, 0.25)
+      print(now(), GetSoundIsPlaying(yes), GetSoundFileDurationBJ("later.mp3"))
+      VolumeGroupSetVolumeBJ(SOUND_VOLUMEGROUP_MUSIC, 0) wait(1) restore(state) wait(0.5)
+      print(GetSoundIsPlaying(yes)))",
+                         "--mount game --mount map.w3x");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.out, "0.75\ttrue\t1.0\ntrue\n");
+  for (const double at : {0.5, 2.0}) {
+    for (const int hertz : {400, 900}) EXPECT_NEAR(level(hertz, at), 0.2, 0.01) << at;
+  }
+  EXPECT_LT(peak(heard(0, 1.2, 1.7)), 1e-4);
+  EXPECT_THAT(render("StartSound(7) wait(1)").err,
+              HasSubstr("scene.lua:1: argument 1 of StartSound must be a sound"));
+  EXPECT_THAT(render(R"(join("ann", {race = "Elf"}) wait(1))").err, HasSubstr("NightElf"));
+}
+
+TEST_F(War3Command, MidiAmbienceLoopsOnItsOwnBankAndFollowsTheTimeOfDay) {
+  folder.write("game/UI/SoundInfo/MIDISounds.slk",
+               slk({{"SoundLabel", "Directory", "MIDIFileName", "DLSFileName"},
+                    {"Day", "Sound\\", "day.mid", "day.dls"},
+                    {"Night", "Sound\\", "night.mid", "none.dls"}}));
+  folder.write("game/Sound/day.mid", written(song_of({note(0, 3, 60)}), SongFormat::midi));
+  folder.write("game/Sound/day.dls", dls_bank());
+  folder.write("game/Sound/night.mid", written(song_of({note(0, 12, 69)}, 73), SongFormat::midi));
+  const Run run = render(
+      R"(SetAmbientDaySound("Day") SetAmbientNightSound("Night") wait(8) war3.time_of_day(22) wait(8))",
+      "--mount game");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.err, "");
+  EXPECT_GT(level(1000, 7.5), 0.01);
+  EXPECT_LT(level(440, 7.5), 1e-3);
+  EXPECT_GT(level(440, 15.5), 0.003);
+  EXPECT_LT(level(1000, 15.5), 1e-3);
+}
+
+TEST_F(War3Command, EveryRealMapOpensAndJurassicParkPlaysFromItsArchive) {
+  const auto vectors = vectors_folder();
+  if (!vectors) GTEST_SKIP() << "EARSHOT_VECTORS is not set";
+  const auto map = [&](const std::string& name) {
+    return "'" + (*vectors / "warcraft3/maps" / name).string() + "'";
+  };
+  int maps = 0;
+  for (const auto& entry : std::filesystem::directory_iterator{*vectors / "warcraft3/maps"}) {
+    const json report = inspect(map(entry.path().filename()) + " --mount '" +
+                                (*vectors / "warcraft3/data").string() + "'");
+    EXPECT_EQ(report["playlists"]["Human"].size(), 4) << entry.path();
+    EXPECT_THAT(problems_in(report, "damaged"), testing::IsEmpty());
+    ++maps;
+  }
+  EXPECT_EQ(maps, 8);
+  EXPECT_EQ(sound_in(inspect(map("WarChasers.w3m")), "Sound\\Music\\mp3Music\\Undead2.mp3")["kind"],
+            "music");
+
+  const std::string park = map("JurassicParkSurvivalEE_v6.4.w3x");
+  const json report = inspect(park);
+  EXPECT_EQ(report["imports"].size(), 18);
+  EXPECT_THAT(problems_in(report, "missing"), testing::Contains("missing: cool.mp3"));
+  EXPECT_THAT(problems_in(report, "replaces stock"), testing::SizeIs(2));
+  EXPECT_EQ(sound_in(report, "war3mapImported\\jpark.mp3")["files"][0]["duration_ms"], 28'682);
+
+  const Run run = render(
+      R"(PlaySound("war3mapImported\\trex.mp3") wait(5) PlayMusic("war3mapImported\\jpark.mp3") wait(5)
+      for _, name in ipairs({"animals125.mp3", "stay5.mp3", "welcometo1.mp3", "123.wav", "cashreg.wav"}) do
+        print(GetSoundFileDuration("war3mapImported\\" .. name))
+      end)",
+      "--mount " + park);
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.out, "612\n1567\n7314\n4270\n671\n");
+  EXPECT_GT(rms(heard(0, 0, 4.2)), 0.02);
+  EXPECT_EQ(peak(heard(0, 4.4, 4.9)), 0);
+  EXPECT_GT(rms(heard(0, 5, 10)), 0.01);
+}
+
+}  // namespace
+}  // namespace earshot::test
