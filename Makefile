@@ -5,26 +5,30 @@ BUILD := cmake --build --preset release
 DEMO := examples/demo/scene.lua
 SOURCES = $(shell find adapters apps bench examples games include src tests -name '*.[ch]pp')
 
-.PHONY: all demo test test-ffmpeg bench lint format clean
+.PHONY: all demo web test test-ffmpeg bench lint format clean
 
 all:
 	@tools/install-packages build
 	$(CONFIGURE)
-	$(BUILD) --target earshot
+	$(BUILD) --target earshot earshot-studio
 
 # Exit code 3 means that there is no sound device.
 demo: all
 	@build/earshot play $(DEMO); status=$$?; [ $$status -eq 3 ] || exit $$status; \
 	build/earshot render $(DEMO) -o build/demo.wav && echo "The demo is in $(CURDIR)/build/demo.wav"
 
+web:
+	@tools/install-packages web
+	apps/web/build build/converter.html
+
 test:
-	@tools/install-packages build test
+	@tools/install-packages build test web
 	$(CONFIGURE) -DEARSHOT_TESTS=ON
 	$(BUILD)
 	ctest --preset release --parallel $$(nproc)
 
 test-ffmpeg:
-	@tools/install-packages build test ffmpeg
+	@tools/install-packages build test web ffmpeg
 	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON
 	$(BUILD)
 	ctest --preset release --tests-regex Ffmpeg --no-tests=error
@@ -36,12 +40,14 @@ bench:
 	build/earshot_bench $(ONLY)
 
 lint:
-	@tools/install-packages build test ffmpeg bench lint
+	@tools/install-packages build test web ffmpeg bench lint
 	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON -DEARSHOT_BENCH=ON
 	$(BUILD)
 	@echo clang-format; clang-format-19 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $$(nproc) -n 1 tools/tidy
-	shellcheck .ci/run tools/*
+	shellcheck .ci/run tools/* apps/web/build
+	NODE_PATH=/usr/share/nodejs eslint apps/web tests/web
+	NODE_PATH=/usr/share/nodejs tsc --project apps/web
 	luacheck --quiet examples
 
 format:

@@ -15,6 +15,10 @@ namespace war3 = earshot::warcraft3;
 war3::Value argument(lua_State* lua, int index, war3::Type type) {
   if (lua_isnoneornil(lua, index)) return {};
   const auto number = static_cast<std::int32_t>(lua_tointeger(lua, index));
+  const auto field = [&](int place) {
+    lua_geti(lua, index, place);
+    return static_cast<float>(lua_tonumber(lua, -1));
+  };
   using enum war3::Type;
   switch (type) {
     case boolean:
@@ -33,6 +37,10 @@ war3::Value argument(lua_State* lua, int index, war3::Type type) {
       return static_cast<war3::VolumeGroup>(number);
     case soundtype:
       return static_cast<war3::SoundType>(number);
+    case location:
+      return war3::Location{field(1), field(2)};
+    case rect:
+      return war3::Rect{field(1), field(2), field(3), field(4)};
     default:
       return number;
   }
@@ -62,6 +70,7 @@ int call_native(lua_State* lua) {
   std::vector<war3::Value> arguments;
   for (int index = 0; const war3::Type type : native.takes)
     arguments.push_back(argument(lua, ++index, type));
+  // A real host also passes the local player, and suspends the script if `native.sleeps`.
   push(lua, audio.call(native, arguments));
   return 1;
 }

@@ -1,5 +1,6 @@
 # What servers and clients share. It needs no audio library.
 add_library(earshot_common
+  core/printable.cpp
   core/result.cpp
   files/asset_name.cpp
   files/file.cpp
@@ -26,6 +27,7 @@ set(song_sources
   song/base64.cpp
   song/chunk.cpp
   song/chunker.cpp
+  song/esong.cpp
   song/general_midi.cpp
   song/midi_channel.cpp
   song/midi_events.cpp

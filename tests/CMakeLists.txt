@@ -18,7 +18,7 @@ function(add_tests target pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE earshot_test_support ${ARGN})
-  add_dependencies(${target} earshot)
+  add_dependencies(${target} earshot earshot-studio earshot_web_page)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()

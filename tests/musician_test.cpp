@@ -66,6 +66,36 @@ TEST(Musician, BendsBecomeSemitoneSlicesOnlyOnExport) {
   EXPECT_THAT(write_song(song, SongFormat::mus)->losses, Contains(HasSubstr("bends")));
 }
 
+TEST(Esong, HoldsAllOfASongAndNamesTheByteWhereItIsCut) {
+  Song song = song_in(read_blob(openmsx / "tttheme2.mid"));
+  song.crop = {Seconds{1.234}, Seconds{20}};
+  song.tracks[1].settings = {
+      .muted = true, .solo = true, .accent = true, .instrument = 46, .transpose = -3};
+  const Blob saved = written(song, SongFormat::esong);
+  const Song opened = song_in(saved);
+  ASSERT_EQ(opened.tracks.size(), song.tracks.size());
+  for (std::size_t index = 0; index < song.tracks.size(); ++index) {
+    const auto all_of = [index](const Song& each) {
+      const Track& track = each.tracks[index];
+      return std::tie(each.title, each.length, each.crop, track.name, track.notes, *track.controls,
+                      track.settings);
+    };
+    EXPECT_TRUE(all_of(opened) == all_of(song));
+  }
+  for (const SongFormat format : {SongFormat::midi, SongFormat::mus})
+    EXPECT_TRUE(written(opened, format) == written(song, format));
+  EXPECT_THAT(refusal_of(saved.substr(0, 5000)), HasSubstr("at byte 499"));
+  EXPECT_THAT(refusal_of("ESNG" + little(2) + saved.substr(8)), HasSubstr("a newer Earshot"));
+}
+
+TEST(Esong, VersionOneStillOpens) {
+  const Song song = song_in(read_blob(EARSHOT_SOURCE_DIR "/tests/fixtures/version-1.esong"));
+  EXPECT_EQ(song.title, "Jig");
+  EXPECT_EQ(song.note_count(), 236);
+  EXPECT_EQ(song.crop, (Crop{Seconds{1}, Seconds{9}}));
+  EXPECT_EQ(song.tracks.at(1).settings, (TrackSettings{.muted = true, .transpose = 2}));
+}
+
 TEST(Musician, SaysWhatItCannotHold) {
   Controls controls;
   controls.pan.set(Seconds{1}, 1);

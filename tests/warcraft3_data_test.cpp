@@ -217,6 +217,9 @@ TEST(War3Archives, AdpcmPlaysAndDamageIsNamedWithItsPlace) {
   folder.write("cut.w3x", whole.substr(0, 2000));
   EXPECT_THAT(war3::open_archive(folder / "cut.w3x").error().message,
               HasSubstr("cut.w3x: its 2000 bytes"));
+  folder.write("sector.w3x", Blob{whole}.replace(526, 1, 1, 23));
+  EXPECT_THAT(war3::open_archive(folder / "sector.w3x").error().message,
+              HasSubstr("size of sector"));
   folder.write("bad.w3x", whole.replace(620, 200, 200, 'x'));
   EXPECT_THAT(
       read_from(war3::mount_game({.map = folder / "bad.w3x"}).value(), "adpcm.wav").error().message,

@@ -188,6 +188,20 @@ TEST_F(War3Music, ThePlayersSwitchAndAMovieHoldTheMusicAndTheirVolumeMultipliesT
   EXPECT_NEAR(Seconds{position_in('L', ann, 5500ms)}.count(), 2.5, 0.06);
 }
 
+TEST_F(War3Music, ALatecomerGetsAListWhereItHasGotToAndNoThemeThatIsOver) {
+  jass("SetMapMusic", "a", true, 0);
+  jass("PlayThematicMusic", "t");
+  jass("PlayMusic", "L");
+  jass.wait(5050ms);
+  const Player& ann = jass.join();
+  jass.wait(1s);
+  EXPECT_TRUE(hears(ann, 5550ms, 'L', 5500ms));
+  jass.wait(7950ms);
+  const Player& bob = jass.join();
+  jass.wait(1500ms);
+  EXPECT_EQ(track_at(bob, 15s), 'a');
+}
+
 TEST_F(War3Music, ALocalCallChangesOnePlayersMusicAndALatecomerGetsEveryonesOnly) {
   const Player& ann = jass.join();
   const Player& bob = jass.join();

@@ -27,7 +27,7 @@ class War3Sounds : public testing::Test {
         {"ManReady", "7.wav", "4", reply},
         {"ManDeath", "8.wav", "11", "WANT3D"},
         {"SliceMetal", "9.wav", "5", "WANT3D", "0", "600", "2100"},
-        {"Clank", "10.wav", "9", "WANT3D"},
+        {"Clank", "10.wav", "9", "WANT3D,NODUPLICATES,SCALEPRIORITY"},
         {"DoneOrc", "11.wav", "8"},
         {"NoGoldOrc", "12.wav", "8", "NODUPLICATES"},
         {"InterfaceError", "13.wav", "6"},
@@ -201,6 +201,56 @@ TEST_F(War3Sounds, ALoopFollowsItsUnitStopsOutOfRangeAndStartsAgainInRange) {
   put(ann, {9000, 0, 0});
   put(bob, {});
   EXPECT_EQ((jass.wait(500ms), heard()), "|10");
+}
+
+TEST_F(War3Sounds, ALoopsLevelFollowsTheCameraPastItsMaximumDistance) {
+  const war3::Value s = create(10, true, true);
+  jass("SetSoundDistances", s, 100, 500);
+  jass("SetSoundDistanceCutoff", s, 0);
+  jass("PlaySoundAtPointBJ", s, 100, war3::Location{0, 4000}, 0);
+  for (const auto& [y, expected] : {std::pair{0.0F, 0.2}, {3500, 0.2}, {3950, 1}, {0, 0.2}}) {
+    put(ann, {0, y, 0});
+    jass.wait(500ms);
+    EXPECT_NEAR(gain(ann, 10), expected * centred, 0.01) << y;
+  }
+}
+
+TEST_F(War3Sounds, AFadingVoiceStaysUnderControl) {
+  const war3::Value s = jass("CreateSound", "s/10.wav", true, false, false, 10, 10, "");
+  for (int count = 0; count < 4; ++count, jass.wait(500ms)) {
+    jass("StartSound", s);
+    jass.wait(500ms);
+    jass("StopSoundBJ", s, true);
+  }
+  EXPECT_NEAR(gain(ann, 10), 0.97, 0.03);
+  jass("StopSoundBJ", s, false);
+  EXPECT_EQ(heard(), "|");
+}
+
+TEST_F(War3Sounds, NeitherAFarStartNorItsUnitsRemovalSilencesASound) {
+  jass("PlaySoundAtPointBJ", create(10, false, true), 100, war3::Location{9000, 0}, 0);
+  const war3::Value s = create(10, false, true);
+  jass("PlaySoundOnUnitBJ", s, 100, man);
+  game.server->remove_entity(man);
+  jass.local = bob->id;
+  jass("StopSound", s, true, false);
+  jass.local.reset();
+  jass.wait(100ms);
+  jass("SetSoundPlayPosition", s, 200);
+  EXPECT_EQ(std::get<int>(jass("GetSoundDuration", s)), 1000);
+  EXPECT_EQ(heard(), "10|");
+}
+
+TEST_F(War3Sounds, ANearLoopTakesThePlaceOfAFarOne) {
+  for (const float x : {2400.0F, -300.0F}) {
+    const EntityId unit{static_cast<std::uint64_t>(x + 1000)};
+    game.server->place_entity(unit, {x, 0, 0});
+    jass.audio().set_unit(unit, {.movement_loop = "Clank"}, {});
+    jass.audio().set_loop(unit, war3::UnitLoop::movement, true);
+    jass.wait(600ms);
+  }
+  EXPECT_NEAR(gain(ann, 10), 1, 0.01);
+  EXPECT_LT(gain(ann, 10, true), 0.01);
 }
 
 TEST_F(War3Sounds, ConesVelocitiesAndStackedAreasAreHeard) {

@@ -52,6 +52,10 @@ class EnetClient::Impl {
     enet_host_flush(host_.get());  // The server times the link by these.
   }
 
+  void send_message(std::string_view message) {
+    if (!ended_) enet::send(peer_, Control::message, message);
+  }
+
  private:
   void handle(const ENetEvent& event) {
     constexpr std::size_t most_before_acceptance = 16'384;
@@ -101,5 +105,7 @@ EnetClient::~EnetClient() = default;
 Result<void> EnetClient::poll(Time timeout) { return impl_->poll(timeout); }
 
 void EnetClient::send(Delivery delivery, Packet packet) { impl_->send(delivery, packet); }
+
+void EnetClient::send_message(std::string_view message) { impl_->send_message(message); }
 
 }  // namespace earshot

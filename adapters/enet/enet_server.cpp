@@ -42,6 +42,8 @@ class EnetServer::Impl {
     } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
       strangers.erase(peer);
       if (known != ids.end()) options.on_leave(forget(peer));
+    } else if (known != ids.end() && enet::is_control(event, Control::message)) {
+      if (options.on_message) options.on_message(known->second, enet::control_text(event));
     } else if (known != ids.end()) {
       options.on_packet(known->second, enet::bytes_of(event));
     } else if (enet::is_control(event, Control::join) && strangers.contains(peer) &&

@@ -140,6 +140,16 @@ Result<SdlDevice> SdlDevice::open(Render render, DeviceOptions options) {
   return impl->start().map([&] { return SdlDevice{std::move(impl)}; });
 }
 
+std::vector<std::string> SdlDevice::names() {
+  std::vector<std::string> found;
+  if (start_audio_subsystem() != 0) return found;
+  for (int index = 0, count = SDL_GetNumAudioDevices(0); index < count; ++index) {
+    if (const char* name = SDL_GetAudioDeviceName(index, 0)) found.emplace_back(name);
+  }
+  SDL_QuitSubSystem(SDL_INIT_AUDIO);
+  return found;
+}
+
 SdlDevice::SdlDevice(std::unique_ptr<Impl> impl) : impl_{std::move(impl)} {}
 SdlDevice::SdlDevice(SdlDevice&& other) noexcept = default;
 SdlDevice& SdlDevice::operator=(SdlDevice&& other) noexcept = default;

@@ -48,6 +48,7 @@ enum class Outcome : std::uint8_t { complete, sounds_missing, interrupted };
 [[nodiscard]] Result<Outcome> join(const Options& options);
 [[nodiscard]] Result<Outcome> info(const Options& options);
 [[nodiscard]] Result<Outcome> inspect(const Options& options);
+[[nodiscard]] Result<Outcome> studio(const Options& options);
 [[nodiscard]] Result<Outcome> convert(const Options& options);
 [[nodiscard]] Result<Outcome> slice(const Options& options);
 

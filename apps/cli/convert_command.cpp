@@ -9,9 +9,10 @@ namespace earshot::cli {
 Result<Outcome> convert(const Options& options) {
   const auto format = song_format_named(options.output);
   if (!format) {
-    return fail(Errc::bad_argument,
-                fmt::format("cannot write {}: its name must end in .mid, .mus, .muz or .txt",
-                            options.output.string()));
+    return fail(
+        Errc::bad_argument,
+        fmt::format("cannot write {}: its name must end in .mid, .mus, .muz, .txt or .esong",
+                    options.output.string()));
   }
   if (auto free = check_not_input(options.output, options.input); !free) return fail(free.error());
   std::vector<std::string> unread;

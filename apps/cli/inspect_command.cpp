@@ -87,11 +87,13 @@ void print_music(const Report& report) {
 
 void print_sound(const Report::Sound& sound, bool has_game_data) {
   const std::string heading =
-      fmt::format("  {:>6}  {:<8}  {}", sound.line > 0 ? std::to_string(sound.line) : "list",
+      fmt::format("  {:>6}  {:<8}  {}", sound.line > 0 ? std::to_string(sound.line) : "-",
                   word_for(sound.kind), sound.name);
   if (sound.files.size() == 1 && sound.files[0].name == sound.name)
     return say(heading + ": " + outcome_of(sound.files[0]));
-  say(heading + (!sound.files.empty() ? "" : has_game_data ? ": nothing" : ": not checked"));
+  say(heading + (!sound.files.empty() ? ""
+                 : has_game_data      ? ": no mounted table has it"
+                                      : ": not checked"));
   for (const Report::File& file : sound.files)
     say(fmt::format("{:22}{}: {}", "", file.name, outcome_of(file)));
 }
@@ -102,7 +104,8 @@ void print_report(const Report& report) {
     say("No game data is mounted, so stock paths and labels are not checked; use --mount.");
   fmt::print("\n");
   print_music(report);
-  fmt::print("\nSounds, by the script's line: {}\n", report.sounds.size());
+  fmt::print("\nSounds, by the script's line, or - for the sound list and the skin: {}\n",
+             report.sounds.size());
   for (const Report::Sound& sound : report.sounds) print_sound(sound, report.has_game_data);
   if (!report.computed.empty())
     fmt::print("\nComputed at run time, so the map may play more than is listed:\n");

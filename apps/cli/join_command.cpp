@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <thread>
 
+#include "address.hpp"
 #include "audio_writer.hpp"
 #include "device.hpp"
 #include "earshot/enet.hpp"
@@ -21,19 +21,6 @@ using namespace std::chrono_literals;
 
 Time machine_time() {
   return std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch());
-}
-
-Result<EnetClientOptions> parse_address(const std::string& address) {
-  EnetClientOptions options;
-  const std::size_t colon = address.rfind(':');
-  if (colon != std::string::npos && colon > 0) {
-    options.host = address.substr(0, colon);
-    const char* const end = address.data() + address.size();
-    const auto [next, error] = std::from_chars(address.data() + colon + 1, end, options.port);
-    if (error == std::errc{} && next == end && options.port > 0) return options;
-  }
-  return fail(Errc::bad_argument,
-              fmt::format("{} is not HOST:PORT, such as 127.0.0.1:7777", address));
 }
 
 /// One player of a scene that another process serves.
@@ -130,6 +117,8 @@ class SceneClient {
   void follow(const Order& order) {
     if (seat_) seat_->add_order(order);
   }
+  void follow(const Sight& /*sight*/) {}
+  void follow(const ViewEnd& /*end*/) {}
   void follow(const SceneEnd& end) {
     if (end_) return;
     end_ = end.time;

@@ -217,12 +217,17 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   CLI::App& converting =
       add("convert", convert, "Convert a song between MIDI and Musician's formats");
   converting.add_option("IN", options.input, "A song")->required()->type_name("");
-  converting.add_option("OUT", options.output, ".mid, .mus, .muz, or .txt to paste into Musician")
+  converting
+      .add_option("OUT", options.output, ".mid, .esong, .mus, .muz, or .txt to paste into Musician")
       ->required()
       ->type_name("");
   add_song_options(converting, options);
   add_choice(converting, "--mode", options.mode, {"durations", "live"},
              "How Musician stores notes");
+
+  add("studio", studio, "Open the desktop program")
+      .add_option("FILE", options.input, "A song or a scene")
+      ->type_name("");
 
   add_slice_options(add("slice", slice, "Cut a recording of every note into a bank"), options);
 }

@@ -48,7 +48,8 @@ Result<Input> open_map(const Options& options) {
   const auto refuse = [&](std::string_view why) {
     return fail(Errc::not_found, fmt::format("{}: {}", options.input.string(), why));
   };
-  if (!report->start_up)
+  const std::optional<war3::MapReport::StartUp> start_up = report->start_up;
+  if (!start_up)
     return refuse("its script sets no music at start-up that can be read without running it");
   const war3::Race race = options.race.value_or(war3::Race::human);
   const auto& tracks = report->playlists.at(static_cast<std::size_t>(race));
@@ -59,13 +60,13 @@ Result<Input> open_map(const Options& options) {
     return refuse(fmt::format(
         "none of its start-up music, {}, is in the map or the mounts; --mount the game's "
         "folder, or see `earshot inspect`",
-        tracks.empty() ? fmt::format("\"{}\"", report->start_up->music)
+        tracks.empty() ? fmt::format("\"{}\"", start_up->music)
                        : "such as " + tracks.front().name));
   }
 
   Input input{.roots = options.mounts};
   input.roots.insert(input.roots.begin(), options.input);
-  input.make_script = [call = *report->start_up, race, length = options.longest.value_or(length)](
+  input.make_script = [call = *start_up, race, length = options.longest.value_or(length)](
                           Stage& stage) -> Result<std::unique_ptr<Script>> {
     return std::make_unique<StartUpMusic>(stage, call, race, length);
   };

@@ -24,7 +24,8 @@ namespace cli {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, present)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sight, kind, number, name, at, to, facing, range, band, fate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
@@ -44,6 +45,7 @@ void from_json(const nlohmann::json& json, SongOrder& order) {
   }
 }
 void to_json(nlohmann::json& /*json*/, const StopOrder& /*order*/) {}
+void to_json(nlohmann::json& /*json*/, const ViewEnd& /*end*/) {}
 
 std::string write_message(const SceneMessage& message) {
   return std::visit(
@@ -60,10 +62,31 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 4) return StopOrder{};
     if (json.at(0) == 5) return json.at(1).get<NoteOrder>();
     if (json.at(0) == 6) return json.at(1).get<MuteOrder>();
+    if (json.at(0) == 7) return json.at(1).get<Sight>();
+    if (json.at(0) == 8) return ViewEnd{};
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");
   }
+}
+
+std::string write_wish(const Wish& wish) {
+  auto json = nlohmann::json::object();
+  if (wish.place) json["place"] = *wish.place;
+  if (wish.band) json["band"] = *wish.band;
+  return json.dump();
+}
+
+std::optional<Wish> read_wish(std::string_view text) try {
+  constexpr float farthest = 1e6;
+  const auto json = nlohmann::json::parse(text);
+  Wish wish;
+  if (const Vec3 place = json.value("place", Vec3{farthest, 0, 0}); length(place) < farthest)
+    wish.place = place;
+  if (json.contains("band")) wish.band = json["band"].get<BandId>();
+  return wish;
+} catch (const nlohmann::json::exception&) {
+  return std::nullopt;
 }
 
 }  // namespace cli

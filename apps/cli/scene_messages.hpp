@@ -12,14 +12,36 @@ struct Welcome {
   PlaybackRules rules;
   bool is_guest = false;  ///< The scene has no player of that name.
   bool uses_warcraft = false;
+  PlayerId player{};
 };
 struct SceneEnd {
   Time time{0};
 };
-using SceneMessage =
-    std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder>;
+/// One thing on a studio's map. Those of one moment are followed by a `ViewEnd`.
+struct Sight {
+  enum class Kind : std::uint8_t { player, sound, unplaced_sound, wall };
+  Kind kind = Kind::player;
+  std::uint64_t number = 0;  ///< A player's is their id.
+  std::string name{};
+  Vec3 at{}, to{};
+  float facing = 0, range = 0;
+  BandId band{};
+  Fate fate{};  ///< Of a sound, for whoever is looking.
+};
+struct ViewEnd {};
+
+using SceneMessage = std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder,
+                                  MuteOrder, Sight, ViewEnd>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);
+
+/// From a studio. Any wish also asks for the view.
+struct Wish {
+  std::optional<Vec3> place{};
+  std::optional<BandId> band{};
+};
+[[nodiscard]] std::string write_wish(const Wish& wish);
+[[nodiscard]] std::optional<Wish> read_wish(std::string_view text);
 
 }  // namespace earshot::cli

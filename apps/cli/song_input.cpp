@@ -106,12 +106,14 @@ constexpr auto arrangements = std::to_array<Arrangement>({
 
 std::optional<SongFormat> song_format_named(const fs::path& path) {
   using enum SongFormat;
-  constexpr auto names = std::to_array<std::pair<std::string_view, SongFormat>>({{".mid", midi},
-                                                                                 {".midi", midi},
-                                                                                 {".mus", mus},
-                                                                                 {".muz", muz},
-                                                                                 {".txt", base64},
-                                                                                 {".b64", base64}});
+  constexpr auto names =
+      std::to_array<std::pair<std::string_view, SongFormat>>({{".mid", midi},
+                                                              {".midi", midi},
+                                                              {".mus", mus},
+                                                              {".muz", muz},
+                                                              {".txt", base64},
+                                                              {".b64", base64},
+                                                              {".esong", esong}});
   for (const auto& [extension, format] : names) {
     if (has_extension(path, extension)) return format;
   }

@@ -156,8 +156,15 @@ Result<std::shared_ptr<const Archive>> open_archive(const fs::path& path) {
   if (SFileOpenArchive(name.c_str(), 0,
                        MPQ_OPEN_READ_ONLY | MPQ_OPEN_FORCE_MPQ_V1 | MPQ_OPEN_NO_LISTFILE |
                            MPQ_OPEN_NO_ATTRIBUTES,
-                       &archive))
-    return std::make_shared<StormArchive>(archive, path.filename().string());
+                       &archive)) {
+    // StormLib would divide by it.
+    DWORD sector = 0;
+    SFileGetFileInfo(archive, SFileMpqSectorSize, &sector, sizeof(sector), nullptr);
+    if (sector > 0 && sector <= Archive::largest_file)
+      return std::make_shared<StormArchive>(archive, path.filename().string());
+    SFileCloseArchive(archive);
+    return refuse(Errc::unreadable, "byte 14 of its MPQ header gives an impossible size of sector");
+  }
   return refuse(Errc::unreadable,
                 fmt::format("its {} bytes hold no MPQ header with whole tables; it is not a "
                             "Warcraft III archive, or is damaged or cut short",

@@ -26,6 +26,7 @@ constexpr auto flag_names = std::to_array<std::pair<std::string_view, SoundFlag>
     {"NODUPEUSERNAMES", no_duplicate_users},
     {"DUPUSERNAMEPREEMPT", duplicate_user_preempt},
     {"IGNOREUSERNAME", ignore_user},
+    {"SCALEPRIORITY", scale_priority},
 });
 constexpr auto music_keys = std::to_array<std::string_view>(
     {"Music", "VictoryMusic", "DefeatMusic", "GlueMusic", "ChatMusic"});
@@ -156,11 +157,19 @@ struct Data::Tables {
     const std::string folder = "UI/SoundInfo/";
     for (const char* name :
          {"Dialog", "Ambience", "Ability", "Anim", "UI", "UnitCombat", "UnitAck"}) {
-      load_slk(folder + name + "Sounds", sound_columns, [this](Cells cells) {
+      int rows = 0;
+      bool has_files = false;
+      load_slk(folder + name + "Sounds", sound_columns, [&](Cells cells) {
+        ++rows;
+        has_files = has_files || !cell(cells, "FileNames").empty();
         sounds[cells[0]] = sound_row(cells);
         if (const std::string code = first_item(cell(cells, "AnimationEventCode")); !code.empty())
           events[code] = cells[0];
       });
+      if (rows > 0 && !has_files && options.on_problem)
+        options.on_problem(
+            {Errc::bad_table,
+             fmt::format("{}{}Sounds.slk: row 1 names no column FileNames", folder, name)});
     }
     load_slk(folder + "AnimLookups", std::array{"AnimSoundEvent"sv, "SoundLabel"sv},
              [this](Cells cells) { events[cells[0]] = cells[1]; });

@@ -46,6 +46,12 @@ class Rivals {
     return found->priority < priority ? found : nullptr;
   }
 
+  /// Null unless it is much farther than that, so that two never take turns.
+  [[nodiscard]] const Voice* farthest(float distance) const {
+    const Voice* const found = std::ranges::max(rivals_, {}, &Voice::distance);
+    return found->distance > 1.5F * distance + 100 ? found : nullptr;
+  }
+
  private:
   std::vector<const Voice*> rivals_;
 };
@@ -55,6 +61,12 @@ class Rivals {
 float pitch_of(const SoundParameters& parameters, float detune) {
   const float variance = (parameters.flags & random_pitch) != 0 ? parameters.pitch_variance : 0;
   return std::clamp(parameters.pitch + variance * detune, min_pitch, max_pitch);
+}
+
+float overreach(const SoundParameters& parameters, Vec3 offset) {
+  if (parameters.min_distance <= 0) return 1;
+  return std::max(length(offset) / std::max(parameters.max_distance, parameters.min_distance),
+                  1.0F);
 }
 
 float music_gain(const Mix& mix) { return group_gain(mix, music); }
@@ -91,14 +103,18 @@ std::optional<std::vector<SoundId>> Ear::victims_for(const Voice& newcomer,
       has(no_duplicate_users))
     return std::nullopt;
   const Rivals file = rivals([&](const Voice& each) { return same(each.file, newcomer.file); });
-  if (file.count() > 0 && !evict(when(duplicate_preempt, file.weakest(lower))) &&
+  if (file.count() > 0 &&
+      !evict(
+          when(duplicate_preempt, file.weakest(lower)),
+          has(no_duplicates) ? when(scale_priority, file.farthest(newcomer.distance)) : nullptr) &&
       (has(no_duplicates) || has(duplicate_preempt) || file.count() >= most_of_one_file))
     return std::nullopt;
   const Rivals channel =
       rivals([&](const Voice& each) { return each.channel == newcomer.channel; });
   if (channel.count() >= channel_caps[newcomer.channel] &&
       !evict(when(channel_full_preempt, channel.weakest(lower)),
-             when(channel_full_preempt_oldest, channel.oldest(no_higher))))
+             when(channel_full_preempt_oldest, channel.oldest(no_higher))) &&
+      !evict(when(scale_priority, channel.farthest(newcomer.distance))))
     return std::nullopt;
   const Rivals all = rivals([](const Voice& /*each*/) { return true; });
   if (all.count() >= most_voices && !evict(when(list_full_preempt, all.weakest(no_higher)),
@@ -117,7 +133,8 @@ SoundId Ear::start(const Shot& shot) {
               .channel = own.channel & (channel_count - 1),
               .priority = own.priority,
               .user = shot.user,
-              .volume = static_cast<float>(own.volume) / full_volume};
+              .volume = static_cast<float>(own.volume) / full_volume,
+              .distance = is_placed ? length(*offset) : 0};
   const auto victims = victims_for(voice, own.flags);
   if (!victims) return {};
   if ((own.flags & ignore_user) != 0) voice.user.reset();
@@ -135,10 +152,8 @@ SoundId Ear::start(const Shot& shot) {
     if (!shot.on) options.at = shot.at;
     options.cone = shot.cone;
     options.range = endless_range;
-    // Past its maximum distance a sound gets no quieter, which a larger minimum stands in for.
-    const float beyond = length(*offset) / std::max({own.max_distance, own.min_distance, 1.0F});
     options.min_distance =
-        own.min_distance > 0 ? own.min_distance * std::max(beyond, 1.0F) : endless_range;
+        own.min_distance > 0 ? own.min_distance * overreach(own, *offset) : endless_range;
   }
   // The server cannot measure MIDI, nor a file that only the data's mounts have.
   const auto played =
@@ -154,12 +169,14 @@ SoundId Ear::start(const Shot& shot) {
 
 void Ear::stop(SoundId voice, Time fade) {
   server_.stop(voice, fade);
+  if (fade > Time{0}) return;
   std::erase_if(listener_.voices, [voice](const Voice& each) { return each.id == voice; });
 }
 
-void Ear::set_volume(SoundId voice, int volume) {
+void Ear::steer(SoundId voice, int volume, float distance) {
   const auto found = std::ranges::find(listener_.voices, voice, &Voice::id);
   if (found == listener_.voices.end()) return;
+  found->distance = distance;
   found->volume = static_cast<float>(volume) / full_volume;
   server_.set_volume(voice, gain_of(*found));
 }

@@ -5,6 +5,8 @@
 namespace earshot::warcraft3 {
 
 [[nodiscard]] float pitch_of(const SoundParameters& parameters, float detune);
+/// How many times its maximum distance away a sound is, or 1. Past that it gets no quieter.
+[[nodiscard]] float overreach(const SoundParameters& parameters, Vec3 offset);
 [[nodiscard]] float music_gain(const Mix& mix);
 
 /// A request for a voice.
@@ -30,8 +32,9 @@ class Ear {
   [[nodiscard]] std::optional<Vec3> offset_to(std::optional<EntityId> on, Vec3 at) const;
   /// It names nothing if the sound is refused.
   SoundId start(const Shot& shot);
+  /// It keeps its place, and its group, while it fades.
   void stop(SoundId voice, Time fade = Time{0});
-  void set_volume(SoundId voice, int volume);
+  void steer(SoundId voice, int volume, float distance);
   /// Call it when the player's mix has changed.
   void remix();
   void forget_ended();

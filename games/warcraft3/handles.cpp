@@ -57,10 +57,13 @@ class Hearer {
         listener_{game.state.listeners[player]},
         ear_{game, player, listener_},
         settings_{view.settings},
-        run_{view.run} {}
+        run_{view.run},
+        fading_{view.fading} {}
 
   void silence(Time fade = Time{0}) {
-    if (run_) ear_.stop(std::exchange(run_->voice, {}), fade);
+    const SoundId voice = run_ ? std::exchange(run_->voice, {}) : SoundId{};
+    if (fade == Time{0} || voice != SoundId{}) ear_.stop(std::exchange(fading_, voice));
+    ear_.stop(voice, fade);
   }
   /// A sound that is being heard goes on with a new voice.
   void restart() {
@@ -68,30 +71,29 @@ class Hearer {
     silence();
     run_->is_due = true;
   }
-  /// False if the player has only just been played this file.
-  [[nodiscard]] bool note_start() {
-    const std::string* const name = file_name();
-    if (name == nullptr) return true;
-    const auto [last, is_first] =
-        listener_.script_starts.try_emplace(folded(*name), game_.state.clock);
-    if (!is_first && game_.state.clock < last->second + shortest_restart) return false;
-    last->second = game_.state.clock;
-    return true;
-  }
 
   /// Starts, steers or cuts off its voice.
   void follow() {
     if (!run_ || !game_.server.place_of(player_)) return;
     const SoundParameters& own = settings_.parameters;
+    // A sound that is played once stays where its unit last was.
+    if (const auto there = settings_.unit ? game_.server.place_of(*settings_.unit) : std::nullopt)
+      settings_.at = *there;
     const Vec3 at = place();
-    const std::optional<Vec3> offset = ear_.offset_to(settings_.unit, at);
+    const std::optional<Vec3> offset = ear_.offset_to(unit(), at);
+    const bool is_placed = (own.flags & want_3d) != 0;
+    if (is_placed && offset && std::abs(std::log(overreach(own, *offset) / run_->overreach)) > 0.1F)
+      restart();
+    if (!run_) return;
     if (!game_.server.is_playing(run_->voice)) {
-      if (std::exchange(run_->is_due, false) || loops(settings_)) ask_for_voice(*run_, at, offset);
+      if (run_->is_due || loops(settings_)) ask_for_voice(*run_, at, offset);
+      // Until the update, the script may yet move it into range.
+      run_->is_due = run_->is_due && run_->is_new && run_->voice == SoundId{};
       return;
     }
-    ear_.set_volume(run_->voice, own.volume);
+    ear_.steer(run_->voice, own.volume, is_placed ? length(offset.value_or(Vec3{})) : 0);
     game_.server.set_pitch(run_->voice, pitch_of(own, run_->detune) * doppler(offset));
-    if ((own.flags & want_3d) == 0 || !offset) return;
+    if (!is_placed || !offset) return;
     game_.server.set_position(run_->voice, at);
     game_.server.set_direction(run_->voice, settings_.direction);
     // A little farther than it starts, so that it does not stutter at the edge.
@@ -103,6 +105,11 @@ class Hearer {
   [[nodiscard]] const std::string* file_name() const {
     const auto variant = static_cast<std::size_t>(run_ ? run_->variant : 0);
     return variant < sound_.files.size() ? &sound_.files[variant] : nullptr;
+  }
+
+  [[nodiscard]] std::optional<EntityId> unit() const {
+    const bool is_gone = settings_.unit && !game_.server.place_of(*settings_.unit);
+    return is_gone && !loops(settings_) ? std::nullopt : settings_.unit;
   }
 
   /// With areas, the nearest point of any.
@@ -134,7 +141,7 @@ class Hearer {
     Shot shot{.file = **file,
               .parameters = settings_.parameters,
               .pitch = pitch * doppler(offset),
-              .on = settings_.unit,
+              .on = unit(),
               .at = at,
               .loops = loops(settings_),
               .offset = position_of(run, pitch, game_.state.clock),
@@ -145,7 +152,13 @@ class Hearer {
       shot.cone = {settings_.direction, settings_.cone_inside, settings_.cone_outside,
                    static_cast<float>(settings_.outside_volume) / full_volume};
     }
+    Time& last_start =
+        listener_.script_starts.try_emplace(folded(*name), -shortest_restart).first->second;
+    if (!run.has_sounded && game_.state.clock < last_start + shortest_restart) return;
     run.voice = ear_.start(shot);
+    run.overreach = overreach(settings_.parameters, offset.value_or(Vec3{}));
+    if (run.voice != SoundId{} && !std::exchange(run.has_sounded, true))
+      last_start = game_.state.clock;
   }
 
   Game& game_;
@@ -153,8 +166,9 @@ class Hearer {
   PlayerId player_;
   Listener& listener_;
   Ear ear_;
-  const SoundSettings& settings_;
+  SoundSettings& settings_;
   std::optional<Run>& run_;
+  SoundId& fading_;
 };
 
 /// Visits each view in scope, with its hearer unless it is the common one.
@@ -197,7 +211,7 @@ ScriptSound from_row(const SoundRow* row, std::string_view label) {
 
 ScriptSound* find(Game& game, SoundHandle handle) {
   const auto found = game.state.sounds.find(handle);
-  return found != game.state.sounds.end() ? &found->second : nullptr;
+  return found != game.state.sounds.end() && !found->second.is_dead ? &found->second : nullptr;
 }
 
 void change(const NativeCall& call, SoundHandle handle, Change kind,
@@ -233,8 +247,9 @@ void start(const NativeCall& call, SoundHandle handle, bool fades_in) {
     if (hearer != nullptr) hearer->silence();
     view.run = run;
     if (fades_in) view.run->fade_in = fade_time(view.settings, sound.fade_in_rate);
-    if (hearer != nullptr) view.run->is_due = hearer->note_start();
+    if (hearer != nullptr) hearer->follow();
   });
+  game.state.active.insert(handle);
 }
 
 void stop(const NativeCall& call, SoundHandle handle, bool fades_out) {
@@ -256,22 +271,25 @@ void seek(const NativeCall& call, SoundHandle handle, Time position) {
 }
 
 void kill_when_done(const NativeCall& call, SoundHandle handle) {
-  if (ScriptSound* sound = find(call.game, handle)) sound->dies_when_done = true;
+  ScriptSound* const sound = find(call.game, handle);
+  // One player's branch of a script must not free what the others still use.
+  if (sound == nullptr || (call.scope && call.scope != sound->creator)) return;
+  sound->dies_when_done = true;
+  call.game.state.active.insert(handle);
 }
 
 void stack(const NativeCall& call, SoundHandle handle, bool add, float width, float height) {
-  change(call, handle, Change::restarts, [&](SoundSettings& settings) {
-    const Area area{settings.at, width, height};
-    std::erase(settings.areas, area);
-    if (add && settings.areas.size() < most_areas) settings.areas.push_back(area);
-  });
   const ScriptSound* const sound = find(call.game, handle);
   if (sound == nullptr) return;
-  if (view_for(*sound, call.scope).settings.areas.empty()) {
-    stop(call, handle, true);
-  } else {
-    start(call, handle);
-  }
+  const SoundSettings& own = view_for(*sound, call.scope).settings;
+  if (!add && own.areas == std::vector{Area{own.at, width, height}}) stop(call, handle, true);
+  change(call, handle, own.areas.empty() ? Change::restarts : Change::steers,
+         [&](SoundSettings& settings) {
+           const Area area{settings.at, width, height};
+           std::erase(settings.areas, area);
+           if (add && settings.areas.size() < most_areas) settings.areas.push_back(area);
+         });
+  if (add) start(call, handle);
 }
 
 Time duration(Game& game, const ScriptSound& sound) {
@@ -303,18 +321,19 @@ void let_time_pass(Game& game, Time passed) {
   const auto begin = [&](SoundView& view) {
     if (view.run && std::exchange(view.run->is_new, false)) view.run->since = game.state.clock;
   };
-  for (auto& [handle, sound] : game.state.sounds) {
+  for (const SoundHandle handle : game.state.active) {
+    ScriptSound& sound = game.state.sounds[handle];
     begin(sound.common);
     for (auto& [player, view] : sound.views) begin(view);
   }
 }
 
 void update(Game& game) {
-  std::map<SoundHandle, ScriptSound>& sounds = game.state.sounds;
-  for (auto next = sounds.begin(); next != sounds.end();) {
-    ScriptSound& sound = next->second;
+  std::erase_if(game.state.active, [&](SoundHandle handle) {
+    ScriptSound& sound = game.state.sounds[handle];
     if (has_ended(game, sound, sound.common)) sound.common.run.reset();
     bool is_running = sound.common.run.has_value();
+    sound.is_dead = sound.dies_when_done && !is_running;
     for (auto& [player, view] : sound.views) {
       if (has_ended(game, sound, view)) {
         view.run.reset();
@@ -323,8 +342,9 @@ void update(Game& game) {
         is_running = true;
       }
     }
-    next = sound.dies_when_done && !is_running ? sounds.erase(next) : std::next(next);
-  }
+    if (sound.is_dead && !is_running) game.state.sounds.erase(handle);
+    return !is_running;
+  });
 }
 
 }  // namespace earshot::warcraft3::handles

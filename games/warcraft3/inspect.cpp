@@ -42,6 +42,14 @@ bool is_stock_path(std::string_view name) {
   return std::ranges::any_of(folders, [&](const char* folder) { return path.starts_with(folder); });
 }
 
+bool mentions_file(std::string_view text, const std::string& stem) {
+  const std::string start = stem + '.';
+  for (std::size_t at = 0; (at = text.find(start, at)) != text.npos; ++at) {
+    if (at == 0 || std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0) return true;
+  }
+  return false;
+}
+
 Mounts joined(const std::shared_ptr<const Archive>& map, const Mounts& others) {
   Mounts mounts;
   mounts.add(map);
@@ -66,6 +74,10 @@ class Inspector {
     for (const ListedSound& listed : data_.sound_list()) {
       if (!used_.contains(stem_of(listed.path)))
         add(listed.is_music ? Sound::Kind::music : Sound::Kind::file, listed.path, 0);
+    }
+    const std::string skin = folded(read_text(map_, "war3mapSkin.txt").value_or(""));
+    for (const char* key : {"Music", "VictoryMusic", "DefeatMusic"}) {
+      if (skin.find("\n" + folded(key)) != skin.npos) add(Sound::Kind::music, key, 0);
     }
     check_imports();
     std::ranges::stable_sort(report_.problems, {}, &MapReport::Problem::kind);
@@ -116,9 +128,17 @@ class Inspector {
     const bool is_midi = kind == Sound::Kind::ambience;
     if (const SoundRow* row = is_midi ? data_.midi_sound(name) : data_.sound(name))
       return row->files;
-    if (report_.has_game_data)
+    if (report_.has_game_data &&
+        (!is_midi || open_named(data_.mounts(), "UI/SoundInfo/MIDISounds.slk")))
       note(Fault::missing, name, fmt::format("no table has the label {}", name));
     return {};
+  }
+
+  void check_label(const ScriptCall& call) {
+    const std::string label = call.arguments.back().text.value_or("");
+    if (!label.empty() &&
+        (call.name == "SetSoundParamsFromLabel" || call.name == "CreateSoundFilenameWithLabel"))
+      (void)names_for(Sound::Kind::label, label);
   }
 
   std::size_t add(Sound::Kind kind, const std::string& name, int line) {
@@ -150,7 +170,9 @@ class Inspector {
   void read_calls(const std::vector<ScriptCall>& calls) {
     std::map<std::string_view, std::size_t> variables;
     for (const ScriptCall& call : calls) {
+      if (call.name.empty()) variables.erase(call.target);
       if (call.arguments.empty()) continue;
+      check_label(call);
       const ScriptCall::Argument& first = call.arguments.front();
       if (const auto sound = variables.find(first.word);
           call.name == "SetSoundDuration" && sound != variables.end()) {
@@ -175,8 +197,8 @@ class Inspector {
       const auto text = read_text(map_, name);
       if (!text && text.error().code != Errc::not_found)
         note(Fault::damaged, name, text.error().message);
+      if (text || text.error().code != Errc::not_found) report_.script = name;
       if (!text) continue;
-      report_.script = name;
       const ScriptScan scan = scan_script(*text, report_.script.ends_with(".lua"));
       read_calls(scan.calls);
       for (const auto& [string, line] : scan.strings) {
@@ -184,7 +206,9 @@ class Inspector {
           // A text that is only an ending is part of a name that the script puts together.
           const bool is_path =
               is_audio_name(item) && !stem_of(item).empty() && AssetName::parse(item);
-          if (is_path && !used_.contains(stem_of(item)))
+          const bool is_prose =
+              item.find(' ') != item.npos && item.find_first_of("\\/") == item.npos;
+          if (is_path && (!is_prose || files_.find(item)) && !used_.contains(stem_of(item)))
             add(Sound::Kind::named, std::string{item}, line);
         }
       }
@@ -231,8 +255,10 @@ class Inspector {
         note(Fault::replaces_stock, name,
              fmt::format("{} is at a stock path, and so probably replaces a stock sound", name));
       } else if (!used_.contains(stem) && !in_tables.contains(stem) &&
-                 mentions.find(stem) == mentions.npos) {
-        note(Fault::unused_import, name, fmt::format("{} is imported, and nothing names it", name));
+                 !mentions_file(mentions, stem)) {
+        note(Fault::unused_import, name,
+             fmt::format("{} is imported, and nothing names it{}", name,
+                         report_.computed.empty() ? "" : ", unless a computed call does"));
       }
     }
   }

@@ -66,15 +66,44 @@ bool supersedes(MusicCommand::Kind later, MusicCommand::Kind earlier) {
          ((later == theme || later == end_theme) && (earlier == theme || earlier == seek_theme));
 }
 
+void remember(State& state, MusicCommand command) {
+  command.given = state.clock;
+  // A new background does not end a stop, so it must not be replayed after one.
+  const auto before = std::ranges::find(state.music, background, &MusicCommand::kind);
+  if (command.kind == background && before != state.music.end()) {
+    *before = std::move(command);
+    return;
+  }
+  std::erase_if(state.music, [&](const auto& each) { return supersedes(command.kind, each.kind); });
+  state.music.push_back(std::move(command));
+}
+
+/// Where a list or a theme has got to for everyone else. Empty once it is over.
+std::optional<int> position_of(Game& game, const MusicCommand& command, Race race) {
+  Time position = command.position_ms * 1ms;
+  Time since = command.given;
+  Time until = game.state.clock;
+  for (const MusicCommand& later :
+       std::span{game.state.music}.subspan(&command - game.state.music.data())) {
+    if (later.kind == (command.kind == play ? seek : seek_theme))
+      std::tie(position, since) = std::pair{later.position_ms * 1ms, later.given};
+    if (later.kind == stop) until = later.given;
+  }
+  position += std::max(until - since, Time{0});
+  Time length{0};
+  for (const std::string& track : tracks_for(game, command.text, race)) {
+    const auto& file = game.files.find(track);
+    if (file && (command.kind == play || length == Time{0})) length += file->length;
+  }
+  return position < length || until == command.given ? std::optional{milliseconds_in(position)}
+                                                     : std::nullopt;
+}
+
 }  // namespace
 
 void command_music(const NativeCall& call, const MusicCommand& command) {
   Game& game = call.game;
-  if (!call.scope) {
-    std::erase_if(game.state.music,
-                  [&](const auto& each) { return supersedes(command.kind, each.kind); });
-    game.state.music.push_back(command);
-  }
+  if (!call.scope) remember(game.state, command);
   game.for_each_listener(call.scope, [&](PlayerId id, const Listener& listener) {
     send(game, id, listener.race, command);
   });
@@ -82,7 +111,14 @@ void command_music(const NativeCall& call, const MusicCommand& command) {
 
 void catch_up_music(Game& game, PlayerId player, Listener& listener) {
   apply_mix(game, player, listener);
-  for (const MusicCommand& command : game.state.music) send(game, player, listener.race, command);
+  for (const MusicCommand& command : game.state.music) {
+    if (command.kind == seek || command.kind == seek_theme) continue;
+    const bool ends = command.kind == play || command.kind == theme;
+    const std::optional<int> position = ends ? position_of(game, command, listener.race) : 0;
+    MusicCommand late = command;
+    late.position_ms = position.value_or(0);
+    if (position) send(game, player, listener.race, late);
+  }
 }
 
 void apply_mix(Game& game, PlayerId player, Listener& listener) {
@@ -135,7 +171,7 @@ void set_ambience(const NativeCall& call, bool by_day, std::string_view label) {
   for (const auto& [id, listener] : game.state.listeners) kept.insert(listener.mix.ambience[slot]);
   for (const SoundHandle old : replaced) {
     handles::stop(call, old, true);
-    if (!kept.contains(old)) handles::kill_when_done(call, old);
+    if (!kept.contains(old)) handles::kill_when_done({game, {}}, old);
   }
   follow_time_of_day(game);
 }

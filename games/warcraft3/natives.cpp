@@ -71,6 +71,7 @@ Sound create(Call c, ScriptSound sound, bool loops, bool is_3d, bool stops, Int 
       static_cast<std::uint16_t>((settings.parameters.flags & ~(looping | want_3d)) |
                                  (loops ? looping : 0) | (is_3d ? want_3d : 0));
   settings.stops_out_of_range = stops;
+  sound.creator = c.scope;
   sound.fade_in_rate = fade_in;
   sound.fade_out_rate = fade_out;
   return handles::create(c.game, std::move(sound));
@@ -118,7 +119,9 @@ void set_channel(Call c, Sound s, Int channel) {
   });
 }
 void set_duration(Call c, Sound s, Int duration) {
-  if (ScriptSound* sound = handles::find(c.game, s)) sound->recorded_ms = std::max(duration, 0);
+  ScriptSound* const sound = handles::find(c.game, s);
+  if (sound != nullptr && (!c.scope || c.scope == sound->creator))
+    sound->recorded_ms = std::max(duration, 0);
 }
 void set_cutoff(Call c, Sound s, float cutoff) {
   handles::change(c, s, steers, [=](SoundSettings& own) { own.parameters.cutoff = cutoff; });

@@ -31,7 +31,7 @@ namespace warcraft3 {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundParameters, volume, pitch, pitch_variance, priority,
                                    channel, flags, min_distance, max_distance, cutoff)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitType, sound, armour, weapons, building_loop, movement_loop)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Voice, id, file, channel, priority, user, volume)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Voice, id, file, channel, priority, user, volume, distance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mix, groups, music_volume, theme_volume, cinematic, environment,
                                    ambience)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listener, race, mix, voices, script_starts, last_variants,
@@ -41,15 +41,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundSettings, parameters, stops_out_of_range
                                    direction, unit, cone_inside, cone_outside, outside_volume,
                                    areas)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, since, position, variant, detune, fade_in, is_new, is_due,
-                                   voice)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundView, settings, run)
+                                   has_sounded, voice, overreach)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundView, settings, run, fading)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptSound, label, files, fade_in_rate, fade_out_rate,
-                                   recorded_ms, dies_when_done, speaker_key, text_key, common,
-                                   views)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MusicCommand, kind, text, flag, index, position_ms, fade_in_ms)
+                                   recorded_ms, creator, dies_when_done, is_dead, speaker_key,
+                                   text_key, common, views)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MusicCommand, kind, text, flag, index, position_ms, fade_in_ms,
+                                   given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, type, owner, loops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(State, clock, is_day, mix, music, listeners, sounds, last_handle,
-                                   last_inner_handle, units)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(State, clock, is_day, mix, music, listeners, sounds, active,
+                                   last_handle, last_inner_handle, units)
 
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "earshot/warcraft3/natives.hpp"
@@ -161,6 +162,7 @@ ScriptScan scan_script(std::string_view script, bool is_lua) {
   const std::vector<Token> tokens = Lexer{script, is_lua}.run();
   const Constants constants = find_constants(tokens);
   ScriptScan scan;
+  std::unordered_set<std::string_view> targets;
   bool in_main = false;
   for (std::size_t at = 0; at + Lexer::lookahead < tokens.size(); ++at) {
     const Token& token = tokens[at];
@@ -169,11 +171,15 @@ ScriptScan scan_script(std::string_view script, bool is_lua) {
     if (token.is("function") && tokens[at + 1].kind == Token::Kind::word &&
         tokens[at + 2].is(is_lua ? "(" : "takes"))
       in_main = tokens[at + 1].is("main");
+    if (token.kind == Token::Kind::word && tokens[at + 1].is("=") &&
+        find_native(tokens[at + 2].text) == nullptr && targets.erase(token.text) > 0)
+      scan.calls.push_back({.target = token.text});
     if (token.kind != Token::Kind::word || !tokens[at + 1].is("(") ||
         (at > 0 && tokens[at - 1].is("function")) || find_native(token.text) == nullptr)
       continue;
     const bool is_assigned =
         at > 1 && tokens[at - 1].is("=") && tokens[at - 2].kind == Token::Kind::word;
+    if (is_assigned) targets.insert(tokens[at - 2].text);
     scan.calls.push_back({token.text, token.line, in_main, is_assigned ? tokens[at - 2].text : "",
                           read_arguments(std::span{tokens}.subspan(at + 2), constants)});
   }

@@ -10,7 +10,7 @@
 namespace earshot::warcraft3 {
 
 struct ScriptCall {
-  std::string_view name;  ///< Of one of `natives`.
+  std::string_view name;  ///< Of one of `natives`. Empty if `target` is given something else.
   int line = 0;
   bool in_main = false;
   std::string_view target;  ///< The variable that takes its result, if one does.

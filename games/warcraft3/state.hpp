@@ -4,6 +4,7 @@
 // its own, which stands still in a pause.
 
 #include <map>
+#include <set>
 
 #include "earshot/warcraft3/audio.hpp"
 
@@ -18,6 +19,7 @@ struct Voice {
   int channel = 0, priority = 0;
   std::optional<EntityId> user;
   float volume = 1;  ///< Before its group's.
+  float distance = 0;
 };
 
 /// What scripts have set of the mix, for everyone or for one player.
@@ -69,13 +71,16 @@ struct Run {
   Time fade_in{0};
   bool is_new = true;  ///< It has yet to see an update.
   bool is_due = true;  ///< It has yet to ask for a voice.
+  bool has_sounded = false;
   SoundId voice;
+  float overreach = 1;  ///< As its voice was started with.
 };
 
 /// A handle as everyone has it, or as one player does: scripts change sounds for single players.
 struct SoundView {
   SoundSettings settings;
   std::optional<Run> run;
+  SoundId fading;  ///< The voice of the run before, if that was faded out.
 };
 
 struct ScriptSound {
@@ -83,7 +88,9 @@ struct ScriptSound {
   std::vector<std::string> files;
   int fade_in_rate = 0, fade_out_rate = 0;
   std::optional<int> recorded_ms;
+  std::optional<PlayerId> creator;  ///< If it was made for one player alone.
   bool dies_when_done = false;
+  bool is_dead = false;  ///< To scripts. Some player may still be hearing it.
   std::string speaker_key, text_key;
   SoundView common;
   std::map<PlayerId, SoundView> views;
@@ -105,6 +112,7 @@ struct MusicCommand {
   std::string text{};
   bool flag = false;  ///< A background is random, or a stop fades.
   int index = 0, position_ms = 0, fade_in_ms = 0;
+  Time given{0};
 };
 
 struct Unit {
@@ -120,6 +128,7 @@ struct State {
   std::vector<MusicCommand> music;
   std::map<PlayerId, Listener> listeners;
   std::map<SoundHandle, ScriptSound> sounds;
+  std::set<SoundHandle> active;  ///< Those that an update must look at. Maps leak the others.
   /// Units' loops are handles too. They count down, so that they never change a script's numbers.
   std::uint32_t last_handle = 0, last_inner_handle = UINT32_MAX;
   std::map<EntityId, Unit> units;

@@ -29,11 +29,12 @@ struct EnetServerOptions {
   std::function<void(PlayerId, Packet)> on_packet{};
   /// The client left or was lost. `disconnect` does not call this.
   std::function<void(PlayerId)> on_leave{};
+  std::function<void(PlayerId, std::string_view)> on_message{};
 };
 
 class EnetServer {
  public:
-  /// Every callback is required.
+  /// Every callback but `on_message` is required.
   [[nodiscard]] static Result<EnetServer> listen(EnetServerOptions options);
   EnetServer(EnetServer&& other) noexcept;
   EnetServer& operator=(EnetServer&& other) noexcept;
@@ -77,6 +78,7 @@ class EnetClient {
   /// As the server's. Once the connection has ended it fails, and says why.
   Result<void> poll(Time timeout = Time{0});
   void send(Delivery delivery, Packet packet);
+  void send_message(std::string_view message);
 
  private:
   class Impl;

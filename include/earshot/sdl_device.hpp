@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "earshot/result.hpp"
 #include "earshot/time.hpp"
@@ -25,6 +26,8 @@ class SdlDevice {
 
   /// Starts calling `render` at once, and stops when the device is destroyed. Any thread.
   [[nodiscard]] static Result<SdlDevice> open(Render render, DeviceOptions options = {});
+  /// The outputs that there are, for `DeviceOptions::name`. Not while another thread opens one.
+  [[nodiscard]] static std::vector<std::string> names();
   SdlDevice(SdlDevice&& other) noexcept;
   SdlDevice& operator=(SdlDevice&& other) noexcept;
   ~SdlDevice();

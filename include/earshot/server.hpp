@@ -30,6 +30,12 @@ struct Verdict {
   Fate fate{};
 };
 
+/// Where a sound is heard, in the host's space.
+struct Reach {
+  Vec3 at{};
+  float min_distance = 0, range = 0;
+};
+
 struct PlayerStats {
   std::uint64_t bytes_sent = 0;  ///< Since the player was added, without the transport's headers.
   double bytes_per_second = 0;   ///< Over the last whole second.
@@ -152,6 +158,8 @@ class Server {
   /// Turns a sound that was started with a cone.
   void set_direction(SoundId sound, Vec3 direction);
   [[nodiscard]] bool is_playing(SoundId sound) const;
+  /// As of the last update. Empty if the sound is over or has no place.
+  [[nodiscard]] std::optional<Reach> reach_of(SoundId sound) const;
   /// Silences a sound that the player's client predicted and the server will not play.
   void cancel(Prediction prediction);
 

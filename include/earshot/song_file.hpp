@@ -14,6 +14,7 @@ enum class SongFormat : std::uint8_t {
   mus,     ///< Musician's own.
   muz,     ///< The same, compressed.
   base64,  ///< The same, as the text that is pasted into the add-on.
+  esong,   ///< Earshot's own, which loses nothing of a `Song`.
 };
 
 /// The most that a song file may hold, or inflate to.

@@ -55,6 +55,7 @@ class ArchiveReader {
 
   explicit ArchiveReader(std::span<const std::uint8_t> bytes) : rest_{bytes} {}
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  [[nodiscard]] std::size_t left() const { return rest_.size(); }
 
   template <Integer T>
   [[nodiscard]] bool field(T& value) {

@@ -334,6 +334,14 @@ void Server::set_direction(SoundId sound, Vec3 direction) {
 
 bool Server::is_playing(SoundId sound) const { return impl_->world.is_playing(sound); }
 
+std::optional<Reach> Server::reach_of(SoundId sound) const {
+  const Effect* const effect = impl_->world.find(sound);
+  if (effect == nullptr || !effect->path || !is_playing(sound)) return std::nullopt;
+  const float units = impl_->options.space.units_per_metre;
+  return Reach{impl_->space.host_place(effect->path->at(impl_->now.value_or(Time{0}))),
+               effect->traits.min_distance.value() * units, effect->traits.range.value() * units};
+}
+
 void Server::cancel(Prediction prediction) {
   if (RemotePlayer* found = impl_->players.find(prediction.player))
     found->effects().news().add_cancellation(prediction.key);

@@ -34,6 +34,10 @@ inline void put_text(Buffer& out, std::string_view text) {
 [[nodiscard]] Result<Song> read_midi(Bytes file, const SongReading& reading);
 [[nodiscard]] Result<SongBytes> write_midi(const Song& song);
 
+inline constexpr std::string_view esong_magic = "ESNG";
+[[nodiscard]] Result<Song> read_esong(std::span<const std::uint8_t> file);
+[[nodiscard]] Buffer write_esong(const Song& song);
+
 [[nodiscard]] Result<Song> read_mus(Bytes file);
 struct MusBytes : SongBytes {
   Buffer checked;  ///< What the song's checksum covers.

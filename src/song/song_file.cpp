@@ -26,10 +26,11 @@ Result<Song> read_any(std::span<const std::uint8_t> bytes, const SongReading& re
     return fault_at(0, bytes.empty() ? "the file is empty"
                                      : "this is not a MIDI file, nor a Musician song or its text");
   }
-  auto song = *format == SongFormat::midi  ? read_midi(file, reading)
-              : *format == SongFormat::mus ? read_mus(file)
-              : *format == SongFormat::muz ? read_unwrapped(muz_to_mus(file), "inflated")
-                                           : read_unwrapped(from_base64(file), "decoded");
+  auto song = *format == SongFormat::midi    ? read_midi(file, reading)
+              : *format == SongFormat::esong ? read_esong(bytes)
+              : *format == SongFormat::mus   ? read_mus(file)
+              : *format == SongFormat::muz   ? read_unwrapped(muz_to_mus(file), "inflated")
+                                             : read_unwrapped(from_base64(file), "decoded");
   if (!song) return song;
   if (auto done = check_song(*song).and_then([&] { return decode_texts(*song, reading); }); !done)
     return fail(done.error());
@@ -44,6 +45,7 @@ std::optional<SongFormat> song_format_of(std::span<const std::uint8_t> head) {
   const Bytes bytes{head};
   if (bytes.has(0, "MThd") || (bytes.has(0, "RIFF") && bytes.has(8, "RMID")))
     return SongFormat::midi;
+  if (bytes.has(0, esong_magic)) return SongFormat::esong;
   if (is_musician(bytes, "MUS")) return SongFormat::mus;
   if (is_musician(bytes, "MUZ")) return SongFormat::muz;
   const auto decoded = from_base64(bytes, 4);
@@ -59,9 +61,12 @@ Result<Song> read_song(std::span<const std::uint8_t> bytes, const SongReading& r
 
 Result<SongBytes> write_song(const Song& song, SongFormat format) {
   if (auto checked = check_song(song); !checked) return fail(checked.error());
-  auto out = format == SongFormat::midi ? write_midi(song) : write_mus(song).map([](MusBytes mus) {
-    return SongBytes{std::move(mus.bytes), std::move(mus.losses)};
-  });
+  auto out = format == SongFormat::esong ? SongBytes{write_esong(song)}
+             : format == SongFormat::midi
+                 ? write_midi(song)
+                 : write_mus(song).map([](MusBytes mus) {
+                     return SongBytes{std::move(mus.bytes), std::move(mus.losses)};
+                   });
   if (!out) return out;
   const std::size_t plain_size = out->bytes.size();
   if (format == SongFormat::muz) out->bytes = mus_to_muz(Bytes{out->bytes});

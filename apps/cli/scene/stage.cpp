@@ -44,9 +44,11 @@ ServerOptions Stage::server_options(std::uint64_t seed) {
                         .hearing_interval = std::chrono::milliseconds{100},
                         .on_player_dropped = hooks_.on_dropped,
                         .on_problem = [this](const Error& problem) { report(problem); }};
+  options.on_verdict = hooks_.on_verdict;
   if (Trace* const trace = hooks_.trace) {
     options.on_sound_ended = [this, trace](SoundId sound) { trace->note_end(sound, now_); };
     options.on_verdict = [this, trace](const Verdict& verdict) {
+      if (hooks_.on_verdict) hooks_.on_verdict(verdict);
       if (const auto player = connected_.find(verdict.player); player != connected_.end())
         trace->note_verdict(verdict, player->second.name);
     };

@@ -94,6 +94,7 @@ class Stage {
     std::function<void(const Actor&, const Order&)> on_order = [](const Actor&, const Order&) {};
     std::function<void(PlayerId, const Error&)> on_dropped{};
     std::function<void(std::string_view)> print = [](std::string_view) {};
+    std::function<void(const Verdict&)> on_verdict{};
     Trace* trace = nullptr;
   };
   using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;

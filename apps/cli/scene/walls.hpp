@@ -17,6 +17,7 @@ class Walls {
   };
 
   [[nodiscard]] std::size_t size() const { return walls_.size(); }
+  [[nodiscard]] const std::map<int, Wall>& all() const { return walls_; }
   int add(const Wall& wall) { return walls_.emplace(++last_id_, wall).first->first; }
   void remove(int id) { walls_.erase(id); }
 

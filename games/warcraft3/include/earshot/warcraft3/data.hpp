@@ -33,6 +33,7 @@ enum SoundFlag : std::uint16_t {
   no_duplicate_users = 1 << 9,
   duplicate_user_preempt = 1 << 10,
   ignore_user = 1 << 11,
+  scale_priority = 1 << 12,
 };
 
 /// How a sound is played, with the values that stand for missing cells.

@@ -1,0 +1,216 @@
+#include "scene_server.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "terminal.hpp"
+
+namespace earshot::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// After the scene, players who are behind get this long to hear its end.
+constexpr Time longest_goodbye = 5s;
+constexpr Time move_interval = 50ms, view_interval = 100ms;
+constexpr std::size_t most_sights = 128;
+/// Apart from those that scenes make, which count up from 1.
+constexpr std::uint64_t visitors_bands = std::uint64_t{1} << 48;
+
+std::uint64_t number_of(SoundId sound) {
+  return std::uint64_t{sound.generation} << 32 | sound.slot;
+}
+
+}  // namespace
+
+Result<void> SceneServer::start(const Options& options, const Input& input, Stage::Hooks hooks) {
+  hooks.send = [this](PlayerId id, Delivery delivery, Packet packet) {
+    network_->send(id, delivery, packet);
+  };
+  hooks.on_actor = [this](const Actor& actor) { note(actor); };
+  hooks.on_order = [this](const Actor& actor, const Order& order) {
+    if (visitors_.contains(actor.id))
+      std::visit([&](const auto& each) { send(actor.id, each); }, order);
+  };
+  hooks.on_dropped = [this](PlayerId id, const Error& why) {
+    network_->disconnect(id, why.message);
+    leave(id, why.message);
+  };
+  hooks.on_verdict = [this](const Verdict& verdict) {
+    sounds_.try_emplace(number_of(verdict.sound), Heard{verdict.sound, verdict.name})
+        .first->second.fates[verdict.player] = verdict.fate;
+  };
+  auto stage = Stage::create(input.make_script, input.mounts, {options.seed, options.edition},
+                             std::move(hooks));
+  if (!stage) return fail(stage.error());
+  stage_ = std::move(*stage);
+  if (options.longest) stage_->end_at(*options.longest);
+
+  return EnetServer::listen(
+             {.address = options.address,
+              .port = options.port,
+              .max_players = 1024,
+              .identify = [this](const std::string& name) { return identify(name); },
+              .on_join = [this](PlayerId id, const std::string& name) { join(id, name); },
+              // The server bounds what a connected player sends. One who waits for their cue has
+              // nothing to say.
+              .on_packet =
+                  [this](PlayerId id, Packet packet) {
+                    (void)stage_->server().receive(id, packet, now());
+                  },
+              .on_leave = [this](PlayerId id) { leave(id, "left"); },
+              .on_message = [this](PlayerId id, std::string_view text) { take(id, text); }})
+      .map([&](EnetServer network) {
+        network_ = std::make_unique<EnetServer>(std::move(network));
+        began_ = Clock::now();
+      });
+}
+
+Result<void> SceneServer::run(const std::function<bool()>& is_cut_short) {
+  Result<void> ran;
+  while (ran && !stage_->end() && !is_cut_short()) ran = step();
+  const Time end = stage_->end().value_or(now());
+  end_ = end;
+  stage_->end_at(end);
+  for (const auto& [id, visitor] : visitors_) send(id, SceneEnd{end});
+  for (const Time deadline = now() + longest_goodbye; !visitors_.empty() && now() < deadline;) {
+    if (!ran || !step()) network_->poll(1ms);
+  }
+  stage_->disconnect_all();
+  return ran;
+}
+
+Result<void> SceneServer::step() {
+  auto advanced = stage_->advance_to(now());
+  if (now() >= next_move_) move_visitors();
+  if (now() >= next_view_) show_world();
+  network_->poll(1ms);
+  return advanced;
+}
+
+Result<PlayerId> SceneServer::identify(const std::string& name) {
+  if (end_) return fail(Errc::disconnected, "the scene has ended");
+  for (const auto& [id, visitor] : visitors_) {
+    if (visitor.name == name) return id;
+  }
+  if (const auto actor = std::ranges::find(stage_->actors(), name, &Actor::name);
+      actor != stage_->actors().end())
+    return actor->id;
+  const auto later = std::ranges::find(preview_.cast, name, &Actor::name);
+  return later != preview_.cast.end() ? later->id : Actor::guest(name, ++guests_).id;
+}
+
+void SceneServer::join(PlayerId id, const std::string& name) {
+  Visitor& visitor = visitors_[id] = {name};
+  tell_(fmt::format("{} {} connected", format_time(now()), name));
+  const Actor guest = Actor::guest(name, guests_);
+  send(id, Welcome{preview_.rules, id == guest.id, preview_.uses_warcraft, id});
+  const auto index = static_cast<std::size_t>(id);
+  if (id == guest.id) {
+    visitor.guest = guest;
+    note(guest);
+  } else if (index < stage_->actors().size() && stage_->actors()[index].pose.present) {
+    note(stage_->actors()[index]);
+  }
+}
+
+void SceneServer::note(const Actor& actor) {
+  if (!visitors_.contains(actor.id)) return;
+  send(actor.id, actor.pose);
+  if (actor.pose.present) {
+    stage_->connect(actor);
+  } else {
+    send(actor.id, SceneEnd{actor.pose.since});
+  }
+}
+
+void SceneServer::take(PlayerId id, std::string_view text) {
+  const auto visitor = visitors_.find(id);
+  const auto wish = read_wish(text);
+  if (visitor == visitors_.end() || !wish) return;
+  visitor->second.is_watching = true;
+  if (wish->place) visitor->second.wished_place = wish->place;
+  if (!wish->band) return;
+  visitor->second.band = *wish->band;
+  const auto number = static_cast<std::uint64_t>(*wish->band) % visitors_bands;
+  stage_->server().performances().set_band(
+      id, number == 0 ? BandId{} : BandId{visitors_bands + number});
+}
+
+void SceneServer::leave(PlayerId id, std::string_view why) {
+  if (const auto visitor = visitors_.extract(id))
+    tell_(fmt::format("{} {}: {}", format_time(now()), visitor.mapped().name, why));
+  stage_->disconnect(id);
+}
+
+void SceneServer::move_visitors() {
+  next_move_ = now() + move_interval;
+  for (auto& [id, visitor] : visitors_) {
+    const std::optional<Vec3> place = std::exchange(visitor.wished_place, std::nullopt);
+    if (!place || !stage_->server().place_of(id)) continue;
+    if (!visitor.guest) {
+      stage_->move(id, *place, move_interval);
+      continue;
+    }
+    Pose& pose = visitor.guest->pose;
+    pose.since = stage_->now();
+    pose.place = pose.place.then(*place, pose.since, move_interval);
+    stage_->server().place_player(id, *place);
+    send(id, pose);
+  }
+}
+
+std::vector<Sight> SceneServer::sights_for(PlayerId id, Vec3 from) {
+  const Server& server = stage_->server();
+  std::vector<Sight> sights;
+  for (const Actor& actor : stage_->actors()) {
+    const auto visitor = visitors_.find(actor.id);
+    if (!actor.pose.present) continue;
+    sights.push_back({.number = static_cast<std::uint64_t>(actor.id),
+                      .name = actor.name,
+                      .at = actor.pose.place.at(stage_->now()),
+                      .facing = actor.pose.facing.at(stage_->now()),
+                      .band = visitor != visitors_.end() ? visitor->second.band : BandId{}});
+  }
+  for (const auto& [other, visitor] : visitors_) {
+    if (visitor.guest)
+      sights.push_back({.number = static_cast<std::uint64_t>(other),
+                        .name = visitor.name,
+                        .at = visitor.guest->pose.place.to,
+                        .band = visitor.band});
+  }
+  for (const auto& [number, sound] : sounds_) {
+    const auto fate = sound.fates.find(id);
+    const std::optional<Reach> reach = server.reach_of(sound.id);
+    sights.push_back({.kind = reach ? Sight::Kind::sound : Sight::Kind::unplaced_sound,
+                      .number = number,
+                      .name = sound.name,
+                      .at = reach ? reach->at : from,
+                      .range = reach ? reach->range : 0,
+                      .fate = fate != sound.fates.end() ? fate->second : Fate::out_of_range});
+  }
+  for (const auto& [number, wall] : stage_->walls().all())
+    sights.push_back({.kind = Sight::Kind::wall, .at = wall.from, .to = wall.to});
+  const auto last =
+      sights.begin() + static_cast<std::ptrdiff_t>(std::min(sights.size(), most_sights));
+  std::ranges::partial_sort(sights, last, {}, [&](const Sight& each) {
+    return std::pair{each.kind != Sight::Kind::player, length(each.at - from)};
+  });
+  sights.erase(last, sights.end());
+  return sights;
+}
+
+void SceneServer::show_world() {
+  next_view_ = now() + view_interval;
+  std::erase_if(sounds_,
+                [this](const auto& each) { return !stage_->server().is_playing(each.second.id); });
+  for (const auto& [id, visitor] : visitors_) {
+    if (!visitor.is_watching) continue;
+    for (const Sight& sight : sights_for(id, stage_->server().place_of(id).value_or(Vec3{})))
+      send(id, sight);
+    send(id, ViewEnd{});
+  }
+}
+
+}  // namespace earshot::cli

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+
+#include "earshot/enet.hpp"
+#include "input.hpp"
+#include "scene_messages.hpp"
+
+namespace earshot::cli {
+
+/// Runs a stage in real time, for players in other processes.
+class SceneServer {
+ public:
+  /// `tell` is given who comes and goes.
+  SceneServer(Preview preview, std::function<void(std::string_view)> tell)
+      : preview_{std::move(preview)}, tell_{std::move(tell)} {}
+
+  /// Of the hooks, it uses those for problems, printing and the trace.
+  [[nodiscard]] Result<void> start(const Options& options, const Input& input, Stage::Hooks hooks);
+  [[nodiscard]] std::uint16_t port() const { return network_->port(); }
+  /// Until the scene ends, or is to be cut short.
+  [[nodiscard]] Result<void> run(const std::function<bool()>& is_cut_short);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Visitor {
+    std::string name;
+    std::optional<Actor> guest{};  // If the scene has no such player.
+    bool is_watching = false;
+    BandId band{};
+    std::optional<Vec3> wished_place{};
+  };
+  struct Heard {
+    SoundId id;
+    std::string name;
+    std::map<PlayerId, Fate> fates{};
+  };
+
+  [[nodiscard]] Time now() const { return std::chrono::duration_cast<Time>(Clock::now() - began_); }
+  void send(PlayerId id, const SceneMessage& message) {
+    network_->send_message(id, write_message(message));
+  }
+  [[nodiscard]] Result<void> step();
+  [[nodiscard]] Result<PlayerId> identify(const std::string& name);
+  void join(PlayerId id, const std::string& name);
+  void note(const Actor& actor);
+  void take(PlayerId id, std::string_view text);
+  void leave(PlayerId id, std::string_view why);
+  void move_visitors();
+  [[nodiscard]] std::vector<Sight> sights_for(PlayerId id, Vec3 from);
+  void show_world();
+
+  Preview preview_;
+  std::function<void(std::string_view)> tell_;
+  std::unique_ptr<Stage> stage_;
+  std::unique_ptr<EnetServer> network_;
+  std::map<PlayerId, Visitor> visitors_;
+  std::map<std::uint64_t, Heard> sounds_;
+  std::uint64_t guests_ = 0;
+  Clock::time_point began_;
+  Time next_move_{0}, next_view_{0};
+  std::optional<Time> end_;
+};
+
+}  // namespace earshot::cli

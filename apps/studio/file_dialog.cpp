@@ -1,0 +1,125 @@
+#include "file_dialog.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+
+#include "input.hpp"
+#include "widgets.hpp"
+
+namespace earshot::studio {
+
+namespace fs = std::filesystem;
+
+FileDialog::FileDialog(Request request) : request_{std::move(request)} {
+  std::error_code ignored;
+  const fs::path start = fs::absolute(request_.start.empty() ? "." : request_.start, ignored);
+  enter(fs::is_directory(start, ignored) ? start : start.parent_path());
+  if (request_.saves) name_ = start.filename().string();
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  std::error_code error;
+  folder_ = fs::weakly_canonical(folder, error);
+  entries_.clear();
+  for (fs::directory_iterator entry{folder_, error}, end; entry != end; entry.increment(error)) {
+    std::error_code ignored;
+    const bool is_file = !entry->is_directory(ignored);
+    const std::string name = entry->path().filename().string();
+    const auto is_listed = [&](const std::string& each) { return cli::has_extension(name, each); };
+    if (!name.starts_with('.') && (!is_file || std::ranges::any_of(request_.extensions, is_listed)))
+      entries_.push_back({is_file, name});
+  }
+  std::ranges::sort(entries_);
+  trouble_ = error ? error.message() : "";
+}
+
+bool FileDialog::accept() {
+  std::error_code ignored;
+  const char* const home = std::getenv("HOME");
+  fs::path path = name_.starts_with("~/") && home != nullptr ? fs::path{home} / name_.substr(2)
+                                                             : folder_ / name_;
+  needs_focus_ = true;
+  if (fs::is_directory(path, ignored) && !(request_.takes_folders && name_.empty())) {
+    enter(path);
+    name_.clear();
+    return false;
+  }
+  const auto is_known = [&](const std::string& each) { return cli::has_extension(path, each); };
+  if (request_.saves && std::ranges::none_of(request_.extensions, is_known))
+    path += request_.extensions.front();
+  const bool exists = fs::exists(path, ignored);
+  if (request_.saves && exists && std::exchange(to_replace_, path) != path) {
+    trouble_ = path.filename().string() + " is there already. Choose it again to replace it.";
+    return false;
+  }
+  if (!request_.saves && !exists) {
+    trouble_ = "There is no " + path.string();
+    return false;
+  }
+  chosen_ = path;
+  return true;
+}
+
+bool FileDialog::draw_entries() {
+  std::optional<Entry> clicked;
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::well);
+  ImGui::BeginChild("entries", {0, std::min(em(20), ImGui::GetMainViewport()->Size.y / 2)}, true);
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(entries_.size()));
+  while (clipper.Step()) {
+    for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
+      const Entry& entry = entries_[index];
+      ImGui::PushID(index);
+      if (choice(entry.is_file ? entry.name : entry.name + "/", entry.name == name_))
+        clicked = entry;
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndChild();
+  ImGui::PopStyleColor();
+  if (!clicked) return false;
+  if (!clicked->is_file) {
+    if (!ImGui::IsMouseDoubleClicked(0)) enter(folder_ / clicked->name);
+    return false;
+  }
+  return std::exchange(name_, clicked->name) == clicked->name && ImGui::IsMouseDoubleClicked(0) &&
+         accept();
+}
+
+bool FileDialog::draw() {
+  if (!begin_dialog(request_.title, 42)) return true;
+  if (ImGui::Button("↑ Up")) enter(folder_.parent_path());
+  ImGui::SameLine();
+  text(folder_.string(), colours::faint);
+  bool is_chosen = draw_entries();
+
+  label("Name");
+  ImGui::SetNextItemWidth(-1);
+  if (std::exchange(needs_focus_, false)) ImGui::SetKeyboardFocusHere();
+  const bool entered = ImGui::InputTextWithHint(
+      "##name",
+      request_.takes_folders ? "Leave it empty to choose this folder" : "A name, or a whole path",
+      &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (request_.saves && request_.extensions.size() > 1) {
+    label("Format");
+    for (const std::string& extension : request_.extensions) {
+      if (ImGui::RadioButton(extension.c_str(), cli::has_extension(name_, extension)))
+        name_ = fs::path{name_}.replace_extension(extension).string();
+      ImGui::SameLine();
+    }
+    ImGui::NewLine();
+  }
+  if (!trouble_.empty()) paragraph(trouble_, colours::bad);
+  if (ImGui::Button(request_.action) || entered) is_chosen = accept();
+  ImGui::SameLine();
+  const bool closes = ImGui::Button("Cancel") || is_chosen ||
+                      ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+  if (closes) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  if (is_chosen) request_.on_chosen(chosen_);
+  return !closes;
+}
+
+}  // namespace earshot::studio

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace earshot::studio {
+
+/// Asks for a file to open, a folder, or a name to save under.
+class FileDialog {
+ public:
+  struct Request {
+    const char* title = "";
+    const char* action = "Open";
+    std::vector<std::string>
+        extensions;               ///< Of the files to list. To save, the first is the usual one.
+    std::filesystem::path start;  ///< A folder, or a file to suggest.
+    bool saves = false, takes_folders = false;
+    std::function<void(const std::filesystem::path&)> on_chosen;
+  };
+
+  explicit FileDialog(Request request);
+  /// False once it has closed.
+  [[nodiscard]] bool draw();
+
+ private:
+  struct Entry {
+    bool is_file;
+    std::string name;
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  void enter(const std::filesystem::path& folder);
+  /// These two return true if a choice has been made.
+  [[nodiscard]] bool draw_entries();
+  [[nodiscard]] bool accept();
+
+  Request request_;
+  std::filesystem::path folder_, chosen_, to_replace_;
+  std::vector<Entry> entries_;
+  std::string name_, trouble_;
+  bool needs_focus_ = true;
+};
+
+}  // namespace earshot::studio

@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+
+#include "panels.hpp"
+#include "terminal.hpp"
+
+namespace earshot::studio {
+namespace {
+
+constexpr std::array rows{"1234567890-=", "qwertyuiop[]", "asdfghjkl;'", "zxcvbnm,./"};
+constexpr std::array row_indents{0.0F, 0.5F, 0.75F, 1.25F};
+constexpr float keys_across = 12.5F;
+constexpr std::array layer_colours{colours::own, colours::accent};
+
+/// The key of the layout that a physical key plays. One whose place has been given away plays none.
+std::optional<Scancode> mapped(const Settings& settings, Scancode physical) {
+  if (const auto found = settings.remapped.find(physical); found != settings.remapped.end())
+    return found->second;
+  const bool is_given_away = std::ranges::any_of(
+      settings.remapped, [&](const auto& each) { return each.second == physical; });
+  return is_given_away ? std::nullopt : std::optional{physical};
+}
+
+/// What is printed on the key that plays this one.
+std::string cap_of(const Settings& settings, Scancode key) {
+  const auto found =
+      std::ranges::find_if(settings.remapped, [&](const auto& each) { return each.second == key; });
+  if (found == settings.remapped.end() && settings.remapped.contains(key)) return "";
+  return SDL_GetKeyName(SDL_GetKeyFromScancode(
+      static_cast<SDL_Scancode>(found != settings.remapped.end() ? found->first : key)));
+}
+
+void draw_layout(KeyboardSetup& setup) {
+  constexpr std::array layouts{"Piano", "Horizontal", "Vertical"};
+  label("Layout", 6);
+  ImGui::SetNextItemWidth(em(13));
+  if (auto layout = static_cast<int>(setup.layout);
+      pick("##layout", layout, 3, [&](int each) { return layouts[each]; }))
+    setup.layout = static_cast<KeyboardSetup::Layout>(layout);
+  ImGui::SameLine();
+  label("Root");
+  ImGui::SetNextItemWidth(em(4.5F));
+  pick("##root", setup.root, 12,
+       [](int root) { return key_name(60 + root).erase(key_name(60 + root).size() - 1); });
+  ImGui::SameLine();
+  ImGui::BeginDisabled(setup.layout == KeyboardSetup::Layout::piano);
+  label("Scale");
+  ImGui::SetNextItemWidth(em(11));
+  auto scale = static_cast<int>(
+      (std::ranges::find(scales(), setup.scale, &Scale::steps) - scales().begin()) %
+      std::ssize(scales()));
+  if (pick("##scale", scale, static_cast<int>(scales().size()),
+           [](int each) { return std::string{scales()[each].name}; }))
+    setup.scale = scales()[scale].steps;
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  label("Loudness");
+  ImGui::SetNextItemWidth(em(7));
+  ImGui::SliderInt("##velocity", &setup.velocity, 1, 127, "%d", ImGuiSliderFlags_AlwaysClamp);
+}
+
+void draw_layer(Workshop& shop, int number) {
+  KeyboardSetup::Layer& layer = shop.settings.keyboard.layers[number];
+  ImGui::PushID(number);
+  ImGui::AlignTextToFramePadding();
+  text(number == 0 ? "● Upper" : "● Lower", layer_colours[number]);
+  ImGui::SameLine(em(6));
+  ImGui::SetNextItemWidth(em(13));
+  if (pick_instrument("##instrument", shop.settings.instruments[number]))
+    shop.set_live_instruments();
+  ImGui::SameLine();
+  label("Shift");
+  ImGui::SetNextItemWidth(em(7));
+  ImGui::InputInt("##shift", &layer.shift);
+  layer.shift = std::clamp(layer.shift, -60, 60);
+  ImGui::SameLine();
+  ImGui::Checkbox("Power chords", &layer.power_chords);
+  ImGui::PopID();
+}
+
+void draw_recorder(Workshop& shop, const Desk& desk) {
+  if (!toggle(shop.is_recording ? "■ Stop and keep the take###take" : "● Record a take###take",
+              shop.is_recording, colours::bad))
+    return;
+  if (shop.is_recording) {
+    shop.client().live().start_take();
+    return shop.tell("Recording starts with your first note.");
+  }
+  Song take = shop.client().live().finish_take();
+  if (take.tracks.empty()) return shop.tell("No notes were played.");
+  take.title = "Take";
+  desk.adopt(std::move(take), {});
+}
+
+}  // namespace
+
+void KeyboardTab::warm_up(Workshop& shop) {
+  if (!std::exchange(is_warm_, true)) shop.set_live_instruments();
+}
+
+bool KeyboardTab::press(Workshop& shop, Scancode physical) {
+  if (const auto key = std::exchange(awaited_, std::nullopt)) {
+    if (static_cast<SDL_Scancode>(physical) == SDL_SCANCODE_ESCAPE) return true;
+    std::erase_if(shop.settings.remapped,
+                  [&](const auto& each) { return each.first == physical || each.second == *key; });
+    if (physical != *key) shop.settings.remapped[physical] = *key;
+    return true;
+  }
+  const std::optional<Scancode> key = mapped(shop.settings, physical);
+  if (!key || !shop.keyboard().press(*key)) return false;
+  down_[physical] = *key;
+  return true;
+}
+
+void KeyboardTab::release(Workshop& shop, Scancode physical) {
+  if (const auto key = down_.extract(physical)) shop.keyboard().release(key.mapped());
+}
+
+void KeyboardTab::release_all(Workshop& shop) {
+  if (down_.empty() && !clicked_) return;
+  down_.clear();
+  clicked_.reset();
+  shop.keyboard().release_all();
+}
+
+void KeyboardTab::draw_midi(Workshop& shop) {
+  const auto look = [] {
+    const cli::QuietStandardError quiet;
+    return MidiInput::ports();
+  };
+  std::vector<std::string>& ports = ports_ ? *ports_ : ports_.emplace(look());
+  label("MIDI", 6);
+  ImGui::SetNextItemWidth(em(13));
+  const auto found = std::ranges::find(ports, shop.midi_port);
+  int chosen = found != ports.end() ? static_cast<int>(found - ports.begin()) + 1 : 0;
+  const auto name_of = [&](int each) {
+    return each > 0 ? ports[each - 1] : ports.empty() ? "No MIDI device found" : "None";
+  };
+  if (pick("##midi", chosen, static_cast<int>(ports.size()) + 1, name_of))
+    shop.open_midi(chosen > 0 ? ports[chosen - 1] : "");
+  ImGui::SameLine();
+  if (ImGui::Button("Look again")) ports = look();
+}
+
+void KeyboardTab::draw_remapping(Workshop& shop) {
+  if (toggle("Remap keys", is_remapping_, colours::accent)) awaited_.reset();
+  ImGui::SameLine();
+  if (button("Reset keys", !shop.settings.remapped.empty())) shop.settings.remapped.clear();
+  text(awaited_        ? "Now press the key that should play it, or Escape."
+       : is_remapping_ ? "Click a key below, and then press the key that should play it."
+                       : "Play on your keyboard, here or in the World tab. Space is the pedal.",
+       is_remapping_ ? colours::accent : colours::faint);
+}
+
+void KeyboardTab::draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 size) {
+  ImGui::SetCursorScreenPos(corner);
+  ImGui::PushID(static_cast<int>(key));
+  ImGui::InvisibleButton("key", size);
+  ImGui::PopID();
+  if (ImGui::IsItemActivated()) (is_remapping_ ? awaited_ : clicked_) = key;
+  if (ImGui::IsItemActivated() && !is_remapping_) shop.keyboard().press(key);
+  if (ImGui::IsItemDeactivated() && std::exchange(clicked_, std::nullopt))
+    shop.keyboard().release(key);
+
+  const std::optional<KeyboardNote> note = note_of(key, shop.settings.keyboard);
+  const bool is_down =
+      std::ranges::any_of(down_, [&](const auto& each) { return each.second == key; });
+  float& glow = glows_[key];
+  glow = is_down || (note && shop.sounding[note->layer][note->key])
+             ? 1
+             : glow * std::exp(-12 * ImGui::GetIO().DeltaTime);
+  const std::string name = note ? key_name(note->key) : key == Scancode::space ? "Pedal" : "";
+  const bool is_black = note && (name[1] == '#' || name[1] == 'b');
+  const ImU32 tint = note ? layer_colours[note->layer] : colours::faint;
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(corner, corner + size,
+                       name.empty() ? colours::line
+                       : is_black   ? colours::well
+                                    : IM_COL32(218, 222, 230, 255),
+                       em(0.4F));
+  if (glow > 0.02F)
+    canvas.AddRectFilled(corner - ImVec2{2, 2}, corner + size + ImVec2{2, 2},
+                         colours::faded(tint, glow), em(0.5F));
+  if (note)
+    canvas.AddRectFilled(corner + ImVec2{em(0.5F), size.y - em(0.5F)},
+                         corner + size - ImVec2{em(0.5F), em(0.25F)}, tint, 2);
+  if (awaited_ == key) canvas.AddRect(corner, corner + size, colours::bad, em(0.4F), 0, 4);
+  const bool is_dark = (is_black || name.empty()) && glow < 0.5F;
+  canvas.AddText(corner + ImVec2{em(0.4F), em(0.2F)},
+                 is_dark ? colours::faint : IM_COL32(85, 92, 106, 255),
+                 cap_of(shop.settings, key).c_str());
+  centred_text(corner + size * 0.55F, name, is_dark ? colours::plain : colours::well);
+}
+
+void KeyboardTab::draw_keys(Workshop& shop) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float pitch = std::max(std::min(room.x / keys_across, room.y / 5), em());
+  const ImVec2 origin =
+      ImGui::GetCursorScreenPos() + (room - ImVec2{keys_across * pitch, 5 * pitch}) * 0.5F;
+  const ImVec2 gap{em(0.3F), em(0.3F)};
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    ImVec2 corner = origin + ImVec2{row_indents[row], static_cast<float>(row)} * pitch;
+    for (const char letter : std::string_view{rows[row]}) {
+      draw_key(shop, us_key(letter).value_or(Scancode{}), corner, ImVec2{pitch, pitch} - gap);
+      corner.x += pitch;
+    }
+  }
+  draw_key(shop, Scancode::space, origin + ImVec2{3.25F, 4} * pitch, ImVec2{6, 0.8F} * pitch - gap);
+}
+
+void KeyboardTab::draw(Workshop& shop, const Desk& desk) {
+  draw_layout(shop.settings.keyboard);
+  for (const int layer : {0, 1}) draw_layer(shop, layer);
+  draw_midi(shop);
+  ImGui::Separator();
+  draw_recorder(shop, desk);
+  ImGui::SameLine();
+  draw_remapping(shop);
+  draw_keys(shop);
+}
+
+}  // namespace earshot::studio

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include "panels.hpp"
+#include "terminal.hpp"
+
+namespace earshot::studio {
+namespace {
+
+std::string clock_of(Seconds time) { return cli::format_time(std::chrono::round<Time>(time)); }
+
+void draw_invitation(const Desk& desk) {
+  const ImVec2 middle = ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail() * 0.5F;
+  centred_text(middle - ImVec2{0, em(4)}, "Drop a MIDI file or a Musician song here, or",
+               colours::plain);
+  ImGui::SetCursorScreenPos(middle - ImVec2{em(12.25F), em(2)});
+  if (ImGui::Button("Open a song…", {em(12), em(2.4F)})) desk.open();
+  ImGui::SameLine();
+  if (ImGui::Button("Paste Musician text", {em(12), em(2.4F)})) desk.paste();
+}
+
+void draw_gauge(Workshop& shop) {
+  const PerformanceBudget budget = shop.budget();
+  const auto& known = shop.document->cost(budget);
+  if (!known) return text("Measuring…", colours::faint);
+  const Result<PerformanceCost>& cost = *known;
+  if (!cost) return text(cost.error().message, colours::bad);
+  const std::size_t lost = cost->over_bytes + cost->over_voices;
+  const std::string words = lost > 0
+                                ? fmt::format("Over budget: {} quiet notes would go", lost)
+                                : fmt::format("{:.0f} of {} bytes a second",
+                                              cost->peak_bytes_per_second, budget.bytes_per_second);
+  ImGui::PushStyleColor(
+      ImGuiCol_PlotHistogram,
+      colours::faded(lost > 0 || cost->coarse_curves ? colours::bad : colours::good, 0.45F));
+  ImGui::ProgressBar(static_cast<float>(cost->peak_bytes_per_second / budget.bytes_per_second),
+                     {-1, 0}, "");
+  ImGui::PopStyleColor();
+  centred_text((ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F, words, colours::plain);
+  hint(fmt::format(
+      "What performing it takes at its busiest: {:.0f} bytes a second of {}, and {} notes at once "
+      "of {}. Muting tracks lowers both.",
+      cost->peak_bytes_per_second, budget.bytes_per_second, cost->peak_voices, budget.voices));
+}
+
+void draw_transport(Workshop& shop, const Desk& desk, PianoRoll& roll) {
+  Document& document = *shop.document;
+  if (ImGui::Button(shop.is_playing() ? "■ Pause###play" : "▶ Play###play", {em(5.5F), 0}))
+    shop.play_or_pause();
+  hint("Space");
+  ImGui::SameLine();
+  if (ImGui::Button("To start")) shop.seek(Seconds{0});
+  ImGui::SameLine();
+  ImGui::AlignTextToFramePadding();
+  text(fmt::format("{} / {}", clock_of(shop.cursor()), clock_of(document.length())));
+  ImGui::SameLine(em(20));
+  for (const auto& [words, factor] : {std::pair{" - ", 0.5}, {" + ", 2.0}}) {
+    if (ImGui::Button(words)) roll.zoom(factor, shop.cursor().count());
+    hint("Zoom. Or hold Ctrl and turn the wheel");
+    ImGui::SameLine();
+  }
+  if (ImGui::Button("Fit")) roll.show_all();
+  ImGui::SameLine();
+  if (button("Uncrop", document.arrangement.crop.has_value())) document.arrangement.crop.reset();
+  hint("Drag the yellow handles at the song's ends to crop it");
+  ImGui::SameLine(0, em(1.5F));
+  if (ImGui::Button("♪ Perform")) desk.perform();
+  hint("Play it for whoever is near, in the World tab. Ctrl+P");
+  ImGui::SameLine();
+  draw_gauge(shop);
+}
+
+void draw_encodings(Workshop& shop, const Desk& desk) {
+  ImGui::AlignTextToFramePadding();
+  text("Some names are not in UTF-8. Open it again as:", colours::accent);
+  for (const auto& [words, encoding] : {std::pair{"Western", "cp1252"},
+                                        {"Central European", "cp1250"},
+                                        {"Cyrillic", "cp1251"},
+                                        {"Japanese", "shift_jis"}}) {
+    ImGui::SameLine();
+    if (!ImGui::Button(words)) continue;
+    const std::filesystem::path file = shop.document->file();
+    if (auto song = shop.read(file, encoding); shop.check(song)) desk.adopt(std::move(*song), file);
+  }
+}
+
+void draw_track(Workshop& shop, std::size_t number, bool is_heard) {
+  const Track& track = shop.document->song()->tracks[number];
+  TrackSettings& settings = shop.document->arrangement.tracks[number];
+  const ImU32 colour = colours::numbered(number);
+  ImGui::TableNextColumn();
+  ImGui::AlignTextToFramePadding();
+  text(fmt::format("● {}", number + 1), colours::faded(colour, is_heard ? 1 : 0.4F));
+  ImGui::TableNextColumn();
+  text(track.name.empty() ? instrument_name(track.instrument) : track.name,
+       is_heard ? colours::plain : colours::faint);
+  ImGui::TableNextColumn();
+  meter(shop.level(number), {em(7), em(0.6F)}, colour);
+  ImGui::TableNextColumn();
+  toggle("Mute", settings.muted, colours::bad);
+  ImGui::SameLine();
+  toggle("Solo", settings.solo, colours::accent);
+  ImGui::SameLine();
+  toggle("Accent", settings.accent, colours::good);
+  ImGui::TableNextColumn();
+  ImGui::SetNextItemWidth(-1);
+  if (Instrument chosen = settings.instrument.value_or(track.instrument);
+      pick_instrument("##instrument", chosen))
+    settings.instrument = chosen == track.instrument ? std::nullopt : std::optional{chosen};
+  ImGui::TableNextColumn();
+  ImGui::SetNextItemWidth(-1);
+  ImGui::InputInt("##transpose", &settings.transpose, 1, 12);
+  hint("In semitones. With Ctrl, the buttons go by octaves");
+  settings.transpose = std::clamp(settings.transpose, -TrackSettings::farthest_transpose,
+                                  TrackSettings::farthest_transpose);
+}
+
+void draw_tracks(Workshop& shop) {
+  if (!ImGui::BeginTable("tracks", 6, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg)) return;
+  for (const auto& [name, width] : {std::pair{"", 3.0F},
+                                    {"Track", 0},
+                                    {"Level", 7},
+                                    {" ", 11.5F},
+                                    {"Instrument", 13},
+                                    {"Transpose", 7.5F}})
+    ImGui::TableSetupColumn(
+        name, width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
+        em(width));
+  ImGui::TableSetupScrollFreeze(0, 1);
+  ImGui::TableHeadersRow();
+  const std::vector<bool> heard = shop.document->song()->heard_tracks();
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(heard.size()));
+  while (clipper.Step()) {
+    for (int number = clipper.DisplayStart; number < clipper.DisplayEnd; ++number) {
+      ImGui::PushID(number);
+      ImGui::TableNextRow();
+      draw_track(shop, number, heard[number]);
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndTable();
+}
+
+}  // namespace
+
+void SongTab::draw(Workshop& shop, const Desk& desk) {
+  if (!shop.document) return draw_invitation(desk);
+  if (shop.has_odd_names) draw_encodings(shop, desk);
+  PianoRoll& notes = roll(*shop.document);
+  draw_transport(shop, desk, notes);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float table = static_cast<float>(shop.document->arrangement.tracks.size() + 1) * em(1.8F);
+  notes.draw(shop, {room.x, room.y - std::min(table, room.y * 0.45F) - em(0.5F)});
+  draw_tracks(shop);
+}
+
+}  // namespace earshot::studio

@@ -1,0 +1,254 @@
+#include "studio.hpp"
+
+#include <fmt/format.h>
+
+namespace earshot::studio {
+
+namespace fs = std::filesystem;
+using Tab = Desk::Tab;
+
+Studio::Studio() {
+  desk_.choose_file = [this](FileDialog::Request request) {
+    file_dialog_ = std::make_unique<FileDialog>(std::move(request));
+  };
+  desk_.show = [this](Tab tab) { next_tab_ = tab_ = tab; };
+  desk_.adopt = [this](Song read, const fs::path& file) {
+    after_saving([this, read = std::move(read), file] {
+      shop.adopt(read, file);
+      song.reset();
+      if (tab_ != Tab::world || !shop.world) desk_.show(Tab::song);
+    });
+  };
+  desk_.open = [this] {
+    desk_.choose_file({.title = "Open a song",
+                       .extensions = {".mid", ".midi", ".kar", ".rmi", ".esong", ".mus", ".muz",
+                                      ".txt", ".b64", ".lua"},
+                       .start = shop.document ? shop.document->file() : "",
+                       .on_chosen = [this](const fs::path& file) { open(file); }});
+  };
+  desk_.paste = [this] { paste(); };
+  desk_.perform = [this] { perform(); };
+  add_commands();
+}
+
+void Studio::add_commands() {
+  const auto has_song = [this] { return shop.document != nullptr; };
+  const auto is_outside = [this] { return !shop.world; };
+  const auto copy = [this] {
+    if (const auto words = shop.musician_text()) SDL_SetClipboardText(words->c_str());
+  };
+  commands_ = {
+      {"File", "Open…", SDLK_o, desk_.open},
+      {"File", "Save", SDLK_s, [this] { save(false); }, has_song},
+      {"File", "Save as…", 0, [this] { save(true); }, has_song},
+      {"File", "Export as MIDI or for Musician…", SDLK_e, [this] { export_song(); }, has_song},
+      {"File", "Quit", SDLK_q, [this] { after_saving([this] { has_quit_ = true; }); }},
+      {"Edit", "Undo", SDLK_z, [this] { shop.document->undo(); },
+       [this] { return shop.document && shop.document->can_undo(); }},
+      {"Edit", "Redo", SDLK_y, [this] { shop.document->redo(); },
+       [this] { return shop.document && shop.document->can_redo(); }},
+      {"Edit", "Copy as Musician text", SDLK_c, copy, has_song},
+      {"Edit", "Paste Musician text", SDLK_v, desk_.paste},
+      {"View", "Song", SDLK_1, [this] { desk_.show(Tab::song); }},
+      {"View", "Keyboard", SDLK_2, [this] { desk_.show(Tab::keyboard); }},
+      {"View", "World", SDLK_3, [this] { desk_.show(Tab::world); }},
+      {"World", "Host", SDLK_h, [this] { desk_.show(Tab::world), world_.host(shop); }, is_outside},
+      {"World", "Join", SDLK_j, [this] { desk_.show(Tab::world), world_.join(shop); }, is_outside},
+      {"World", "Perform the song", SDLK_p, desk_.perform, has_song},
+  };
+}
+
+void Studio::open(const fs::path& file) {
+  if (cli::has_extension(file, ".lua")) {
+    world_.scene = file;
+    desk_.show(Tab::world);
+    if (!shop.world) world_.host(shop);
+  } else if (auto read = shop.read(file); shop.check(read)) {
+    desk_.adopt(std::move(*read), file);
+  }
+}
+
+void Studio::paste() {
+  const std::unique_ptr<char, void (*)(void*)> pasted{SDL_GetClipboardText(), SDL_free};
+  const std::string_view words = pasted.get();
+  auto read = read_song(std::vector<std::uint8_t>{words.begin(), words.end()},
+                        {.name = "the pasted text", .on_problem = nullptr});
+  if (shop.check(read)) desk_.adopt(std::move(*read), {});
+}
+
+void Studio::perform() {
+  desk_.show(Tab::world);
+  if (shop.world && shop.world->has_arrived()) return shop.perform(false);
+  shop.tell("Host a world or join one, and then perform there.");
+}
+
+void Studio::after_saving(std::function<void()> action) {
+  if (shop.document && !shop.document->is_saved()) {
+    waiting_action_ = std::move(action);
+  } else {
+    after_frame_.push_back(std::move(action));
+  }
+}
+
+fs::path Studio::suggested_name(const char* extension) const {
+  if (!shop.document->file().empty())
+    return fs::path{shop.document->file()}.replace_extension(extension);
+  std::string name = shop.document->title();
+  std::ranges::replace(name, '/', ' ');
+  return name + extension;
+}
+
+void Studio::save(bool asks, const std::function<void()>& then) {
+  const auto write = [this, then](const fs::path& file) {
+    if (shop.write(file) && then) after_frame_.push_back(then);
+  };
+  // No other format holds all of the song, so the file that it came from is never written over.
+  if (!asks && cli::has_extension(shop.document->file(), ".esong"))
+    return write(shop.document->file());
+  desk_.choose_file({.title = "Save the song",
+                     .action = "Save",
+                     .extensions = {".esong"},
+                     .start = suggested_name(".esong"),
+                     .saves = true,
+                     .on_chosen = write});
+}
+
+void Studio::export_song() {
+  desk_.choose_file({.title = "Export the song",
+                     .action = "Export",
+                     .extensions = {".mid", ".mus", ".muz", ".txt"},
+                     .start = suggested_name(".export.mid"),
+                     .saves = true,
+                     .on_chosen = [this](const fs::path& file) { shop.write(file); }});
+}
+
+void Studio::take_key(const SDL_KeyboardEvent& key) {
+  const auto physical = static_cast<Scancode>(key.keysym.scancode);
+  if (key.type == SDL_KEYUP) return keyboard_.release(shop, physical);
+  if (key.repeat != 0 || has_dialog() || ImGui::GetIO().WantTextInput) return;
+  if ((key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
+    // On a Cyrillic layout, say, shortcuts are where their Latin letters would be.
+    const auto letter = static_cast<int>(key.keysym.scancode) - SDL_SCANCODE_A;
+    SDL_Keycode code =
+        key.keysym.sym > 127 && letter >= 0 && letter < 26 ? SDLK_a + letter : key.keysym.sym;
+    if (code == SDLK_z && (key.keysym.mod & KMOD_SHIFT) != 0) code = SDLK_y;
+    for (const Command& command : commands_) {
+      if (command.key != 0 && command.key == code && command.is_enabled()) command.run();
+    }
+  } else if (tab_ == Tab::keyboard || (tab_ == Tab::world && shop.world)) {
+    keyboard_.press(shop, physical);
+  } else if (tab_ == Tab::song && physical == Scancode::space) {
+    shop.play_or_pause();
+  }
+}
+
+void Studio::take(const SDL_Event& event) {
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) take_key(event.key);
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST)
+    keyboard_.release_all(shop);
+  if (event.type == SDL_QUIT) after_saving([this] { has_quit_ = true; });
+  if (event.type != SDL_DROPFILE && event.type != SDL_DROPTEXT) return;
+  const std::unique_ptr<char, void (*)(void*)> dropped{event.drop.file, SDL_free};
+  if (event.type == SDL_DROPFILE && !has_dialog()) open(dropped.get());
+}
+
+std::string Studio::title() const {
+  if (!shop.document) return "Earshot Studio";
+  return fmt::format("{}{} - Earshot Studio", shop.document->is_saved() ? "" : "* ",
+                     shop.document->title());
+}
+
+void Studio::draw_menus() {
+  if (!ImGui::BeginMenuBar()) return;
+  for (const std::string_view menu : {"File", "Edit", "View", "World"}) {
+    if (!ImGui::BeginMenu(menu.data())) continue;
+    for (const Command& command : commands_) {
+      const std::string keys =
+          command.key != 0 ? fmt::format("Ctrl+{}", SDL_GetKeyName(command.key)) : "";
+      if (command.menu == menu &&
+          ImGui::MenuItem(command.name, keys.c_str(), false, command.is_enabled()))
+        command.run();
+    }
+    ImGui::EndMenu();
+  }
+  if (ImGui::MenuItem("Options…")) options_.emplace(shop);
+  if (shop.document) {
+    ImGui::SameLine(0, em(3));
+    text(shop.document->title() + (shop.document->is_saved() ? "" : " (not saved)"),
+         colours::faint);
+  }
+  ImGui::EndMenuBar();
+}
+
+void Studio::draw_tabs() {
+  const std::string trouble = shop.speaker.trouble();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float footer =
+      ImGui::CalcTextSize(printable(shop.message.text).c_str(), nullptr, false, width).y +
+      (trouble.empty() ? 0 : em(1.4F)) + em(0.4F);
+  const std::optional<Tab> wanted = std::exchange(next_tab_, std::nullopt);
+  ImGui::BeginTabBar("tabs");
+  for (const auto& [tab, name] : {std::pair{Tab::song, "  Song  "},
+                                  {Tab::keyboard, "  Keyboard  "},
+                                  {Tab::world, "  World  "}}) {
+    if (ImGui::BeginTabItem(name, nullptr, wanted == tab ? ImGuiTabItemFlags_SetSelected : 0))
+      ImGui::EndTabItem();
+    if (ImGui::IsItemClicked()) tab_ = tab;
+  }
+  ImGui::EndTabBar();
+
+  ImGui::BeginChild("tab", {0, -footer}, false, ImGuiWindowFlags_NoScrollWithMouse);
+  if (tab_ == Tab::keyboard || shop.world) keyboard_.warm_up(shop);
+  if (tab_ != Tab::world) shop.performed.clear();
+  if (tab_ == Tab::song) song.draw(shop, desk_);
+  if (tab_ == Tab::keyboard) keyboard_.draw(shop, desk_);
+  if (tab_ == Tab::world) world_.draw(shop, desk_);
+  ImGui::EndChild();
+  if (!trouble.empty()) text("Nothing can be heard: " + trouble, colours::bad);
+  paragraph(shop.message.text, shop.message.is_problem ? colours::bad : colours::faint);
+}
+
+void Studio::draw_question() {
+  if (!begin_dialog("Save your changes?", 28)) return;
+  paragraph(fmt::format("\"{}\" has changes that are not saved.", shop.document->title()));
+  const bool saves = ImGui::Button("Save", {em(6), 0});
+  ImGui::SameLine();
+  const bool discards = ImGui::Button("Discard them");
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel", {em(6), 0}) || saves || discards ||
+      ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+    ImGui::CloseCurrentPopup();
+    const std::function<void()> action = std::exchange(waiting_action_, nullptr);
+    if (saves) save(false, action);
+    if (discards) after_frame_.push_back(action);
+  }
+  ImGui::EndPopup();
+}
+
+void Studio::draw_dialogs() {
+  if (file_dialog_) {
+    // Its choice may open another.
+    std::unique_ptr<FileDialog> dialog = std::move(file_dialog_);
+    if (dialog->draw()) file_dialog_ = std::move(dialog);
+  } else if (options_) {
+    if (!options_->draw(shop)) options_.reset();
+  } else if (waiting_action_) {
+    draw_question();
+  }
+}
+
+void Studio::draw() {
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetMainViewport()->Size);
+  ImGui::Begin("studio", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_MenuBar |
+                   ImGuiWindowFlags_NoScrollWithMouse);
+  draw_menus();
+  draw_tabs();
+  draw_dialogs();
+  ImGui::End();
+  shop.follow_edits(!ImGui::IsAnyItemActive());
+  for (const auto& action : std::exchange(after_frame_, {})) action();
+}
+
+}  // namespace earshot::studio

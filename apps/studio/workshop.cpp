@@ -1,0 +1,193 @@
+#include "workshop.hpp"
+
+#include <fmt/format.h>
+
+#include "song_input.hpp"
+#include "staged_file.hpp"
+#include "terminal.hpp"
+
+namespace earshot::studio {
+
+Workshop::Workshop() {
+  const auto path = PreferencesFile::path_for("earshot-studio");
+  if (check(path)) {
+    const std::filesystem::path file = std::filesystem::path{*path}.replace_filename("studio.json");
+    const auto saved = Settings::read(file);
+    // One that cannot be read is not written over.
+    if (check(saved)) std::tie(settings, settings_file_) = std::tie(*saved, file);
+  }
+  preferences = std::make_unique<PreferencesFile>(
+      path.value_or(""), [this](const Preferences& now) { client().set_preferences(now); },
+      [this](const Error& problem) { message = {problem.message, true}; });
+  (void)replace_client({});
+  if (!settings.bank.empty()) set_bank(std::string{settings.bank});
+  speaker.set_device(settings.device);
+}
+
+Workshop::~Workshop() {
+  world.reset();
+  if (settings_file_.empty()) return;
+  if (const auto written = settings.write(settings_file_); !written) print_problem(written.error());
+}
+
+Result<void> Workshop::replace_client(ClientOptions options) {
+  options.bank = bank_;
+  options.on_problem = [this](const Error& problem) { message = {problem.message, true}; };
+  options.on_note = [this](const NoteEvent& event) { note(event); };
+  return speaker.replace_client(options).map([this] {
+    playing_.reset();
+    sounding = {};
+    is_recording = false;
+    keyboard_ = std::make_unique<Keyboard>(client().live());
+    client().set_preferences(preferences->current());
+    if (has_live_instruments_) set_live_instruments();
+  });
+}
+
+void Workshop::set_bank(const std::string& path) {
+  const auto bank = path.empty() ? Bank{} : Bank::open(path);
+  if (!check(bank)) return;
+  bank_ = *bank;
+  settings.bank = path;
+  check(replace_client({}));
+}
+
+void Workshop::set_live_instruments() {
+  has_live_instruments_ = true;
+  for (int layer = 0; layer < 2; ++layer) {
+    settings.keyboard.layers[layer].drums = settings.instruments[layer] >= first_drum_kit;
+    client().live().set_instrument(layer, settings.instruments[layer]);
+  }
+}
+
+void Workshop::open_midi(const std::string& port) {
+  midi.reset();
+  midi_port.clear();
+  client().live().release_all();
+  if (port.empty()) return;
+  const cli::QuietStandardError quiet;
+  auto opened = MidiInput::open(port);
+  if (!check(opened)) return;
+  midi = std::move(*opened);
+  midi_port = port;
+}
+
+void Workshop::note(const NoteEvent& event) {
+  constexpr std::size_t most_waiting = 256;
+  if (event.live && !event.performer) sounding[event.track][event.key] = event.on;
+  if (event.on && event.song == SongId{} && performed.size() < most_waiting)
+    performed.push_back(event);
+}
+
+void Workshop::update() {
+  keyboard_->setup = settings.keyboard;
+  if (midi) midi->poll(client().live());
+  if (!world) {
+    speaker.update([](Packet, Delivery, Time) {});
+  } else if (!check(world->update())) {
+    world.reset();
+  }
+  if (!playing_) return;
+  const std::optional<Seconds> position = client().songs().position(*playing_);
+  cursor_ = std::min(position.value_or(document->song()->span().from), document->song()->span().to);
+  if (!position) playing_.reset();
+}
+
+bool Workshop::is_lively() {
+  const ClientStats stats = client().stats();
+  return playing_ || stats.mixer.mixed_voices > 0 || (document && document->is_costing());
+}
+
+Result<Song> Workshop::read(const std::filesystem::path& file, const std::string& encoding) {
+  unread_.clear();
+  read_odd_names_ = false;
+  return cli::read_song_file(
+      file, {.encoding = encoding,
+             .on_problem = [this](const Error&) { read_odd_names_ = true; },
+             .on_loss = [this](std::string_view what) { unread_.emplace_back(what); }});
+}
+
+void Workshop::adopt(Song song, const std::filesystem::path& file) {
+  stop();
+  document = std::make_unique<Document>(std::move(song), file);
+  cursor_ = document->song()->span().from;
+  has_odd_names = !file.empty() && read_odd_names_;
+  tell(file.empty() || unread_.empty()
+           ? ""
+           : fmt::format("Earshot does not keep this file's {}.", fmt::join(unread_, ", ")));
+}
+
+void Workshop::tell_losses(std::string done, const std::vector<std::string>& losses) {
+  tell(losses.empty() ? std::move(done)
+                      : fmt::format("{} That format has lost: {}.", done, fmt::join(losses, ", ")));
+}
+
+bool Workshop::write(const std::filesystem::path& file) {
+  const auto format = cli::song_format_named(file);
+  const auto written =
+      format ? write_song(*document->song(), *format)
+             : fail(Errc::bad_argument, "the name must end in .esong, .mid, .mus, .muz or .txt");
+  if (!check(written) || !check(cli::replace_file(file, std::as_bytes(std::span{written->bytes}))))
+    return false;
+  if (format == SongFormat::esong) document->note_saved(file);
+  tell_losses(
+      fmt::format("{} {}.", format == SongFormat::esong ? "Saved" : "Exported", file.string()),
+      written->losses);
+  return true;
+}
+
+std::optional<std::string> Workshop::musician_text() {
+  const auto written = write_song(*document->song(), SongFormat::base64);
+  if (!check(written)) return std::nullopt;
+  tell_losses("Copied: paste it into Musician.", written->losses);
+  return std::string{written->bytes.begin(), written->bytes.end()};
+}
+
+void Workshop::follow_edits(bool is_settled) {
+  if (!document) return;
+  const Arrangement& edits = document->arrangement;
+  for (std::size_t track = 0; track < edits.tracks.size() && playing_; ++track)
+    client().songs().set_track(*playing_, track, edits.tracks[track]);
+  const bool is_recropped = edits.crop != document->song()->crop;
+  if (is_settled && document->settle() && is_recropped) seek(cursor_);
+}
+
+void Workshop::stop() {
+  if (const auto song = std::exchange(playing_, std::nullopt)) client().songs().stop(*song);
+}
+
+void Workshop::play_or_pause() {
+  if (playing_ || !document) return stop();
+  if (cursor_ >= document->song()->span().to) cursor_ = document->song()->span().from;
+  const auto started = client().songs().play(document->song(), {.from = cursor_});
+  if (check(started)) playing_ = *started;
+}
+
+void Workshop::seek(Seconds position) {
+  const Crop span = document->song()->span();
+  cursor_ = std::clamp(position, span.from, span.to);
+  if (!playing_) return;
+  stop();
+  play_or_pause();
+}
+
+float Workshop::level(std::size_t track) {
+  return playing_ ? client().songs().level(*playing_, track) : 0;
+}
+
+void Workshop::enter(World::Plan plan) {
+  world.reset();
+  message = {};
+  world = std::make_unique<World>(
+      std::move(plan), speaker,
+      World::Hooks{[this](const Error& problem) { message = {problem.message, true}; },
+                   [this](ClientOptions options) { return replace_client(std::move(options)); }});
+}
+
+void Workshop::perform(bool with_band) {
+  stop();
+  Performer performer = client().performer();
+  check(with_band ? performer.get_ready(document->song()) : performer.play(document->song()));
+}
+
+}  // namespace earshot::studio

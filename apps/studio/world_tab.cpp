@@ -1,0 +1,217 @@
+#include <fmt/format.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "panels.hpp"
+#include "terminal.hpp"
+
+namespace earshot::studio {
+namespace {
+
+using Kind = cli::Sight::Kind;
+
+void heading(const char* words) {
+  ImGui::Spacing();
+  text(words, colours::accent);
+  ImGui::Separator();
+}
+
+void draw_path(const char* id, std::filesystem::path& path, const char* none, const Desk& desk,
+               FileDialog::Request request) {
+  ImGui::PushID(id);
+  label(id, 7);
+  if (ImGui::Button("Choose…")) {
+    request.start = path;
+    request.on_chosen = [&path](const std::filesystem::path& chosen) { path = chosen; };
+    desk.choose_file(std::move(request));
+  }
+  ImGui::SameLine();
+  if (!path.empty() && ImGui::Button("Clear")) path.clear();
+  if (!path.empty()) ImGui::SameLine();
+  text(path.empty() ? none : path.string(), colours::faint);
+  ImGui::PopID();
+}
+
+std::string why(const cli::Sight& sound, const cli::Sight* me, const Preferences& preferences) {
+  const float distance = me != nullptr ? length(sound.at - me->at) : 0;
+  const std::string place =
+      sound.kind == Kind::sound
+          ? fmt::format("It is {:.0f} m away, and carries {:.0f} m.", distance, sound.range)
+          : "It has no place, so distance does not matter.";
+  switch (sound.fate) {
+    case Fate::not_in_audience:
+      return "You do not hear it: it is meant for other players.";
+    case Fate::file_missing:
+      return "You do not hear it: its file is not among your sounds, or cannot be read.";
+    default:
+      break;
+  }
+  if (sound.kind == Kind::sound && distance >= sound.range)
+    return "You do not hear it: you are out of its range. " + place;
+  if (!preferences.effects.on || preferences.effects.volume == 0)
+    return "You do not hear it: effects are off in Options.";
+  if (sound.fate == Fate::blocked) return "You do not hear it: a wall is in the way.";
+  if (sound.fate == Fate::heard) return "You hear it. " + place;
+  if (sound.fate == Fate::sent) return "It is on its way to you.";
+  return fmt::format("You do not hear it: it is {}. {}", to_string(sound.fate), place);
+}
+
+void draw_performing(Workshop& shop, const Desk& desk) {
+  heading("Perform");
+  if (!shop.document) {
+    if (ImGui::Button("Open a song…")) desk.open();
+    return paragraph("Or play live, on your keyboard.", colours::faint);
+  }
+  Performer performer = shop.client().performer();
+  const PerformerState state = performer.state();
+  const cli::Sight* const me = shop.world->me();
+  paragraph(shop.document->title());
+  if (state == PerformerState::idle) {
+    if (ImGui::Button("♪ Perform")) shop.perform(false);
+    ImGui::SameLine();
+    if (button("Ready for the band", me != nullptr && me->band != BandId{})) shop.perform(true);
+    return hint(
+        "First form or join a band. Each member opens the same song, and solos their own tracks in "
+        "the Song tab.");
+  }
+  if (state == PerformerState::ready && ImGui::Button("▶ Start the band")) performer.start_band();
+  if (state == PerformerState::ready) ImGui::SameLine();
+  if (ImGui::Button(state == PerformerState::ready ? "Not ready" : "■ Stop")) performer.stop();
+  if (state == PerformerState::ready) return;
+  ImGui::SameLine();
+  const std::optional<Seconds> position = performer.position();
+  text(position ? cli::format_time(std::chrono::round<Time>(*position)) : "Starting…",
+       colours::faint);
+}
+
+std::string doing(const std::optional<Musician>& musician, const std::optional<Musician>& own) {
+  if (musician && musician->playing)
+    return musician->playing->live ? "Playing live" : "Playing " + musician->playing->title;
+  if (!musician || !musician->ready) return "";
+  return own && own->ready && own->ready != musician->ready ? "Ready, on another song" : "Ready";
+}
+
+void draw_band_button(World& world, const cli::Sight& player, const cli::Sight& me) {
+  if (world.is_me(player)) {
+    // Any number will do that no other band has.
+    const BandId fresh{me.number % 65'536 + 1 +
+                       static_cast<std::uint64_t>(ImGui::GetFrameCount()) * 65'536};
+    if (ImGui::SmallButton(me.band == BandId{} ? "Form a band" : "Leave the band"))
+      world.wish({.band = me.band == BandId{} ? fresh : BandId{}});
+  } else if (player.band != BandId{} && player.band != me.band) {
+    if (ImGui::SmallButton("Join their band")) world.wish({.band = player.band});
+  } else {
+    text(player.band != BandId{} ? "In your band" : "", colours::faint);
+  }
+}
+
+}  // namespace
+
+void WorldTab::host(Workshop& shop) const {
+  shop.enter({.name = shop.settings.name,
+              .scene = scene,
+              .port = static_cast<std::uint16_t>(shop.settings.port),
+              .is_public = is_public_});
+}
+
+void WorldTab::join(Workshop& shop) const {
+  shop.enter({.name = shop.settings.name,
+              .address = shop.settings.address.empty() ? ":" : shop.settings.address,
+              .sounds = sounds_});
+}
+
+void WorldTab::draw_door(Workshop& shop, const Desk& desk) {
+  Settings& settings = shop.settings;
+  paragraph("A world is where players hear each other. One studio hosts it, and the others join.",
+            colours::faint);
+  label("Your name", 7);
+  ImGui::SetNextItemWidth(em(14));
+  ImGui::InputText("##name", &settings.name);
+  hint(
+      "With the name of one of a scene's players, you are that player. With any other, you are a "
+      "guest.");
+
+  heading("Host a world");
+  draw_path("Scene", scene, "None: an empty field", desk,
+            {.title = "Choose a scene", .action = "Choose", .extensions = {".lua"}});
+  label("Port", 7);
+  ImGui::SetNextItemWidth(em(6));
+  ImGui::InputInt("##port", &settings.port, 0);
+  settings.port = std::clamp(settings.port, 1, 65'535);
+  ImGui::SameLine();
+  ImGui::Checkbox("Let other machines in", &is_public_);
+  hint("There are no passwords: whoever can reach this port can join.");
+  if (ImGui::Button(scene.empty() ? "Host" : "Run the scene", {em(9), 0})) host(shop);
+  hint("Ctrl+H");
+
+  heading("Join a world");
+  label("Address", 7);
+  ImGui::SetNextItemWidth(em(14));
+  ImGui::InputText("##address", &settings.address);
+  draw_path("Sounds", sounds_, "None: needed only if the host runs a scene", desk,
+            {.title = "Choose the scene's folder", .action = "Choose", .takes_folders = true});
+  if (ImGui::Button("Join", {em(9), 0})) join(shop);
+  hint("Ctrl+J");
+}
+
+void WorldTab::draw_players(Workshop& shop) {
+  heading("Players");
+  World& world = *shop.world;
+  Registry registry = shop.client().musicians();
+  const cli::Sight* const me = world.me();
+  if (me == nullptr) return paragraph("The scene has not joined you yet.", colours::faint);
+  for (const cli::Sight& player : world.sights()) {
+    if (player.kind != Kind::player) continue;
+    const PlayerId id{player.number};
+    const std::optional<Musician> musician = registry.find(id);
+    ImGui::PushID(static_cast<int>(&player - world.sights().data()));
+    text(world.is_me(player) ? player.name + " (you)" : player.name,
+         player.band != BandId{} ? colours::numbered(static_cast<std::uint64_t>(player.band))
+                                 : colours::plain);
+    if (musician && !world.is_me(player)) {
+      ImGui::SameLine();
+      if (ImGui::SmallButton(registry.is_muted(id) ? "Unmute" : "Mute"))
+        registry.set_muted(id, !registry.is_muted(id));
+    }
+    ImGui::SameLine();
+    draw_band_button(world, player, *me);
+    if (const std::string words = doing(musician, registry.find(PlayerId{me->number}));
+        !words.empty())
+      paragraph("  " + words, colours::faint);
+    ImGui::PopID();
+  }
+}
+
+void WorldTab::draw_sounds(Workshop& shop) {
+  const World& world = *shop.world;
+  bool is_first = true;
+  for (const cli::Sight& sound : world.sights()) {
+    if (sound.kind != Kind::sound && sound.kind != Kind::unplaced_sound) continue;
+    if (std::exchange(is_first, false)) heading("Sounds: click one for why");
+    const bool is_picked = picked_ == std::pair{sound.kind, sound.number};
+    ImGui::PushID(static_cast<int>(sound.number));
+    if (choice(sound.name, is_picked)) picked_ = {sound.kind, sound.number};
+    ImGui::PopID();
+    if (is_picked) paragraph(why(sound, world.me(), shop.preferences->current()), colours::good);
+  }
+}
+
+void WorldTab::draw(Workshop& shop, const Desk& desk) {
+  if (!shop.world) return draw_door(shop, desk);
+  if (!shop.world->has_arrived()) return text("Connecting…");
+  ImGui::BeginChild("side", {em(20), 0});
+  const World::Plan& plan = shop.world->plan();
+  const bool leaves = ImGui::Button("Leave");
+  ImGui::SameLine();
+  paragraph(plan.address.empty() ? fmt::format("Hosting on port {}", plan.port) : plan.address,
+            colours::faint);
+  draw_performing(shop, desk);
+  draw_players(shop);
+  draw_sounds(shop);
+  ImGui::EndChild();
+  ImGui::SameLine();
+  map_.draw(shop, picked_);
+  if (leaves) shop.world.reset();
+}
+
+}  // namespace earshot::studio

@@ -1,0 +1,53 @@
+// What the page's script calls: `reserve` for each input, and then `convert`.
+
+#include <array>
+
+#include "earshot/song_file.hpp"
+#include "page.hpp"
+
+namespace {
+
+using namespace earshot;
+
+// page.js has both lists in the same order.
+enum Input : std::uint8_t { file, file_name, encoding, input_count };
+enum class Text : std::uint8_t { error, odd_names, title, track, instrument, loss, result };
+
+std::array<std::vector<std::uint8_t>, input_count> inputs;
+
+std::string text_of(Input input) { return {inputs[input].begin(), inputs[input].end()}; }
+
+void give(Text kind, std::string_view text) {
+  const std::string safe = printable(text);
+  page_text(static_cast<int>(kind), safe.data(), safe.size());
+}
+
+}  // namespace
+
+extern "C" std::uint8_t* reserve(int input, std::size_t size) {
+  inputs[input].resize(size);
+  return inputs[input].data();
+}
+
+extern "C" void convert() {
+  std::vector<std::string> unread;
+  const auto song = read_song(
+      inputs[file], {.name = text_of(file_name),
+                     .encoding = text_of(encoding),
+                     .on_problem = [](const Error&) { give(Text::odd_names, ""); },
+                     .on_loss = [&](std::string_view what) { unread.emplace_back(what); }});
+  if (!song) return give(Text::error, song.error().message);
+  give(Text::title, song->title);
+  for (const Track& track : song->tracks) {
+    give(Text::track, track.name);
+    give(Text::instrument, instrument_name(track.instrument));
+    for (const Note& note : track.notes)
+      page_note(note.key, note.start.count(), note.length.count());
+  }
+  const auto written = write_song(*song, SongFormat::base64);
+  if (!written) return give(Text::error, written.error().message);
+  for (const auto& losses : {written->losses, unread}) {
+    for (const std::string& loss : losses) give(Text::loss, loss);
+  }
+  give(Text::result, std::string{written->bytes.begin(), written->bytes.end()});
+}
