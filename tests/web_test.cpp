@@ -42,13 +42,14 @@ TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
   Blob log;
   {
     // With no host resolving and no background traffic, it reaches nothing but this file.
-    const Daemon chromium{
-        {"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
+    std::vector<std::string> words{"chromium",
+         "--headless", "--disable-gpu", "--no-first-run",
          "--disable-background-networking", "--disable-component-update",
          "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
          "--user-data-dir=" + (folder / "profile").string(),
-         "file://" + (folder / "page.html").string()},
-        folder / "log"};
+         "file://" + (folder / "page.html").string()};
+    if (geteuid() == 0) words.emplace_back("--no-sandbox");  // It does not start as root otherwise.
+    const Daemon chromium{words, folder / "log"};
     ASSERT_TRUE(eventually([&] {
       return (log = read_blob(folder / "log")).find("] END") != log.npos;
     })) << log.substr(0, 2000);

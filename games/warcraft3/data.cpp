@@ -135,7 +135,8 @@ struct Data::Tables {
   }
 
   /// False if there is no such file.
-  bool load(const std::string& name, const std::function<Result<void>(std::string_view)>& read) {
+  bool load(const std::string& name,
+            const std::function<Result<void>(std::string_view)>& read) const {
     const auto text = read_text(mounts, name);
     if (!text && text.error().code == Errc::not_found) return false;
     const Result<void> done =

@@ -77,7 +77,7 @@ class Inspector {
     }
     const std::string skin = folded(read_text(map_, "war3mapSkin.txt").value_or(""));
     for (const char* key : {"Music", "VictoryMusic", "DefeatMusic"}) {
-      if (skin.find("\n" + folded(key)) != skin.npos) add(Sound::Kind::music, key, 0);
+      if (skin.find(fmt::format("\n{}", folded(key))) != skin.npos) add(Sound::Kind::music, key, 0);
     }
     check_imports();
     std::ranges::stable_sort(report_.problems, {}, &MapReport::Problem::kind);
