@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "earshot/engine.hpp"
+#include "support/daemon.hpp"
 #include "support/disk.hpp"
 
 namespace earshot::test {
@@ -21,13 +22,6 @@ class Device : public testing::Test {
     setenv("SDL_DISKAUDIOFILE", (folder / "socket").c_str(), 1);
   }
 
-  template <class Condition>
-  static bool eventually(const Condition& condition) {
-    for (int tries = 0; tries < 6000; ++tries, std::this_thread::sleep_for(5ms)) {
-      if (condition()) return true;
-    }
-    return false;
-  }
   void plug_in(const fs::path& target) const {
     fs::create_symlink(target, folder / "next");
     fs::rename(folder / "next", folder / "socket");

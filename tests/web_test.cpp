@@ -43,11 +43,15 @@ TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
   {
     // With no host resolving and no background traffic, it reaches nothing but this file.
     std::vector<std::string> words{"chromium",
-         "--headless", "--disable-gpu", "--no-first-run",
-         "--disable-background-networking", "--disable-component-update",
-         "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
-         "--user-data-dir=" + (folder / "profile").string(),
-         "file://" + (folder / "page.html").string()};
+                                   "--headless",
+                                   "--disable-gpu",
+                                   "--no-first-run",
+                                   "--disable-background-networking",
+                                   "--disable-component-update",
+                                   "--host-resolver-rules=MAP * ~NOTFOUND",
+                                   "--enable-logging=stderr",
+                                   "--user-data-dir=" + (folder / "profile").string(),
+                                   "file://" + (folder / "page.html").string()};
     if (geteuid() == 0) words.emplace_back("--no-sandbox");  // It does not start as root otherwise.
     const Daemon chromium{words, folder / "log"};
     ASSERT_TRUE(eventually([&] {

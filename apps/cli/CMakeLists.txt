@@ -15,10 +15,10 @@ target_compile_definitions(earshot_stage INTERFACE EARSHOT_VERSION="${PROJECT_VE
 target_link_libraries(earshot_stage
   PUBLIC Earshot::enet Earshot::sdl Earshot::warcraft3_midi CLI11::CLI11 fmt::fmt
          nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE Earshot::quake2 PkgConfig::lua)
+  PRIVATE Earshot::quake2 PkgConfig::fluidsynth PkgConfig::lua)
 
 add_executable(earshot
   audio_writer.cpp convert_command.cpp info_command.cpp inspect_command.cpp join_command.cpp main.cpp
   play_command.cpp render_command.cpp serve_command.cpp session.cpp slice_command.cpp
   song_commands.cpp studio_command.cpp)
-target_link_libraries(earshot PRIVATE earshot_stage PkgConfig::fluidsynth PkgConfig::sndfile)
+target_link_libraries(earshot PRIVATE earshot_stage PkgConfig::sndfile)

@@ -1,9 +1,9 @@
-#include <fluidsynth.h>
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace earshot::cli {
 namespace {
@@ -273,8 +273,7 @@ int run(int argc, char** argv) {
 }  // namespace earshot::cli
 
 int main(int argc, char** argv) {
-  // FluidSynth complains of every DLS bank before it reads it. Real faults get Earshot's messages.
-  fluid_set_log_function(FLUID_ERR, nullptr, nullptr);
+  earshot::cli::quieten_synthesizer();
   try {
     return earshot::cli::run(argc, argv);
   } catch (const std::exception& error) {

@@ -91,9 +91,6 @@ Result<void> SceneServer::step() {
 
 Result<PlayerId> SceneServer::identify(const std::string& name) {
   if (end_) return fail(Errc::disconnected, "the scene has ended");
-  for (const auto& [id, visitor] : visitors_) {
-    if (visitor.name == name) return id;
-  }
   if (const auto actor = std::ranges::find(stage_->actors(), name, &Actor::name);
       actor != stage_->actors().end())
     return actor->id;
@@ -101,7 +98,12 @@ Result<PlayerId> SceneServer::identify(const std::string& name) {
   return later != preview_.cast.end() ? later->id : Actor::guest(name, ++guests_).id;
 }
 
-void SceneServer::join(PlayerId id, const std::string& name) {
+void SceneServer::join(PlayerId id, const std::string& given_name) {
+  // Only guests can share a name, as two new studios do.
+  std::string name = given_name;
+  const auto is_taken = [&](const auto& each) { return each.second.name == name; };
+  for (int number = 2; std::ranges::any_of(visitors_, is_taken); ++number)
+    name = fmt::format("{} {}", given_name, number);
   Visitor& visitor = visitors_[id] = {name};
   tell_(fmt::format("{} {} connected", format_time(now()), name));
   const Actor guest = Actor::guest(name, guests_);

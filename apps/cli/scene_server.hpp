@@ -42,7 +42,7 @@ class SceneServer {
   }
   [[nodiscard]] Result<void> step();
   [[nodiscard]] Result<PlayerId> identify(const std::string& name);
-  void join(PlayerId id, const std::string& name);
+  void join(PlayerId id, const std::string& given_name);
   void note(const Actor& actor);
   void take(PlayerId id, std::string_view text);
   void leave(PlayerId id, std::string_view why);

@@ -1,6 +1,7 @@
 #include "terminal.hpp"
 
 #include <fcntl.h>
+#include <fluidsynth.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -73,6 +74,8 @@ Outcome Terminal::outcome() const {
   if (was_interrupted()) return Outcome::interrupted;
   return sounds_missing_ ? Outcome::sounds_missing : Outcome::complete;
 }
+
+void quieten_synthesizer() { fluid_set_log_function(FLUID_ERR, nullptr, nullptr); }
 
 QuietStandardError::QuietStandardError() : saved_{dup(STDERR_FILENO)} {
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);

@@ -44,6 +44,9 @@ class Terminal {
   bool progress_shown_ = false;
 };
 
+/// FluidSynth complains of every DLS bank before it reads it. Real faults get Earshot's messages.
+void quieten_synthesizer();
+
 /// Hides standard error while it lives. ALSA explains a missing card there, at length.
 class QuietStandardError {
  public:

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "studio.hpp"
+#include "terminal.hpp"
 #include "window.hpp"
 
 namespace earshot::studio {
@@ -91,6 +92,7 @@ int start(int argc, char** argv) {
 }  // namespace earshot::studio
 
 int main(int argc, char** argv) {
+  earshot::cli::quieten_synthesizer();
   try {
     return earshot::studio::start(argc, argv);
   } catch (const std::exception& error) {

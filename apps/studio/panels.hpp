@@ -73,17 +73,20 @@ class WorldMap {
   };
 
   [[nodiscard]] ImVec2 point_of(Vec3 at) const;
+  /// Where a label fits, moving up (-1) or down (1) from `middle`.
+  [[nodiscard]] ImVec2 room_for(ImVec2 middle, ImVec2 half, float way);
   void follow_mouse(World& world, Pick& picked);
   void draw_grid(ImDrawList& canvas) const;
-  void draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked) const;
-  void draw_player(Workshop& shop, const cli::Sight& player, bool is_picked) const;
+  void draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked);
+  void draw_player(Workshop& shop, const cli::Sight& player, bool is_picked);
   void draw_sparks(Workshop& shop);
 
   ImVec2 corner_, size_;
   Vec3 centre_;
-  float metres_across_ = 100;
+  float metres_across_ = 88;
   std::optional<Vec3> dragged_to_;
   std::vector<Spark> sparks_;
+  std::vector<std::pair<ImVec2, ImVec2>> taken_;  // Middles and half sizes, in this frame.
 };
 
 class WorldTab {

@@ -131,6 +131,8 @@ void Window::draw(float scale, const std::string& title, const std::function<voi
   ImGui::NewFrame();
   contents();
   ImGui::Render();
+  const ImVec4 background = ImGui::GetStyle().Colors[ImGuiCol_WindowBg];
+  glClearColor(background.x, background.y, background.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   SDL_GL_SwapWindow(window_);

@@ -11,7 +11,10 @@ using namespace std::chrono_literals;
 /// A place with nothing in it but its visitors.
 class EmptyScript final : public cli::Script {
  public:
-  Result<std::optional<Time>> resume() override { return std::chrono::years{100}; }
+  Result<std::optional<Time>> resume() override { return until_ += 24h; }
+
+ private:
+  Time until_{0};
 };
 
 }  // namespace
@@ -152,7 +155,7 @@ void World::follow(const cli::ViewEnd& /*end*/) {
       sights_, {}, [](const cli::Sight& each) { return std::pair{each.kind, each.number}; });
   if (me() == nullptr || !std::exchange(needs_room_, false)) return;
   // Every guest arrives at the origin.
-  constexpr float step = 4;
+  constexpr float step = 5;
   Vec3 place;
   const auto is_there = [&](const cli::Sight& each) {
     return each.kind == cli::Sight::Kind::player && !is_me(each) &&

@@ -20,6 +20,19 @@ ImVec2 WorldMap::point_of(Vec3 at) const {
          ImVec2{at.x - centre_.x, centre_.y - at.y} * (size_.y / metres_across_);
 }
 
+ImVec2 WorldMap::room_for(ImVec2 middle, ImVec2 half, float way) {
+  const auto is_in_the_way = [&](const std::pair<ImVec2, ImVec2>& other) {
+    const ImVec2 apart = other.first - middle;
+    const ImVec2 least = other.second + half;
+    return std::abs(apart.x) < least.x && std::abs(apart.y) < least.y;
+  };
+  // In a crowd, labels overlap rather than stray from their owners.
+  for (int tries = 0; tries < 12 && std::ranges::any_of(taken_, is_in_the_way); ++tries)
+    middle.y += way * em(0.45F);
+  taken_.emplace_back(middle, half);
+  return middle;
+}
+
 void WorldMap::follow_mouse(World& world, Pick& picked) {
   const ImGuiIO& io = ImGui::GetIO();
   const float metres = metres_across_ / size_.y;
@@ -72,7 +85,7 @@ void WorldMap::draw_grid(ImDrawList& canvas) const {
           .c_str());
 }
 
-void WorldMap::draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked) const {
+void WorldMap::draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked) {
   const ImVec2 at = point_of(sound.at);
   const float reach = std::min(sound.range * size_.y / metres_across_, 1e5F);
   const ImU32 colour = sound.fate == Fate::heard ? colours::good : colours::faint;
@@ -81,10 +94,11 @@ void WorldMap::draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_p
   const float size = em(is_picked ? 0.55F : 0.4F);
   canvas.AddQuadFilled(at + ImVec2{0, -size}, at + ImVec2{size, 0}, at + ImVec2{0, size},
                        at + ImVec2{-size, 0}, colour);
-  centred_text(at + ImVec2{0, em(1.1F)}, sound.name, colour);
+  const ImVec2 half = ImGui::CalcTextSize(printable(sound.name).c_str()) * 0.5F;
+  centred_text(room_for(at + ImVec2{0, em(1.2F)}, half, 1), sound.name, colour);
 }
 
-void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_picked) const {
+void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_picked) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const Registry registry = shop.client().musicians();
   const bool is_me = shop.world->is_me(player);
@@ -107,8 +121,9 @@ void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_pic
                      2);
 
   const std::string plate = printable(musician ? "♪ " + player.name : player.name);
-  const ImVec2 middle = at - ImVec2{0, em(1.8F)};
+
   const ImVec2 half = ImGui::CalcTextSize(plate.c_str()) * 0.5F + ImVec2{em(0.35F), em(0.1F)};
+  const ImVec2 middle = room_for(at - ImVec2{0, em(1.8F)}, half, -1);
   canvas.AddRectFilled(middle - half, middle + half,
                        ImGui::GetColorU32(is_picked ? ImGuiCol_Button : ImGuiCol_PopupBg, 0.85F),
                        4);
@@ -134,7 +149,7 @@ void WorldMap::draw_sparks(Workshop& shop) {
     const auto age = static_cast<float>((now - spark.born) / spark_seconds);
     const float drift = static_cast<float>(spark.key % 12 - 6) / 3 * age +
                         0.4F * std::sin(6 * age + static_cast<float>(spark.key));
-    const ImVec2 at = point_of(spark.at) + ImVec2{em(drift), -em(3.8F + 4 * age)};
+    const ImVec2 at = point_of(spark.at) + ImVec2{em(drift), -em(5 + 4 * age)};
     ImGui::GetWindowDrawList()->AddText(
         nullptr, em(1.3F), at, colours::faded(colours::numbered(spark.key % 12), 1.5F * (1 - age)),
         spark.key % 2 == 0 ? "♪" : "♫");
@@ -152,6 +167,11 @@ void WorldMap::draw(Workshop& shop, Pick& picked) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.PushClipRect(corner_, corner_ + size_, true);
   draw_grid(canvas);
+  taken_.clear();
+  for (const cli::Sight& sight : world.sights()) {
+    if (sight.kind == Kind::player || sight.kind == Kind::sound)
+      taken_.emplace_back(point_of(sight.at), ImVec2{em(0.6F), em(0.6F)});
+  }
   for (auto sight = world.sights().rbegin(); sight != world.sights().rend(); ++sight) {
     const bool is_picked = picked == std::pair{sight->kind, sight->number};
     if (sight->kind == Kind::wall)

@@ -1,6 +1,7 @@
 // What the page's script calls: `reserve` for each input, and then `convert`.
 
 #include <array>
+#include <clocale>
 
 #include "earshot/song_file.hpp"
 #include "page.hpp"
@@ -30,6 +31,8 @@ extern "C" std::uint8_t* reserve(int input, std::size_t size) {
 }
 
 extern "C" void convert() {
+  // This C library's iconv takes UTF-8 to mean the locale's encoding.
+  std::setlocale(LC_CTYPE, "C.UTF-8");
   std::vector<std::string> unread;
   const auto song = read_song(
       inputs[file], {.name = text_of(file_name),

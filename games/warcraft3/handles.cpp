@@ -154,7 +154,10 @@ class Hearer {
     }
     Time& last_start =
         listener_.script_starts.try_emplace(folded(*name), -shortest_restart).first->second;
-    if (!run.has_sounded && game_.state.clock < last_start + shortest_restart) return;
+    if (!run.has_sounded && game_.state.clock < last_start + shortest_restart) {
+      run.is_due = false;
+      return;
+    }
     run.voice = ear_.start(shot);
     run.overreach = overreach(settings_.parameters, offset.value_or(Vec3{}));
     if (run.voice != SoundId{} && !std::exchange(run.has_sounded, true))

@@ -16,7 +16,9 @@ namespace earshot::test {
 /// Another program, which ends with this object, or with the test's process.
 class Daemon {
  public:
-  Daemon(std::vector<std::string> words, const std::filesystem::path& log) {
+  Daemon(std::vector<std::string> words, const std::filesystem::path& log,
+         int last_signal = SIGTERM)
+      : last_signal_{last_signal} {
     std::vector<char*> arguments;
     arguments.reserve(words.size() + 1);
     for (std::string& word : words) arguments.push_back(word.data());
@@ -33,11 +35,12 @@ class Daemon {
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() {
-    kill(id_, SIGTERM);
+    kill(id_, last_signal_);
     waitpid(id_, nullptr, 0);
   }
 
  private:
+  int last_signal_;
   pid_t id_ = 0;
 };
 
