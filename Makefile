@@ -46,7 +46,7 @@ lint:
 	@echo clang-format; clang-format-19 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $$(nproc) -n 1 tools/tidy
 	shellcheck .ci/run tools/* apps/web/build
-	NODE_PATH=/usr/share/nodejs eslint apps/web tests/web
+	NODE_PATH=/usr/share/nodejs eslint --format unix apps/web tests/web
 	NODE_PATH=/usr/share/nodejs tsc --project apps/web
 	luacheck --quiet examples
 

@@ -35,7 +35,8 @@ function announce(words) {
 async function loadModule() {
   const packed = atob(part(document, "#module", HTMLScriptElement).text.trim());
   const bytes = new Blob([Uint8Array.from(packed, (letter) => letter.charCodeAt(0))]);
-  const unpacked = /** @type {ReadableStream} */ (new Response(bytes).body).pipeThrough(new DecompressionStream("gzip"));
+  const stream = /** @type {ReadableStream} */ (new Response(bytes).body);
+  const unpacked = stream.pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
@@ -136,7 +137,8 @@ async function copy(box, button) {
 
 /** @param {Conversion} song @param {string} fileName @returns {HTMLElement} */
 function cardFor(song, fileName) {
-  const card = part(document.importNode(part(document, "#song", HTMLTemplateElement).content, true), "article", HTMLElement);
+  const blank = document.importNode(part(document, "#song", HTMLTemplateElement).content, true);
+  const card = part(blank, "article", HTMLElement);
   /** @param {string} selector */
   const element = (selector) => part(card, selector, HTMLElement);
   const notes = song.tracks.flatMap((track) => track.notes);
