@@ -1,4 +1,3 @@
-find_package(SDL2 CONFIG REQUIRED)
 find_library(FAUDIO_LIBRARY FAudio REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

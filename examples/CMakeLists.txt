@@ -23,7 +23,13 @@ add_custom_target(demo_sounds
   COMMAND make_demo_song ${CMAKE_CURRENT_SOURCE_DIR}/demo/jig.mid)
 
 if(TARGET Earshot::rtmidi)
-  find_package(SDL2 CONFIG REQUIRED)
   add_executable(example_live_keys live_keys.cpp)
   target_link_libraries(example_live_keys PRIVATE Earshot::rtmidi Earshot::sdl SDL2::SDL2)
 endif()
+
+# These are a project of their own. They are built here too, for warnings and clang-tidy.
+add_executable(example_two_clients two_clients/two_clients.cpp)
+target_link_libraries(example_two_clients PRIVATE Earshot::client Earshot::server)
+add_executable(example_two_clients_c two_clients/two_clients.c)
+target_link_libraries(example_two_clients_c PRIVATE Earshot::c)
+set_target_properties(example_two_clients_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

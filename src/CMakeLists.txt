@@ -1,5 +1,5 @@
 # What servers and clients share. It needs no audio library.
-add_library(earshot_common
+earshot_library(common
   core/printable.cpp
   core/result.cpp
   files/asset_name.cpp
@@ -18,9 +18,9 @@ add_library(earshot_common
   protocol/parcels.cpp
   protocol/simulated_link.cpp
   protocol/sound_request.cpp)
-add_library(Earshot::common ALIAS earshot_common)
 target_compile_features(earshot_common PUBLIC cxx_std_20)
-target_include_directories(earshot_common PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+earshot_headers(earshot_common ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(earshot_common PRIVATE .)
 target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgConfig::utf8proc)
 
 set(song_sources
@@ -40,8 +40,7 @@ set(song_sources
   song/song.cpp
   song/song_file.cpp
   song/text.cpp)
-add_library(earshot_song ${song_sources})
-add_library(Earshot::song ALIAS earshot_song)
+earshot_library(song ${song_sources})
 target_include_directories(earshot_song PRIVATE .)
 target_compile_definitions(earshot_song PRIVATE ZLIB_CONST)
 target_link_libraries(earshot_song
@@ -60,7 +59,7 @@ if(EARSHOT_TESTS)
   set_target_properties(earshot_song_without_exceptions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-add_library(earshot_server
+earshot_library(server
   server/auditorium.cpp
   server/connection.cpp
   server/effects_news.cpp
@@ -78,7 +77,6 @@ add_library(earshot_server
   server/spatial_index.cpp
   server/world_effects.cpp
   server/world_snapshot.cpp)
-add_library(Earshot::server ALIAS earshot_server)
 target_include_directories(earshot_server PRIVATE .)
 target_link_libraries(earshot_server PUBLIC earshot_song PRIVATE fmt::fmt ZLIB::ZLIB)
 
@@ -86,7 +84,8 @@ if(NOT EARSHOT_CLIENT)
   return()
 endif()
 
-add_library(earshot_client
+find_path(READERWRITERQUEUE_DIR readerwriterqueue/readerwriterqueue.h REQUIRED)
+earshot_library(client
   audiofile/audio_reader.cpp
   audiofile/downmix.cpp
   audiofile/flac_decoder.cpp
@@ -144,7 +143,6 @@ add_library(earshot_client
   mixer/voice_mixing.cpp
   mixer/voice_picker.cpp
   mixer/voice_pool.cpp)
-add_library(Earshot::client ALIAS earshot_client)
 target_include_directories(earshot_client PRIVATE .)
 target_include_directories(earshot_client SYSTEM PRIVATE ${READERWRITERQUEUE_DIR})
 target_link_libraries(earshot_client

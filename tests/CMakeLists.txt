@@ -18,16 +18,18 @@ function(add_tests target pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE earshot_test_support ${ARGN})
-  add_dependencies(${target} earshot earshot-studio earshot_web_page)
+  add_dependencies(${target} earshot earshot-studio earshot_c_server earshot_web_page)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 find_program(NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
 target_compile_definitions(earshot_test_support PUBLIC NATS_SERVER="${NATS_SERVER}")
-pkg_check_modules(rtmidi REQUIRED IMPORTED_TARGET rtmidi)
-add_tests(earshot_tests *_test.cpp Earshot::nats Earshot::rtmidi Earshot::warcraft3_midi
-  PkgConfig::rtmidi ${STORM_LIBRARY})
+add_tests(earshot_tests *_test.cpp Earshot::c Earshot::nats Earshot::rtmidi Earshot::warcraft3_midi
+  PkgConfig::rtmidi StormLib::storm)
+file(GLOB sources CONFIGURE_DEPENDS packages/*_test.cpp)
+add_executable(earshot_package_tests ${sources})
+target_link_libraries(earshot_package_tests PRIVATE earshot_test_support)
 if(EARSHOT_FFMPEG)
   add_tests(earshot_ffmpeg_tests ffmpeg/*_test.cpp Earshot::ffmpeg)
 endif()

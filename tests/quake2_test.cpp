@@ -13,17 +13,6 @@ using quake2::SoundMessage;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Blob pak(const std::vector<std::pair<std::string, Blob>>& files) {
-  Blob data;
-  Blob directory;
-  for (const auto& [name, blob] : files) {
-    directory +=
-        name + Blob(56 - name.size(), '\0') + little(12 + data.size()) + little(blob.size());
-    data += blob;
-  }
-  return "PACK" + little(12 + data.size()) + little(directory.size()) + data + directory;
-}
-
 Blob level_wav(float level, double seconds = 1, const Blob& more = {}) {
   return float_wav(Signal(static_cast<std::size_t>(seconds * 48'000), level), 48'000, 1, more);
 }

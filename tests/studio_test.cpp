@@ -54,13 +54,10 @@ class Desktop {
 
   /// Whether the key's tone is in the last quarter of a second.
   [[nodiscard]] bool hears(int key) const {
-    constexpr std::size_t frames = 12'000, frame_bytes = 2 * sizeof(float);
-    const Blob bytes = read_blob(home_ / "heard");
-    if (bytes.size() / frame_bytes < frames) return false;
-    Signal both(2 * frames);
-    std::memcpy(both.data(), &bytes[(bytes.size() / frame_bytes - frames) * frame_bytes],
-                frames * frame_bytes);
-    return fit_tone(channel_of(both, 0), hertz_of(key)).level > usual_tone_level / 10;
+    constexpr std::size_t frames = 12'000;
+    const Signal left = channel_of(raw_samples(read_blob(home_ / "heard")), 0);
+    return left.size() >= frames &&
+           fit_tone(View{left}.last(frames), hertz_of(key)).level > usual_tone_level / 10;
   }
 
  private:
@@ -118,6 +115,19 @@ TEST_F(Studio, ASongIsOpenedRearrangedHeardSavedAndPerformedToAnotherStudio) {
     return bob.hears(60) && bob.hears(84);
   }));
   EXPECT_FALSE(bob.hears(72));
+}
+
+TEST_F(Studio, NeitherQuittingNorExportingLosesWork) {
+  const Desktop ann{songs, port};
+  const Blob source = read_blob(songs / "trio.mid");
+  ann.open("trio.mid");
+  ASSERT_TRUE(ann.comes_to_be_titled("Trio - Earshot Studio"));
+  ann.run("key ctrl+e sleep 1 type --delay 40 trio.mid");
+  ann.run("sleep 0.3 key Return sleep 0.5 key Return sleep 0.5 key Escape sleep 0.5 key ctrl+2");
+  ann.click(70, 201);  // Record a take.
+  ann.run("keydown q sleep 0.3 keyup q key ctrl+q");
+  EXPECT_TRUE(ann.comes_to_be_titled("* Take - Earshot Studio"));
+  EXPECT_TRUE(read_blob(songs / "trio.mid") == source);
 }
 
 TEST_F(Studio, KeysPlayNotesUntilTheWindowLosesFocus) {

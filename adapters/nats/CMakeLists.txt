@@ -1,7 +1,3 @@
-pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats)
-find_package(Threads REQUIRED)
-
-add_library(earshot_nats nats_relay.cpp)
-add_library(Earshot::nats ALIAS earshot_nats)
+earshot_library(nats nats_relay.cpp)
 target_link_libraries(earshot_nats
   PUBLIC earshot_common PRIVATE fmt::fmt PkgConfig::nats Threads::Threads)

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "input.hpp"
+#include "own_files.hpp"
 
 namespace earshot::cli {
 namespace {
@@ -176,7 +177,8 @@ Result<Instrument> parse_instrument(std::string_view text) {
 }
 
 Result<Bank> open_bank(const Options& options) {
-  return options.bank.empty() ? Bank{} : Bank::open(options.bank);
+  const std::filesystem::path path = options.bank.empty() ? bundled("default.sf2") : options.bank;
+  return path.empty() ? Bank{} : Bank::open(path);
 }
 
 }  // namespace earshot::cli

@@ -1,5 +1,4 @@
 find_package(OpenGL REQUIRED)
-find_package(SDL2 CONFIG REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 find_file(EARSHOT_STUDIO_FONT DejaVuSans.ttf PATHS /usr/share/fonts
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)

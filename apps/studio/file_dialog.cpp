@@ -12,6 +12,16 @@ namespace earshot::studio {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+const char* format_name(std::string_view extension) {
+  if (extension == ".mid") return "MIDI";
+  if (extension == ".txt") return "Musician text";
+  return extension == ".mus" ? "Musician file" : "Musician file, compressed";
+}
+
+}  // namespace
+
 FileDialog::FileDialog(Request request) : request_{std::move(request)} {
   std::error_code ignored;
   const fs::path start = fs::absolute(request_.start.empty() ? "." : request_.start, ignored);
@@ -35,7 +45,7 @@ void FileDialog::enter(const fs::path& folder) {
   trouble_ = error ? error.message() : "";
 }
 
-bool FileDialog::accept() {
+bool FileDialog::accept(bool may_replace) {
   std::error_code ignored;
   const char* const home = std::getenv("HOME");
   fs::path path = name_.starts_with("~/") && home != nullptr ? fs::path{home} / name_.substr(2)
@@ -50,8 +60,8 @@ bool FileDialog::accept() {
   if (request_.saves && std::ranges::none_of(request_.extensions, is_known))
     path += request_.extensions.front();
   const bool exists = fs::exists(path, ignored);
-  if (request_.saves && exists && std::exchange(to_replace_, path) != path) {
-    trouble_ = path.filename().string() + " is there already. Choose it again to replace it.";
+  if (request_.saves && exists && (std::exchange(to_replace_, path) != path || !may_replace)) {
+    trouble_ = path.filename().string() + " is there already. Replace it, or choose another name.";
     return false;
   }
   if (!request_.saves && !exists) {
@@ -85,7 +95,7 @@ bool FileDialog::draw_entries() {
     return false;
   }
   return std::exchange(name_, clicked->name) == clicked->name && ImGui::IsMouseDoubleClicked(0) &&
-         accept();
+         accept(false);
 }
 
 bool FileDialog::draw() {
@@ -102,17 +112,22 @@ bool FileDialog::draw() {
       "##name",
       request_.takes_folders ? "Leave it empty to choose this folder" : "A name, or a whole path",
       &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (ImGui::IsItemEdited() && !entered) to_replace_.clear();
   if (request_.saves && request_.extensions.size() > 1) {
     label("Format");
     for (const std::string& extension : request_.extensions) {
-      if (ImGui::RadioButton(extension.c_str(), cli::has_extension(name_, extension)))
+      if (ImGui::RadioButton(format_name(extension), cli::has_extension(name_, extension))) {
         name_ = fs::path{name_}.replace_extension(extension).string();
+        needs_focus_ = true;
+      }
       ImGui::SameLine();
     }
     ImGui::NewLine();
   }
   if (!trouble_.empty()) paragraph(trouble_, colours::bad);
-  if (ImGui::Button(request_.action) || entered) is_chosen = accept();
+  // Only the button replaces a file, so that a second Enter cannot.
+  if (ImGui::Button(to_replace_.empty() ? request_.action : "Replace") || entered)
+    is_chosen = accept(!entered);
   ImGui::SameLine();
   const bool closes = ImGui::Button("Cancel") || is_chosen ||
                       ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));

@@ -34,7 +34,7 @@ class FileDialog {
   void enter(const std::filesystem::path& folder);
   /// These two return true if a choice has been made.
   [[nodiscard]] bool draw_entries();
-  [[nodiscard]] bool accept();
+  [[nodiscard]] bool accept(bool may_replace);
 
   Request request_;
   std::filesystem::path folder_, chosen_, to_replace_;

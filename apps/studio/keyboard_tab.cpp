@@ -78,17 +78,23 @@ void draw_layer(Workshop& shop, int number) {
 }
 
 void draw_recorder(Workshop& shop, const Desk& desk) {
-  if (!toggle(shop.is_recording ? "■ Stop and keep the take###take" : "● Record a take###take",
-              shop.is_recording, colours::bad))
+  if (shop.take) {
+    if (ImGui::Button("Open your take")) desk.open_take();
+    ImGui::SameLine();
+    if (ImGui::Button("Discard the take")) shop.take.reset();
     return;
-  if (shop.is_recording) {
-    shop.client().live().start_take();
-    return shop.tell("Recording starts with your first note.");
   }
-  Song take = shop.client().live().finish_take();
-  if (take.tracks.empty()) return shop.tell("No notes were played.");
-  take.title = "Take";
-  desk.adopt(std::move(take), {});
+  bool records = shop.is_recording;
+  if (!toggle(records ? "■ Stop and keep the take###take" : "● Record a take###take", records,
+              colours::bad))
+    return;
+  if (records) {
+    shop.is_recording = true;
+    shop.client().live().start_take();
+    return shop.tell("The take runs from your first note until you stop it.");
+  }
+  shop.finish_take();
+  if (shop.take) desk.open_take();
 }
 
 }  // namespace

@@ -59,6 +59,7 @@ void OptionsDialog::draw_sources(Workshop& shop) {
         return each == 0 ? "To suit the screen" : fmt::format("{}%", 75 + 25 * each);
       }))
     settings.scale = size == 0 ? 0 : static_cast<float>(size + 3) / 4;
+  hint("The larger sizes need a larger window");
 }
 
 void OptionsDialog::cancel(Workshop& shop) const {
@@ -79,6 +80,7 @@ bool OptionsDialog::draw(Workshop& shop) {
   if (edited != shop.preferences->current()) shop.preferences->preview(edited);
   ImGui::Separator();
   draw_sources(shop);
+  if (shop.message.is_problem) paragraph(shop.message.text, colours::bad);
   ImGui::Separator();
 
   const bool accepts = ImGui::Button("OK", {em(6), 0});
@@ -86,7 +88,7 @@ bool OptionsDialog::draw(Workshop& shop) {
   const bool cancels = ImGui::Button("Cancel", {em(6), 0}) ||
                        (!bank_dialog_ && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)));
   if (bank_dialog_ && !bank_dialog_->draw()) bank_dialog_.reset();
-  if (accepts) shop.check(shop.preferences->accept());
+  if (accepts && shop.check(shop.preferences->accept())) shop.save_settings();
   if (cancels) cancel(shop);
   if (accepts || cancels) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();

@@ -17,7 +17,7 @@ struct Desk {
   std::function<void(Tab)> show;
   /// It first asks about edits that would be lost.
   std::function<void(Song, const std::filesystem::path&)> adopt;
-  std::function<void()> open, paste, perform;
+  std::function<void()> open, paste, perform, open_take;
 };
 
 class SongTab {
@@ -40,6 +40,7 @@ class KeyboardTab {
   bool press(Workshop& shop, Scancode physical);
   void release(Workshop& shop, Scancode physical);
   void release_all(Workshop& shop);
+  void stop_remapping() { awaited_.reset(), is_remapping_ = false; }
   /// It loads the instruments the first time.
   void warm_up(Workshop& shop);
 
@@ -73,8 +74,8 @@ class WorldMap {
   };
 
   [[nodiscard]] ImVec2 point_of(Vec3 at) const;
-  /// Where a label fits, moving up (-1) or down (1) from `middle`.
-  [[nodiscard]] ImVec2 room_for(ImVec2 middle, ImVec2 half, float way);
+  /// Where a label fits, moving up (-1) or down (1) from `middle`. Empty if nowhere near.
+  [[nodiscard]] std::optional<ImVec2> room_for(ImVec2 middle, ImVec2 half, float way);
   void follow_mouse(World& world, Pick& picked);
   void draw_grid(ImDrawList& canvas) const;
   void draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked);

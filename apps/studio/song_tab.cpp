@@ -44,8 +44,10 @@ void draw_gauge(Workshop& shop) {
 
 void draw_transport(Workshop& shop, const Desk& desk, PianoRoll& roll) {
   Document& document = *shop.document;
+  ImGui::BeginDisabled(shop.is_performing());
   if (ImGui::Button(shop.is_playing() ? "■ Pause###play" : "▶ Play###play", {em(5.5F), 0}))
     shop.play_or_pause();
+  ImGui::EndDisabled();
   hint("Space");
   ImGui::SameLine();
   if (ImGui::Button("To start")) shop.seek(Seconds{0});
@@ -67,6 +69,13 @@ void draw_transport(Workshop& shop, const Desk& desk, PianoRoll& roll) {
   hint("Play it for whoever is near, in the World tab. Ctrl+P");
   ImGui::SameLine();
   draw_gauge(shop);
+}
+
+void draw_performance(Workshop& shop) {
+  if (ImGui::Button("■ Stop performing")) shop.client().performer().stop();
+  ImGui::SameLine();
+  text(fmt::format("Changes here are heard when you next perform. Now: {}", shop.performed_title),
+       colours::accent);
 }
 
 void draw_encodings(Workshop& shop, const Desk& desk) {
@@ -146,6 +155,7 @@ void draw_tracks(Workshop& shop) {
 void SongTab::draw(Workshop& shop, const Desk& desk) {
   if (!shop.document) return draw_invitation(desk);
   if (shop.has_odd_names) draw_encodings(shop, desk);
+  if (shop.is_performing()) draw_performance(shop);
   PianoRoll& notes = roll(*shop.document);
   draw_transport(shop, desk, notes);
   const ImVec2 room = ImGui::GetContentRegionAvail();

@@ -26,6 +26,7 @@ Studio::Studio() {
                        .start = shop.document ? shop.document->file() : "",
                        .on_chosen = [this](const fs::path& file) { open(file); }});
   };
+  desk_.open_take = [this] { open_take(); };
   desk_.paste = [this] { paste(); };
   desk_.perform = [this] { perform(); };
   add_commands();
@@ -42,7 +43,7 @@ void Studio::add_commands() {
       {"File", "Save", SDLK_s, [this] { save(false); }, has_song},
       {"File", "Save as…", 0, [this] { save(true); }, has_song},
       {"File", "Export as MIDI or for Musician…", SDLK_e, [this] { export_song(); }, has_song},
-      {"File", "Quit", SDLK_q, [this] { after_saving([this] { has_quit_ = true; }); }},
+      {"File", "Quit", SDLK_q, [this] { quit(); }},
       {"Edit", "Undo", SDLK_z, [this] { shop.document->undo(); },
        [this] { return shop.document && shop.document->can_undo(); }},
       {"Edit", "Redo", SDLK_y, [this] { shop.document->redo(); },
@@ -62,15 +63,32 @@ void Studio::open(const fs::path& file) {
   if (cli::has_extension(file, ".lua")) {
     world_.scene = file;
     desk_.show(Tab::world);
-    if (!shop.world) world_.host(shop);
+    if (shop.world) return shop.tell("Leave this world, and then you can run that scene.");
+    world_.host(shop);
   } else if (auto read = shop.read(file); shop.check(read)) {
     desk_.adopt(std::move(*read), file);
   }
 }
 
+void Studio::open_take(const std::function<void()>& then) {
+  after_saving([this, then] {
+    if (auto played = std::exchange(shop.take, std::nullopt)) shop.adopt(std::move(*played), {});
+    song.reset();
+    desk_.show(Tab::song);
+    if (then) then();
+  });
+}
+
+void Studio::quit() {
+  shop.finish_take();
+  if (shop.take) return open_take([this] { quit(); });
+  after_saving([this] { has_quit_ = true; });
+}
+
 void Studio::paste() {
   const std::unique_ptr<char, void (*)(void*)> pasted{SDL_GetClipboardText(), SDL_free};
   const std::string_view words = pasted.get();
+  if (words.empty()) return shop.tell("There is no text to paste. Copy a song's text first.");
   auto read = read_song(std::vector<std::uint8_t>{words.begin(), words.end()},
                         {.name = "the pasted text", .on_problem = nullptr});
   if (shop.check(read)) desk_.adopt(std::move(*read), {});
@@ -125,16 +143,23 @@ void Studio::export_song() {
 void Studio::take_key(const SDL_KeyboardEvent& key) {
   const auto physical = static_cast<Scancode>(key.keysym.scancode);
   if (key.type == SDL_KEYUP) return keyboard_.release(shop, physical);
-  if (key.repeat != 0 || has_dialog() || ImGui::GetIO().WantTextInput) return;
+  if (key.repeat != 0 || has_dialog()) return;
+  const bool is_typing = ImGui::GetIO().WantTextInput;
   if ((key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
     // On a Cyrillic layout, say, shortcuts are where their Latin letters would be.
     const auto letter = static_cast<int>(key.keysym.scancode) - SDL_SCANCODE_A;
     SDL_Keycode code =
         key.keysym.sym > 127 && letter >= 0 && letter < 26 ? SDLK_a + letter : key.keysym.sym;
     if (code == SDLK_z && (key.keysym.mod & KMOD_SHIFT) != 0) code = SDLK_y;
+    shop.follow_edits(true);
     for (const Command& command : commands_) {
-      if (command.key != 0 && command.key == code && command.is_enabled()) command.run();
+      // A text field has its own undo, copy and paste.
+      if (command.key != 0 && command.key == code && command.is_enabled() &&
+          !(is_typing && command.menu == std::string_view{"Edit"}))
+        command.run();
     }
+  } else if (is_typing && tab_ != Tab::song) {
+    return;
   } else if (tab_ == Tab::keyboard || (tab_ == Tab::world && shop.world)) {
     keyboard_.press(shop, physical);
   } else if (tab_ == Tab::song && physical == Scancode::space) {
@@ -146,7 +171,7 @@ void Studio::take(const SDL_Event& event) {
   if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) take_key(event.key);
   if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST)
     keyboard_.release_all(shop);
-  if (event.type == SDL_QUIT) after_saving([this] { has_quit_ = true; });
+  if (event.type == SDL_QUIT) quit();
   if (event.type != SDL_DROPFILE && event.type != SDL_DROPTEXT) return;
   const std::unique_ptr<char, void (*)(void*)> dropped{event.drop.file, SDL_free};
   if (event.type == SDL_DROPFILE && !has_dialog()) open(dropped.get());
@@ -171,7 +196,10 @@ void Studio::draw_menus() {
     }
     ImGui::EndMenu();
   }
-  if (ImGui::MenuItem("Options…")) options_.emplace(shop);
+  if (ImGui::MenuItem("Options…")) {
+    shop.message = {};
+    options_.emplace(shop);
+  }
   if (shop.document) {
     ImGui::SameLine(0, em(3));
     text(shop.document->title() + (shop.document->is_saved() ? "" : " (not saved)"),
@@ -200,6 +228,7 @@ void Studio::draw_tabs() {
   ImGui::BeginChild("tab", {0, -footer}, false, ImGuiWindowFlags_NoScrollWithMouse);
   if (tab_ == Tab::keyboard || shop.world) keyboard_.warm_up(shop);
   if (tab_ != Tab::world) shop.performed.clear();
+  if (tab_ != Tab::keyboard) keyboard_.stop_remapping();
   if (tab_ == Tab::song) song.draw(shop, desk_);
   if (tab_ == Tab::keyboard) keyboard_.draw(shop, desk_);
   if (tab_ == Tab::world) world_.draw(shop, desk_);

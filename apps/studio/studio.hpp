@@ -40,6 +40,9 @@ class Studio {
   void after_saving(std::function<void()> action);
   void save(bool asks, const std::function<void()>& then = {});
   void export_song();
+  /// `then` runs once it is the open song.
+  void open_take(const std::function<void()>& then = {});
+  void quit();
   void paste();
   void perform();
   [[nodiscard]] std::filesystem::path suggested_name(const char* extension) const;

@@ -9,10 +9,14 @@
 #include <filesystem>
 #include <utility>
 
+#include "own_files.hpp"
 #include "widgets.hpp"
 
 namespace earshot::studio {
 namespace {
+
+/// What the tabs need at a scale of 1.
+constexpr float least_width = 960, least_height = 520;
 
 float density_of(int display) {
   constexpr float usual = 96;
@@ -69,7 +73,7 @@ Result<std::unique_ptr<Window>> Window::open() {
       size(760, room.h), SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   if (window->window_ != nullptr) window->context_ = SDL_GL_CreateContext(window->window_);
   if (window->context_ == nullptr) return no_window();
-  SDL_SetWindowMinimumSize(window->window_, 800, 520);
+  SDL_SetWindowMinimumSize(window->window_, least_width * 3 / 4, least_height * 3 / 4);
   SDL_GL_SetSwapInterval(1);
 
   ImGui::CreateContext();
@@ -110,8 +114,9 @@ void Window::set_scale(float scale) {
                               0x2193, 0x25a0, 0x25cf, 0x2669, 0x266f, 0xfffd, 0xfffd, 0});
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   fonts.Clear();
-  if (std::error_code ignored; std::filesystem::exists(EARSHOT_STUDIO_FONT, ignored)) {
-    fonts.AddFontFromFileTTF(EARSHOT_STUDIO_FONT, std::round(16 * scale), nullptr, ranges.data());
+  const std::filesystem::path font = cli::bundled("font.ttf", EARSHOT_STUDIO_FONT);
+  if (std::error_code ignored; std::filesystem::exists(font, ignored)) {
+    fonts.AddFontFromFileTTF(font.c_str(), std::round(16 * scale), nullptr, ranges.data());
   } else {
     fonts.AddFontDefault();
   }
@@ -124,6 +129,13 @@ void Window::set_scale(float scale) {
 
 void Window::draw(float scale, const std::string& title, const std::function<void()>& contents) {
   if (scale == 0) scale = density_of(SDL_GetWindowDisplayIndex(window_));
+  int width = 0;
+  int height = 0;
+  SDL_GetWindowSize(window_, &width, &height);
+  // It is drawn no larger than fits, so that no control is out of reach.
+  const float fit =
+      std::min(static_cast<float>(width) / least_width, static_cast<float>(height) / least_height);
+  scale = std::min(scale, std::max(std::floor(fit * 8) / 8, 0.75F));
   if (scale != scale_) set_scale(scale);
   if (std::exchange(title_, title) != title) SDL_SetWindowTitle(window_, title.c_str());
   ImGui_ImplOpenGL3_NewFrame();

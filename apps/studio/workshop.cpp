@@ -20,24 +20,43 @@ Workshop::Workshop() {
       path.value_or(""), [this](const Preferences& now) { client().set_preferences(now); },
       [this](const Error& problem) { message = {problem.message, true}; });
   (void)replace_client({});
-  if (!settings.bank.empty()) set_bank(std::string{settings.bank});
+  set_bank(std::string{settings.bank});
   speaker.set_device(settings.device);
 }
 
 Workshop::~Workshop() {
   world.reset();
-  if (settings_file_.empty()) return;
-  if (const auto written = settings.write(settings_file_); !written) print_problem(written.error());
+  message = {};
+  save_settings();
+  if (message.is_problem) print_problem({Errc::unreadable, message.text});
+}
+
+void Workshop::save_settings() {
+  if (!settings_file_.empty()) check(settings.write(settings_file_));
+}
+
+void Workshop::finish_take() {
+  if (!std::exchange(is_recording, false)) return;
+  Song played = client().live().finish_take();
+  played.title = "Take";
+  tell(played.tracks.empty() ? "No notes were played." : "Your take is in the Keyboard tab.");
+  if (!played.tracks.empty()) take = std::move(played);
 }
 
 Result<void> Workshop::replace_client(ClientOptions options) {
+  finish_take();
   options.bank = bank_;
-  options.on_problem = [this](const Error& problem) { message = {problem.message, true}; };
+  options.on_problem = [this](const Error& problem) {
+    const bool lacks_sounds =
+        problem.code == Errc::not_found && world && !world->plan().address.empty();
+    message = {
+        problem.message + (lacks_sounds ? ". Leave, and choose the scene's folder as Sounds." : ""),
+        true};
+  };
   options.on_note = [this](const NoteEvent& event) { note(event); };
   return speaker.replace_client(options).map([this] {
     playing_.reset();
     sounding = {};
-    is_recording = false;
     keyboard_ = std::make_unique<Keyboard>(client().live());
     client().set_preferences(preferences->current());
     if (has_live_instruments_) set_live_instruments();
@@ -45,7 +64,7 @@ Result<void> Workshop::replace_client(ClientOptions options) {
 }
 
 void Workshop::set_bank(const std::string& path) {
-  const auto bank = path.empty() ? Bank{} : Bank::open(path);
+  const auto bank = cli::open_bank({.bank = path});
   if (!check(bank)) return;
   bank_ = *bank;
   settings.bank = path;
@@ -84,7 +103,8 @@ void Workshop::update() {
   if (midi) midi->poll(client().live());
   if (!world) {
     speaker.update([](Packet, Delivery, Time) {});
-  } else if (!check(world->update())) {
+  } else if (const auto updated = world->update(); !updated) {
+    message = {updated.error().message, !world->has_ended()};
     world.reset();
   }
   if (!playing_) return;
@@ -100,7 +120,7 @@ bool Workshop::is_lively() {
 
 Result<Song> Workshop::read(const std::filesystem::path& file, const std::string& encoding) {
   unread_.clear();
-  read_odd_names_ = false;
+  read_odd_names_ = encoding != "UTF-8";
   return cli::read_song_file(
       file, {.encoding = encoding,
              .on_problem = [this](const Error&) { read_odd_names_ = true; },
@@ -111,6 +131,7 @@ void Workshop::adopt(Song song, const std::filesystem::path& file) {
   stop();
   document = std::make_unique<Document>(std::move(song), file);
   cursor_ = document->song()->span().from;
+  source_ = file;
   has_odd_names = !file.empty() && read_odd_names_;
   tell(file.empty() || unread_.empty()
            ? ""
@@ -124,6 +145,13 @@ void Workshop::tell_losses(std::string done, const std::vector<std::string>& los
 
 bool Workshop::write(const std::filesystem::path& file) {
   const auto format = cli::song_format_named(file);
+  if (std::error_code ignored;
+      format != SongFormat::esong && std::filesystem::equivalent(file, source_, ignored)) {
+    message = {
+        "The song came from that file, which holds more than an export would. Choose another name.",
+        true};
+    return false;
+  }
   const auto written =
       format ? write_song(*document->song(), *format)
              : fail(Errc::bad_argument, "the name must end in .esong, .mid, .mus, .muz or .txt");
@@ -157,7 +185,7 @@ void Workshop::stop() {
 }
 
 void Workshop::play_or_pause() {
-  if (playing_ || !document) return stop();
+  if (playing_ || !document || is_performing()) return stop();
   if (cursor_ >= document->song()->span().to) cursor_ = document->song()->span().from;
   const auto started = client().songs().play(document->song(), {.from = cursor_});
   if (check(started)) playing_ = *started;
@@ -187,6 +215,7 @@ void Workshop::enter(World::Plan plan) {
 void Workshop::perform(bool with_band) {
   stop();
   Performer performer = client().performer();
+  performed_title = document->title();
   check(with_band ? performer.get_ready(document->song()) : performer.play(document->song()));
 }
 

@@ -53,6 +53,13 @@ class Workshop {
     return client().performer().budget().value_or(PerformanceBudget{});
   }
 
+  /// Ends any recording, into `take`.
+  void finish_take();
+  void save_settings();
+
+  [[nodiscard]] bool is_performing() {
+    return client().performer().state() != PerformerState::idle;
+  }
   void enter(World::Plan plan);
   void perform(bool with_band);
   void set_bank(const std::string& path);
@@ -68,11 +75,13 @@ class Workshop {
   Speaker speaker;
   std::unique_ptr<PreferencesFile> preferences;
   std::unique_ptr<Document> document;
-  bool has_odd_names = false;  ///< The song's are not in the encoding that it was read with.
+  bool has_odd_names = false;  ///< The song's are not in UTF-8.
   std::unique_ptr<World> world;
   std::optional<MidiInput> midi;
   std::string midi_port;
   bool is_recording = false;
+  std::optional<Song> take;  ///< Recorded, and not yet opened.
+  std::string performed_title;
   /// For each of the player's own layers, the keys that are sounding.
   std::array<std::bitset<128>, LivePlayer::layers> sounding;
   /// Others' notes that have begun since the map last took them.
@@ -84,7 +93,7 @@ class Workshop {
   void stop();
   void tell_losses(std::string done, const std::vector<std::string>& losses);
 
-  std::filesystem::path settings_file_;
+  std::filesystem::path settings_file_, source_;
   Bank bank_;
   std::unique_ptr<Keyboard> keyboard_;
   bool has_live_instruments_ = false;

@@ -100,7 +100,8 @@ Result<void> World::update() {
   });
   if (failure_) return fail(*failure_);
   if (end_ && (!polled || speaker_.client().heard_time().value_or(*end_) >= *end_))
-    return fail(Errc::disconnected, "the scene has ended");
+    return fail(Errc::disconnected,
+                "The world has closed: its scene is over, or its host has left.");
   return polled;
 }
 

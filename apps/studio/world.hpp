@@ -36,6 +36,7 @@ class World {
   void wish(const cli::Wish& wish);
 
   [[nodiscard]] bool has_arrived() const { return me_.has_value(); }
+  [[nodiscard]] bool has_ended() const { return end_.has_value(); }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const std::vector<cli::Sight>& sights() const { return sights_; }
   [[nodiscard]] bool is_me(const cli::Sight& sight) const {

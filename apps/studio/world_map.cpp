@@ -20,17 +20,16 @@ ImVec2 WorldMap::point_of(Vec3 at) const {
          ImVec2{at.x - centre_.x, centre_.y - at.y} * (size_.y / metres_across_);
 }
 
-ImVec2 WorldMap::room_for(ImVec2 middle, ImVec2 half, float way) {
+std::optional<ImVec2> WorldMap::room_for(ImVec2 middle, ImVec2 half, float way) {
   const auto is_in_the_way = [&](const std::pair<ImVec2, ImVec2>& other) {
     const ImVec2 apart = other.first - middle;
     const ImVec2 least = other.second + half;
     return std::abs(apart.x) < least.x && std::abs(apart.y) < least.y;
   };
-  // In a crowd, labels overlap rather than stray from their owners.
-  for (int tries = 0; tries < 12 && std::ranges::any_of(taken_, is_in_the_way); ++tries)
-    middle.y += way * em(0.45F);
-  taken_.emplace_back(middle, half);
-  return middle;
+  for (int tries = 0; tries < 8; ++tries, middle.y += way * em(0.45F)) {
+    if (std::ranges::none_of(taken_, is_in_the_way)) return taken_.emplace_back(middle, half).first;
+  }
+  return std::nullopt;
 }
 
 void WorldMap::follow_mouse(World& world, Pick& picked) {
@@ -95,7 +94,8 @@ void WorldMap::draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_p
   canvas.AddQuadFilled(at + ImVec2{0, -size}, at + ImVec2{size, 0}, at + ImVec2{0, size},
                        at + ImVec2{-size, 0}, colour);
   const ImVec2 half = ImGui::CalcTextSize(printable(sound.name).c_str()) * 0.5F;
-  centred_text(room_for(at + ImVec2{0, em(1.2F)}, half, 1), sound.name, colour);
+  if (const auto middle = room_for(at + ImVec2{0, em(1.2F)}, half, 1))
+    centred_text(*middle, sound.name, colour);
 }
 
 void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_picked) {
@@ -123,7 +123,8 @@ void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_pic
   const std::string plate = printable(musician ? "♪ " + player.name : player.name);
 
   const ImVec2 half = ImGui::CalcTextSize(plate.c_str()) * 0.5F + ImVec2{em(0.35F), em(0.1F)};
-  const ImVec2 middle = room_for(at - ImVec2{0, em(1.8F)}, half, -1);
+  const ImVec2 above = at - ImVec2{0, em(1.8F)};
+  const ImVec2 middle = room_for(above, half, -1).value_or(above);
   canvas.AddRectFilled(middle - half, middle + half,
                        ImGui::GetColorU32(is_picked ? ImGuiCol_Button : ImGuiCol_PopupBg, 0.85F),
                        4);

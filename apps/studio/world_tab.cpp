@@ -65,7 +65,7 @@ void draw_performing(Workshop& shop, const Desk& desk) {
   Performer performer = shop.client().performer();
   const PerformerState state = performer.state();
   const cli::Sight* const me = shop.world->me();
-  paragraph(shop.document->title());
+  paragraph(state == PerformerState::idle ? shop.document->title() : shop.performed_title);
   if (state == PerformerState::idle) {
     if (ImGui::Button("♪ Perform")) shop.perform(false);
     ImGui::SameLine();
@@ -192,15 +192,17 @@ void WorldTab::draw_sounds(Workshop& shop) {
     ImGui::PushID(static_cast<int>(sound.number));
     if (choice(sound.name, is_picked)) picked_ = {sound.kind, sound.number};
     ImGui::PopID();
-    if (is_picked) paragraph(why(sound, world.me(), shop.preferences->current()), colours::good);
+    if (is_picked) paragraph(why(sound, world.me(), shop.preferences->current()), colours::accent);
   }
 }
 
 void WorldTab::draw(Workshop& shop, const Desk& desk) {
   if (!shop.world) return draw_door(shop, desk);
-  if (!shop.world->has_arrived()) return text("Connecting…");
-  ImGui::BeginChild("side", {em(20), 0});
   const World::Plan& plan = shop.world->plan();
+  if (!shop.world->has_arrived())
+    return text(plan.address.empty() ? "Starting…"
+                                     : fmt::format("Waiting a few seconds for {}…", plan.address));
+  ImGui::BeginChild("side", {em(20), 0});
   const bool leaves = ImGui::Button("Leave");
   ImGui::SameLine();
   paragraph(plan.address.empty() ? fmt::format("Hosting on port {}", plan.port) : plan.address,

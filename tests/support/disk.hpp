@@ -28,6 +28,13 @@ class TemporaryFolder {
 
 [[nodiscard]] Blob read_blob(const std::filesystem::path& path);
 
+/// Floats as a sound device is given them, less any that is not whole yet.
+[[nodiscard]] inline Signal raw_samples(const Blob& bytes) {
+  Signal all(bytes.size() / sizeof(float));
+  bytes.copy(reinterpret_cast<char*>(all.data()), all.size() * sizeof(float));
+  return all;
+}
+
 /// The folder that EARSHOT_VECTORS names, if it is set.
 [[nodiscard]] std::optional<std::filesystem::path> vectors_folder();
 

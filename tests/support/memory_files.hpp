@@ -47,6 +47,17 @@ inline Blob float_wav(std::span<const float> samples, int rate = 48'000, int cha
   return riff(format_chunk(3, channels, rate, 32) + chunk("data", data) + more);
 }
 
+inline Blob pak(const std::vector<std::pair<std::string, Blob>>& files) {
+  Blob data;
+  Blob directory;
+  for (const auto& [name, blob] : files) {
+    directory +=
+        name + Blob(56 - name.size(), '\0') + little(12 + data.size()) + little(blob.size());
+    data += blob;
+  }
+  return "PACK" + little(12 + data.size()) + little(directory.size()) + data + directory;
+}
+
 inline std::unique_ptr<File> open_blob(const Blob& blob) {
   return open_memory_file(
       std::make_shared<const std::vector<std::uint8_t>>(blob.begin(), blob.end()));

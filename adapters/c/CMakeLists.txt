@@ -1,0 +1,39 @@
+# Adds the shared library libFILE, known outside as Earshot::NAME, and its file for pkg-config.
+function(earshot_c_library name file)
+  add_library(earshot_${name} SHARED)
+  add_library(Earshot::${name} ALIAS earshot_${name})
+  set_target_properties(earshot_${name} PROPERTIES
+    EXPORT_NAME ${name} OUTPUT_NAME ${file} VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_include_directories(earshot_${name} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(earshot_${name} PRIVATE earshot_c_shared_half)
+  # Hidden visibility alone still exports the standard library's templates.
+  target_link_options(earshot_${name} PRIVATE
+    $<$<PLATFORM_ID:Linux>:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--as-needed>)
+  if(NOT EARSHOT_INSTALL)
+    return()
+  endif()
+  install(TARGETS earshot_${name} EXPORT EarshotC)
+  file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(earshot.pc.in ${file}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+add_library(earshot_c_shared_half OBJECT basics.cpp mounts.cpp music.cpp server.cpp songs.cpp)
+target_compile_definitions(earshot_c_shared_half
+  PUBLIC EARSHOT_BUILDING_C PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(earshot_c_shared_half PUBLIC earshot_quake2)
+if(EARSHOT_WARCRAFT3)
+  target_sources(earshot_c_shared_half PRIVATE warcraft3.cpp)
+  target_link_libraries(earshot_c_shared_half PUBLIC earshot_warcraft3)
+endif()
+earshot_c_library(c_server earshot-server)
+
+if(EARSHOT_CLIENT)
+  earshot_c_library(c earshot)
+  target_sources(earshot_c PRIVATE client.cpp performer.cpp)
+  target_link_libraries(earshot_c PRIVATE earshot_client $<TARGET_NAME_IF_EXISTS:earshot_warcraft3_midi>)
+  target_compile_definitions(earshot_c PRIVATE EARSHOT_WARCRAFT3=$<BOOL:${EARSHOT_WARCRAFT3}>)
+endif()

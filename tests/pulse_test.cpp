@@ -1,0 +1,106 @@
+// The command on a real PulseAudio server of the test's own, with null sinks.
+
+#include <fmt/format.h>
+
+#include <future>
+
+#include "support/command.hpp"
+#include "support/daemon.hpp"
+#include "support/settings.hpp"
+
+namespace earshot::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Breaks in a steady 1 kHz tone. Those within 100 ms of each other count as one.
+int breaks_in(View tone) {
+  int breaks = 0;
+  for (std::size_t at = 48; at < tone.size(); ++at) {
+    if (std::abs(tone[at] - tone[at - 48]) < 0.02F && peak(tone.subspan(at - 48, 48)) > 0.1)
+      continue;
+    ++breaks;
+    at += 4800;
+  }
+  return breaks;
+}
+
+class Pulse : public CommandTest {
+ protected:
+  [[nodiscard]] std::vector<std::string> command(std::vector<std::string> words) const {
+    words.insert(words.begin(), {"env", "HOME=" + home, "XDG_RUNTIME_DIR=" + home,
+                                 "XDG_CONFIG_HOME=" + home, "DBUS_SESSION_BUS_ADDRESS=", server});
+    return words;
+  }
+  [[nodiscard]] bool control(const std::string& words) const {
+    return std::system(
+               fmt::format("HOME='{0}' {1} pactl {2} >'{0}/pactl' 2>&1", home, server, words)
+                   .c_str()) == 0;
+  }
+  [[nodiscard]] Daemon record(const std::string& sink) const {
+    return {command({"parec", "--device=" + sink + ".monitor", "--format=float32le", "--rate=48000",
+                     "--channels=1", "--latency-msec=50", (folder / sink).string()}),
+            folder / (sink + ".log")};
+  }
+  /// From just after the tone has begun.
+  [[nodiscard]] Signal recorded(const std::string& sink) const {
+    const Signal all = raw_samples(read_blob(folder / sink));
+    const std::ptrdiff_t first = peak(all) > 0.1 ? onset(all) + 480 : std::ssize(all);
+    return {all.begin() + std::min(first, std::ssize(all)), all.end()};
+  }
+
+  std::string home = folder.path().string(), server = "PULSE_SERVER=unix:" + home + "/socket";
+};
+
+TEST_F(Pulse, PlayGoesOnUnderLoadAndWhenItsSinkIsRemoved) {
+  const int seconds = setting("EARSHOT_PULSE_SECONDS", 2);
+  const Daemon pulse{
+      command({"pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "-L",
+               "module-null-sink sink_name=first rate=48000", "-L",
+               "module-null-sink sink_name=second rate=48000", "-L",
+               "module-native-protocol-unix auth-anonymous=1 socket=" + home + "/socket"}),
+      folder / "pulse.log"};
+  ASSERT_TRUE(eventually([&] { return control("set-default-sink first"); }))
+      << read_blob(folder / "pulse.log");
+  const Daemon first = record("first");
+  const Daemon second = record("second");
+  // A null sink is slow to wake.
+  ASSERT_TRUE(eventually([&] { return !read_blob(folder / "first").empty(); }));
+
+  std::vector<std::jthread> load(std::thread::hardware_concurrency());
+  for (std::jthread& thread : load) {
+    thread = std::jthread{[](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+      }
+    }};
+  }
+  folder.write("tone.wav", float_wav(sine(1000, 1)));
+  folder.write("scene.lua",
+               fmt::format("sound('tone.wav', {{loop = true}}) wait({})", seconds + 6));
+  auto played = std::async(std::launch::async, [&] {
+    return earshot("play scene.lua",
+                   fmt::format("HOME='{}' SDL_AUDIODRIVER=pulseaudio {}", home, server));
+  });
+  ASSERT_TRUE(eventually([&] { return !recorded("first").empty(); }));
+  std::this_thread::sleep_for(seconds * 1s);
+  const Signal before = recorded("first");
+  ASSERT_TRUE(control("unload-module 0"));
+
+  const Run run = played.get();
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_GT(rms(recorded("second")), 0.1);
+  // How many there are depends on the machine, so it is only shown.
+  fmt::print("{} dropouts in {:.1f} s\n", breaks_in(before),
+             static_cast<double>(before.size()) / 48'000);
+}
+
+TEST(Dropouts, AreCountedOnceEach) {
+  Signal tone = sine(1000, 1);
+  EXPECT_EQ(breaks_in(tone), 0);
+  tone.insert(tone.begin() + 9000, 480, 0);
+  tone.erase(tone.begin() + 30'000, tone.begin() + 30'256);
+  EXPECT_EQ(breaks_in(tone), 2);
+}
+
+}  // namespace
+}  // namespace earshot::test

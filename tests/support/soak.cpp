@@ -1,0 +1,306 @@
+#include "support/soak.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "support/songs.hpp"
+
+namespace earshot::test {
+namespace {
+
+constexpr double level = 0.02;
+constexpr float loop_range = 60, loop_min_distance = 20;
+constexpr int track_count = 4;
+
+// Every file is a tone of its own, so a player's samples tell what they hear.
+constexpr double loop_hertz(int loop) { return 1000 + 100 * loop; }
+constexpr double track_hertz(int track) { return 2400 + 100 * track; }
+std::string track_name(int track) { return fmt::format("track{}", track); }
+
+Mounts make_files(int rate, int loops) {
+  const auto files = std::make_shared<MemoryFiles>();
+  const auto add = [&](const std::string& name, double hertz, double seconds) {
+    files->add(name, float_wav(sine(hertz, seconds, rate, level), rate));
+  };
+  add("shot0", 700, 0.3);
+  add("shot1", 800, 2);
+  add("note", 260, 1);
+  for (int loop = 0; loop < loops; ++loop)  // The first is long enough to be streamed.
+    add(fmt::format("loop{}", loop), loop_hertz(loop), loop == 0 ? 12 : 1);
+  for (int track = 0; track < track_count; ++track)
+    add(track_name(track), track_hertz(track), 9 + 7 * track);
+  files->add("bank.json", R"({"version": 1, "instruments": [{"release_ms": 50, "loop_end_ms": 900,
+      "notes": {"60": "note", "61": "note", "62": "note", "63": "note"}}]})");
+  return mounts_of(files);
+}
+
+std::shared_ptr<const Song> tune() {
+  std::vector<Note> notes{note(0, 25, 60)};
+  for (int beat = 0; beat < 50; ++beat) notes.push_back(note(0.5 * beat, 0.3, 61 + beat % 3));
+  return std::make_shared<Song>(song_of(std::move(notes), 19));
+}
+
+void fail_test(const Error& problem) { ADD_FAILURE() << problem; }
+
+}  // namespace
+
+Soak::Soak(const Setup& setup)
+    : setup_{setup}, random_{setup.seed}, mounts_{make_files(rate, loop_count)} {
+  const auto send = [this](PlayerId id, Delivery delivery, Packet packet) {
+    std::ranges::find(seats_, id, &Seat::id)->down.send(now_, delivery, packet);
+  };
+  server_ = std::make_unique<Server>(
+      Server::create({.send = send,
+                      .mounts = mounts_,
+                      .replicate_entities = true,
+                      .performances = {.allowed = true},
+                      .on_player_dropped = [](PlayerId, const Error& why) { fail_test(why); },
+                      .on_problem = fail_test})
+          .value());
+  const Bank bank = Bank::open(mounts_, "").value();
+  for (int count = 0; count < setup.players; ++count) {
+    Seat& seat = seats_.emplace_back(Seat{.id = PlayerId{++last_id_}});
+    seat.client = std::make_unique<Client>(
+        Client::create(
+            {.send = [&](Delivery delivery,
+                         Packet packet) { seat.up.send(now_, delivery, packet); },
+             .mounts = mounts_,
+             .rate = rate,
+             .loading = setup.in_real_time ? Loading::threads : Loading::in_step,
+             .on_problem = fail_test,
+             .bank = bank,
+             .on_note = [&seat](const NoteEvent& event) { seat.open_notes += event.on ? 1 : -1; }})
+            .value());
+    connect(seat);
+  }
+  if (!setup.in_real_time) return;
+  began_ = std::chrono::steady_clock::now();
+  audio_thread_ = std::jthread{[this](const std::stop_token& stop) {
+    std::array<float, 2 * to_frames(10ms, rate)> samples{};
+    for (auto due = began_; !stop.stop_requested(); std::this_thread::sleep_until(due += 10ms)) {
+      for (const Seat& seat : seats_) seat.client->render(samples);
+    }
+  }};
+}
+
+bool Soak::each(Time period, const char* what) {
+  const bool is_due = below(static_cast<int>(period / tick)) == 0;
+  if (is_due) ++counts[what];
+  return is_due;
+}
+
+Vec3 Soak::somewhere() {
+  return {static_cast<float>(below(160)), static_cast<float>(below(160)), 0};
+}
+
+void Soak::connect(Seat& seat) {
+  const Time jitter = below(200) * 1ms;
+  const LinkConditions link{below(801) * 1ms, jitter, 0.25, 0.25};
+  seat.down = {link, random_()};
+  seat.up = {link, random_()};
+  seat.is_connected = true;
+  seat.client->set_listener({.at = seat.at = somewhere()});
+  EXPECT_TRUE(server_->add_player(seat.id, seat.at));
+  server_->performances().set_band(seat.id, static_cast<BandId>(below(4)));
+}
+
+void Soak::disconnect(Seat& seat) {
+  server_->remove_player(seat.id);
+  seat.client->disconnect();
+  seat.is_connected = false;
+  if (below(2) == 0) return;
+  server_->soundtrack().forget(std::exchange(seat.id, PlayerId{++last_id_}));
+}
+
+void Soak::end(Loop& loop) {
+  if (!loop.on || below(2) == 0) server_->stop(loop.id, below(2) * 1s);
+  if (loop.on) server_->remove_entity(*loop.on);
+  loop = {};
+}
+
+void Soak::stir_world() {
+  if (Seat& seat = someone(); seat.is_connected && each(15s, "drops")) disconnect(seat);
+  if (Seat& seat = someone(); !seat.is_connected && each(1s, "joins")) connect(seat);
+  if (each(1s, "walks")) {
+    Seat& seat = someone();
+    server_->place_player(seat.id, seat.at = somewhere());
+    seat.client->set_listener({.at = seat.at});
+  }
+  if (each(40s, "saves")) {
+    save_ = server_->save(now_);
+    saved_loops_ = loops_;
+  }
+  if (!save_.empty() && each(70s, "loads")) {
+    EXPECT_TRUE(server_->restore(save_, now_));
+    loops_ = saved_loops_;
+  }
+  if (each(90s, "pauses")) server_->set_paused(true);
+  if (below(40) == 0) server_->set_paused(false);
+}
+
+void Soak::stir_effects() {
+  if (each(250ms, "one-shots")) {
+    EXPECT_TRUE(server_->play(below(2) == 0 ? "shot0" : "shot1", {.at = somewhere(), .range = 60}));
+  }
+  const int number = below(loop_count);
+  Loop& loop = loops_[number];
+  if (loop.on && each(1s, "glides")) server_->glide_entity(*loop.on, somewhere(), below(5) * 1s);
+  if (!each(1s, "loops")) return;
+  end(loop);
+  if (below(4) == 0) return;
+  SoundOptions options{.loop = true, .min_distance = loop_min_distance, .range = loop_range};
+  if (below(2) == 0) {
+    options.on = loop.on = EntityId{++last_id_};
+    server_->place_entity(*loop.on, somewhere());
+  } else {
+    options.at = somewhere();
+  }
+  loop.id = server_->play(fmt::format("loop{}", number), options).value();
+}
+
+void Soak::stir_music() {
+  if (!each(2s, "music commands")) return;
+  Soundtrack music = server_->soundtrack();
+  const Audience to = below(8) == 0 ? Audience::everyone() : Audience::only(someone().id);
+  const Playlist tracks{track_name(below(track_count)), track_name(below(track_count))};
+  const int command = below(8);
+  Result<void> done;
+  if (command < 2) done = music.set_background(tracks, {.to = to});
+  if (command == 2) done = music.play(tracks, {.to = to});
+  if (command == 3) done = music.play_theme(tracks, {.to = to});
+  if (command == 4) music.stop(below(2) == 0, to);
+  if (command == 5) music.seek(below(8) * 1s, to);
+  if (command > 5) music.resume(to);
+  EXPECT_TRUE(done);
+}
+
+void Soak::stir_performers() {
+  static const std::shared_ptr<const Song> song = tune();
+  const Seat& seat = someone();
+  if (!seat.is_connected) return;
+  Performer performer = seat.client->performer();
+  Result<void> done;
+  if (each(10s, "solos")) done = performer.play(song);
+  if (each(4s, "members ready")) done = performer.get_ready(song);
+  if (each(6s, "band starts")) performer.start_band();
+  if (each(4s, "performers stopped")) performer.stop();
+  if (each(1s, "live notes")) seat.client->live().note_on(0, 60 + below(4));
+  if (below(3) == 0) seat.client->live().release_all();
+  EXPECT_TRUE(done);
+}
+
+void Soak::pass(Time duration) {
+  constexpr std::size_t frames = to_frames(tick, rate);
+  std::array<float, 2 * frames> samples{};
+  for (const Time end = now_ + duration; now_ < end; now_ += tick) {
+    server_->update(now_);
+    for (Seat& seat : seats_) {
+      seat.down.deliver(now_, [&](Packet packet, Delivery, Time) {
+        if (seat.is_connected) seat.client->receive(packet).map_error(fail_test);
+      });
+      seat.client->update();
+      seat.up.deliver(now_, [&](Packet packet, Delivery, Time) {
+        if (seat.is_connected) server_->receive(seat.id, packet, now_).map_error(fail_test);
+      });
+      if (setup_.in_real_time) continue;
+      seat.client->render(samples);
+      if (seat.heard.size() >= 2 * frames)
+        seat.heard.erase(seat.heard.begin(), seat.heard.begin() + frames);
+      seat.heard.insert(seat.heard.end(), frames, 0);
+      for (std::size_t frame = 0; frame < frames; ++frame)
+        seat.heard[seat.heard.size() - frames + frame] =
+            samples[2 * frame] + samples[2 * frame + 1];
+    }
+    if (setup_.in_real_time) std::this_thread::sleep_until(began_ + now_ + tick);
+  }
+}
+
+void Soak::play_for(Time duration) {
+  for (const Time end = now_ + duration; now_ < end; pass(tick)) {
+    stir_world();
+    stir_effects();
+    stir_music();
+    stir_performers();
+  }
+  server_->set_paused(false);
+  for (const Seat& seat : seats_) seat.client->live().release_all();
+}
+
+void Soak::expect_loops(const Seat& seat) {
+  for (int number = 0; number < loop_count; ++number) {
+    const std::optional<Reach> reach = server_->reach_of(loops_[number].id);
+    const float distance = reach ? length(reach->at - seat.at) : INFINITY;
+    const double gain = fit_tone(seat.heard, loop_hertz(number), rate).level / level;
+    SCOPED_TRACE(fmt::format("loop {} at {} m", number, distance));
+    if (distance > loop_range) {
+      EXPECT_LT(gain, 0.05);
+    } else if (distance < 0.75F * loop_range) {
+      // Both ears together are from 1 to 1.41 times the level, by the pan.
+      EXPECT_NEAR(gain * std::max(distance / loop_min_distance, 1.0F), 1.2, 0.3);
+      ++counts["loops heard"];
+    }
+  }
+}
+
+void Soak::expect_musicians(const Seat& seat) {
+  const auto facts = [](const std::vector<Musician>& musicians) {
+    std::vector<std::tuple<PlayerId, BandId, bool, bool>> all;
+    all.reserve(musicians.size());
+    for (const Musician& each : musicians)
+      all.emplace_back(each.player, each.band, each.ready.has_value(), each.playing.has_value());
+    return all;
+  };
+  EXPECT_EQ(facts(seat.client->musicians().list()), facts(server_->performances().musicians()));
+}
+
+void Soak::expect_music() {
+  // A client is behind its server, and the server behind its client's reports.
+  constexpr Time slack = 4s;
+  std::map<PlayerId, std::set<std::string>> said;
+  std::map<PlayerId, std::string> heard;
+  for (Time waited{0}; waited <= 2 * slack; waited += 250ms, pass(250ms)) {
+    for (const Seat& seat : seats_) {
+      const auto status = server_->soundtrack().status(seat.id);
+      said[seat.id].insert(status && !status->stopped ? status->track : "");
+      for (int track = 0; track < track_count && waited == slack; ++track) {
+        if (fit_tone(seat.heard, track_hertz(track), rate).level > level / 2)
+          heard[seat.id] = track_name(track);
+      }
+    }
+  }
+  for (const Seat& seat : seats_) {
+    if (!seat.is_connected) continue;
+    EXPECT_THAT(said[seat.id], testing::Contains(heard[seat.id]));
+    counts["tracks heard"] += heard[seat.id].empty() ? 0 : 1;
+  }
+}
+
+void Soak::expect_agreement() {
+  SCOPED_TRACE(fmt::format("after {} s", now_ / 1s));
+  pass(45s);  // The tune ends meanwhile.
+  for (const Seat& seat : seats_) {
+    if (!seat.is_connected) continue;
+    SCOPED_TRACE(fmt::format("player {}", static_cast<std::uint64_t>(seat.id)));
+    expect_loops(seat);
+    expect_musicians(seat);
+    EXPECT_EQ(seat.open_notes, 0);
+  }
+  expect_music();
+}
+
+void Soak::expect_silence() {
+  SCOPED_TRACE(fmt::format("after {} s", now_ / 1s));
+  for (Loop& loop : loops_) end(loop);
+  for (const Seat& seat : seats_) seat.client->performer().stop();
+  server_->soundtrack().stop();
+  const auto is_busy = [](const Seat& seat) {
+    const ClientStats stats = seat.client->stats();
+    return stats.mixer.mixed_voices + stats.mixer.virtual_voices > 0 || stats.open_streams > 0 ||
+           seat.open_notes != 0 || peak(seat.heard) > 0;
+  };
+  for (int seconds = 0; seconds < 60 && std::ranges::any_of(seats_, is_busy); ++seconds) pass(1s);
+  EXPECT_EQ(std::ranges::count_if(seats_, is_busy), 0);
+  server_->soundtrack().resume();
+}
+
+}  // namespace earshot::test
