@@ -31,7 +31,7 @@ TEST(Soak, ClientsAgreeWithTheServerNothingHangsAndMemoryIsFlat) {
   for (const char* const what : {"joins", "loads", "band starts", "loops heard", "tracks heard"})
     EXPECT_GT(soak.counts[what], 0) << what;
   // The first half fills the caches.
-  EXPECT_LE(kilobytes.back(), kilobytes[kilobytes.size() / 2] * 21 / 20);
+  EXPECT_LE(kilobytes.back(), kilobytes[kilobytes.size() / 2] + 1024);
 }
 
 TEST(Soak, NothingHangsInRealTimeWithAllThreadsRunning) {

@@ -102,7 +102,9 @@ bool Window::take_events(int timeout_ms, const std::function<void(const SDL_Even
     ImGui_ImplSDL2_ProcessEvent(&event);
     take(event);
     // Dear ImGui looks at keys once a frame, and would miss one that is down and up between two.
-    if (event.type == SDL_KEYDOWN && ImGui::GetIO().WantTextInput) break;
+    if (event.type == SDL_KEYDOWN &&
+        (ImGui::GetIO().WantTextInput || event.key.keysym.sym == SDLK_ESCAPE))
+      break;
   } while (SDL_PollEvent(&event) != 0);
   return true;
 }

@@ -31,13 +31,10 @@ TEST_F(Packages, TheDebHoldsAWorkingCommandAndNamesWhatItNeeds) {
   ASSERT_TRUE(shell(R"(cpack --config "$build/CPackConfig.cmake" -B .
       dpkg-deb --extract earshot_*.deb root
       root/usr/bin/earshot render root/usr/share/doc/earshot/examples/demo/jig.mid -o out.wav
-      export PKG_CONFIG_PATH=$(find root -name pkgconfig) cc
-              "$source/examples/two_clients/two_clients.c" $(pkg - config-- cflags-- libs earshot)
-                  dpkg -
-              deb-- field earshot_ *.deb Depends)
-  "));
-      EXPECT_THAT(output,
-                  testing::AllOf(HasSubstr("libfluidsynth3"), HasSubstr("fluid-soundfont-gm")));
+      export PKG_CONFIG_PATH=root/usr/lib/pkgconfig
+      cc "$source/examples/two_clients/two_clients.c" $(pkg-config --cflags --libs earshot)
+      dpkg-deb --field earshot_*.deb Depends)"));
+  EXPECT_THAT(output, testing::AllOf(HasSubstr("libfluidsynth3"), HasSubstr("fluid-soundfont-gm")));
   EXPECT_GT(rms(read_recording(folder / "out.wav").samples), 0.005);
   expect_two_clients("LD_LIBRARY_PATH=root/usr/lib ./a.out");
 }

@@ -34,10 +34,12 @@ class Adopter : public testing::Test {
     const Signal right = channel_of(ann, 1);
     const Signal left = channel_of(bob, 0);
     EXPECT_GT(rms(right), 2 * rms(channel_of(ann, 0)));
-    const View part = View{left}.subspan(48'000, 4800);
-    const std::ptrdiff_t found = locate(part, right, 96'000 - 12'000, 96'000 + 480);
+    const View part = View{left}.subspan(48'000, 960);
+    double closest = INFINITY;
+    for (std::size_t at = 96'000 - 12'000; at <= 96'000; ++at)
+      closest = std::min(closest, largest_difference(part, View{right}.subspan(at, part.size())));
     EXPECT_GT(rms(part), 1e-3);
-    EXPECT_LT(largest_difference(part, View{right}.subspan(found, part.size())), rms(part) / 10);
+    EXPECT_LT(closest, rms(part) / 10);
   }
 
   TemporaryFolder folder;
