@@ -66,7 +66,8 @@ earshot_library(server
   server/effects_view.cpp
   server/performance_hub.cpp
   server/performers.cpp
-  server/relay.cpp
+  server/relay_in.cpp
+  server/relay_out.cpp
   server/remote_player.cpp
   server/roster.cpp
   server/save.cpp

@@ -111,7 +111,7 @@ TEST(Midi, ANameInAnotherEncodingIsReportedOnceAndTheOptionReadsIt) {
   const Blob file = midi({hex("00ff030483418343") + scale, hex("00ff0301e5") + scale});
   EXPECT_EQ(song_in(file, {.on_problem = note_problem}).tracks.at(0).name, hex("83418343"));
   ASSERT_EQ(problems.size(), 1);
-  EXPECT_THAT(problems[0].message, HasSubstr("--encoding"));
+  EXPECT_THAT(problems[0].message, HasSubstr("name its encoding"));
   EXPECT_EQ(song_in(file, {.encoding = "shift_jis", .on_problem = nullptr}).tracks[0].name, "アイ");
   EXPECT_EQ(song_in(file, {.encoding = "latin1"}).tracks[1].name, "å");
   EXPECT_FALSE(read_song(bytes_of(file), {.encoding = "klingon"}));

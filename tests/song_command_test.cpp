@@ -109,7 +109,7 @@ TEST_F(SongCommand, AFailureNamesItsCauseAndLeavesTheOldFile) {
            {"convert big.mid old.mus", "more than 65535 notes"},
            {"convert song.mid old.mus --mute 3", "no track 3"},
            {"convert song.mid old.mus --crop 9:10", "within the song's 8.00"},
-           {"convert song.mid old.mus --encoding nonesuch", "--encoding nonesuch"},
+           {"convert song.mid old.mus --encoding nonesuch", "encoding nonesuch"},
            {"convert song.mid song.mid", "is an input"},
            {"convert song.mid out.wav", "must end in .mid"},
            {"render song.mid -o out.wav --bank old.mus", "not a SoundFont"}}) {

@@ -103,6 +103,10 @@ Result<SoundIndex> Engine::load(std::string_view name) {
       .and_then([&](const AssetName& parsed) { return impl_->options.mounts.open(parsed); })
       .and_then([&](const std::unique_ptr<File>& file) { return read_audio_info(*file, name); })
       .and_then([&](const AudioInfo& info) { return server().set_length(name, info.duration()); })
+      .or_else([&](const Error& error) -> Result<SoundIndex> {
+        if (error.code == Errc::bad_audio && impl_->options.other_formats) return SoundIndex{};
+        return fail(error);
+      })
       .and_then([&](SoundIndex /*index*/) { return server().precache(name); });
 }
 

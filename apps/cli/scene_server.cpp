@@ -53,8 +53,8 @@ Result<void> SceneServer::start(const Options& options, const Input& input, Stag
               .max_players = 1024,
               .identify = [this](const std::string& name) { return identify(name); },
               .on_join = [this](PlayerId id, const std::string& name) { join(id, name); },
-              // The server bounds what a connected player sends. One who waits for their cue has
-              // nothing to say.
+              // The server drops a player who floods it, and does not know one whom the script has
+              // yet to join, so errors need no answer.
               .on_packet =
                   [this](PlayerId id, Packet packet) {
                     (void)stage_->server().receive(id, packet, now());

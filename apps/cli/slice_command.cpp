@@ -109,7 +109,8 @@ Result<Outcome> slice(const Options& options) {
                 fmt::format("\"{}\" cannot name a folder in a bank; give --name", instrument.name));
   }
   catch_interrupts();
-  return slice_into_bank(options, std::move(instrument)).map(complete);
+  const auto sliced = slice_into_bank(options, std::move(instrument));
+  return !sliced && was_interrupted() ? Outcome::interrupted : sliced.map(complete);
 }
 
 }  // namespace earshot::cli

@@ -140,6 +140,11 @@ Result<Song> read_song_file(const fs::path& path, SongReading reading) {
 
 Result<Song> open_song(const Options& options, SongReading reading) {
   reading.encoding = options.encoding;
+  if (reading.on_problem) {
+    reading.on_problem = [report = reading.on_problem](const Error& problem) {
+      report({problem.code, problem.message + ", with --encoding"});
+    };
+  }
   auto song = read_song_file(options.input, std::move(reading));
   if (!song) return song;
   for (const auto& [option, values, apply] : arrangements) {

@@ -17,6 +17,10 @@ double milliseconds(Time time) { return std::chrono::duration<double, std::milli
 
 Result<std::unique_ptr<Trace>> Trace::open(const std::filesystem::path& path) {
   if (path.empty()) return nullptr;
+  // It is written as the run goes, and `join` cannot know beforehand which files it will play.
+  if (std::error_code ignored; is_regular_file(path, ignored) && file_size(path, ignored) > 0 &&
+                               std::ifstream{path}.peek() != '{')
+    return fail(Errc::bad_argument, path.string() + " is not a trace; write to another name");
   std::unique_ptr<Trace> trace{new Trace{path}};
   if (!trace->file_) return trace->failure();
   return trace;

@@ -96,15 +96,14 @@ std::string Sounds::file_of(const std::string& name, int entity) {
 }
 
 Result<Sounds::Asset> Sounds::asset(const std::string& file) {
-  if (const auto known = assets_.find(file); known != assets_.end()) return known->second;
+  const auto name = AssetName::parse(file);
+  if (!name) return fail(name.error());
+  if (const auto known = assets_.find(name->key()); known != assets_.end()) return known->second;
   const auto index = registering_ ? server_->index(file) : server_->precache(file);
   if (!index) return fail(index.error());
-  const auto info = AssetName::parse(file)
-                        .and_then([this](const AssetName& name) { return mounts_->open(name); })
-                        .and_then([&](const std::unique_ptr<File>& opened) {
-                          return read_audio_info(*opened, file);
-                        });
-  return assets_[file] = {*index, info && info->has_cue};
+  const auto info = mounts_->open(*name).and_then(
+      [&](const std::unique_ptr<File>& opened) { return read_audio_info(*opened, file); });
+  return assets_[name->key()] = {*index, info && info->has_cue};
 }
 
 Result<SoundId> Sounds::start(const SoundMessage& message) {

@@ -5,6 +5,7 @@
 
 #include <mutex>
 
+#include "named_files.hpp"
 #include "text.hpp"
 
 namespace earshot::warcraft3 {

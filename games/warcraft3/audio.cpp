@@ -1,4 +1,5 @@
 #include "handles.hpp"
+#include "mix.hpp"
 #include "music.hpp"
 #include "units.hpp"
 
@@ -37,6 +38,8 @@ void Audio::remove_player(PlayerId player) {
   if (!listener) return;
   for (const Voice& voice : listener.mapped().voices) impl_->server.stop(voice.id);
   for (auto& [handle, sound] : impl_->state.sounds) sound.views.erase(player);
+  for (const SoundHandle ambience : listener.mapped().mix.ambience)
+    free_if_unused(*impl_, ambience);
   impl_->server.soundtrack().forget(player);
 }
 

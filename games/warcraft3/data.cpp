@@ -5,6 +5,7 @@
 #include <map>
 
 #include "earshot/warcraft3/archive.hpp"
+#include "named_files.hpp"
 #include "tables.hpp"
 
 namespace earshot::warcraft3 {
@@ -134,24 +135,22 @@ struct Data::Tables {
     options.on_problem = nullptr;  // It may refer to what is gone before the tables are.
   }
 
-  /// False if there is no such file.
-  bool load(const std::string& name,
+  void load(const std::string& name,
             const std::function<Result<void>(std::string_view)>& read) const {
     const auto text = read_text(mounts, name);
-    if (!text && text.error().code == Errc::not_found) return false;
+    if (!text && text.error().code == Errc::not_found) return;
     const Result<void> done =
         !text ? fail(text.error()) : read(*text).map_error([&](const Error& error) {
           return Error{error.code, fmt::format("{}: {}", name, error.message)};
         });
     if (!done && options.on_problem) options.on_problem(done.error());
-    return true;
   }
   void load_slk(const std::string& name, std::span<const std::string_view> columns,
-                const std::function<void(Cells)>& take) {
+                const std::function<void(Cells)>& take) const {
     load(name + ".slk", [&](std::string_view text) { return read_slk(text, columns, take); });
   }
-  bool load_ini(const std::string& name, const TakeEntry& take) {
-    return load(name + ".txt", [&](std::string_view text) { return read_ini(text, take); });
+  void load_ini(const std::string& name, const TakeEntry& take) const {
+    load(name + ".txt", [&](std::string_view text) { return read_ini(text, take); });
   }
 
   void load_sounds() {
@@ -224,7 +223,7 @@ struct Data::Tables {
       if (same(key.substr(stem), version)) skin.versioned[std::string{key.substr(0, stem)}] = value;
       skin.plain[std::string{key}] = value;
     };
-    has_skins = load_ini("UI/war3skins", [&](auto section, auto key, auto value) {
+    load_ini("UI/war3skins", [&](auto section, auto key, auto value) {
       if (const auto race = race_named(section))
         set(skins[static_cast<std::size_t>(*race)], key, value);
     });
@@ -254,7 +253,6 @@ struct Data::Tables {
   std::map<std::string, std::array<std::string, 2>, std::less<>> abilities;
   std::array<Skin, race_names.size()> skins;
   Skin map_skin;
-  bool has_skins = false;
   std::vector<ListedSound> sound_list;
 };
 
@@ -324,8 +322,6 @@ Playlist Data::chat_music() const {
 }
 
 const Mounts& Data::mounts() const { return tables_->mounts; }
-
-bool Data::has_stock_skins() const { return tables_->has_skins; }
 
 const std::vector<ListedSound>& Data::sound_list() const { return tables_->sound_list; }
 

@@ -37,7 +37,7 @@ class Rivals {
   }
 
   [[nodiscard]] std::ptrdiff_t count() const { return std::ssize(rivals_); }
-  /// Null unless its priority is under `priority`, like the next.
+  /// This and `weakest` give null unless that voice's priority is under `priority`.
   [[nodiscard]] const Voice* oldest(std::int64_t priority = INT64_MAX) const {
     return rivals_.front()->priority < priority ? rivals_.front() : nullptr;
   }

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "named_files.hpp"
 #include "script.hpp"
 #include "sound_files.hpp"
 

@@ -8,6 +8,7 @@
 #include "earshot/client.hpp"
 #include "earshot/song_file.hpp"
 #include "earshot/warcraft3/data.hpp"
+#include "named_files.hpp"
 #include "text.hpp"
 
 namespace earshot::warcraft3 {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "handles.hpp"
+#include "mix.hpp"
 
 namespace earshot::warcraft3 {
 namespace {
@@ -35,7 +35,9 @@ Playlist tracks_for(Game& game, const std::string& text, Race race) {
 Result<void> carry_out(Game& game, PlayerId player, Race race, const MusicCommand& command) {
   Soundtrack music = game.server.soundtrack();
   const Audience to = Audience::only(player);
-  const Playlist tracks = tracks_for(game, command.text, race);
+  const bool has_tracks =
+      command.kind == background || command.kind == play || command.kind == theme;
+  const Playlist tracks = has_tracks ? tracks_for(game, command.text, race) : Playlist{};
   const MusicOptions options{.to = to,
                              .random = command.flag,
                              .first_track = command.index,
@@ -66,6 +68,16 @@ bool supersedes(MusicCommand::Kind later, MusicCommand::Kind earlier) {
          ((later == theme || later == end_theme) && (earlier == theme || earlier == seek_theme));
 }
 
+/// The time for which the music has stood still was not played.
+void discount_stop(State& state) {
+  const auto held = std::ranges::find(state.music, stop, &MusicCommand::kind);
+  if (held == state.music.end()) return;
+  for (auto each = state.music.begin(); each != state.music.end(); ++each) {
+    if (each < held) each->given += state.clock - held->given;
+    if (each > held && (each->kind == seek || each->kind == seek_theme)) each->given = state.clock;
+  }
+}
+
 void remember(State& state, MusicCommand command) {
   command.given = state.clock;
   // A new background does not end a stop, so it must not be replayed after one.
@@ -74,6 +86,7 @@ void remember(State& state, MusicCommand command) {
     *before = std::move(command);
     return;
   }
+  if (command.kind == resume || command.kind == stop) discount_stop(state);
   std::erase_if(state.music, [&](const auto& each) { return supersedes(command.kind, each.kind); });
   state.music.push_back(std::move(command));
 }
@@ -118,69 +131,6 @@ void catch_up_music(Game& game, PlayerId player, Listener& listener) {
     MusicCommand late = command;
     late.position_ms = position.value_or(0);
     if (position) send(game, player, listener.race, late);
-  }
-}
-
-void apply_mix(Game& game, PlayerId player, Listener& listener) {
-  Ear{game, player, listener}.remix();
-  const float gain = music_gain(listener.mix) / full_volume;
-  Soundtrack music = game.server.soundtrack();
-  music.set_volume(gain * static_cast<float>(listener.mix.music_volume), Audience::only(player));
-  music.set_theme_volume(gain * static_cast<float>(listener.mix.theme_volume),
-                         Audience::only(player));
-}
-
-void change_mix(const NativeCall& call, const std::function<void(Mix&)>& edit) {
-  if (!call.scope) edit(call.game.state.mix);
-  call.game.for_each_listener(call.scope, [&](PlayerId id, Listener& listener) {
-    const Mix before = listener.mix;
-    edit(listener.mix);
-    const Mix& after = listener.mix;
-    if (music_gain(before) == music_gain(after) && before.music_volume == after.music_volume &&
-        before.theme_volume == after.theme_volume) {
-      Ear{call.game, id, listener}.remix();
-    } else {
-      apply_mix(call.game, id, listener);
-    }
-  });
-}
-
-Environment environment_named(std::string_view name) {
-  if (same(name, "lake")) return {0.25F, 1.5F, 0.3F, 45};
-  if (same(name, "psychotic")) return {0.8F, 7.5F, 0.9F, 4};
-  if (same(name, "Dungeon")) return environments::cave;
-  for (const auto& [known, environment] : environments::by_name) {
-    if (same(name, known)) return environment;
-  }
-  return environments::none;
-}
-
-void set_ambience(const NativeCall& call, bool by_day, std::string_view label) {
-  constexpr int fade_rate = 20;
-  Game& game = call.game;
-  ScriptSound sound = handles::from_row(game.data.midi_sound(label), {});
-  sound.fade_in_rate = sound.fade_out_rate = fade_rate;
-  sound.common.settings.parameters.flags = looping;
-  const SoundHandle made = handles::create(game, std::move(sound), false);
-  const std::size_t slot = by_day ? 0 : 1;
-  std::set<SoundHandle> replaced;
-  change_mix(call, [&](Mix& mix) { replaced.insert(std::exchange(mix.ambience[slot], made)); });
-  replaced.insert(made);
-
-  std::set<SoundHandle> kept{game.state.mix.ambience[slot]};
-  for (const auto& [id, listener] : game.state.listeners) kept.insert(listener.mix.ambience[slot]);
-  for (const SoundHandle old : replaced) {
-    handles::stop(call, old, true);
-    if (!kept.contains(old)) handles::kill_when_done({game, {}}, old);
-  }
-  follow_time_of_day(game);
-}
-
-void follow_time_of_day(Game& game) {
-  const std::size_t due = game.state.is_day ? 0 : 1;
-  for (const auto& [id, listener] : game.state.listeners) {
-    handles::stop({game, id}, listener.mix.ambience[1 - due], true);
-    handles::start({game, id}, listener.mix.ambience[due], true);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "binding.hpp"
 #include "handles.hpp"
+#include "mix.hpp"
 #include "music.hpp"
 
 namespace earshot::warcraft3 {

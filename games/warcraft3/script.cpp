@@ -133,9 +133,9 @@ Constants find_constants(std::span<const Token> tokens) {
   return constants;
 }
 
-/// From after a call's opening bracket.
+/// From after a call's opening bracket. Constants are copied only while `room` lasts.
 std::vector<ScriptCall::Argument> read_arguments(std::span<const Token> tokens,
-                                                 const Constants& constants) {
+                                                 const Constants& constants, std::size_t& room) {
   constexpr std::size_t longest = 1024;
   std::vector<ScriptCall::Argument> arguments;
   int depth = 0;
@@ -150,8 +150,11 @@ std::vector<ScriptCall::Argument> read_arguments(std::span<const Token> tokens,
     if (only.kind == Token::Kind::string) argument.text = unescaped(only.text);
     if (only.kind != Token::Kind::word) continue;
     argument.word = only.text;
-    if (const auto known = constants.find(only.text); known != constants.end() && known->second)
-      argument.text = unescaped(known->second.value_or(""));
+    const auto known = constants.find(only.text);
+    const auto value = known != constants.end() ? known->second : std::nullopt;
+    if (!value || value->size() > room) continue;
+    room -= value->size();
+    argument.text = unescaped(*value);
   }
   return arguments;
 }
@@ -163,6 +166,7 @@ ScriptScan scan_script(std::string_view script, bool is_lua) {
   const Constants constants = find_constants(tokens);
   ScriptScan scan;
   std::unordered_set<std::string_view> targets;
+  std::size_t room = std::size_t{16} << 20;
   bool in_main = false;
   for (std::size_t at = 0; at + Lexer::lookahead < tokens.size(); ++at) {
     const Token& token = tokens[at];
@@ -181,7 +185,7 @@ ScriptScan scan_script(std::string_view script, bool is_lua) {
         at > 1 && tokens[at - 1].is("=") && tokens[at - 2].kind == Token::Kind::word;
     if (is_assigned) targets.insert(tokens[at - 2].text);
     scan.calls.push_back({token.text, token.line, in_main, is_assigned ? tokens[at - 2].text : "",
-                          read_arguments(std::span{tokens}.subspan(at + 2), constants)});
+                          read_arguments(std::span{tokens}.subspan(at + 2), constants, room)});
   }
   return scan;
 }

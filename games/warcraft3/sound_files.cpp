@@ -3,6 +3,7 @@
 #include "earshot/audio_info.hpp"
 #include "earshot/song_file.hpp"
 #include "earshot/warcraft3/archive.hpp"
+#include "named_files.hpp"
 
 namespace earshot::warcraft3 {
 namespace {
@@ -17,8 +18,7 @@ Result<SoundFile> measure(File& file, const std::string& name) {
           return read_song(bytes, {.name = name, .on_problem = nullptr});
         })
         .map([&](const Song& song) {
-          return SoundFile{name, std::chrono::round<Time>(std::max(song.length, song.notes_end())),
-                           true};
+          return SoundFile{name, std::chrono::round<Time>(song.span().to)};
         });
   }
   return read_audio_info(file, name).map([&](const AudioInfo& info) {

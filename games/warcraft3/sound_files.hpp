@@ -10,7 +10,6 @@ namespace earshot::warcraft3 {
 struct SoundFile {
   std::string name;  ///< As it is in the mounts, whose extension may be another.
   Time length{0};
-  bool is_midi = false;
 };
 
 /// Reads headers, or a MIDI file's notes. The error names the file.

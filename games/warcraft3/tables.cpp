@@ -117,7 +117,9 @@ Result<void> read_ini(std::string_view text, const TakeEntry& take) {
       const std::string_view line = trimmed(take_line(rest));
       const std::size_t equals = line.find('=');
       if (line.starts_with('[')) {
-        section = trimmed(line.substr(1, line.find(']') - 1));
+        // It is copied for each entry, and one this long matches nothing.
+        constexpr std::size_t longest_section = 64;
+        section = trimmed(line.substr(1, line.find(']') - 1)).substr(0, longest_section);
       } else if (!line.starts_with("//") && equals != line.npos) {
         std::string_view value = trimmed(line.substr(equals + 1));
         if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"'))

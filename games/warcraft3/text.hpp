@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "earshot/files.hpp"
+#include "earshot/result.hpp"
 
 namespace earshot::warcraft3 {
 
@@ -62,7 +62,7 @@ constexpr std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-/// Trimmed, and without those that are empty or say "none".
+/// Trimmed, and without those that are empty, `_` or `-`.
 inline std::vector<std::string_view> items_of(std::string_view list, std::string_view separators) {
   std::vector<std::string_view> items;
   while (!list.empty()) {
@@ -82,21 +82,6 @@ std::optional<Number> number_in(std::string_view text) {
   const bool is_whole = error == std::errc{} && end == text.data() + text.size();
   return is_whole && std::isfinite(static_cast<double>(number)) ? std::optional{number}
                                                                 : std::nullopt;
-}
-
-inline Result<std::unique_ptr<File>> open_named(const Mounts& mounts, std::string_view name) {
-  return AssetName::parse(name).and_then(
-      [&](const AssetName& parsed) { return mounts.open(parsed); });
-}
-
-/// A table, a script or a sound list. Errors name the file.
-inline Result<std::string> read_text(const Mounts& mounts, std::string_view name) {
-  constexpr std::size_t longest = std::size_t{64} << 20;
-  const auto file = open_named(mounts, name);
-  if (!file) return fail(file.error());
-  const auto bytes = read_whole(**file, longest);
-  if (!bytes) return fail(bytes.error().code, std::string{name} + ": " + bytes.error().message);
-  return std::string{bytes->begin(), bytes->end()};
 }
 
 }  // namespace earshot::warcraft3

@@ -109,6 +109,7 @@ class Server {
 
   /// Starts a connection. The player is brought up to date at the next update.
   Result<void> add_player(PlayerId player, Vec3 at = {});
+  /// Any music of theirs is kept, until `Soundtrack::forget`.
   void remove_player(PlayerId player, Departure departure = Departure::cut_off);
   /// The server uses this only to decide what to send. What is heard follows the client's listener.
   void place_player(PlayerId player, Vec3 at);

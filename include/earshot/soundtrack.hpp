@@ -70,7 +70,8 @@ class Soundtrack {
   };
   /// As of the last update, as far as the server knows. Empty if there is no music.
   [[nodiscard]] std::optional<Status> status(PlayerId player) const;
-  /// Frees what is kept for a player who is not connected. They come back as a new one.
+  /// Frees what is kept for a player, who then comes back as a new one. For one who is connected it
+  /// happens as they leave, unless a later command names them.
   void forget(PlayerId player);
 
  private:

@@ -63,8 +63,8 @@ class Chunks {
 
   /// Returns where the chunk ends.
   std::uint64_t read_chunk(std::uint64_t at) {
-    const Bytes chunk = file_.view(at, 1 << 16);
-    const std::uint64_t size = number(chunk, 4);
+    const std::uint64_t size = number(file_.view(at, 8), 4);
+    const Bytes chunk = file_.view(at, std::min<std::uint64_t>(8 + size, 1 << 16));
     const Bytes body = chunk.sub(8, size);
     if (chunk.has(0, "data") && !data_) return read_data(at + 8, size);
     if (chunk.has(0, "fmt ") && body.size() >= 14) read_format(body);

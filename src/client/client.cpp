@@ -299,9 +299,8 @@ Result<void> Client::play_event(EntityId entity, SnapshotSound event, Time time,
   options.loop = options.merged_loop = false;
   return protocol::SoundRequest::from(options, impl_->space)
       .and_then([&](const protocol::SoundRequest& request) {
-        return impl_->effects.play_event(
-            entity, event.sound, std::clamp(time, -protocol::latest_time, protocol::latest_time),
-            options, request);
+        return impl_->effects.play_event(entity, event.sound, protocol::to_moment(time), options,
+                                         request);
       });
 }
 

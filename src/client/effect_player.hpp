@@ -86,6 +86,7 @@ class EffectPlayer {
   void set_entity(Record& record, std::optional<EntityId> id);
   void forget_later(Record& record, Time from);
   void forget(Time newest);
+  [[nodiscard]] Time ageing_time() const { return newest_.value_or(output_time()); }
 
   [[nodiscard]] Result<Record*> add_local(const SoundOptions& options,
                                           const protocol::SoundRequest& request, Time start);

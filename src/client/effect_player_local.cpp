@@ -48,7 +48,7 @@ Result<EffectRecord*> EffectPlayer::add_local(const SoundOptions& options,
   if (records_.size() >= most_records) {
     return fail(Errc::over_limit, fmt::format("the client has {} sounds already", most_records));
   }
-  Record& sound = record(next_local_ticket_++, newest_.value_or(Time{0}));
+  Record& sound = record(next_local_ticket_++, ageing_time());
   sound.latest = {request.traits, request.anchor, request.cone};
   sound.latest.anchor.time = start;
   if (request.at) sound.track = Trajectory::resting(*request.at);

@@ -41,6 +41,11 @@ ConeShape shape_of(const protocol::Cone& cone) {
 }  // namespace
 
 void EffectPlayer::update(std::optional<Time> newest, const Ears& ears) {
+  if (newest && !newest_) {  // Until now, records have aged by the output's time.
+    for (const auto& [time, ticket] : std::exchange(forgettable_, {})) {
+      if (Record* record = find(ticket)) forget_later(*record, *newest);
+    }
+  }
   newest_ = newest;
   const Time now = to_time(mixer_.next_frame(), mixer_.rate());
   watch_traced();
@@ -60,7 +65,7 @@ void EffectPlayer::update(std::optional<Time> newest, const Ears& ears) {
   }
   merge_loops(ears);
   follow_tracks();
-  if (newest) forget(*newest);
+  forget(ageing_time());
 }
 
 std::optional<Vec3> EffectPlayer::host_place(const Record& record) const {
@@ -179,7 +184,7 @@ void EffectPlayer::finish(Record& record, Fate fate) {
   record.track = {};
   set_entity(record, std::nullopt);
   if (record.asset != nullptr) library_.release(*record.asset);
-  forget_later(record, newest_.value_or(Time{0}));
+  forget_later(record, ageing_time());
   --live_count_;
 }
 

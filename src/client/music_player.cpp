@@ -54,6 +54,7 @@ void MusicPlayer::apply(const protocol::MusicCommand& command, std::int64_t fram
     // A state may have run past its track's end before the server knew; an offset has not.
     carries_over_ = command.kind == Order::restore && session != nullptr && session->begun;
   } else if (command.kind == Order::stop) {
+    end_outgoing(session->at.fade_out);
     if (is_playing()) deck_->release(cursor_, session->at.fade_out);
     if (!is_playing() || !session->is_audible()) deck_.reset();
   }
@@ -78,9 +79,16 @@ void MusicPlayer::clear(Time fade) {
 
 void MusicPlayer::silence(Time fade) {
   drop_plan();
+  end_outgoing(fade);
   if (deck_) deck_->release(cursor_, fade);
   deck_.reset();
   gains_.clear();
+}
+
+void MusicPlayer::end_outgoing(Time fade) {
+  const std::int64_t end = cursor_ + to_frames(fade, mixer_.rate());
+  if (outgoing_ && end < outgoing_end_) outgoing_->release(cursor_, fade);
+  outgoing_end_ = std::min(outgoing_end_, end);
 }
 
 void MusicPlayer::drop_plan() {
@@ -97,7 +105,9 @@ void MusicPlayer::update() {
   for (; !gains_.empty() && gains_.front().first <= mixer_.next_frame() - mixer_.shift();
        gains_.pop_front()) {
     if (deck_) deck_->set_gain(gains_.front().second);
+    if (outgoing_) outgoing_->set_gain(gains_.front().second);
   }
+  if (cursor_ > outgoing_end_) outgoing_.reset();
 
   const MusicSession* const session = state_.current();
   if (session == nullptr || cursor_ < next_report_) return;
@@ -133,6 +143,10 @@ void MusicPlayer::roll_to(std::int64_t frame) {
 void MusicPlayer::take_next_track(double frame) {
   const Time crossfade = plan_ ? plan_->crossfade : Time{0};
   if (deck_->is_looping() || crossfade > Time{0}) deck_->release(std::llround(frame), crossfade);
+  if (crossfade > Time{0}) {
+    outgoing_ = std::move(deck_);
+    outgoing_end_ = std::llround(frame) + to_frames(crossfade, mixer_.rate());
+  }
   gains_.clear();
   next_report_ = 0;
   start_at_ = cursor_;

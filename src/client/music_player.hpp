@@ -51,6 +51,8 @@ class MusicPlayer {
   void roll_to(std::int64_t frame);
   void take_next_track(double frame);
   void silence(Time fade = Time{0});
+  /// No later than it would have ended.
+  void end_outgoing(Time fade);
   void drop_plan();
   /// Skips what cannot be played, and returns whether `deck` is ready to launch.
   [[nodiscard]] bool prepare(protocol::MusicState& state, std::unique_ptr<Deck>& deck, Acks& acks);
@@ -67,6 +69,8 @@ class MusicPlayer {
   protocol::MusicState state_;
   std::int64_t cursor_ = 0;  // The frame at which the state is so.
   std::unique_ptr<Deck> deck_;
+  std::unique_ptr<Deck> outgoing_;  // Of a crossfade that is under way.
+  std::int64_t outgoing_end_ = 0;
   std::optional<Plan> plan_;
   bool suspended_ = false;
   bool carries_over_ = false;  // A restored position may have run just past its track's end.

@@ -57,7 +57,7 @@ void PlayoutClock::take_batch(Time output, bool hitched) {
   periods_.back().fastest = std::max(periods_.back().fastest, lead);
   if (!hitched) periods_.back().note_slow(lead - age);
 
-  // The same when the link has stayed far slower.
+  // Once the link has stayed far slower, the earlier periods no longer hold.
   constexpr std::ptrdiff_t lasting = 3;
   if (std::ssize(periods_) > lasting &&
       std::all_of(periods_.end() - lasting, periods_.end(), [&](const Period& period) {

@@ -6,6 +6,7 @@
 
 #include "client/mailbox.hpp"
 #include "earshot/result.hpp"
+#include "earshot/sound.hpp"
 
 namespace earshot {
 
@@ -20,6 +21,7 @@ class Problems {
   }
 
   void tell_host() {
+    if (told_.size() > max_sound_names) told_.clear();  // A server may name files without end.
     for (auto& [subject, problem] : posted_.take_all()) {
       if (told_.insert(std::move(subject)).second && tell_) tell_(problem);
     }

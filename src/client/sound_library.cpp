@@ -12,6 +12,15 @@ SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
       worker_{options.loading} {}
 
 SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
+  // A server may name tracks without end, and only a deck refers to one.
+  constexpr int sweep_interval = 1024;
+  if (usage == Usage::music && ++music_lookups_ % sweep_interval == 0) {
+    std::erase_if(assets_, [](const auto& each) {
+      const Asset& asset = each.second;
+      return asset.usage_ == Usage::music && asset.users_ == 0 && !asset.is_loaded() &&
+             !asset.load_claimed_;
+    });
+  }
   return assets_.try_emplace({name.key(), usage}, name, usage, voice_cap_).first->second;
 }
 

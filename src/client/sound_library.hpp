@@ -43,7 +43,8 @@ class SoundLibrary {
 
   SoundLibrary(const ClientOptions& options, Problems& problems);
 
-  /// Registers the name and loads nothing. The asset lasts as long as the library.
+  /// Registers the name and loads nothing. An effect lasts as long as the library; acquire music at
+  /// once.
   [[nodiscard]] Asset& find(const AssetName& name, Usage usage = Usage::effect);
   void preload(Asset& asset) { load(asset, Worker::Urgency::later); }
   /// Frees the asset as soon as it has no users.
@@ -74,7 +75,7 @@ class SoundLibrary {
   Problems& problems_;
   std::map<std::pair<std::string, Usage>, Asset> assets_;
   std::list<Asset*> unused_;  // Loaded, with no users; the least recently used first.
-  std::size_t bytes_ = 0;
+  std::size_t bytes_ = 0, music_lookups_ = 0;
   Mailbox<std::pair<Asset*, LoadedClip>> loads_;
   StreamFeeder feeder_;
   Worker worker_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/space.hpp"
 #include "earshot/geometry.hpp"
 #include "earshot/time.hpp"
 
@@ -15,7 +16,6 @@ struct Glide {
   /// From where this path was at `before` to `place` at `now`. Anything faster than sound has been
   /// teleported, and must not be heard flying past on the way.
   [[nodiscard]] Glide step_to(Vec3 place, Time before, Time now) const {
-    constexpr float speed_of_sound = 343;
     const float reach = speed_of_sound * std::chrono::duration<float>{now - before}.count();
     return length(place - at(before)) > reach ? resting(place, now)
                                               : Glide{at(before), place, before, now};

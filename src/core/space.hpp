@@ -7,6 +7,10 @@
 
 namespace earshot {
 
+inline constexpr float speed_of_sound = 343;  ///< In metres a second.
+/// The least that a sound may have, in metres.
+inline constexpr float shortest_range = 0.01F;
+
 /// No place is farther than this from the origin along any axis, in metres.
 inline constexpr float world_radius = 1e7F;
 

@@ -31,9 +31,10 @@ Result<AssetName> AssetName::parse(std::string_view name) {
 
   std::string slashed{name};
   std::ranges::replace(slashed, '\\', '/');
-  if (slashed.starts_with('/') || (slashed.size() > 1 && slashed[1] == ':')) {
-    return refuse("the name is an absolute path; mount its folder and name the file inside it");
-  }
+  constexpr std::string_view absolute =
+      "the name is an absolute path; mount its folder and name the file inside it";
+  const auto has_drive = [](std::string_view path) { return path.size() > 1 && path[1] == ':'; };
+  if (slashed.starts_with('/') || has_drive(slashed)) return refuse(absolute);
 
   std::vector<std::string_view> parts;
   for (std::string_view rest = slashed; !rest.empty();) {
@@ -47,6 +48,7 @@ Result<AssetName> AssetName::parse(std::string_view name) {
     }
   }
   if (parts.empty()) return refuse("the name is empty");
+  if (has_drive(parts.front())) return refuse(absolute);
 
   std::string text = fmt::format("{}", fmt::join(parts, "/"));
   std::string key = fold_case(text).value_or(text);

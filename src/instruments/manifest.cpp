@@ -85,9 +85,18 @@ void assign(const Json& plays, const std::shared_ptr<const FolderLayout::Voice>&
 }
 
 Json parse(std::string_view text) {
-  // Copying or printing a value recurses, so a deep one would overflow the stack.
-  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > 8) throw Fault{"it is nested too deeply"};
+  // Copying or printing a value recurses, and the parser's time grows with the square of a list.
+  constexpr int deepest = 8;
+  constexpr std::size_t most_items = 4 * most_instruments;
+  std::array<std::size_t, deepest + 2> items{};
+  std::size_t objects = 0;
+  return Json::parse(text, [&](int depth, Json::parse_event_t event, Json& /*value*/) {
+    using Event = Json::parse_event_t;
+    if (depth > deepest) throw Fault{"it is nested too deeply"};
+    if (event == Event::object_start || event == Event::array_start) items[depth + 1] = 0;
+    if (event == Event::object_start) ++objects;
+    if (++items[depth] > most_items || objects > most_items)
+      throw Fault{fmt::format("it holds far more than {} instruments could", most_instruments)};
     return true;
   });
 }

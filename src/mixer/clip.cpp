@@ -59,7 +59,7 @@ Window Clip::window(std::int64_t sample, std::int64_t end) const noexcept {
   const std::int64_t block_length = frames_per_block * format_.oversampling;
   const std::int64_t index = sample / block_length;
   const std::int64_t begin = index * block_length;
-  return blocks_[index].window(begin, 0, std::min(block_length, end - begin));
+  return blocks_[index].window(begin, std::min(block_length, end - begin));
 }
 
 Window Clip::looping_window(std::int64_t sample) const noexcept {
@@ -68,7 +68,7 @@ Window Clip::looping_window(std::int64_t sample) const noexcept {
   std::int64_t shift =
       sample < cycle_begin_ ? 0 : (sample - cycle_begin_) / cycle_length_ * cycle_length_;
   if (sample - shift < seam_begin_ + seam_length_) {
-    return seam_.window(seam_begin_ + shift, 0, seam_length_);
+    return seam_.window(seam_begin_ + shift, seam_length_);
   }
   shift += loop_length_;
   Window body = window(sample - shift, seam_begin_);

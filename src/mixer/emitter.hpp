@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/space.hpp"
 #include "mixer/spatial.hpp"
 
 namespace earshot {
@@ -28,7 +29,6 @@ class DopplerTracker {
     // Places come in the steps of a game's frames. Two smoothing stages turn those into a speed.
     constexpr float smoothing_seconds = 0.04F;
     constexpr float teleport = 20;
-    constexpr float speed_of_sound = 343;
     if (std::abs(distance - last_) > teleport)
       behind_ = farther_behind_ = 0;
     else

@@ -52,7 +52,8 @@ VoiceId Mixer::start(VoiceSpec spec) {
   controls.direction.store(spec.direction);
 
   voices_.emplace(id.slot, spec, controls, rate_);
-  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group), spec.rank == Rank::exempt};
+  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group),
+                         spec.rank == Rank::exempt && spec.clock != VoiceClock::timeline};
   starts_.enqueue({id.slot, spec.clock == VoiceClock::immediate ? long_ago : spec.start});
   return id;
 }
@@ -70,7 +71,7 @@ void Mixer::release(VoiceId voice, std::int64_t at, std::int64_t fade) {
 
 void Mixer::release_all() {
   leases_.for_each([this](VoiceId voice, const Lease& lease) {
-    if (!lease.exempt) release(voice, long_ago);
+    if (!lease.is_local) release(voice, long_ago);
   });
   if (leases_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }

@@ -62,7 +62,7 @@ class Mixer {
   VoiceId start(VoiceSpec spec);
   /// Fades the voice out from timeline frame `at`, over `fade` frames or as briefly as is clean.
   void release(VoiceId voice, std::int64_t at, std::int64_t fade = 0);
-  /// Ends every voice that is not exempt now, however the timeline is shifted next.
+  /// Ends every effect and every note on the timeline now, however the timeline is shifted next.
   void release_all();
   void set_gain(VoiceId voice, float gain);
   void set_pitch(VoiceId voice, float pitch);
@@ -96,7 +96,7 @@ class Mixer {
   struct Lease {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
-    bool exempt = false;
+    bool is_local = false;
   };
   struct Start {
     static constexpr std::uint32_t all_released = UINT32_MAX;  // In place of a slot.

@@ -12,7 +12,7 @@ namespace earshot {
 namespace {
 
 constexpr int emphasis_half_length = 40;
-// Most of that tail rings at a frequency that the low-pass removes, so together they are shorter.
+// How far the emphasis lengthens the low-pass. Its other taps ring where the low-pass stops.
 constexpr int emphasis_spread = 8;
 
 /// The filter that undoes what the interpolator does to a position with no fraction.

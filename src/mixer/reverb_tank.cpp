@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include "core/space.hpp"
 
 namespace earshot {
 namespace {
 
-constexpr double speed_of_sound = 343;
 constexpr double largest_size = 60;
 // Gaps between the primes below 400,000 are no wider than this.
 constexpr int prime_room = 120;

@@ -45,10 +45,10 @@ struct Block {
   std::vector<std::int16_t> mid, side;
   float scale = 0;
 
-  /// Stored samples `from` to `to` of this block, placed at `begin` on a timeline.
-  [[nodiscard]] Window window(std::int64_t begin, std::int64_t from, std::int64_t to) const {
-    return {mid.data() + guard + from, side.empty() ? nullptr : side.data() + guard + from, scale,
-            begin, begin + to - from};
+  /// The first `length` stored samples of this block, placed at `begin` on a timeline.
+  [[nodiscard]] Window window(std::int64_t begin, std::int64_t length) const {
+    return {mid.data() + guard, side.empty() ? nullptr : side.data() + guard, scale, begin,
+            begin + length};
   }
   [[nodiscard]] std::size_t bytes() const {
     return (mid.capacity() + side.capacity()) * sizeof(std::int16_t);

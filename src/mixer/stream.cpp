@@ -56,8 +56,7 @@ Window Stream::window(std::int64_t sample) const noexcept {
   const std::int64_t number = block_number(sample);
   if (number < 0) return head_->window(sample, head_length_);
   const std::int64_t begin = head_length_ + number * block_length_;
-  return ring_[number % ring_size].block.window(begin, 0,
-                                                std::min(block_length_, length() - begin));
+  return ring_[number % ring_size].block.window(begin, std::min(block_length_, length() - begin));
 }
 
 bool Stream::request(std::int64_t begin, std::int64_t end) noexcept {

@@ -19,11 +19,6 @@ class Stream final : public Source {
   /// How many frames of a file to keep in `head`: enough to open the file meanwhile.
   [[nodiscard]] static std::int64_t head_frames(int rate) { return rate; }
 
-  /// The frames that the voice has passed, counting every repeat of a loop. Any thread.
-  [[nodiscard]] std::int64_t frames_heard() const {
-    return position_.load(std::memory_order_acquire) / format().oversampling;
-  }
-
   // Worker thread.
   [[nodiscard]] bool is_wanted() const { return state_.load() == State::wanted; }
   /// Fills the nearest block that is missing, if there is one.

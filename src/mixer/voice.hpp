@@ -71,6 +71,8 @@ class Voice {
   [[nodiscard]] VoiceGroup* group() const { return group_; }
 
   [[nodiscard]] bool is_own() const { return standing_ == Rank::own; }
+  /// Whether it outlasts a connection.
+  [[nodiscard]] bool is_local() const { return is_exempt() && timing_ != VoiceClock::timeline; }
   [[nodiscard]] bool is_exempt() const { return standing_ == Rank::exempt; }
   [[nodiscard]] Bus bus() const { return bus_; }
   [[nodiscard]] float loudness() const { return std::max(target_gain_.left, target_gain_.right); }

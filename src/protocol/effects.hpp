@@ -7,6 +7,8 @@
 
 namespace earshot::protocol {
 
+inline constexpr int other_ticket_bits = 5;
+
 /// Names a sound to one client. Counting per client keeps it short, and says nothing about the
 /// sounds that others hear. A sound that comes back into range gets a new one.
 using Ticket = std::uint64_t;
@@ -220,7 +222,7 @@ struct SoundMoved {
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
-    return ticket_after(wire, m.ticket, context.other_ticket, 5) &&
+    return ticket_after(wire, m.ticket, context.other_ticket, other_ticket_bits) &&
            Motion::describe(wire, m.motion, context);
   }
 };
@@ -233,8 +235,8 @@ struct SoundMuffled {
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
-    return ticket_after(wire, m.ticket, context.other_ticket, 5) && wire.number(m.serial, 3) &&
-           Muffle::describe(wire, m.muffle);
+    return ticket_after(wire, m.ticket, context.other_ticket, other_ticket_bits) &&
+           wire.number(m.serial, 3) && Muffle::describe(wire, m.muffle);
   }
 };
 
@@ -275,7 +277,7 @@ struct SoundStopped {
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
-    return ticket_after(wire, m.ticket, context.other_ticket, 5) &&
+    return ticket_after(wire, m.ticket, context.other_ticket, other_ticket_bits) &&
            time_from(wire, m.stop.time, context.time) && duration(wire, m.stop.fade);
   }
 };

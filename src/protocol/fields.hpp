@@ -18,6 +18,10 @@ namespace earshot::protocol {
 inline constexpr Time latest_time{std::int64_t{1} << 57};
 inline constexpr Time longest_duration{std::int64_t{1} << 50};
 
+[[nodiscard]] constexpr Time to_moment(Time time) {
+  return std::clamp(time, -latest_time, latest_time);
+}
+
 /// Sets `field` when reading. When writing it is const, and already right.
 template <class Wire, class Field, class Value>
 constexpr bool store(Field& field, const Value& value) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The soundtrack as bytes. Saves hold states in this form too: a change to one of the first four
-// functions needs a new save version, with a reader for the old.
+// The soundtrack as bytes. Saves hold states in this form too: a change to `describe_state`, or to
+// what it calls, needs a new save version, with a reader for the old.
 
 #include <algorithm>
 

@@ -51,13 +51,13 @@ Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const Space
   }
   if (static_cast<std::size_t>(options.bus) >= bus_count) return refuse("it has no such bus");
 
-  constexpr float shortest = 0.01F;
-  const float reach = std::clamp(range, shortest, world_radius);
+  const float reach = std::clamp(range, shortest_range, world_radius);
   return SoundRequest{
       .traits = {.volume = to_volume(options.volume),
                  .pitch = Pitch{options.pitch},
                  // Some room must be left to fade in, or the edge of the range would be a step.
-                 .min_distance = Decimal{std::clamp(min_distance, shortest / 2, reach * 0.99F)},
+                 .min_distance =
+                     Decimal{std::clamp(min_distance, shortest_range / 2, reach * 0.99F)},
                  .range = Decimal{reach},
                  .priority = options.priority,
                  .bus = options.bus,

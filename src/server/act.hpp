@@ -8,6 +8,9 @@
 
 namespace earshot {
 
+/// How long a song's last notes are given to die away.
+inline constexpr Time ring_out = std::chrono::seconds{5};
+
 struct Attendee;
 
 /// One performer's song or run of live notes, on this server or relayed from another.

@@ -223,7 +223,7 @@ void Auditorium::broadcast(Act& act, const Packed& packed) {
 void Auditorium::flush(Attendee& attendee, Time now) {
   Connection& connection = attendee.player->connection();
   protocol::ParcelChannel::Pace pace{connection.resend_after()};
-  // The chances to repeat are few: the performer's own repeats, and ticks.
+  // Flushes come only with ticks and the performer's packets, so a lossy link repeats at each.
   if (connection.is_lossy()) pace.repeat_after = Time{0};
   attendee.channel.flush(now, pace, wire_,
                          [&](Packet packet) { connection.send(Delivery::unreliable, packet); });

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <unordered_map>
 
 #include "server/act.hpp"
 #include "server/remote_player.hpp"

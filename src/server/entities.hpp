@@ -65,11 +65,11 @@ class Entities {
 
   /// Delays every glide that is under way.
   void postpone(Time by) {
-    for (const EntityId id : moving_) {
-      Entity* const entity = find(id);
-      if (entity == nullptr || !entity->path) continue;
-      entity->path->depart += by;
-      entity->path->arrive += by;
+    // Not by `moving_`, where one that was removed and placed again stands twice.
+    for (auto& [id, entity] : entities_) {
+      if (!entity.moving || !entity.path) continue;
+      entity.path->depart += by;
+      entity.path->arrive += by;
     }
   }
 

@@ -62,7 +62,7 @@ std::optional<Musician> Performances::find(PlayerId player) const {
 }
 
 Result<void> Performances::import(Packet bytes, Time now) {
-  return hub_->guests.import(bytes, std::clamp(now, -protocol::latest_time, protocol::latest_time));
+  return hub_->guests.import(bytes, protocol::to_moment(now));
 }
 
 }  // namespace earshot

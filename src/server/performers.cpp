@@ -131,7 +131,7 @@ void Performers::cue(Performer& performer, Time origin, Time from, Time now) {
   if (!performer.offer) return;
   const protocol::Offer offer = *performer.offer;
   from = std::clamp(from, offer.from, offer.to);
-  origin = std::clamp(origin, -protocol::latest_time, protocol::latest_time);
+  origin = protocol::to_moment(origin);
   close_act(performer, now);
   open_act(performer, origin, from, now);
   performer.attendee->channel.post(offer.ticket,

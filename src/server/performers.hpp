@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/token_bucket.hpp"
-#include "server/relay.hpp"
+#include "server/relay_in.hpp"
+#include "server/relay_out.hpp"
 
 namespace earshot {
 

@@ -100,7 +100,7 @@ void RemotePlayer::count_bytes(Time now) {
 }
 
 Result<protocol::ClientPacket> RemotePlayer::receive(Packet packet, Time now) {
-  // Before the first update there is a little credit, for answers to an earlier connection.
+  // The allowance may be overdrawn a little, for answers to an earlier connection.
   if (--allowance_ < -allowance_per_second) {
     offence_ = {Errc::over_limit, "the client is sending far more packets than it could need to"};
     return fail(*offence_);

@@ -22,7 +22,7 @@ void Roster::list(Musician musician, const Act* act, Time now) {
     if (!stays) entry.placed = now;
     musician.playing = {.title = billing.title,
                         .live = billing.live,
-                        .began = billing.origin + billing.from,
+                        .began = protocol::to_moment(billing.origin + billing.from),
                         .length = billing.to - billing.from,
                         .at = stays ? before->at : act->at,
                         .instance = act->instance};

@@ -51,7 +51,7 @@ bool describe_traits(Archive& archive, Self& m) {
   return describe_number(archive, m.volume, 0, max_volume) &&
          describe_number(archive, m.pitch, min_pitch, max_pitch) &&
          describe_number(archive, m.min_distance, 0, world_radius) &&
-         describe_number(archive, m.range, 0.01F, world_radius) &&
+         describe_number(archive, m.range, shortest_range, world_radius) &&
          fields(archive, m.priority, m.bus, m.repeat) &&
          static_cast<std::size_t>(m.bus) < bus_count && m.repeat <= protocol::Repeat::merged;
 }

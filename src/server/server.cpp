@@ -176,7 +176,7 @@ void Server::update(Time now) { impl_->update(now); }
 Result<void> Server::receive(PlayerId player, Packet packet, Time now) {
   RemotePlayer* const sender = impl_->players.find(player);
   if (sender == nullptr) return fail(Errc::disconnected, "a packet came from no known player");
-  now = std::clamp(now, -protocol::latest_time, protocol::latest_time);
+  now = protocol::to_moment(now);
   auto taken = sender->receive(packet, now).and_then([&](const protocol::ClientPacket& read) {
     return impl_->performances.take(player, read, now);
   });
@@ -249,7 +249,8 @@ void Server::glide_entity(EntityId entity, Vec3 to, Time duration) {
 void Server::remove_entity(EntityId entity) { impl_->world.remove_entity(entity); }
 
 void Server::set_owner(EntityId entity, std::optional<PlayerId> owner) {
-  impl_->world.entities()[entity].owner = owner;
+  Entities& entities = impl_->world.entities();
+  if (owner || entities.find(entity) != nullptr) entities[entity].owner = owner;
 }
 
 void Server::raise_event(EntityId entity, SnapshotSound event) {

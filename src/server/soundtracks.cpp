@@ -12,6 +12,15 @@ using protocol::MusicCommand;
 using protocol::MusicSession;
 using protocol::MusicState;
 
+namespace {
+
+bool is_blank(const MusicState& state) {
+  return !state.background && !state.music && !state.theme && state.volume == 1 &&
+         state.theme_volume == 1;
+}
+
+}  // namespace
+
 void Soundtracks::Kept::advance_to(Time time) {
   MusicSession* const session = state.current();
   if (session != nullptr && connected && !needs_state && !paused && time > as_of)
@@ -56,6 +65,10 @@ Result<MusicSession> Soundtracks::make_session(MusicSession::Kind kind, const Pl
 }
 
 void Soundtracks::order(MusicCommand command, const Audience& to) {
+  for (const PlayerId player : to.players) {
+    if (const auto found = kept_.find(player); found != kept_.end())
+      found->second.is_to_be_forgotten = false;
+  }
   if (to.kind != Audience::Kind::owner) orders_.emplace_back(std::move(command), to);
 }
 
@@ -68,6 +81,7 @@ void Soundtracks::update(Time now, const Send& send) {
   for (auto& [command, to] : std::exchange(orders_, {})) {
     command.time = now;
     std::ranges::sort(to.players);
+    to.players.erase(std::ranges::unique(to.players).begin(), to.players.end());
     carry_out(command, to, send);
   }
   for (const PlayerId player : std::exchange(needing_state_, {})) {
@@ -77,9 +91,7 @@ void Soundtracks::update(Time now, const Send& send) {
     kept.as_of = now;
     const MusicState& state = kept.state;
     // A game with no music sends no bytes for it.
-    if (kept.commands == 0 && state.current() == nullptr && state.volume == 1 &&
-        state.theme_volume == 1)
-      continue;
+    if (kept.commands == 0 && is_blank(state)) continue;
     ++kept.commands;
     send(player, {.kind = MusicCommand::Kind::restore, .time = now, .state = state});
   }
@@ -87,15 +99,21 @@ void Soundtracks::update(Time now, const Send& send) {
 
 void Soundtracks::carry_out(const MusicCommand& command, const Audience& to, const Send& send) {
   const bool only = to.kind == Audience::Kind::only;
-  for (const PlayerId player : to.players) (void)kept_for(player);
-  if (!only) newcomers_.apply(command);
-  for (auto& [player, kept] : kept_) {
-    if (std::ranges::binary_search(to.players, player) != only) continue;
+  const auto tell = [&](PlayerId player, Kept& kept) {
     kept.advance_to(now_);
     const bool is_told = kept.connected && !kept.needs_state;
     if (is_told) kept.note_sending(command.kind);
     kept.state.apply(command);
     if (is_told) send(player, command);
+  };
+  for (const PlayerId player : to.players) {
+    Kept& kept = kept_for(player);
+    if (only) tell(player, kept);
+  }
+  if (only) return;
+  newcomers_.apply(command);
+  for (auto& [player, kept] : kept_) {
+    if (!std::ranges::binary_search(to.players, player)) tell(player, kept);
   }
 }
 
@@ -118,11 +136,17 @@ void Soundtracks::disconnect(PlayerId player, Time delay) {
     session->at.position = std::max(session->at.position - delay, Time{0});
   }
   kept.connected = kept.needs_state = false;
+  if (kept.is_to_be_forgotten) return forget(player);
+  if (is_blank(kept.state) && is_blank(newcomers_)) kept_.erase(found);
 }
 
 void Soundtracks::forget(PlayerId player) {
-  if (const auto found = kept_.find(player); found != kept_.end() && !found->second.connected)
-    kept_.erase(found);
+  if (const auto found = kept_.find(player); found != kept_.end() && found->second.connected) {
+    found->second.is_to_be_forgotten = true;
+    return;
+  }
+  kept_.erase(player);
+  for (auto& [command, to] : orders_) std::erase(to.players, player);
 }
 
 void Soundtracks::take(PlayerId player, const MusicAck& ack) {
@@ -187,6 +211,7 @@ void Soundtracks::restore(Snapshot snapshot) {
     Kept& kept = kept_for(player);
     kept.connected = kept.needs_state = true;
     kept.paused = old.paused;
+    kept.is_to_be_forgotten = old.is_to_be_forgotten;
     // The save's session ids may be those that the client is still reporting on.
     kept.commands = old.commands;
     kept.first_command = old.commands + 1;

@@ -50,7 +50,7 @@ class Soundtracks {
   struct Kept {
     protocol::MusicState state;
     Time as_of{0};
-    bool connected = false, needs_state = false;
+    bool connected = false, needs_state = false, is_to_be_forgotten = false;
     bool paused = false;              // As the client last reported.
     std::uint32_t commands = 0;       // Sent on this connection.
     std::uint32_t first_command = 0;  // Acknowledgements from before this one are of another world.

@@ -56,4 +56,9 @@ struct MusBytes : SongBytes {
 /// As Musician's converter makes it.
 [[nodiscard]] std::string title_from_file_name(std::string_view name);
 
+[[nodiscard]] inline tl::unexpected<Error> too_big_to_write() {
+  return fail(Errc::over_limit, fmt::format("the song would take over {} MB, which is the limit",
+                                            max_song_bytes >> 20));
+}
+
 }  // namespace earshot::song

@@ -8,8 +8,8 @@ namespace earshot::song {
 
 namespace midi {
 // A channel message's status, without its channel.
-inline constexpr std::uint8_t note_off = 0x80, note_on = 0x90, key_pressure = 0xa0, control = 0xb0,
-                              program = 0xc0, channel_pressure = 0xd0, bend = 0xe0;
+inline constexpr std::uint8_t note_off = 0x80, note_on = 0x90, control = 0xb0, program = 0xc0,
+                              channel_pressure = 0xd0, bend = 0xe0;
 inline constexpr std::uint8_t system_exclusive = 0xf0, escape = 0xf7, meta = 0xff;
 // Kinds of meta event.
 inline constexpr std::uint8_t text = 1, track_name = 3, port = 0x21, end_of_track = 0x2f,

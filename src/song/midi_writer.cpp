@@ -52,6 +52,8 @@ class TrackWriter {
     events_.push_back({tick, begin, bytes_.size()});
   }
 
+  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+
   void write(Buffer& file, std::int64_t end) {
     constexpr std::int64_t longest_wait = (1 << 28) - 1;
     std::ranges::stable_sort(events_, {}, &Event::tick);
@@ -60,6 +62,7 @@ class TrackWriter {
     std::int64_t now = 0;
     for (const Event& event : events_) {
       for (; event.tick - now > longest_wait; now += longest_wait) {
+        if (chunk.size() > max_song_bytes) break;  // The whole is refused.
         put_number(chunk, longest_wait);
         chunk.insert(chunk.end(), {midi::meta, midi::text, 0});
       }
@@ -100,7 +103,12 @@ class MidiWriter {
     assign_channels();
     if (!channels_.empty() && channels_.rbegin()->first >= 256 * 16)
       return fail(Errc::over_limit, "the song needs more than MIDI's 256 ports");
-    for (const auto& [slot, tracks] : channels_) write_channel(slot, tracks);
+    // Shared controls and long waits can make the file thousands of times the song's size.
+    for (std::size_t bytes = 0; const auto& [slot, tracks] : channels_) {
+      write_channel(slot, tracks);
+      bytes += writers_[tracks.front()].size();
+      if (bytes > max_song_bytes) return too_big_to_write();
+    }
 
     SongBytes out;
     put_text(out.bytes, "MThd");
@@ -109,7 +117,10 @@ class MidiWriter {
     put_big(out.bytes, writers_.size() + 1, 2);
     put_big(out.bytes, ticks_per_quarter_, 2);
     conductor().write(out.bytes, ticks_(song_.length));
-    for (TrackWriter& writer : writers_) writer.write(out.bytes, 0);
+    for (TrackWriter& writer : writers_) {
+      if (out.bytes.size() > max_song_bytes) return too_big_to_write();
+      writer.write(out.bytes, 0);
+    }
     if (has_ports())
       out.losses.emplace_back("separate channels, on players that ignore MIDI ports");
     if (std::ranges::any_of(song_.tracks, &TrackSettings::accent, &Track::settings))

@@ -1,4 +1,4 @@
-// The parts of Musician's formats that need zlib.
+// Musician's compressed files, and its checksum.
 
 #include "song/deflate.hpp"
 #include "song/formats.hpp"

@@ -72,8 +72,7 @@ Result<SongBytes> write_song(const Song& song, SongFormat format) {
   if (format == SongFormat::muz) out->bytes = mus_to_muz(Bytes{out->bytes});
   if (format == SongFormat::base64) out->bytes = to_base64(Bytes{out->bytes});
   if (std::max(plain_size, out->bytes.size()) <= max_song_bytes) return out;
-  return fail(Errc::over_limit, fmt::format("the song would take over {} MB, which is the limit",
-                                            max_song_bytes >> 20));
+  return too_big_to_write();
 }
 
 }  // namespace earshot

@@ -30,7 +30,7 @@ Result<void> decode_texts(Song& song, const SongReading& reading) {
   iconv_t converter = iconv_open("UTF-8", reading.encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
     return fail(Errc::bad_argument,
-                fmt::format("--encoding {} is not known; try latin1, cp1251 or shift_jis",
+                fmt::format("the encoding {} is not known; try latin1, cp1251 or shift_jis",
                             reading.encoding));
   }
   std::optional<std::string> misfit;
@@ -45,10 +45,9 @@ Result<void> decode_texts(Song& song, const SongReading& reading) {
 
   if (misfit && reading.on_problem) {
     reading.on_problem(
-        fail(Errc::bad_text,
-             fmt::format("{}: the name \"{:.80}\" is not {}; say what it is with --encoding, such "
-                         "as latin1, cp1251 or shift_jis",
-                         reading.name, *misfit, reading.encoding))
+        fail(Errc::bad_text, fmt::format("{}: the name \"{:.80}\" is not {}; name its encoding, "
+                                         "such as latin1, cp1251 or shift_jis",
+                                         reading.name, *misfit, reading.encoding))
             .value());
   }
   return {};

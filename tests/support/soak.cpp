@@ -270,7 +270,8 @@ void Soak::expect_music() {
   }
   for (const Seat& seat : seats_) {
     if (!seat.is_connected) continue;
-    EXPECT_THAT(said[seat.id], testing::Contains(heard[seat.id]));
+    EXPECT_THAT(said[seat.id], testing::Contains(heard[seat.id]))
+        << "player " << static_cast<std::uint64_t>(seat.id);
     counts["tracks heard"] += heard[seat.id].empty() ? 0 : 1;
   }
 }

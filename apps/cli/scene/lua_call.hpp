@@ -102,7 +102,7 @@ class Call {
     return object.id;
   }
 
-  /// Return its result to Lua.
+  /// Yields the script for so long. The calling function must return its result.
   [[nodiscard]] int sleep(Seconds duration) const {
     if (lua_isyieldable(lua) == 0)
       raise(lua, "wait cannot be called from a library function's callback");

@@ -113,6 +113,7 @@ Sandbox::Sandbox(std::filesystem::path script, void* owner)
 }
 
 Sandbox::~Sandbox() {
+  is_closing_ = true;
   watchdog_.watch([this] {
     lua_close(lua_);
     return true;
@@ -170,6 +171,8 @@ Result<bool> Sandbox::resume() {
 }
 
 void Sandbox::charge(lua_State* lua, std::int64_t work) {
+  // Finalisers run as the state closes, when what they would call may be gone.
+  if (is_closing_) luaL_error(lua, "the scene has ended");
   work_done_ += work;
   allowance_ -= work;
   if (allowance_ >= 0) return;

@@ -47,6 +47,7 @@ class Sandbox {
   std::filesystem::path path_;
   void* owner_;
   std::size_t memory_ = 0;
+  bool is_closing_ = false;
   std::int64_t allowance_, work_done_ = 0;
   Watchdog watchdog_;
   lua_State* lua_;

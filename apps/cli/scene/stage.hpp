@@ -90,7 +90,7 @@ class Stage {
                                                                               std::string_view) {};
     /// A player joined, changed or left. Only those for whom it calls `connect` get packets.
     std::function<void(const Actor&)> on_actor = [](const Actor&) {};
-    /// The player is to do this. on their own client.
+    /// The player is to do this on their own client.
     std::function<void(const Actor&, const Order&)> on_order = [](const Actor&, const Order&) {};
     std::function<void(PlayerId, const Error&)> on_dropped{};
     std::function<void(std::string_view)> print = [](std::string_view) {};

@@ -102,7 +102,6 @@ class Data {
   [[nodiscard]] Playlist chat_music() const;
 
   [[nodiscard]] const Mounts& mounts() const;
-  [[nodiscard]] bool has_stock_skins() const;
   [[nodiscard]] const std::vector<ListedSound>& sound_list() const;
   /// Every row of every sound table, MIDI's too, in no order.
   void for_each_sound(const std::function<void(const SoundRow&)>& visit) const;

@@ -1,76 +1,22 @@
-#include "server/relay.hpp"
-
-#include <random>
+#include "server/relay_in.hpp"
 
 namespace earshot {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Time moving_interval = 200ms, playing_interval = 1s, idle_interval = 5s;
-/// Notes that still sound are repeated, for servers that have just begun to listen.
-constexpr Time notes_interval = 2s;
 constexpr Time act_timeout = 4s, guest_timeout = 16s, clock_period = 10s;
 constexpr std::size_t most_guests = 65'536;
 /// What the way between two servers may add to a live note's, beyond its fastest.
 constexpr Time relay_jitter = 5ms;
 
-/// Escapes may have made a text that was printable longer than the wire allows.
+/// The sender has escaped it already, at up to four bytes for one. This keeps it within the wire's
+/// 255.
 std::string tamed(const std::string& text, std::size_t longest) {
   return printable(text).substr(0, 4 * longest);
 }
 
 }  // namespace
-
-RelayOut::RelayOut(std::function<void(PlayerId, Packet)> send) : send_{std::move(send)} {
-  if (!send_) return;
-  std::random_device random;
-  server_ = std::uniform_int_distribution<std::uint64_t>{}(random);
-}
-
-void RelayOut::send(PlayerId performer, std::uint64_t act, decltype(protocol::Relayed::news) news,
-                    Time now) {
-  if (!send_) return;
-  send_(performer, protocol::write_packet(wire_, protocol::Relayed{server_, ++sent_, now, performer,
-                                                                   act, std::move(news)}));
-}
-
-void RelayOut::report(const Musician& musician, const Act* act, Time now) {
-  if (!send_) return;
-  const auto [place, is_new] = told_.try_emplace(musician.player);
-  Told& told = place->second;
-  const std::uint64_t number = act != nullptr ? act->number : 0;
-  Time interval = act != nullptr ? playing_interval : idle_interval;
-  if (act != nullptr && (act->at != told.at || act->instance != told.instance))
-    interval = moving_interval;
-  if (!is_new && told.musician == musician && told.act == number && now < told.status + interval)
-    return;
-
-  protocol::Status status{{musician}};
-  if (act != nullptr) {
-    status.billing = act->billing;
-    status.at = protocol::Point::nearest(told.at = act->at);
-    status.instance = told.instance = act->instance;
-    for (const auto& [serial, note] : act->notes.held())
-      status.held.push_back(static_cast<std::uint16_t>(serial));
-  }
-  send(musician.player, number, std::move(status), now);
-  told.musician = musician;
-  told.status = now;
-  if (std::exchange(told.act, number) != number) told.notes = now;
-
-  if (act == nullptr || now < told.notes + notes_interval) return;
-  told.notes = now;
-  for (const auto& [index, kept] : act->chunks) pass_on(*act, kept.chunk, now);
-  for (auto [serial, note] : act->notes.held()) {
-    note.recalled = true;
-    pass_on(*act, note, now);
-  }
-}
-
-void RelayOut::report_gone(PlayerId player, Time now) {
-  if (told_.erase(player) > 0) send(player, 0, protocol::Status{{{player}, true}}, now);
-}
 
 Result<void> RelayIn::import(Packet bytes, Time now) {
   const auto relayed = protocol::read_relayed(bytes);
@@ -127,8 +73,7 @@ void RelayIn::begin_act(Guest& guest, const protocol::Status& status, protocol::
   billing.version = guest.musician.version;
   billing.entity.reset();  // Its number is the other server's.
   billing.title = tamed(billing.title, Musician::Playing::longest_title);
-  billing.origin =
-      std::clamp(billing.origin + guest.shift, -protocol::latest_time, protocol::latest_time);
+  billing.origin = protocol::to_moment(billing.origin + guest.shift);
   for (Time* way : {&billing.upstream, &billing.band_upstream})
     *way = std::min(*way + relay_jitter, protocol::longest_song);
   guest.act = &auditorium_.open(std::move(billing), status.at.place(), status.instance);
@@ -170,7 +115,7 @@ void RelayIn::take(Guest& guest, protocol::LiveNote note, Time now) {
   const bool ends = note.length && act.notes.find(note.serial) != nullptr;
   const bool begins =
       act.notes.is_new(note.serial) && act.notes.held().size() < PerformanceBudget::most_voices;
-  note.start = std::clamp(note.start + guest.shift, -protocol::latest_time, protocol::latest_time);
+  note.start = protocol::to_moment(note.start + guest.shift);
   if (ends || begins) auditorium_.add_note(act, note, now);
   auditorium_.flush_audience(act, now);
 }
