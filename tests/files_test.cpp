@@ -68,8 +68,8 @@ TEST_F(Files, NoNameOrLinkEscapesAMount) {
   std::filesystem::create_symlink(folder / "game-mod/sibling.wav", folder / "game/sibling.wav");
   for (const std::string& name : std::vector<std::string>{
            "../secret.wav", R"(..\secret.wav)", "sound/../../secret.wav", folder / "secret.wav",
-           R"(C:\secret.wav)", "link.wav", "LINK.wav", "up/secret.wav", "sibling.wav", "", ".",
-           std::string{"a\0b", 3}, std::string(256, 'a')}) {
+           R"(C:\secret.wav)", "./a:b.wav", "link.wav", "LINK.wav", "up/secret.wav", "sibling.wav",
+           "", ".", std::string{"a\0b", 3}, std::string(256, 'a')}) {
     const auto result = read(mounts, name);
     ASSERT_FALSE(result) << name;
     EXPECT_EQ(result.error().code, Errc::bad_name) << name;

@@ -227,6 +227,29 @@ TEST_P(LimitDeathTest, IsAcceptedAtItsValueAndRefusedJustPastIt) {
   EXPECT_EXIT(check(GetParam()), testing::ExitedWithCode(0), "");
 }
 
+/// Small files that stand for vast work. Each would run into a cap if it were taken at its word.
+TEST(AmplifierDeathTest, AreRefusedOrReadInProportionToTheirSize) {
+  const auto check = [] {
+    cap_this_process();
+    Song slow{.tracks = std::vector(4000, song_of({note(86'000, 1)}).tracks[0])};
+    slow.beats = {.ticks_per_quarter = 32'767, .tempos = {{Seconds{0}, 1}}};
+    std::cerr << said(write_song(slow, SongFormat::midi)) << '\n';
+    std::cerr << as_bank(repeated("{},", 2'000'000) + "{}") << '\n';
+    const Blob padded = riff(repeated(chunk("JUNK", ""), 8'000'000));
+    std::cerr << said(read_audio_info(*open_blob(padded), "padded.wav")) << '\n';
+
+    const TemporaryFolder folder;
+    write_archive(
+        folder / "a.w3x",
+        {{"war3map.j",
+          "string s = \"" + Blob(1 << 20, 'a') + "\"\n" + repeated("call StopMusic(s)\n", 10'000)},
+         {"UI\\war3skins.txt", "[" + Blob(8 << 20, 'a') + "]\n" + repeated("a=b\n", 200'000)}});
+    std::cerr << war3::inspect(war3::open_archive(folder / "a.w3x").value()).script << '\n';
+  };
+  EXPECT_EXIT((check(), std::_Exit(0)), testing::ExitedWithCode(0),
+              "16 MB.*1024 instruments.*padded.wav.*war3map.j");
+}
+
 INSTANTIATE_TEST_SUITE_P(Server, LimitDeathTest, testing::ValuesIn(server_limits()),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Songs, LimitDeathTest, testing::ValuesIn(song_limits()),

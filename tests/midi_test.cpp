@@ -156,6 +156,14 @@ TEST(Midi, SongsPastTheLimitsAreRefused) {
               HasSubstr("over 4096 tracks"));
 }
 
+TEST(Midi, ASongOfTheGreatestLengthIsWrittenSoThatItCanBeRead) {
+  for (const int microseconds : {500'000, 700'001, 16'000'001}) {
+    Song song = song_of({note(86'399, 1)});
+    song.beats = {.ticks_per_quarter = 96, .tempos = {{Seconds{0}, microseconds}}};
+    EXPECT_NEAR(song_in(written(song, SongFormat::midi)).length.count(), 86'400, 0.3);
+  }
+}
+
 RC_GTEST_PROP(Midi, ChangedBytesGiveAnErrorOrASongThatCanBeWritten, ()) {
   Blob file = midi({hex("00ff51030f4240 00b06500 00060c 00e00060 00b0407f") + scale, scale});
   for (int count = 0; count < 3; ++count)

@@ -84,6 +84,14 @@ TEST_F(LocalSounds, APredictedLoopThatTheServerIgnoresEndsByItself) {
   EXPECT_EQ(now_playing(ann), 0);
 }
 
+TEST_F(LocalSounds, WithNoServerAKeyIsFreeAgainInTime) {
+  game.server->remove_player(bob.id);
+  bob.client->disconnect();
+  for (int shot = 0; shot < 2; ++shot, game.wait(12s))
+    ASSERT_TRUE(bob.client->predict(key, "shot.wav"));
+  EXPECT_NEAR(static_cast<double>(loud_frames(all_of(bob))), 2 * 4800, 10);
+}
+
 TEST_F(LocalSounds, PredictionsOnOneChannelReplaceEachOther) {
   for (std::uint64_t shot = 0; shot < 3; ++shot) {
     ASSERT_TRUE(

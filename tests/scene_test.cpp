@@ -290,6 +290,21 @@ TEST_F(Scene, ARunawayInsideALibraryCallIsStoppedToo) {
   EXPECT_THAT(run.err, HasSubstr("stuck"));
 }
 
+TEST_F(Scene, AFinaliserCannotCallIntoASceneThatHasEnded) {
+  const Run run = render(R"(
+    local ann = join("ann")
+    keep = setmetatable({}, {__gc = function() ann:move({1, 0, 0}) print("still here") end})
+    wait(0.1))");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.out, "");
+}
+
+TEST_F(Scene, ATraceIsNeverWrittenOverAnotherKindOfFile) {
+  folder.write("other.wav", "RIFF");
+  EXPECT_THAT(render("wait(0.1)", "--trace other.wav").err, HasSubstr("is not a trace"));
+  EXPECT_EQ(read_blob(folder / "other.wav"), "RIFF");
+}
+
 TEST_F(Scene, OpensAsWindowsEditorsSaveIt) {
   EXPECT_EQ(render("\xef\xbb\xbf-- caf\xe9\r\nsound([[.\\TONE.wav]])\r\nwait(1)\r\n").status, 0);
   EXPECT_NEAR(fit_tone(heard(0), 200).level, 0.5, 1e-4);

@@ -275,6 +275,37 @@ TEST_F(Music, ACrossfadeOverlapsOneTrackWithTheNext) {
   }
 }
 
+TEST_F(Music, AStopDuringACrossfadeEndsBothTracks) {
+  game.files->add("up", float_wav(Signal(192'000, 0.5)));
+  game.files->add("quiet", float_wav(Signal(192'000, 0)));
+  const Player& ann =
+      game.join({.client = {.rules = {.music_crossfade = 2s}, .loading = Loading::in_step}});
+  ASSERT_TRUE(music.play({"up", "quiet"}));
+  game.wait(2500ms);
+  music.stop();
+  game.wait(1s);
+  EXPECT_NEAR(ann.left(2490ms, 2491ms)[0], 0.38, 0.01);
+  EXPECT_LT(peak(ann.left(2520ms, 3300ms)), 1e-4);
+}
+
+TEST_F(Music, NothingIsKeptOfPlayersWhoHadNoMusicOrWereForgottenBeforeTheyLeft) {
+  const auto kept_after_visit = [&](const std::function<void(PlayerId)>& meanwhile) {
+    const std::size_t before = game.server->save(game.now()).size();
+    const Player& guest = game.join();
+    meanwhile(guest.id);
+    game.wait(100ms);
+    game.server->remove_player(guest.id);
+    return game.server->save(game.now()).size() - before;
+  };
+  EXPECT_EQ(kept_after_visit([](PlayerId) {}), 0);
+  EXPECT_EQ(kept_after_visit([&](PlayerId id) {
+              music.set_volume(0.5F, Audience::only(id));
+              music.forget(id);
+            }),
+            0);
+  EXPECT_GT(kept_after_visit([&](PlayerId id) { music.set_volume(0.5F, Audience::only(id)); }), 0);
+}
+
 TEST_F(Music, DucksUnderDialogueAndIsNeverStolen) {
   game.files->add("pad", float_wav(sine(200, 8)));
   game.files->add("line", float_wav(sine(1000, 1, 48'000, 0.1)));

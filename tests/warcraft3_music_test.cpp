@@ -202,6 +202,18 @@ TEST_F(War3Music, ALatecomerGetsAListWhereItHasGotToAndNoThemeThatIsOver) {
   EXPECT_EQ(track_at(bob, 15s), 'a');
 }
 
+TEST_F(War3Music, ALatecomerDoesNotCountTheTimeForWhichTheMusicWasStopped) {
+  jass("PlayMusic", "L");
+  jass.wait(2050ms);
+  jass("StopMusic", false);
+  jass.wait(20s);
+  jass("ResumeMusic");
+  jass.wait(1s);
+  const Player& ann = jass.join();
+  jass.wait(1s);
+  EXPECT_TRUE(hears(ann, 23'550ms, 'L', 3500ms));
+}
+
 TEST_F(War3Music, ALocalCallChangesOnePlayersMusicAndALatecomerGetsEveryonesOnly) {
   const Player& ann = jass.join();
   const Player& bob = jass.join();

@@ -29,7 +29,11 @@ class Ticks {
   std::int64_t operator()(Seconds time) const {
     const Stretch& stretch = *std::prev(std::ranges::upper_bound(
         stretches_.begin() + 1, stretches_.end(), time, {}, &Stretch::from));
-    return stretch.tick + std::llround((time - stretch.from).count() * stretch.rate);
+    // Rounding up must not make a file that is too long to read.
+    const Seconds room = std::max(Song::max_length - Seconds{0.1} - stretch.from, Seconds{0});
+    return stretch.tick +
+           std::min<std::int64_t>(std::llround((time - stretch.from).count() * stretch.rate),
+                                  std::llround(std::floor(room.count() * stretch.rate)));
   }
 
  private:

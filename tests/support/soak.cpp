@@ -95,9 +95,9 @@ Vec3 Soak::somewhere() {
 
 void Soak::connect(Seat& seat) {
   const Time jitter = below(200) * 1ms;
-  const LinkConditions link{below(801) * 1ms, jitter, 0.25, 0.25};
-  seat.down = {link, random_()};
-  seat.up = {link, random_()};
+  seat.link = {below(801) * 1ms, jitter, 0.25, 0.25};
+  seat.down = {seat.link, random_()};
+  seat.up = {seat.link, random_()};
   seat.is_connected = true;
   seat.client->set_listener({.at = seat.at = somewhere()});
   EXPECT_TRUE(server_->add_player(seat.id, seat.at));
@@ -255,7 +255,7 @@ void Soak::expect_musicians(const Seat& seat) {
 
 void Soak::expect_music() {
   // A client is behind its server, and the server behind its client's reports.
-  constexpr Time slack = 4s;
+  constexpr Time slack = 2s;
   std::map<PlayerId, std::set<std::string>> said;
   std::map<PlayerId, std::string> heard;
   for (Time waited{0}; waited <= 2 * slack; waited += 250ms, pass(250ms)) {
@@ -286,7 +286,16 @@ void Soak::expect_agreement() {
     expect_musicians(seat);
     EXPECT_EQ(seat.open_notes, 0);
   }
+  // The server learns of a new track from a reliable report, which losses can hold up for longer
+  // than a track lasts. So the links lose nothing while the two are compared.
+  for (Seat& seat : seats_) {
+    for (SimulatedLink* link : {&seat.down, &seat.up}) link->set_conditions({seat.link.latency});
+  }
+  pass(45s);
   expect_music();
+  for (Seat& seat : seats_) {
+    for (SimulatedLink* link : {&seat.down, &seat.up}) link->set_conditions(seat.link);
+  }
 }
 
 void Soak::expect_silence() {

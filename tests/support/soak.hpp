@@ -35,6 +35,7 @@ class Soak {
     PlayerId id{};
     bool is_connected = false;
     Vec3 at{};
+    LinkConditions link{};
     SimulatedLink down{{}, 0}, up{{}, 0};
     std::unique_ptr<Client> client{};
     Signal heard{};  // One ear of the last few ticks.
