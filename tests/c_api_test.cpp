@@ -36,7 +36,7 @@ class CApi : public testing::Test {
     hosting.mounts = mounts;
     hosting.performances_allowed = true;
     hosting.send = [](void* user, earshot_id, bool, const std::uint8_t* bytes, std::size_t size) {
-      if (self(user).send_throws) throw 1;
+      if (self(user).on_send) self(user).on_send();
       self(user).down.emplace_back(bytes, bytes + size);
     };
     hosting.hear = [](void*, earshot_id, const earshot_vec3*, const earshot_vec3* sound,
@@ -92,7 +92,7 @@ class CApi : public testing::Test {
   earshot_client* client = nullptr;
   earshot_war3* war3 = nullptr;
   earshot_time now = 0;
-  bool send_throws = false;
+  std::function<void()> on_send;
   std::vector<std::vector<std::uint8_t>> down;
   std::vector<earshot_status> problems;
   std::vector<earshot_note_event> notes;
@@ -173,6 +173,7 @@ TEST_F(CApi, ASongIsReadArrangedWrittenAndPerformed) {
   EXPECT_NEAR(level(hertz_of(60)), usual_tone_level, usual_tone_level / 10);
   EXPECT_LT(level(hertz_of(72)), usual_tone_level / 10);
   EXPECT_EQ(notes.at(0).performer, 7);
+  EXPECT_NEAR(earshot_client_performance_position(client), 0.85, 0.2);
   std::string title;
   ASSERT_OK(earshot_client_list_musicians(
       client,
@@ -220,7 +221,12 @@ TEST_F(CApi, FailuresAreCodesWithMessagesAndNoExceptionCrosses) {
 
   ASSERT_OK(earshot_server_play(server, "missing", nullptr, nullptr));
   EXPECT_THAT(problems, testing::ElementsAre(EARSHOT_NOT_FOUND));
-  send_throws = true;
+  earshot_status removal = EARSHOT_OK;
+  on_send = [&] { removal = earshot_server_remove_player(server, 7); };
+  wait();
+  EXPECT_EQ(removal, EARSHOT_NOT_ALLOWED);
+  ASSERT_OK(earshot_server_play(server, "200", nullptr, nullptr));
+  on_send = [] { throw 1; };
   EXPECT_EQ(earshot_server_update(server, now), EARSHOT_INTERNAL);
 }
 

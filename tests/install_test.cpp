@@ -24,6 +24,19 @@ TEST_F(Installed, FindPackageGivesBothLanguages) {
   expect_two_clients("out/two_clients_c");
 }
 
+TEST_F(Installed, FindPackageAsksOnlyForWhatIsWanted) {
+  folder.write("bare/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+      project(Bare CXX)
+      find_package(Earshot REQUIRED COMPONENTS c c_server)
+      foreach(component client bogus)
+        find_package(Earshot QUIET COMPONENTS ${component})
+        message("${component}: ${Earshot_FOUND}")
+      endforeach())");
+  ASSERT_TRUE(
+      shell(R"(PKG_CONFIG_LIBDIR=none cmake -S bare -B out -DCMAKE_PREFIX_PATH="$PWD/mövéd")"));
+  EXPECT_THAT(output, HasSubstr("client: 0\nbogus: 0"));
+}
+
 TEST_F(Installed, PkgConfigServesPlainC) {
   ASSERT_TRUE(shell(R"(mv mövéd moved
       export PKG_CONFIG_PATH=moved/lib/pkgconfig

@@ -3,6 +3,7 @@
 // What keeps exceptions and null pointers on their own sides of the C API.
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <stdexcept>
 
@@ -70,9 +71,32 @@ Enum choice(int value, Enum last, const char* name) {
   return static_cast<Enum>(value);
 }
 
+/// Shut while an object runs a callback in the midst of its own work. Copies are one gate.
+class Gate {
+ public:
+  [[nodiscard]] bool is_shut() const { return *is_shut_; }
+
+  template <class... Arguments>
+  std::function<void(Arguments...)> shut_during(std::function<void(Arguments...)> callback) const {
+    return [is_shut = is_shut_, callback = std::move(callback)](Arguments... arguments) {
+      // If it throws, the object is half changed and stays shut.
+      *is_shut = true;
+      callback(arguments...);
+      *is_shut = false;
+    };
+  }
+
+ private:
+  std::shared_ptr<bool> is_shut_ = std::make_shared<bool>();
+};
+
 /// Tries `action` on the C++ object in a handle.
 template <class Owner, class Action>
 earshot_status with(Owner* handle, const Action& action) noexcept {
+  if constexpr (requires { handle->gate; }) {
+    if (handle != nullptr && handle->gate.is_shut())
+      return refuse(EARSHOT_NOT_ALLOWED, "this callback may not call the object that called it");
+  }
   return attempt([&] { return action(given(handle, "the handle").object); });
 }
 

@@ -9,7 +9,7 @@ using namespace earshot::c;
 
 namespace {
 
-ClientOptions options_of(const earshot_client_options& from, const Bank& bank) {
+ClientOptions options_of(const earshot_client_options& from, const Bank& bank, const Gate& gate) {
   given(from.send, "the options' send");
   ClientOptions made{
       .send =
@@ -32,6 +32,7 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank) {
       .cache_bytes = from.cache_bytes,
       .on_problem = reporter(from.on_problem, from.user),
       .bank = bank};
+  made.send = gate.shut_during(made.send);
   if (from.warcraft3_midi) {
 #if EARSHOT_WARCRAFT3
     made.other_formats = warcraft3::midi_decoder(made.mounts, bank);
@@ -69,10 +70,12 @@ earshot_status earshot_client_create(const earshot_client_options* options,
                                      earshot_client** client) {
   return attempt([&] {
     earshot_client*& made = cleared(client, "client");
+    const Gate gate;
     const char* const path = given(options, "options").bank;
     return (path != nullptr ? Bank::open(path_of(path)) : Bank{})
-        .and_then([&](const Bank& bank) { return Client::create(options_of(*options, bank)); })
-        .map([&](Client created) { made = new earshot_client{std::move(created)}; });
+        .and_then(
+            [&](const Bank& bank) { return Client::create(options_of(*options, bank, gate)); })
+        .map([&](Client created) { made = new earshot_client{std::move(created), gate}; });
   });
 }
 
@@ -146,6 +149,7 @@ earshot_status earshot_client_set_bus_paused(earshot_client* client, uint8_t bus
 earshot_status earshot_client_set_preferences(earshot_client* client, float music, float effects,
                                               float performances) {
   return with(client, [&](Client& it) {
+    if (std::isnan(music + effects + performances)) throw std::invalid_argument{"a volume is NaN"};
     it.set_preferences(
         {{music > 0, music}, {effects > 0, effects}, {performances > 0, performances}});
   });

@@ -6,4 +6,5 @@
 // NOLINTNEXTLINE(readability-identifier-naming): the C API's name.
 struct earshot_client {
   earshot::Client object;
+  earshot::c::Gate gate;
 };

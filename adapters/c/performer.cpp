@@ -8,6 +8,11 @@ double earshot_client_song_position(earshot_client* client, earshot_playing play
   return client->object.songs().position(handle_of<SongId>(playing)).value_or(Seconds{-1}).count();
 }
 
+double earshot_client_performance_position(earshot_client* client) {
+  return client != nullptr ? client->object.performer().position().value_or(Seconds{-1}).count()
+                           : -1;
+}
+
 int earshot_client_performer_state(earshot_client* client) {
   static_assert(static_cast<int>(PerformerState::playing) == EARSHOT_PLAYING);
   return client != nullptr ? static_cast<int>(client->object.performer().state()) : EARSHOT_IDLE;
@@ -90,4 +95,19 @@ earshot_status earshot_client_list_musicians(earshot_client* client,
 
 earshot_status earshot_client_set_muted(earshot_client* client, earshot_id player, bool muted) {
   return with(client, [&](Client& it) { it.musicians().set_muted(PlayerId{player}, muted); });
+}
+
+earshot_status earshot_client_stop_band(earshot_client* client) {
+  return with(client, [&](Client& it) { it.performer().stop_band(); });
+}
+
+earshot_status earshot_client_receive_midi(earshot_client* client, const uint8_t* message,
+                                           size_t size) {
+  return with(client, [&](Client& it) { it.live().receive_midi(items(message, size, "message")); });
+}
+
+earshot_status earshot_client_say_hello(earshot_client* client, const char* version) {
+  return with(client, [&](Client& it) {
+    return it.musicians().say_hello({std::string{text(version, "version")}});
+  });
 }

@@ -5,7 +5,7 @@ using namespace earshot::c;
 
 namespace {
 
-ServerOptions options_of(const earshot_server_options& from) {
+ServerOptions options_of(const earshot_server_options& from, const Gate& gate) {
   given(from.send, "the options' send");
   ServerOptions made{.send =
                          [from](PlayerId to, Delivery delivery, Packet packet) {
@@ -20,12 +20,13 @@ ServerOptions options_of(const earshot_server_options& from) {
                      .performances = {.allowed = from.performances_allowed},
                      .on_problem = reporter(from.on_problem, from.user)};
   if (from.hear != nullptr) {
-    made.hearing = [from](PlayerId player, Vec3 listener, Vec3 sound) {
+    made.hearing = [from, hear = gate.shut_during(std::function{from.hear})](
+                       PlayerId player, Vec3 listener, Vec3 sound) {
       const Hearing full;
       earshot_hearing heard{full.audible, full.volume, full.cutoff};
       const earshot_vec3 here = to_c(listener);
       const earshot_vec3 there = to_c(sound);
-      from.hear(from.user, static_cast<earshot_id>(player), &here, &there, &heard);
+      hear(from.user, static_cast<earshot_id>(player), &here, &there, &heard);
       return Hearing{heard.audible, heard.volume, heard.cutoff};
     };
   }
@@ -35,6 +36,8 @@ ServerOptions options_of(const earshot_server_options& from) {
   };
   if (from.on_sound_ended != nullptr)
     made.on_sound_ended = [from](SoundId sound) { from.on_sound_ended(from.user, to_c(sound)); };
+  made.send = gate.shut_during(made.send);
+  made.on_problem = gate.shut_during(made.on_problem);
   return made;
 }
 
@@ -52,9 +55,10 @@ earshot_status earshot_server_create(const earshot_server_options* options,
                                      earshot_server** server) {
   return attempt([&] {
     earshot_server*& made = cleared(server, "server");
-    const ServerOptions chosen = options_of(given(options, "options"));
+    const Gate gate;
+    const ServerOptions chosen = options_of(given(options, "options"), gate);
     return Server::create(chosen).map([&](Server created) {
-      made = new earshot_server{std::move(created), chosen.mounts, chosen.on_problem};
+      made = new earshot_server{std::move(created), chosen.mounts, chosen.on_problem, gate};
     });
   });
 }
@@ -94,7 +98,10 @@ earshot_status earshot_server_restore(earshot_server* server, const uint8_t* sav
 
 earshot_status earshot_server_add_player(earshot_server* server, earshot_id player,
                                          earshot_vec3 at) {
-  return with(server, [&](Server& it) { return it.add_player(PlayerId{player}, from_c(at)); });
+  return with(server, [&](Server& it) {
+    if (player == EARSHOT_NONE) throw std::invalid_argument{"EARSHOT_NONE is not a player"};
+    return it.add_player(PlayerId{player}, from_c(at));
+  });
 }
 
 earshot_status earshot_server_remove_player(earshot_server* server, earshot_id player) {
@@ -216,4 +223,16 @@ earshot_status earshot_server_start_band(earshot_server* server, uint64_t band) 
 
 earshot_status earshot_server_stop_performer(earshot_server* server, earshot_id player) {
   return with(server, [&](Server& it) { it.performances().stop(PlayerId{player}); });
+}
+
+earshot_status earshot_environment_named(const char* name, earshot_environment* environment) {
+  return attempt([&] {
+    for (const auto& [known, own] : environments::by_name) {
+      if (known != text(name, "name")) continue;
+      given(environment, "environment") = {own.level, own.decay_seconds, own.brightness,
+                                           own.size_metres};
+      return;
+    }
+    throw std::invalid_argument{printable(name) + " is not an environment"};
+  });
 }

@@ -42,8 +42,8 @@ void earshot_song_destroy(earshot_song* song) { delete song; }
 
 earshot_status earshot_song_get_info(const earshot_song* song, earshot_song_info* info) {
   return with(song, [&](const Shared& it) {
-    given(info, "info") = {song->title.c_str(), it->length.count(), it->tracks.size(),
-                           it->note_count()};
+    given(info, "info") = {song->title.c_str(),   it->length.count(), it->span().from.count(),
+                           it->span().to.count(), it->tracks.size(),  it->note_count()};
   });
 }
 

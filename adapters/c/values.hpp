@@ -16,6 +16,7 @@ struct earshot_server {
   earshot::Server object;
   earshot::Mounts mounts;
   std::function<void(const earshot::Error&)> on_problem;
+  earshot::c::Gate gate;
 };
 
 struct earshot_song {

@@ -9,6 +9,7 @@ using namespace earshot::warcraft3;
 // NOLINTNEXTLINE(readability-identifier-naming): the C API's name.
 struct earshot_war3 {
   Audio object;
+  Gate gate;
   Value last_result{};
 };
 
@@ -108,7 +109,8 @@ earshot_status earshot_war3_create(earshot_server* server, const earshot_war3_op
     const Edition edition = from.reign_of_chaos ? Edition::reign_of_chaos : Edition::frozen_throne;
     made = new earshot_war3{{host.object,
                              Data{host.mounts, {edition, host.on_problem}},
-                             {from.seed, from.rounds_percentages, host.on_problem}}};
+                             {from.seed, from.rounds_percentages, host.on_problem}},
+                            host.gate};
   });
 }
 

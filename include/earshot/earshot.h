@@ -1,13 +1,16 @@
 #ifndef EARSHOT_EARSHOT_H
 #define EARSHOT_EARSHOT_H
 
-// Earshot for C99, and for any language that can call C. Each function does what the C++ function
-// of that name does, and the C++ headers give the detail. docs/api.md says which thread calls each.
+// Earshot for C99, and for any language that can call C. Most functions do what their C++
+// namesakes do, and those headers give the detail. docs/api.md says which thread calls each.
 //
 // - A call that gives an `earshot_status` has a message in `earshot_last_error` when it fails.
 // - Start options from their `_defaults` function. Those with no required field may be NULL.
 // - Texts are UTF-8. Earshot copies what it is given. What it passes to a callback lasts only for
 //   that call, and a callback must return normally.
+// - From `send`, `hear` and a server's `on_problem`, calls on that same object are refused. The
+// other
+//   callbacks may call anything but its `update`, `receive`, `save`, `restore` and `destroy`.
 // - `libearshot-server` needs no audio library, and has all but the `earshot_client_` functions.
 
 #include <stdbool.h>
@@ -122,7 +125,7 @@ typedef struct earshot_audience {
 } earshot_audience;
 
 typedef struct earshot_sound_options {
-  bool has_place;
+  bool has_place;  ///< Without it, `at` is ignored.
   earshot_vec3 at;
   earshot_id on;  ///< An entity, or EARSHOT_NONE.
   uint8_t channel;
@@ -154,10 +157,12 @@ typedef struct earshot_hearing {
 typedef struct earshot_environment {
   float level, decay_seconds, brightness, size_metres;
 } earshot_environment;
+/// Such as "hall" or "cave".
+earshot_status earshot_environment_named(const char* name, earshot_environment* environment);
 
 typedef struct earshot_server_options {
   void* user;  ///< For the callbacks.
-  /// Required. It must not call the server.
+  /// Required.
   void (*send)(void* user, earshot_id player, bool reliable, const uint8_t* bytes, size_t size);
   const earshot_mounts* mounts;
   earshot_space space;
@@ -165,7 +170,7 @@ typedef struct earshot_server_options {
   size_t max_sounds;
   uint64_t seed;  ///< Of random playlists.
   bool performances_allowed;
-  /// `hearing` comes in as heard in full. It must not call the server.
+  /// `hearing` comes in as heard in full.
   void (*hear)(void* user, earshot_id player, const earshot_vec3* listener,
                const earshot_vec3* sound, earshot_hearing* hearing);
   void (*on_player_dropped)(void* user, earshot_id player, const char* why);
@@ -269,14 +274,14 @@ enum { EARSHOT_MIDI, EARSHOT_MUS, EARSHOT_MUZ, EARSHOT_MUSICIAN_TEXT, EARSHOT_ES
 
 typedef struct earshot_track_settings {
   bool muted, solo, accent;
-  int instrument;  ///< The one that is played.
+  int instrument;  ///< The one that is played. With -1 the track is silent.
   int transpose;
 } earshot_track_settings;
 
 /// Its texts are safe to print, and last as long as the song.
 typedef struct earshot_song_info {
   const char* title;
-  double seconds;
+  double seconds, crop_from, crop_to;  ///< With no crop, the last two span all of it.
   size_t tracks, notes;
 } earshot_song_info;
 
@@ -319,7 +324,7 @@ typedef struct earshot_note_event {
 
 typedef struct earshot_client_options {
   void* user;  ///< For the callbacks.
-  /// Required. It must not call the client.
+  /// Required.
   void (*send)(void* user, bool reliable, const uint8_t* bytes, size_t size);
   const earshot_mounts* mounts;
   earshot_space space;
@@ -356,6 +361,7 @@ earshot_status earshot_client_remove_entity(earshot_client* client, earshot_id e
 earshot_status earshot_client_predict(earshot_client* client, uint64_t key, const char* name,
                                       const earshot_sound_options* options);
 earshot_status earshot_client_cancel(earshot_client* client, uint64_t key);
+/// It needs no server, and fades out when one is first heard from.
 earshot_status earshot_client_play_menu_music(earshot_client* client, const char* const* tracks,
                                               size_t count);
 earshot_status earshot_client_stop_menu_music(earshot_client* client);
@@ -377,14 +383,20 @@ earshot_status earshot_client_perform(earshot_client* client, const earshot_song
                                       double from_seconds);
 earshot_status earshot_client_get_ready(earshot_client* client, const earshot_song* song);
 earshot_status earshot_client_start_band(earshot_client* client);
+earshot_status earshot_client_stop_band(earshot_client* client);
 earshot_status earshot_client_stop_performing(earshot_client* client);
+/// In the song's own seconds. Negative unless it is playing.
+double earshot_client_performance_position(earshot_client* client);
 int earshot_client_performer_state(earshot_client* client);
 
+/// Layers are from 0 to 15. Instruments are General MIDI programs from 0, and drum kits from 128.
 earshot_status earshot_client_set_instrument(earshot_client* client, int layer, int instrument);
 earshot_status earshot_client_note_on(earshot_client* client, int layer, int key, int velocity);
 earshot_status earshot_client_note_off(earshot_client* client, int layer, int key);
 earshot_status earshot_client_set_sustain(earshot_client* client, int layer, bool down);
 earshot_status earshot_client_release_all(earshot_client* client);
+earshot_status earshot_client_receive_midi(earshot_client* client, const uint8_t* message,
+                                           size_t size);
 
 typedef struct earshot_musician {
   earshot_id player;
@@ -393,6 +405,8 @@ typedef struct earshot_musician {
   const char* title;  ///< Safe to print.
   earshot_vec3 at;
 } earshot_musician;
+/// Lists this player as a musician even while they are not performing. `version` is the game's own.
+earshot_status earshot_client_say_hello(earshot_client* client, const char* version);
 earshot_status earshot_client_list_musicians(earshot_client* client,
                                              void (*visit)(void* user, const earshot_musician* one),
                                              void* user);
@@ -429,7 +443,8 @@ typedef struct earshot_war3_native {
   const uint8_t* takes;
   size_t count;
   int returns;
-  bool is_blizzard, sleeps;
+  bool is_blizzard;  ///< A VM that runs `Blizzard.j` itself leaves it out.
+  bool sleeps;       ///< Its result is the seconds for which the script is to sleep.
 } earshot_war3_native;
 
 /// Both count from 0, and give false past the last. What they point to lasts for ever.
@@ -455,7 +470,9 @@ void earshot_war3_destroy(earshot_war3* audio);
 /// `race` is "Human", "Orc", "NightElf", "Undead" or "Default".
 earshot_status earshot_war3_set_player(earshot_war3* audio, earshot_id player, const char* race);
 earshot_status earshot_war3_remove_player(earshot_war3* audio, earshot_id player);
+/// Call it just before `earshot_server_update`, with the same time.
 earshot_status earshot_war3_update(earshot_war3* audio, earshot_time now);
+/// In place of `earshot_server_set_paused`.
 earshot_status earshot_war3_set_paused(earshot_war3* audio, bool paused);
 earshot_status earshot_war3_set_time_of_day(earshot_war3* audio, float hours);
 /// For everyone if `local` is EARSHOT_NONE. `result` may be NULL.
@@ -482,7 +499,7 @@ earshot_status earshot_war3_set_loop(earshot_war3* audio, earshot_id unit, bool 
 earshot_status earshot_war3_command_error(earshot_war3* audio, earshot_id player,
                                           const char* error);
 earshot_status earshot_war3_alert(earshot_war3* audio, earshot_id player, const char* key);
-/// `on` and `to` may be EARSHOT_NONE, and `at` NULL.
+/// `on` and `to` may be EARSHOT_NONE, and `at` NULL. An unknown label is silent.
 earshot_status earshot_war3_play(earshot_war3* audio, const char* label, earshot_id on,
                                  const earshot_vec3* at, earshot_id to);
 
