@@ -310,6 +310,14 @@ TEST(BadAudio, DamagePartWayLeavesAGapAndTheRestInPlace) {
   }
 }
 
+TEST(BadAudio, DamageThatLooksLikeAnMp3FrameOfAnotherRateIsReported) {
+  AudioReader reader =
+      reader_of(read_blob(EARSHOT_SOURCE_DIR "/tests/fixtures/rate-change.mp3")).value();
+  for (const std::int64_t first : {std::int64_t{0}, reader.info().frames / 2})
+    EXPECT_LE(peak(read_frames(reader, first, 64).left), 16);
+  EXPECT_THAT(reader.problem().value_or(Error{}).message, HasSubstr("damaged at"));
+}
+
 TEST(BadAudio, TheMessageNamesTheCause) {
   const auto message = [](const Blob& file) { return info_of(file).error().message; };
   const Signal junk = noise(100'000);

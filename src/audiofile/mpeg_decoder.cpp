@@ -9,13 +9,16 @@ using Handle = std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)>;
 
 class MpegDecoder final : public Decoder {
  public:
-  MpegDecoder(Handle handle, int channels)
-      : handle_{std::move(handle)}, frame_size_{sizeof(float) * channels} {}
+  MpegDecoder(Handle handle, const AudioInfo& info)
+      : handle_{std::move(handle)}, rate_{info.rate}, frame_size_{sizeof(float) * info.channels} {}
 
   std::int64_t read(float* into, std::int64_t frames) override {
     std::size_t size = 0;
-    while (mpg123_read(handle_.get(), into, frames * frame_size_, &size) == MPG123_NEW_FORMAT &&
-           size == 0) {
+    for (int status = MPG123_NEW_FORMAT; status == MPG123_NEW_FORMAT && size == 0;) {
+      long rate = 0;
+      if (mpg123_getformat(handle_.get(), &rate, nullptr, nullptr) != MPG123_OK || rate != rate_)
+        return 0;
+      status = mpg123_read(handle_.get(), into, frames * frame_size_, &size);
     }
     return static_cast<std::int64_t>(size / frame_size_);
   }
@@ -25,6 +28,7 @@ class MpegDecoder final : public Decoder {
 
  private:
   Handle handle_;
+  int rate_;
   std::size_t frame_size_;
 };
 
@@ -42,8 +46,10 @@ OpenedDecoder open_mpeg_decoder(FileCursor& cursor, const Layout& layout) {
   // At low bit rates a frame borrows bits from many before it; a seek must decode those too.
   mpg123_param(mpeg, MPG123_PREFRAMES, 32, 0);
   mpg123_format_none(mpeg);
-  mpg123_format(mpeg, layout.info.rate, layout.info.channels == 1 ? MPG123_MONO : MPG123_STEREO,
-                MPG123_ENC_FLOAT_32);
+  // Every rate: once damage has looked like a frame of one that it may not give, the library
+  // crashes.
+  mpg123_format2(mpeg, 0, layout.info.channels == 1 ? MPG123_MONO : MPG123_STEREO,
+                 MPG123_ENC_FLOAT_32);
   mpg123_replace_reader_handle(
       mpeg,
       [](void* file, void* into, std::size_t count) -> mpg123_ssize_t {
@@ -56,7 +62,7 @@ OpenedDecoder open_mpeg_decoder(FileCursor& cursor, const Layout& layout) {
   if (mpg123_open_handle(mpeg, &cursor) != MPG123_OK) {
     return fail(Errc::bad_audio, mpg123_strerror(mpeg));
   }
-  return std::make_unique<MpegDecoder>(std::move(handle), layout.info.channels);
+  return std::make_unique<MpegDecoder>(std::move(handle), layout.info);
 }
 
 }  // namespace earshot

@@ -268,8 +268,9 @@ void mix_verbatim(const MixJob& job) {
 template <int Vectors>
 HWY_INLINE void add_filtered_vectors(const float* in, std::span<const float> taps, float* out,
                                      int count) {
-  std::array<Floats, Vectors> sums;
-  sums.fill(hn::Zero(floats));
+  // std::array's constructor is compiled for the baseline, and on Arm cannot inline a vector's.
+  Floats sums[Vectors];
+  for (Floats& sum : sums) sum = hn::Zero(floats);
   for (const float tap : taps) {
     HWY_UNROLL(8)
     for (std::ptrdiff_t v = 0; v < Vectors; ++v) {
