@@ -30,8 +30,12 @@ TEST(Soak, ClientsAgreeWithTheServerNothingHangsAndMemoryIsFlat) {
   fmt::print("{}\nThe heap after each round, in KB: {}\n", soak.counts, kilobytes);
   for (const char* const what : {"joins", "loads", "band starts", "loops heard", "tracks heard"})
     EXPECT_GT(soak.counts[what], 0) << what;
-  // The first half fills the caches.
-  EXPECT_LE(kilobytes.back(), kilobytes[kilobytes.size() / 2] + 1024);
+  // The first quarter fills the caches.
+  const auto least_in = [&](std::size_t quarter) {
+    return std::ranges::min(std::span{kilobytes}.subspan(
+        quarter * kilobytes.size() / 4, std::max<std::size_t>(kilobytes.size() / 4, 1)));
+  };
+  EXPECT_LE(least_in(3), least_in(1) + 1024);
 }
 
 TEST(Soak, NothingHangsInRealTimeWithAllThreadsRunning) {

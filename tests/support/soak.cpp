@@ -40,6 +40,15 @@ std::shared_ptr<const Song> tune() {
   return std::make_shared<Song>(song_of(std::move(notes), 19));
 }
 
+/// Through a Hann window: loops run a little fast or slow to follow the clock, and would otherwise
+/// leak into their neighbours' frequencies.
+double gain_of(Signal heard, double hertz, int rate) {
+  for (std::size_t at = 0; at < heard.size(); ++at)
+    heard[at] *= static_cast<float>(
+        1 - std::cos(tau * static_cast<double>(at) / static_cast<double>(heard.size())));
+  return fit_tone(heard, hertz, rate).level / level;
+}
+
 void fail_test(const Error& problem) { ADD_FAILURE() << problem; }
 
 }  // namespace
@@ -230,7 +239,7 @@ void Soak::expect_loops(const Seat& seat) {
   for (int number = 0; number < loop_count; ++number) {
     const std::optional<Reach> reach = server_->reach_of(loops_[number].id);
     const float distance = reach ? length(reach->at - seat.at) : INFINITY;
-    const double gain = fit_tone(seat.heard, loop_hertz(number), rate).level / level;
+    const double gain = gain_of(seat.heard, loop_hertz(number), rate);
     SCOPED_TRACE(fmt::format("loop {} at {} m", number, distance));
     if (distance > loop_range) {
       EXPECT_LT(gain, 0.05);
@@ -263,8 +272,7 @@ void Soak::expect_music() {
       const auto status = server_->soundtrack().status(seat.id);
       said[seat.id].insert(status && !status->stopped ? status->track : "");
       for (int track = 0; track < track_count && waited == slack; ++track) {
-        if (fit_tone(seat.heard, track_hertz(track), rate).level > level / 2)
-          heard[seat.id] = track_name(track);
+        if (gain_of(seat.heard, track_hertz(track), rate) > 0.5) heard[seat.id] = track_name(track);
       }
     }
   }
