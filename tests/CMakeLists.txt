@@ -8,6 +8,9 @@ add_library(earshot_test_support OBJECT ${support})
 target_include_directories(earshot_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(earshot_test_support PUBLIC
   EARSHOT_COMMAND="$<TARGET_FILE:earshot>" EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=)
+  target_compile_definitions(earshot_test_support PUBLIC EARSHOT_SANITIZED)
+endif()
 # Optimising test bodies any further costs more to compile than it saves to run.
 target_compile_options(earshot_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 target_link_libraries(earshot_test_support PUBLIC

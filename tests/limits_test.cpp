@@ -93,13 +93,14 @@ std::vector<Limit> server_limits() {
       {"Name", 255, "255", [](auto n) { return said(AssetName::parse(Blob(n, 'a'))); }},
       {"Names", 65'536, "table is full",
        [](auto n) {
-         return calling(
-             n, [game = std::make_shared<Game>()](auto name) { return game->server->index(name); });
+         return calling(n, [game = std::make_shared<Game>()](const auto& name) {
+           return game->server->index(name);
+         });
        }},
       {"Sounds", 262'144, "server's limit",
        [](auto n) {
          return calling(
-             n, [game = std::make_shared<Game>()](auto) { return game->server->play("a"); });
+             n, [game = std::make_shared<Game>()](const auto&) { return game->server->play("a"); });
        }},
       {"Playlist", 256, "256",
        [](auto n) { return said(Game{}.server->soundtrack().play(Playlist(n, "a"))); }},
@@ -114,7 +115,7 @@ std::vector<Limit> server_limits() {
        [](auto n) {
          Game game;
          const Player& ann = game.join();
-         calling(n, [&](auto) { return game.server->play("a", {.loop = true}); });
+         calling(n, [&](const auto&) { return game.server->play("a", {.loop = true}); });
          game.wait(500ms);
          return game.server->stats(ann.id)->sounds == n ? "" : "one waits";
        }},
@@ -173,7 +174,7 @@ std::vector<Limit> game_limits() {
          const Game game;
          const Mounts mounts;
          quake2::Sounds sounds{*game.server, mounts};
-         return calling(n, [&](auto name) { return sounds.index(name); });
+         return calling(n, [&](const auto& name) { return sounds.index(name); });
        }},
       {"Table", 64 << 20, "limit",
        [](auto n) {

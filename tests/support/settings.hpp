@@ -5,9 +5,8 @@
 
 namespace earshot::test {
 
-#ifdef __has_feature
-inline constexpr bool is_sanitized =
-    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#ifdef EARSHOT_SANITIZED
+inline constexpr bool is_sanitized = true;
 #else
 inline constexpr bool is_sanitized = false;
 #endif
