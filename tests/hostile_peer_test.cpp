@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "protocol/music_fields.hpp"
 #include "protocol/packets.hpp"
 #include "support/allocations.hpp"
 #include "support/disk.hpp"
@@ -190,6 +191,63 @@ TEST_F(HostilePeer, AClientThatNeverAnswersIsCutOffWhileTheOthersPlayOn) {
   game.wait(3s);
   EXPECT_THAT(dropped, ElementsAre(Pair(eve.id, Errc::disconnected)));
   EXPECT_GT(fit_tone(ann.left(0s, 7s), 200).sinad_db, 90);
+}
+
+TEST_F(HostilePeer, AClientThatLeavesTooMuchUnansweredIsCutOffBeforeItsTimeIsUp) {
+  eve.up.set_conditions({.loss = 1});
+  game.server->remove_player(ann.id);
+  int started = 0;
+  for (; dropped.empty() && started <= 2 * 131'072; game.server->update(game.now())) {
+    std::vector<SoundId> loops(8192);
+    for (SoundId& loop : loops) loop = game.play("tone.wav", {.loop = true});
+    game.server->update(game.now());
+    for (const SoundId loop : loops) game.server->stop(loop);
+    started += 8192;
+  }
+  EXPECT_THAT(dropped, ElementsAre(Pair(eve.id, Errc::over_limit)));
+  EXPECT_GE(2 * started, 131'072);  // A start and a stop for each.
+}
+
+TEST_F(HostilePeer, AClientRemembersOnlySoManySounds) {
+  Client client = lone_client(mounts_of(game.files));
+  protocol::Sequence sequence = 0;
+  protocol::Ticket ticket = 0;
+  const auto send = [&](int count) {
+    std::vector<protocol::Message> messages;
+    while (count-- > 0) {
+      messages.emplace_back(protocol::SoundState{
+          .ticket = ++ticket, .name = protocol::Name{"a", {.repeat = protocol::Repeat::loop}}});
+    }
+    return client.receive(packet_of(state_packet(messages, ++sequence)));
+  };
+  while (ticket < 262'144) ASSERT_TRUE(send(32)) << ticket;
+  EXPECT_EQ(send(1).error().code, Errc::over_limit);
+}
+
+TEST_F(HostilePeer, MusicCommandsThatPileUpTakeBoundedMemory) {
+  Client client = lone_client({});
+  ArchiveWriter archive;
+  protocol::MusicCommand command{.kind = protocol::MusicCommand::Kind::set_volume};
+  ASSERT_TRUE(protocol::describe_command(archive, command));
+  WireWriter wire;
+  const Packet packet = write_packet(wire, protocol::MusicPacket{archive.bytes});
+  const auto heap_after = [&](int count) {
+    while (count-- > 0) EXPECT_TRUE(client.receive(packet));
+    return heap_in_use();
+  };
+  const std::size_t full = heap_after(1024);
+  EXPECT_LT(heap_after(100'000), full + 100'000);
+}
+
+TEST_F(HostilePeer, MusicCommandsThatPileUpAreNotLost) {
+  Soundtrack music = game.server->soundtrack();
+  ASSERT_TRUE(music.set_background({"tone.wav"}));
+  game.wait(200ms);
+  const double full = rms(ann.left(0s, 100ms));
+  for (int count = 0; count < 3000; ++count) music.set_volume(1);
+  music.set_volume(0.5F);
+  game.wait(1s);
+  EXPECT_NEAR(rms(ann.left(700ms, 800ms)) / full, 0.5, 0.02);
 }
 
 }  // namespace

@@ -4,17 +4,12 @@
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
-#include <malloc.h>
 
+#include "support/allocations.hpp"
 #include "support/settings.hpp"
 
 namespace earshot::test {
 namespace {
-
-std::size_t heap_in_use() {
-  const auto heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
-}
 
 TEST(Soak, ClientsAgreeWithTheServerNothingHangsAndMemoryIsFlat) {
   const int minutes = setting("EARSHOT_SOAK_MINUTES", 12);

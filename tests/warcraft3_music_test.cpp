@@ -202,6 +202,20 @@ TEST_F(War3Music, ALatecomerGetsAListWhereItHasGotToAndNoThemeThatIsOver) {
   EXPECT_EQ(track_at(bob, 15s), 'a');
 }
 
+TEST_F(War3Music, APlayerWhoIsRemovedButStaysConnectedHearsNoneUntilAddedAgain) {
+  const Player& ann = jass.join();
+  jass("SetMapMusic", "L", true, 0);
+  jass("PlayThematicMusic", "t");
+  jass.wait(500ms);
+  jass.audio().remove_player(ann.id);
+  jass.wait(5s);
+  jass.audio().set_player(ann.id, war3::Race::human);
+  jass.wait(1s);
+  EXPECT_EQ(track_at(ann, 0s), 't');
+  EXPECT_EQ(peak(ann.left(1s, 5s)), 0);
+  EXPECT_GT(rms(ann.left(6s, 6200ms)), 0.01);
+}
+
 TEST_F(War3Music, ALatecomerDoesNotCountTheTimeForWhichTheMusicWasStopped) {
   jass("PlayMusic", "L");
   jass.wait(2050ms);

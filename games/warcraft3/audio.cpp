@@ -40,7 +40,7 @@ void Audio::remove_player(PlayerId player) {
   for (auto& [handle, sound] : impl_->state.sounds) sound.views.erase(player);
   for (const SoundHandle ambience : listener.mapped().mix.ambience)
     free_if_unused(*impl_, ambience);
-  impl_->server.soundtrack().forget(player);
+  withdraw_music(*impl_, player);
 }
 
 void Audio::update(Time now) {

@@ -124,6 +124,7 @@ void command_music(const NativeCall& call, const MusicCommand& command) {
 
 void catch_up_music(Game& game, PlayerId player, Listener& listener) {
   apply_mix(game, player, listener);
+  game.server.soundtrack().resume(Audience::only(player));  // They may have been removed before.
   for (const MusicCommand& command : game.state.music) {
     if (command.kind == seek || command.kind == seek_theme) continue;
     const bool ends = command.kind == play || command.kind == theme;
@@ -132,6 +133,15 @@ void catch_up_music(Game& game, PlayerId player, Listener& listener) {
     late.position_ms = position.value_or(0);
     if (position) send(game, player, listener.race, late);
   }
+}
+
+void withdraw_music(Game& game, PlayerId player) {
+  Soundtrack music = game.server.soundtrack();
+  const Audience to = Audience::only(player);
+  music.end_theme(to);
+  music.clear_background(to);
+  music.stop(false, to);
+  music.forget(player);
 }
 
 }  // namespace earshot::warcraft3

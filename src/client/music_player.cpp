@@ -41,6 +41,7 @@ void MusicPlayer::apply(const protocol::MusicCommand& command, std::int64_t fram
     acks_.back().theme = state_.theme->id;
   }
   if (command.kind == Order::set_volume || command.kind == Order::set_theme_volume) {
+    if (!gains_.empty() && gains_.back().first == cursor_) gains_.pop_back();
     gains_.emplace_back(cursor_, volume_of(state_));
     if (!plan_) return;
     plan_->state.apply(command);

@@ -20,9 +20,9 @@ constexpr Time menu_fade = 300ms;
 }  // namespace
 
 Result<void> MusicSources::take(const protocol::MusicPacket& packet) {
-  if (partial_.size() + packet.bytes.size() > longest_command || commands_.size() == most_queued) {
+  if (partial_.size() + packet.bytes.size() > longest_command) {
     partial_.clear();
-    return fail(Errc::over_limit, "the server sent more music commands than can be held");
+    return fail(Errc::over_limit, "the server sent a music command that is too long");
   }
   partial_.insert(partial_.end(), packet.bytes.begin(), packet.bytes.end());
   if (packet.continues) return {};
@@ -32,6 +32,11 @@ Result<void> MusicSources::take(const protocol::MusicPacket& packet) {
   if (!protocol::describe_command(archive, command) || !archive.at_end())
     return fail(Errc::bad_packet, "a music command is damaged");
   commands_.push_back(std::move(command));
+  // They pile up while a game hangs. Dropping one would leave the music wrong for good.
+  if (commands_.size() > most_queued) {
+    game_.apply(commands_.front(), game_.horizon());
+    commands_.pop_front();
+  }
   return {};
 }
 

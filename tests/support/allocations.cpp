@@ -1,5 +1,7 @@
 #include "support/allocations.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <new>
@@ -35,6 +37,11 @@ void release(void* block) noexcept {
 
 AllocationWatch::AllocationWatch() : outer_{std::exchange(watch, this)} {}
 AllocationWatch::~AllocationWatch() { watch = outer_; }
+
+std::size_t heap_in_use() {
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
 
 }  // namespace earshot::test
 

@@ -19,4 +19,7 @@ class AllocationWatch {
   AllocationWatch* outer_;
 };
 
+/// Bytes, for the whole process.
+[[nodiscard]] std::size_t heap_in_use();
+
 }  // namespace earshot::test

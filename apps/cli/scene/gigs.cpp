@@ -1,5 +1,7 @@
 #include "scene/gigs.hpp"
 
+#include <set>
+
 namespace earshot::cli {
 namespace {
 
@@ -48,7 +50,9 @@ void Gigs::update(Time now) {
     int ready = 0, unready = 0;
   };
   std::map<BandId, Tally> bands;
+  std::set<BandId> manned;
   for (const auto& [player, part] : parts_) {
+    manned.insert(part.gig);
     if (!part.order.with_band || !server_.stats(player)) continue;
     const auto musician = server_.performances().find(player);
     ++(musician && musician->ready ? bands[part.gig].ready : bands[part.gig].unready);
@@ -62,6 +66,7 @@ void Gigs::update(Time now) {
     server_.performances().start_band(id);
   }
   std::erase_if(gigs_, [&](const auto& each) {
+    if (!manned.contains(each.first)) return true;
     const Gig& gig = each.second;
     if (now - gig.began.value_or(now) < gig.length + longest_start) return false;
     std::erase_if(parts_, [&](const auto& part) { return part.second.gig == each.first; });
