@@ -157,8 +157,7 @@ void KeyboardTab::draw_remapping(Workshop& shop) {
        is_remapping_ ? colours::accent : colours::faint);
 }
 
-void KeyboardTab::draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 size) {
-  ImGui::SetCursorScreenPos(corner);
+void KeyboardTab::take_clicks(Workshop& shop, Scancode key, ImVec2 size) {
   ImGui::PushID(static_cast<int>(key));
   ImGui::InvisibleButton("key", size);
   ImGui::PopID();
@@ -166,7 +165,11 @@ void KeyboardTab::draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 s
   if (ImGui::IsItemActivated() && !is_remapping_) shop.keyboard().press(key);
   if (ImGui::IsItemDeactivated() && std::exchange(clicked_, std::nullopt))
     shop.keyboard().release(key);
+}
 
+void KeyboardTab::draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 size) {
+  ImGui::SetCursorScreenPos(corner);
+  take_clicks(shop, key, size);
   const std::optional<KeyboardNote> note = note_of(key, shop.settings.keyboard);
   const bool is_down =
       std::ranges::any_of(down_, [&](const auto& each) { return each.second == key; });

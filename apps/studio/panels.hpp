@@ -48,6 +48,7 @@ class KeyboardTab {
   void draw_midi(Workshop& shop);
   void draw_remapping(Workshop& shop);
   void draw_keys(Workshop& shop);
+  void take_clicks(Workshop& shop, Scancode key, ImVec2 size);
   void draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 size);
 
   std::map<Scancode, Scancode> down_;  // For each physical key, the one that it pressed.

@@ -107,8 +107,9 @@ void Workshop::update() {
     message = {updated.error().message, !world->has_ended()};
     world.reset();
   }
+  SongPlayer songs = client().songs();
   if (!playing_) return;
-  const std::optional<Seconds> position = client().songs().position(*playing_);
+  const std::optional<Seconds> position = songs.position(*playing_);
   cursor_ = std::min(position.value_or(document->song()->span().from), document->song()->span().to);
   if (!position) playing_.reset();
 }
@@ -174,8 +175,9 @@ std::optional<std::string> Workshop::musician_text() {
 void Workshop::follow_edits(bool is_settled) {
   if (!document) return;
   const Arrangement& edits = document->arrangement;
+  SongPlayer songs = client().songs();
   for (std::size_t track = 0; track < edits.tracks.size() && playing_; ++track)
-    client().songs().set_track(*playing_, track, edits.tracks[track]);
+    songs.set_track(*playing_, track, edits.tracks[track]);
   const bool is_recropped = edits.crop != document->song()->crop;
   if (is_settled && document->settle() && is_recropped) seek(cursor_);
 }
@@ -200,7 +202,8 @@ void Workshop::seek(Seconds position) {
 }
 
 float Workshop::level(std::size_t track) {
-  return playing_ ? client().songs().level(*playing_, track) : 0;
+  const SongPlayer songs = client().songs();
+  return playing_ ? songs.level(*playing_, track) : 0;
 }
 
 void Workshop::enter(World::Plan plan) {

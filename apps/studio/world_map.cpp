@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <numbers>
+#include <ranges>
 
 #include "panels.hpp"
 
@@ -173,12 +174,12 @@ void WorldMap::draw(Workshop& shop, Pick& picked) {
     if (sight.kind == Kind::player || sight.kind == Kind::sound)
       taken_.emplace_back(point_of(sight.at), ImVec2{em(0.6F), em(0.6F)});
   }
-  for (auto sight = world.sights().rbegin(); sight != world.sights().rend(); ++sight) {
-    const bool is_picked = picked == std::pair{sight->kind, sight->number};
-    if (sight->kind == Kind::wall)
-      canvas.AddLine(point_of(sight->at), point_of(sight->to), colours::bad, 3);
-    if (sight->kind == Kind::sound) draw_sound(canvas, *sight, is_picked);
-    if (sight->kind == Kind::player) draw_player(shop, *sight, is_picked);
+  for (const cli::Sight& sight : std::views::reverse(world.sights())) {
+    const bool is_picked = picked == std::pair{sight.kind, sight.number};
+    if (sight.kind == Kind::wall)
+      canvas.AddLine(point_of(sight.at), point_of(sight.to), colours::bad, 3);
+    if (sight.kind == Kind::sound) draw_sound(canvas, sight, is_picked);
+    if (sight.kind == Kind::player) draw_player(shop, sight, is_picked);
   }
   draw_sparks(shop);
   canvas.PopClipRect();
