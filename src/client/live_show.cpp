@@ -85,13 +85,14 @@ void LiveShow::open() {
 
 void LiveShow::begin_note(const protocol::LiveNote& note) {
   if (!ensemble_) return;
+  Ensemble& ensemble = *ensemble_;
   const Time start = std::min(note.start - offset_, sampler_.next_output_time() + longest_wait);
-  ensemble_->set_instrument(note.layer, note.instrument);
-  if (ensemble_->would_load(note.layer, endless(note, start), false) && !may_load()) {
+  ensemble.set_instrument(note.layer, note.instrument);
+  if (ensemble.would_load(note.layer, endless(note, start), false) && !may_load()) {
     ++sampler_.stats.too_late;
     return;
   }
-  strike(*ensemble_, note, start);
+  strike(ensemble, note, start);
   // The next note cannot be foreseen, but it is likely to be on the same instrument.
   if (!preloaded_.contains(note.instrument) && may_load(2 * preload_reach)) {
     preloaded_.insert(note.instrument);

@@ -31,7 +31,8 @@ bool text(Archive& archive, Field& field) {
 template <class Archive, class Field>
 bool curve(Archive& archive, Field& field) {
   float initial = field.at(Seconds::min());
-  std::vector<Curve::Point> points = field.points();
+  using Points = std::vector<Curve::Point>;
+  std::conditional_t<Archive::reading, Points, const Points&> points = field.points();
   if (!archive.field(initial) || !archive.list(points, max_song_bytes, [&](auto& point) {
         return seconds(archive, point.at) && archive.field(point.value);
       }))
