@@ -73,7 +73,8 @@ Result<std::unique_ptr<Window>> Window::open() {
       size(760, room.h), SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   if (window->window_ != nullptr) window->context_ = SDL_GL_CreateContext(window->window_);
   if (window->context_ == nullptr) return no_window();
-  SDL_SetWindowMinimumSize(window->window_, least_width * 3 / 4, least_height * 3 / 4);
+  SDL_SetWindowMinimumSize(window->window_, static_cast<int>(least_width * 3 / 4),
+                           static_cast<int>(least_height * 3 / 4));
   SDL_GL_SetSwapInterval(1);
 
   ImGui::CreateContext();
