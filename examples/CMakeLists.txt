@@ -32,4 +32,6 @@ add_executable(example_two_clients two_clients/two_clients.cpp)
 target_link_libraries(example_two_clients PRIVATE Earshot::client Earshot::server)
 add_executable(example_two_clients_c two_clients/two_clients.c)
 target_link_libraries(example_two_clients_c PRIVATE Earshot::c)
-set_target_properties(example_two_clients_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+# Linked as C++ so that it gets any sanitizer's flags. The install tests link it as plain C.
+set_target_properties(example_two_clients_c PROPERTIES
+  C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)

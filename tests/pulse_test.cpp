@@ -77,9 +77,12 @@ TEST_F(Pulse, PlayGoesOnUnderLoadAndWhenItsSinkIsRemoved) {
   folder.write("tone.wav", float_wav(sine(1000, 1)));
   folder.write("scene.lua",
                fmt::format("sound('tone.wav', {{loop = true}}) wait({})", seconds + 6));
+  folder.write("leaks", "leak:libpulse\n");  // It keeps two small blocks that SDL asked for.
   auto played = std::async(std::launch::async, [&] {
     return earshot("play scene.lua",
-                   fmt::format("HOME='{}' SDL_AUDIODRIVER=pulseaudio {}", home, server));
+                   fmt::format("HOME='{}' SDL_AUDIODRIVER=pulseaudio "
+                               "LSAN_OPTIONS=suppressions=leaks:print_suppressions=0 {}",
+                               home, server));
   });
   ASSERT_TRUE(eventually([&] { return !recorded("first").empty(); }));
   std::this_thread::sleep_for(seconds * 1s);

@@ -62,8 +62,9 @@ class Desktop {
 
  private:
   TemporaryFolder home_;
+  // Without -noreset, Xvfb restarts when xdotool leaves, and turns away a studio that is starting.
   Daemon server_{{"sh", "-c",
-                  "exec Xvfb -displayfd 3 -screen 0 1200x760x24 -nolisten tcp 3>'" +
+                  "exec Xvfb -displayfd 3 -screen 0 1200x760x24 -noreset -nolisten tcp 3>'" +
                       (home_ / "display").string() + "'"},
                  home_ / "server.log"};
   std::string display_;
