@@ -2,11 +2,15 @@
 
 #include <RtMidi.h>
 #include <fmt/format.h>
+#include <readerwriterqueue/readerwriterqueue.h>
+
+#include <algorithm>
+#include <array>
 
 namespace earshot {
 namespace {
 
-constexpr unsigned queue_length = 4096;
+constexpr std::size_t queue_length = 4096;
 
 /// One for each MIDI system that answers. RtMidi's own choice would hide the others' ports.
 std::vector<std::unique_ptr<RtMidiIn>> open_systems() {
@@ -15,7 +19,7 @@ std::vector<std::unique_ptr<RtMidiIn>> open_systems() {
   std::vector<std::unique_ptr<RtMidiIn>> systems;
   for (const RtMidi::Api api : apis) {
     try {
-      systems.push_back(std::make_unique<RtMidiIn>(api, "Earshot", queue_length));
+      systems.push_back(std::make_unique<RtMidiIn>(api, "Earshot"));
     } catch (const RtMidiError&) {
       continue;  // A machine seldom has them all.
     }
@@ -26,6 +30,21 @@ std::vector<std::unique_ptr<RtMidiIn>> open_systems() {
 }  // namespace
 
 struct MidiInput::Impl {
+  struct Message {
+    std::array<std::uint8_t, 3> bytes{};
+    std::size_t size = 0;
+  };
+
+  /// On the MIDI system's thread.
+  static void take(double /*delay*/, std::vector<unsigned char>* bytes, void* self) {
+    Message message{.size = bytes->size()};
+    if (message.size > message.bytes.size()) return;
+    std::ranges::copy(*bytes, message.bytes.begin());
+    static_cast<Impl*>(self)->messages.try_enqueue(message);
+  }
+
+  // RtMidi's own queue is shared between threads with no synchronisation.
+  moodycamel::ReaderWriterQueue<Message> messages{queue_length};
   std::unique_ptr<RtMidiIn> port;
 };
 
@@ -44,8 +63,11 @@ Result<MidiInput> MidiInput::open(std::string_view name) try {
       const std::string found = system->getPortName(port);
       if (name.empty() ? found.starts_with("Midi Through") : found.find(name) == std::string::npos)
         continue;
-      system->openPort(port, "Live play");
-      return MidiInput{std::make_unique<Impl>(Impl{std::move(system)})};
+      auto impl = std::make_unique<Impl>();
+      impl->port = std::move(system);
+      impl->port->setCallback(Impl::take, impl.get());
+      impl->port->openPort(port, "Live play");
+      return MidiInput{std::move(impl)};
     }
   }
   return fail(Errc::no_device, name.empty() ? "no MIDI keyboard is connected"
@@ -60,9 +82,8 @@ MidiInput& MidiInput::operator=(MidiInput&& other) noexcept = default;
 MidiInput::~MidiInput() = default;
 
 void MidiInput::poll(LivePlayer player) {
-  std::vector<unsigned char> message;
-  for (impl_->port->getMessage(&message); !message.empty(); impl_->port->getMessage(&message))
-    player.receive_midi(message);
+  for (Impl::Message message; impl_->messages.try_dequeue(message);)
+    player.receive_midi(std::span{message.bytes}.first(message.size));
 }
 
 }  // namespace earshot
