@@ -23,6 +23,7 @@ protocol::Motion to_motion(const Glide& path, Time now, bool known) {
 
 void EffectsNews::add(Kind kind, const Heard& heard, const WorldEffects& world) {
   const Effect& effect = world.effect(heard.slot);
+  earshot::prefetch(&effect, sizeof(effect));  // For `send`.
   news_.push_back({.kind = kind,
                    .priority = heard.own ? std::int16_t{INT16_MAX} : effect.traits.priority,
                    .index = effect.index,

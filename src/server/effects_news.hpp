@@ -29,6 +29,8 @@ class EffectsNews {
 
   void prefetch() const {
     earshot::prefetch(news_.data(), std::min(2 * news_.size(), news_.capacity()) * sizeof(News));
+    earshot::prefetch(names_.data(), names_.size());
+    earshot::prefetch(named_.data(), 1);
   }
 
   void add_state(const Heard& heard, const WorldEffects& world) { add(Kind::state, heard, world); }

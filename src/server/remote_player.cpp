@@ -100,12 +100,14 @@ void RemotePlayer::count_bytes(Time now) {
 }
 
 Result<protocol::ClientPacket> RemotePlayer::receive(Packet packet, Time now) {
+  // In a large world this player is not in the cache. It arrives while the packet is read.
+  earshot::prefetch(this, sizeof(*this));
+  auto read = protocol::read_client_packet(packet);
   // The allowance may be overdrawn a little, for answers to an earlier connection.
   if (--allowance_ < -allowance_per_second) {
     offence_ = {Errc::over_limit, "the client is sending far more packets than it could need to"};
     return fail(*offence_);
   }
-  auto read = protocol::read_client_packet(packet);
   if (!read) {
     if (read.error().code == Errc::wrong_version) offence_ = read.error();
     return fail(read.error());

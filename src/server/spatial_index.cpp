@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/prefetch.hpp"
+
 namespace earshot {
 namespace {
 
@@ -37,17 +39,8 @@ void SpatialIndex::place(std::uint32_t item, Vec3 centre, float radius) {
   cell.push_back({centre, radius * radius, item});
 }
 
-std::span<const std::uint32_t> SpatialIndex::holding(Vec3 point) {
-  std::size_t count = 0;
-  const auto search = [&](const std::vector<Sphere>& cell) {
-    if (found_.size() < count + cell.size()) found_.resize(2 * (count + cell.size()));
-    // Whether a sphere holds the point is a coin toss, so this does not branch on it.
-    for (const Sphere& sphere : cell) {
-      const Vec3 offset = sphere.centre - point;
-      found_[count] = sphere.item;
-      count += dot(offset, offset) < sphere.radius_squared ? 1 : 0;
-    }
-  };
+void SpatialIndex::gather_cells(Vec3 point) {
+  near_cells_.clear();
   for (const Grid& grid : grids_) {
     const double reach = grid.largest_radius;
     const CellKey last_column = grid.cell(point.x + reach);
@@ -56,8 +49,24 @@ std::span<const std::uint32_t> SpatialIndex::holding(Vec3 point) {
     for (CellKey column = grid.cell(point.x - reach); column <= last_column; ++column) {
       for (CellKey row = first_row; row <= last_row; ++row) {
         if (const auto cell = grid.cells.find(column * next_column + row); cell != grid.cells.end())
-          search(cell->second);
+          near_cells_.emplace_back(cell->second);
       }
+    }
+  }
+}
+
+std::span<const std::uint32_t> SpatialIndex::holding(Vec3 point) {
+  gather_cells(point);
+  // In a large world each cell is a wait for memory, and this way the waits overlap.
+  for (const std::span<const Sphere> cell : near_cells_) prefetch(cell.data(), cell.size_bytes());
+  std::size_t count = 0;
+  for (const std::span<const Sphere> cell : near_cells_) {
+    if (found_.size() < count + cell.size()) found_.resize(2 * (count + cell.size()));
+    // Whether a sphere holds the point is a coin toss, so this does not branch on it.
+    for (const Sphere& sphere : cell) {
+      const Vec3 offset = sphere.centre - point;
+      found_[count] = sphere.item;
+      count += dot(offset, offset) < sphere.radius_squared ? 1 : 0;
     }
   }
   return {found_.data(), count};

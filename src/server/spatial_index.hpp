@@ -51,9 +51,11 @@ class SpatialIndex {
   };
 
   [[nodiscard]] std::uint32_t grid_for(float radius);
+  void gather_cells(Vec3 point);
 
   std::vector<Grid> grids_;
   std::vector<Location> locations_;
+  std::vector<std::span<const Sphere>> near_cells_;
   std::vector<std::uint32_t> found_;
 };
 
