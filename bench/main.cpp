@@ -18,13 +18,14 @@ struct Benchmark {
   std::string_view name;
   void (*run)();
 };
-constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
+// Songs are first: they report the process's peak memory, and the mixing peers leave some behind.
+constexpr auto benchmarks = std::to_array<Benchmark>({{"songs", bench_songs},
+                                                      {"mixing", bench_mixing},
                                                       {"quality", bench_quality},
                                                       {"burst", bench_burst},
                                                       {"world", bench_world},
                                                       {"wire", bench_wire},
                                                       {"streams", bench_streams},
-                                                      {"songs", bench_songs},
                                                       {"likeness", bench_likeness},
                                                       {"performances", bench_performances},
                                                       {"festival", bench_festival},

@@ -83,8 +83,6 @@ double resident_megabytes(std::string_view field) {
 
 void compare_crowds(const std::vector<MidiFile>& songs) {
   constexpr int blocks = 60 * rate / block;
-  malloc_trim(0);
-  std::ofstream{"/proc/self/clear_refs"} << 5;  // Forgets the peak of earlier benchmarks.
   Client client = Client::create(song_client_options()).value();
   for (const MidiFile& file : songs) client.songs().preload(*file.song);
   const NoteStats loaded = client.stats().notes;
