@@ -1,6 +1,8 @@
 // Runs every benchmark, or those named. docs/figures.md gives the method.
 
 #include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -18,14 +20,13 @@ struct Benchmark {
   std::string_view name;
   void (*run)();
 };
-// Songs are first: they report the process's peak memory, and the mixing peers leave some behind.
-constexpr auto benchmarks = std::to_array<Benchmark>({{"songs", bench_songs},
-                                                      {"mixing", bench_mixing},
+constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
                                                       {"quality", bench_quality},
                                                       {"burst", bench_burst},
                                                       {"world", bench_world},
                                                       {"wire", bench_wire},
                                                       {"streams", bench_streams},
+                                                      {"songs", bench_songs},
                                                       {"likeness", bench_likeness},
                                                       {"performances", bench_performances},
                                                       {"festival", bench_festival},
@@ -51,10 +52,21 @@ int main(int argc, char** argv) try {
     require(std::ranges::count(benchmarks, name, &Benchmark::name) > 0,
             fmt::format("no benchmark is named {}", name));
   }
+  int worst = 0;
   for (const Benchmark& benchmark : benchmarks) {
-    if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) benchmark.run();
+    if (!wanted.empty() && std::ranges::count(wanted, benchmark.name) == 0) continue;
+    // Each has a process of its own, because peers leave memory and thread keys behind.
+    const pid_t child = fork();
+    if (child == 0) {
+      benchmark.run();
+      return all_met ? 0 : 1;
+    }
+    int status = 0;
+    require(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status),
+            fmt::format("the {} benchmark did not finish", benchmark.name));
+    worst = std::max(worst, WEXITSTATUS(status));
   }
-  return all_met ? 0 : 1;
+  return worst;
 } catch (const std::exception& error) {
   (void)std::fprintf(stderr, "%s\n", error.what());
   return 2;
