@@ -9,8 +9,7 @@
 // - Texts are UTF-8. Earshot copies what it is given. What it passes to a callback lasts only for
 //   that call, and a callback must return normally.
 // - From `send`, `hear` and a server's `on_problem`, calls on that same object are refused. The
-// other
-//   callbacks may call anything but its `update`, `receive`, `save`, `restore` and `destroy`.
+//   other callbacks may call anything but its `update`, `receive`, `save`, `restore` and `destroy`.
 // - `libearshot-server` needs no audio library, and has all but the `earshot_client_` functions.
 
 #include <stdbool.h>
