@@ -126,7 +126,7 @@ Result<Preview> preview(const Options& options, const Input& input, Time horizon
     if (static_cast<std::size_t>(actor.id) == seen.cast.size()) seen.cast.push_back(actor);
   };
   const auto note_order = [&](const Actor& actor, const Order& order) {
-    if (!std::holds_alternative<MuteOrder>(order)) seen.performers.insert(actor.name);
+    if (is_performing(order)) seen.performers.insert(actor.name);
   };
   const auto created = Stage::create(input.make_script, noting, {options.seed, options.edition},
                                      {.on_actor = note, .on_order = note_order});

@@ -29,6 +29,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sight, kind, number, name, at, to, facing, ra
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkOrder, latency, jitter, loss, duplication, bytes_per_second)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallOrder, length)
 
 // A list of numbers could outgrow a message, so the tracks go as bits.
 void to_json(nlohmann::json& json, const SongOrder& order) {
@@ -64,6 +66,8 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 6) return json.at(1).get<MuteOrder>();
     if (json.at(0) == 7) return json.at(1).get<Sight>();
     if (json.at(0) == 8) return ViewEnd{};
+    if (json.at(0) == 9) return json.at(1).get<LinkOrder>();
+    if (json.at(0) == 10) return json.at(1).get<StallOrder>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");

@@ -31,7 +31,7 @@ struct Sight {
 struct ViewEnd {};
 
 using SceneMessage = std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder,
-                                  MuteOrder, Sight, ViewEnd>;
+                                  MuteOrder, Sight, ViewEnd, LinkOrder, StallOrder>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);

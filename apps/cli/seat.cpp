@@ -18,22 +18,46 @@ Result<std::unique_ptr<Seat>> Seat::create(ClientOptions options, const LinkCond
 }
 
 void Seat::set_link(const LinkConditions& link) {
+  link_ = link;
   down_.set_conditions(link);
   up_.set_conditions(link);
 }
 
+void Seat::add_order(const Order& order) {
+  if (const auto* link = std::get_if<LinkOrder>(&order)) {
+    set_link(link->applied_to(link_));
+  } else if (const auto* stall = std::get_if<StallOrder>(&order)) {
+    const Time length = std::min(stall->length, StallOrder::longest);
+    stalled_until_ = std::max(stalled_until_.load(), frames_ + to_frames(length, output_rate));
+  } else {
+    orders_.push_back(order);
+  }
+}
+
+void Seat::render(std::span<float> out) {
+  const std::int64_t frames = std::ssize(out) / 2;
+  const std::int64_t stalled = std::clamp<std::int64_t>(stalled_until_ - frames_, 0, frames);
+  std::ranges::fill(out.first(2 * stalled), 0.0F);
+  client_->render(out.subspan(2 * stalled));
+  frames_ += frames;
+}
+
 void Seat::update(Time now, const std::function<void(Packet, Delivery, Time)>& to_server) {
   now_ = now;
-  down_.deliver(now, [this](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
+  if (frames_ >= stalled_until_) update_client();
+  up_.deliver(now, to_server);
+}
+
+void Seat::update_client() {
+  down_.deliver(now_, [this](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
     if (const auto taken = client_->receive(packet); !taken) on_problem_(taken.error());
   });
-  hands_->update(now);
+  hands_->update(now_);
   for (const Order& order : std::exchange(orders_, {})) {
-    if (const auto done = hands_->carry_out(order, now); !done) on_problem_(done.error());
+    if (const auto done = hands_->carry_out(order, now_); !done) on_problem_(done.error());
   }
   client_->update();
   follow_poses();
-  up_.deliver(now, to_server);
 }
 
 void Seat::follow_poses() {

@@ -27,15 +27,12 @@ class Seat {
   /// From the server, at the time that it was sent.
   void post(Time sent, Delivery delivery, Packet packet) { down_.send(sent, delivery, packet); }
   void add_pose(const Pose& pose) { poses_.push_back(pose); }
-  void add_order(const Order& order) { orders_.push_back(order); }
+  void add_order(const Order& order);
 
   /// Takes what has arrived by `now`, and passes `to_server` what has arrived there.
   void update(Time now, const std::function<void(Packet, Delivery, Time arrival)>& to_server);
   /// Audio thread.
-  void render(std::span<float> out) {
-    client_->render(out);
-    frames_ += std::ssize(out) / 2;
-  }
+  void render(std::span<float> out);
 
   /// Whether the player has left, and has since heard all that came before.
   [[nodiscard]] bool take_departure() { return std::exchange(departed_, false); }
@@ -44,19 +41,21 @@ class Seat {
 
  private:
   Seat(const LinkConditions& link, std::uint64_t seed)
-      : down_{link, 2 * seed}, up_{link, 2 * seed + 1} {}
+      : link_{link}, down_{link, 2 * seed}, up_{link, 2 * seed + 1} {}
 
+  void update_client();
   void follow_poses();
 
   std::unique_ptr<Client> client_;
   std::unique_ptr<Hands> hands_;
   std::vector<Order> orders_;
   std::function<void(const Error&)> on_problem_;
+  LinkConditions link_;
   SimulatedLink down_, up_;
   std::deque<Pose> poses_;  // The client plays in the past, so its listener follows these late.
   Time now_{0};
   bool departed_ = false;
-  std::atomic<std::int64_t> frames_{0};
+  std::atomic<std::int64_t> frames_{0}, stalled_until_{0};
 };
 
 }  // namespace earshot::cli

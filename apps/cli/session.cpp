@@ -111,13 +111,19 @@ Session::Place& Session::place_of(const std::string& name) {
 void Session::note(const Actor& actor) {
   if (actor.name != options_.listener && !trace_ && !performers_.contains(actor.name)) return;
   Place& place = place_of(actor.name);
+  const bool joins = actor.pose.present && !(place.actor && place.actor->pose.present);
+  if (joins) {
+    LinkConditions link = options_.link;
+    link.latency = actor.latency.value_or(link.latency);
+    place.seat->set_link(link);
+  }
   place.actor = actor;
   place.seat->add_pose(actor.pose);
   connect_if_present(place);
 }
 
 void Session::pass_on(const Actor& actor, const Order& order) {
-  if (std::holds_alternative<MuteOrder>(order) && actor.name != options_.listener) return;
+  if (!is_performing(order) && !places_.contains(actor.name)) return;
   // The preview of a scene that is played in real time may not have come this far.
   if (performers_.insert(actor.name).second && !places_.contains(actor.name)) note(actor);
   place_of(actor.name).seat->add_order(order);
@@ -125,9 +131,6 @@ void Session::pass_on(const Actor& actor, const Order& order) {
 
 void Session::connect_if_present(Place& place) {
   if (!place.actor || !place.actor->pose.present || place.connected) return;
-  LinkConditions link = options_.link;
-  link.latency = place.actor->latency.value_or(link.latency);
-  place.seat->set_link(link);
   place.connected = true;
   seats_[place.actor->id] = place.seat.get();
   stage_->connect(*place.actor);

@@ -16,6 +16,9 @@ struct LinkConditions {
   Time jitter{0};          ///< Each packet takes up to this much longer, so packets may reorder.
   double loss = 0;         ///< The share of packets that are lost.
   double duplication = 0;  ///< The share of unreliable packets that arrive twice.
+  /// How much the link carries, or 0 for no limit. Packets queue for their turn, and an unreliable
+  /// one that would wait more than 200 ms is lost.
+  double bytes_per_second = 0;
 };
 
 /// One direction of a bad network, in memory. The same seed gives the same faults.
@@ -38,7 +41,7 @@ class SimulatedLink {
   LinkConditions conditions_;
   std::mt19937_64 random_;
   std::multimap<Time, std::pair<Delivery, std::vector<std::uint8_t>>> in_flight_;
-  Time last_reliable_ = Time::min();
+  Time last_reliable_ = Time::min(), busy_until_ = Time::min();
 };
 
 }  // namespace earshot

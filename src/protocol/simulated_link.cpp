@@ -15,6 +15,13 @@ void SimulatedLink::send(Time now, Delivery delivery, Packet packet) {
   const auto arrive = [&](Time at) {
     in_flight_.emplace(at, std::pair{delivery, std::vector(packet.begin(), packet.end())});
   };
+  if (conditions_.bytes_per_second > 0) {
+    constexpr Time longest_queue = std::chrono::milliseconds{200};
+    if (delivery == Delivery::unreliable && busy_until_ > now + longest_queue) return;
+    const Seconds sending{static_cast<double>(packet.size()) /
+                          std::max(conditions_.bytes_per_second, 1.0)};
+    now = busy_until_ = std::max(now, busy_until_) + std::chrono::round<Time>(sending);
+  }
   if (delivery == Delivery::unreliable) {
     if (draw() < conditions_.loss) return;
     arrive(now + transit());

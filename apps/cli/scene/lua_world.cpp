@@ -18,6 +18,11 @@ PlaybackRules& rules_to_set(const Call& call, std::string_view function) {
   return call.stage.rules();
 }
 
+Time read_link_delay(const Value& milliseconds) {
+  const double most = Seconds{LinkOrder::longest_delay}.count() * 1000;
+  return std::chrono::round<Time>(Seconds{milliseconds.number(0, most) / 1000});
+}
+
 int limits(lua_State* lua) {
   const Call call{lua};
   call.takes(1);
@@ -50,8 +55,7 @@ int join(lua_State* lua) {
     raise(lua, fmt::format("a scene may have at most {} players", most_players));
   }
   std::optional<Time> latency;
-  if (const auto value = options["latency"])
-    latency = std::chrono::round<Time>(Seconds{value->number(0, 10'000) / 1000});
+  if (const auto value = options["latency"]) latency = read_link_delay(*value);
   warcraft3::Race race = Actor{}.race;
   if (const auto value = options["race"]) {
     const auto named = warcraft3::race_named(value->text());
@@ -145,6 +149,33 @@ int face(lua_State* lua) {
   return 0;
 }
 
+int link(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(2);
+  const Value options = call.argument(2, "the options of link");
+  options.expect_options({"latency", "jitter", "loss", "duplicates", "bytes_per_second"});
+  LinkOrder order;
+  if (const auto value = options["latency"]) order.latency = read_link_delay(*value);
+  if (const auto value = options["jitter"]) order.jitter = read_link_delay(*value);
+  if (const auto value = options["loss"]) order.loss = value->number(0, 1);
+  if (const auto value = options["duplicates"]) order.duplication = value->number(0, 1);
+  if (const auto value = options["bytes_per_second"])
+    order.bytes_per_second = value->number(0, 1e12);
+  call.stage.order(actor.id, order);
+  return 0;
+}
+
+int stall(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(2);
+  const Seconds length{
+      call.argument(2, "the time in seconds").number(0, Seconds{StallOrder::longest}.count())};
+  call.stage.order(actor.id, StallOrder{std::chrono::round<Time>(length)});
+  return 0;
+}
+
 int leave(lua_State* lua) {
   const Call call{lua};
   call.stage.leave(call.actor(call.self<PlayerObject>()).id);
@@ -172,8 +203,12 @@ int remove_entity(lua_State* lua) {
 }  // namespace
 
 void add_world_functions(lua_State* lua) {
-  add_type<PlayerObject>(
-      lua, {{"move", move_player}, {"face", face}, {"environment", environment}, {"leave", leave}});
+  add_type<PlayerObject>(lua, {{"move", move_player},
+                               {"face", face},
+                               {"environment", environment},
+                               {"link", link},
+                               {"stall", stall},
+                               {"leave", leave}});
   add_type<EntityObject>(lua, {{"move", move_entity}, {"remove", remove_entity}});
   add_type<WallObject>(lua, {{"remove", remove_wall}});
   add_functions(lua, {{"limits", limits},

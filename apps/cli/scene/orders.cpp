@@ -8,6 +8,15 @@
 
 namespace earshot::cli {
 
+LinkConditions LinkOrder::applied_to(LinkConditions link) const {
+  if (latency >= Time{0}) link.latency = std::min(latency, longest_delay);
+  if (jitter >= Time{0}) link.jitter = std::min(jitter, longest_delay);
+  if (loss >= 0) link.loss = loss;
+  if (duplication >= 0) link.duplication = duplication;
+  if (bytes_per_second >= 0) link.bytes_per_second = bytes_per_second;
+  return link;
+}
+
 Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name) {
   const auto file =
       AssetName::parse(name).and_then([&](const AssetName& parsed) { return mounts.open(parsed); });

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "earshot/files.hpp"
+#include "earshot/simulated_link.hpp"
 #include "earshot/song.hpp"
 #include "earshot/sound.hpp"
 
@@ -30,7 +31,28 @@ struct MuteOrder {
   PlayerId performer{};
   bool muted = true;
 };
-using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder>;
+/// The player's network link from now on, in both directions.
+struct LinkOrder {
+  static constexpr Time longest_delay = std::chrono::seconds{10};
+
+  // A negative value leaves that condition as it is.
+  Time latency{-1}, jitter{-1};
+  double loss = -1, duplication = -1, bytes_per_second = -1;
+
+  [[nodiscard]] LinkConditions applied_to(LinkConditions link) const;
+};
+/// The player's client and its audio freeze.
+struct StallOrder {
+  static constexpr Time longest = std::chrono::seconds{30};
+  Time length{0};
+};
+using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder>;
+
+/// Whether other players can hear the order carried out, so that the player needs a client.
+[[nodiscard]] inline bool is_performing(const Order& order) {
+  return std::holds_alternative<SongOrder>(order) || std::holds_alternative<StopOrder>(order) ||
+         std::holds_alternative<NoteOrder>(order);
+}
 
 [[nodiscard]] Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name);
 /// Fails if the song lacks one of the order's tracks.
