@@ -1,4 +1,4 @@
-# Each target first installs the Debian packages that it lacks. Plain CMake works too.
+# Each target first installs the Debian packages that it lacks, and removes none. Plain CMake works too.
 
 CONFIGURE := cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
 BUILD := cmake --build --preset release --parallel $$(nproc)
@@ -6,7 +6,7 @@ SECONDS_EACH := 300
 DEMO := examples/demo/scene.lua
 SOURCES = $(shell find adapters apps bench examples games include src tests -name '*.[ch]pp' -o -name '*.[ch]')
 
-.PHONY: all demo web deb bundle packaged test test-ffmpeg test-packages test-arm fuzz bench lint format clean
+.PHONY: all demo web deb bundle packaged test test-system test-ffmpeg test-packages test-arm fuzz bench lint format clean
 
 all:
 	@tools/install-packages library apps
@@ -43,6 +43,12 @@ test:
 	$(BUILD)
 	ctest --preset release --parallel $$(nproc)
 
+test-system:
+	@tools/install-packages library apps test web system
+	$(CONFIGURE) -DEARSHOT_TESTS=ON
+	$(BUILD)
+	ctest --preset system --parallel $$(nproc)
+
 test-ffmpeg:
 	@tools/install-packages library apps test web ffmpeg
 	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON
@@ -64,7 +70,7 @@ fuzz:
 	tools/fuzz $(SECONDS_EACH)
 
 bench:
-	@tools/install-packages library apps bench
+	@tools/install-packages library apps bench peers
 	$(CONFIGURE) -DEARSHOT_BENCH=ON
 	$(BUILD) --target earshot earshot_bench
 	build/earshot_bench $(ONLY)

@@ -17,22 +17,28 @@ target_link_libraries(earshot_test_support PUBLIC
   Earshot::enet Earshot::quake2 Earshot::sdl GTest::gmock_main rapidcheck
   nlohmann_json::nlohmann_json fmt::fmt PkgConfig::encoders ZLIB::ZLIB)
 
-function(add_tests target pattern)
+function(add_tests target label pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE earshot_test_support ${ARGN})
   add_dependencies(${target} earshot earshot-studio earshot_c_server earshot_web_page)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+    PROPERTIES LABELS ${label} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-find_program(NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
-target_compile_definitions(earshot_test_support PUBLIC NATS_SERVER="${NATS_SERVER}")
-add_tests(earshot_tests *_test.cpp Earshot::c Earshot::nats Earshot::rtmidi Earshot::warcraft3_midi
-  PkgConfig::rtmidi StormLib::storm)
+set(adapters Earshot::c Earshot::nats Earshot::rtmidi Earshot::warcraft3_midi PkgConfig::rtmidi
+  StormLib::storm)
+add_tests(earshot_tests plain *_test.cpp ${adapters})
+
+# These start daemons and a browser, which they need only when they run.
+add_tests(earshot_system_tests system system/*_test.cpp ${adapters})
+find_program(NATS_SERVER nats-server PATHS /usr/sbin)
+target_compile_definitions(earshot_system_tests PRIVATE
+  NATS_SERVER="$<IF:$<BOOL:${NATS_SERVER}>,${NATS_SERVER},nats-server>")
+
 file(GLOB sources CONFIGURE_DEPENDS packages/*_test.cpp)
 add_executable(earshot_package_tests ${sources})
 target_link_libraries(earshot_package_tests PRIVATE earshot_test_support)
 if(EARSHOT_FFMPEG)
-  add_tests(earshot_ffmpeg_tests ffmpeg/*_test.cpp Earshot::ffmpeg)
+  add_tests(earshot_ffmpeg_tests ffmpeg ffmpeg/*_test.cpp Earshot::ffmpeg)
 endif()

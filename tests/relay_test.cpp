@@ -1,46 +1,9 @@
-// Performances across servers. NATS runs on loopback only.
+// Performances across servers, over a simulated relay.
 
-#include <regex>
-
-#include "earshot/nats.hpp"
-#include "support/concert.hpp"
-#include "support/daemon.hpp"
-#include "support/disk.hpp"
+#include "support/two_servers.hpp"
 
 namespace earshot::test {
 namespace {
-
-/// Two servers whose clocks are hours apart. The performers are on the first.
-class TwoServers : public testing::Test {
- protected:
-  TwoServers() {
-    // Players' numbers must differ between servers, so these hold the performers' numbers unused.
-    for (int count = 0; count < 3; ++count) there.server->remove_player(there.enter().id);
-    bob = &there.enter({0, 3, 0});
-  }
-
-  void pass(Time duration) {
-    for (const Time end = here.now() + duration; here.now() < end;) {
-      here.pass(2ms);
-      collect([this](Packet bytes) { EXPECT_TRUE(there.host().import(bytes, there.now())); });
-      there.pass(2ms);
-    }
-  }
-
-  SimulatedLink link{{.latency = 15ms}, 1};
-  std::function<void(Packet)> publish = [this](Packet bytes) {
-    link.send(here.now(), Delivery::unreliable, bytes);
-    EXPECT_TRUE(bytes.size() <= max_packet_size);
-  };
-  std::function<void(const std::function<void(Packet)>&)> collect = [this](const auto& take) {
-    link.deliver(here.now(), [&](Packet bytes, auto...) { take(bytes); });
-  };
-  Concert here{{.performances = {.allowed = true,
-                                 .relay = [this](PlayerId, Packet bytes) { publish(bytes); }}}};
-  Concert there{{}, 5h};
-  Player& ann = here.enter();
-  Player* bob = nullptr;
-};
 
 TEST_F(TwoServers, ASongCrossesWithItsPlaceAndPresenceAndHearingRangeStillApplies) {
   link.set_conditions({.latency = 15ms, .jitter = 30ms, .loss = 0.2, .duplication = 0.5});
@@ -115,58 +78,6 @@ TEST_F(TwoServers, DamagedBytesHarmNothingAndAServersOwnAreIgnored) {
   there.wait(17s);
   EXPECT_EQ(bob->client->musicians().count(), 0);
   EXPECT_THAT(there.level(*bob, 69), is_silent());
-}
-
-TEST_F(TwoServers, OverNatsLocalPlayOutlivesItsServerAndTheRelayReconnects) {
-  const TemporaryFolder folder;
-  std::optional<Daemon> nats;
-  std::string port = "-1";  // Any that is free.
-  const auto start_nats = [&] {
-    nats.emplace(std::vector<std::string>{NATS_SERVER, "-a", "127.0.0.1", "-p", port},
-                 folder / "log");
-  };
-  start_nats();
-  ASSERT_TRUE(eventually([&] {
-    const Blob log = read_blob(folder / "log");
-    std::smatch found;
-    if (std::regex_search(log, found, std::regex{"on 127.0.0.1:(\\d+)\n"})) port = found[1];
-    return port != "-1";
-  }));
-  NatsRelay out = NatsRelay::connect("nats://127.0.0.1:" + port).value();
-  NatsRelay in = NatsRelay::connect("nats://127.0.0.1:" + port).value();
-  NatsRelay unconcerned = NatsRelay::connect("nats://127.0.0.1:" + port).value();
-  ASSERT_TRUE(in.subscribe("earshot.harbour"));
-  ASSERT_TRUE(unconcerned.subscribe("earshot.forest"));
-  EXPECT_FALSE(in.subscribe("two words\r\n"));
-  publish = [&](Packet bytes) { EXPECT_TRUE(out.publish("earshot.harbour", bytes)); };
-  collect = [&](const auto& take) { in.poll(take); };
-  const auto bob_hears = [&](bool wanted) {
-    return eventually([&] {
-      pass(120ms);
-      return (there.level(*bob, 69) > near_level / 2) == wanted;
-    });
-  };
-
-  ASSERT_TRUE(ann.client->performer().play(drone(69, 3600)));
-  EXPECT_TRUE(bob_hears(true));
-  nats.reset();
-  EXPECT_TRUE(bob_hears(false));
-  EXPECT_TRUE(eventually([&] { return !out.is_connected(); }));
-  EXPECT_THAT(here.level(ann, 69), is_near_level());
-  NatsRelay early = NatsRelay::connect("nats://127.0.0.1:" + port).value();
-  ASSERT_TRUE(early.subscribe("earshot.>"));
-  start_nats();
-  EXPECT_TRUE(
-      eventually([&] { return out.is_connected() && in.is_connected() && early.is_connected(); }));
-  EXPECT_TRUE(bob_hears(true));
-  int messages = 0;
-  unconcerned.poll([&](Packet) { ++messages; });
-  EXPECT_EQ(messages, 0);
-  EXPECT_TRUE(eventually([&] {
-    pass(50ms);
-    early.poll([&](Packet) { ++messages; });
-    return messages > 0;
-  }));
 }
 
 }  // namespace
