@@ -101,6 +101,7 @@ earshot_library(client
   client/effect_player_local.cpp
   client/effect_player_voices.cpp
   client/ensemble.cpp
+  client/file_fingerprint.cpp
   client/keyboard.cpp
   client/live_instrument.cpp
   client/live_show.cpp

@@ -1,8 +1,35 @@
 #include "client/clip_loader.hpp"
 
+#include "client/file_fingerprint.hpp"
 #include "mixer/stream.hpp"
 
 namespace earshot {
+namespace {
+
+Error about(const AssetName& name, const Error& cause) {
+  return fail(cause.code, name.text() + ": " + cause.message).value();
+}
+
+Result<std::unique_ptr<File>> open_same_file(const Mounts& mounts, const AssetName& name,
+                                             const FileFingerprint& fingerprint) {
+  auto file = mounts.open(name);
+  if (!file) return file;
+  const Result<bool> same = fingerprint.matches(**file);
+  if (!same) return fail(about(name, same.error()));
+  if (*same) return file;
+  return fail(about(name, {Errc::unreadable,
+                           "the file was replaced while it played; the rest of that play is "
+                           "silent, and the next play is of the new file"}));
+}
+
+}  // namespace
+
+bool ClipLoader::is_streamed(const AudioInfo& info) const {
+  const std::size_t frame_size = sizeof(std::int16_t) *
+                                 StoredFormat{info.rate, output_rate}.oversampling *
+                                 std::min(info.channels, 2);
+  return info.duration() > longest || info.frames * frame_size > most_bytes;
+}
 
 LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
   auto file = mounts.open(name);
@@ -14,20 +41,21 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
     return layout ? AudioReader::open(std::move(opened), *layout, name.text())
                   : AudioReader::open(std::move(opened), other, name.text());
   };
+  // Only the host's decoder can tell how long its file is, and that takes the file away.
+  const auto fingerprint = !layout || is_streamed(layout->info)
+                               ? FileFingerprint::of(**file, layout ? &*layout : nullptr)
+                               : FileFingerprint{};
+  if (!fingerprint) return {.problem = about(name, fingerprint.error())};
   auto reader = open(std::move(*file));
   if (!reader) return {.problem = reader.error()};
 
-  LoadedClip loaded{.info = reader->info(), .reopen = [from = mounts, name, open] {
-                      return from.open(name).and_then(open);
-                    }};
+  LoadedClip loaded{.info = reader->info()};
   const AudioInfo& info = loaded.info;
   const StoredFormat format{info.rate, output_rate};
   if (usage == Usage::merged_loop) loaded.info.loop.reset();
   if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
 
-  const std::size_t frame_size =
-      sizeof(std::int16_t) * format.oversampling * std::min(info.channels, 2);
-  const bool streamed = info.duration() > longest || info.frames * frame_size > most_bytes;
+  const bool streamed = is_streamed(info);
   const std::int64_t frames =
       streamed ? std::min(loaded.frames(), Stream::head_frames(info.rate)) : loaded.frames();
   loaded.clip = std::make_shared<Clip>(
@@ -37,6 +65,13 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
       },
       frames, frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
   loaded.problem = info.cut_short ? cut_short_notice(name.text(), info) : reader->problem();
+  if (loaded.is_head()) {
+    const auto open_same = [from = mounts, name, known = *fingerprint] {
+      return open_same_file(from, name, known);
+    };
+    loaded.reopen = [open_same, open] { return open_same().and_then(open); };
+    loaded.is_current = [open_same] { return open_same().has_value(); };
+  }
   return loaded;
 }
 

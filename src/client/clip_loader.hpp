@@ -21,7 +21,10 @@ struct LoadedClip {
   AudioInfo info{};
   std::int64_t padding = 0;      ///< Frames of silence at each end.
   std::shared_ptr<Clip> clip{};  ///< Null if the file cannot be played.
+  /// For a head: opens the rest of its file, and fails if the file has been replaced. Any thread.
   std::function<Result<AudioReader>()> reopen{};
+  /// For a head: whether the mounts still hold the file that it came from. Any thread.
+  std::function<bool()> is_current{};
   std::optional<Error> problem{};
 
   [[nodiscard]] std::int64_t frames() const { return info.frames + 2 * padding; }
@@ -42,6 +45,9 @@ struct ClipLoader {
   std::size_t most_bytes = 0;
 
   [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage) const;
+
+ private:
+  [[nodiscard]] bool is_streamed(const AudioInfo& info) const;
 };
 
 }  // namespace earshot

@@ -1,6 +1,13 @@
 #include "client/sound_library.hpp"
 
 namespace earshot {
+namespace {
+
+// A stream starts at once from its head, so the game thread waits for the check of its file. The
+// limit is for all the checks between two updates, so that a slow reader cannot stall the game.
+constexpr std::chrono::milliseconds longest_wait{2};
+
+}  // namespace
 
 SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
     : loader_{options.mounts, options.other_formats, options.rate, options.stream_from,
@@ -17,11 +24,18 @@ SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
   if (usage == Usage::music && ++music_lookups_ % sweep_interval == 0) {
     std::erase_if(assets_, [](const auto& each) {
       const Asset& asset = each.second;
-      return asset.usage_ == Usage::music && asset.users_ == 0 && !asset.is_loaded() &&
+      return asset.usage_ == Usage::music && asset.users_ == 0 && !asset.loaded_.clip &&
              !asset.load_claimed_;
     });
   }
-  return assets_.try_emplace({name.key(), usage}, name, usage, voice_cap_).first->second;
+  const std::pair key{name.key(), usage};
+  for (auto [found, end] = assets_.equal_range(key); found != end; ++found) {
+    // A deck times its track by the asset's header, which must not change under it. So the next
+    // deck of a streamed track reads the file for itself.
+    Asset& asset = found->second;
+    if (usage != Usage::music || asset.users_ == 0 || !asset.loaded_.reopen) return asset;
+  }
+  return assets_.emplace(key, Asset{name, usage, voice_cap_})->second;
 }
 
 void SoundLibrary::unload(Asset& asset) {
@@ -32,10 +46,30 @@ void SoundLibrary::unload(Asset& asset) {
 }
 
 void SoundLibrary::acquire(Asset& asset) {
-  if (asset.users_++ > 0) return;
+  if (asset.is_loaded() && is_outdated(asset)) {
+    asset.outdated_ = true;
+    asset.loaded_.problem.reset();
+  }
+  if (asset.users_++ > 0 && !asset.outdated_) return;
   if (asset.unused_position_) unused_.erase(*asset.unused_position_);
   asset.unused_position_.reset();
   load(asset, Worker::Urgency::now);
+}
+
+bool SoundLibrary::is_outdated(Asset& asset) {
+  if (!asset.loaded_.is_current) return false;
+  std::future<bool>& answer = asset.is_current_;
+  const auto is_ready = [&](std::chrono::steady_clock::duration patience) {
+    return answer.valid() && answer.wait_for(patience) == std::future_status::ready;
+  };
+  if (is_ready({}) && !answer.get()) return true;  // It came too late for the previous play.
+  if (answer.valid() || std::exchange(asset.checked_in_update_, updates_) == updates_) return false;
+
+  answer = feeder_.run_check(asset.loaded_.is_current);
+  const auto began = std::chrono::steady_clock::now();
+  const bool answered = is_ready(longest_wait - waited_);
+  waited_ += std::chrono::steady_clock::now() - began;
+  return answered && !answer.get();
 }
 
 void SoundLibrary::release(Asset& asset) {
@@ -44,7 +78,7 @@ void SoundLibrary::release(Asset& asset) {
 }
 
 void SoundLibrary::mark_unused(Asset& asset) {
-  if (asset.users_ == 0 && asset.is_loaded())
+  if (asset.users_ == 0 && asset.loaded_.clip && !asset.unused_position_)
     asset.unused_position_ =
         unused_.insert(asset.unwanted_ ? unused_.begin() : unused_.end(), &asset);
 }
@@ -53,10 +87,10 @@ void SoundLibrary::load(Asset& asset, Worker::Urgency urgency) {
   asset.unwanted_ = false;
   // A file that was not there may have been downloaded since. One that is not audio stays so.
   const std::optional<Error>& problem = asset.loaded_.problem;
-  if (asset.is_loaded() ||
-      (problem && problem->code == Errc::bad_audio && urgency == Worker::Urgency::now))
+  if (asset.is_loaded() || (problem && problem->code == Errc::bad_audio &&
+                            urgency == Worker::Urgency::now && !asset.outdated_))
     return;
-  asset.loaded_ = {};
+  asset.loaded_.problem.reset();
   if (asset.load_claimed_ && urgency == Worker::Urgency::later) return;
   if (!asset.load_claimed_) asset.load_claimed_ = std::make_shared<std::atomic_flag>();
   worker_.post(
@@ -84,6 +118,8 @@ std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop,
 }
 
 void SoundLibrary::update() {
+  ++updates_;
+  waited_ = {};
   take_loads();
   feeder_.update();
 }
@@ -91,8 +127,16 @@ void SoundLibrary::update() {
 void SoundLibrary::take_loads() {
   for (auto& [asset, loaded] : loads_.take_all()) {
     if (loaded.problem) problems_.post(asset->name().key(), *loaded.problem);
-    if (loaded.clip) bytes_ += loaded.clip->bytes();
-    asset->loaded_ = std::move(loaded);
+    if (loaded.clip) {
+      if (asset->loaded_.clip) bytes_ -= asset->loaded_.clip->bytes();
+      bytes_ += loaded.clip->bytes();
+      asset->loaded_ = std::move(loaded);
+      asset->outdated_ = false;
+      asset->is_current_ = {};
+      asset->checked_in_update_ = 0;
+    } else {
+      asset->loaded_.problem = std::move(loaded.problem);
+    }
     asset->load_claimed_.reset();
     mark_unused(*asset);
   }
@@ -105,6 +149,7 @@ void SoundLibrary::trim() {
     Asset& asset = *unused_.front();
     bytes_ -= asset.loaded_.clip->bytes();
     asset.loaded_ = {};
+    asset.outdated_ = false;
     asset.unused_position_.reset();
   }
 }

@@ -28,6 +28,13 @@ void StreamFeeder::add(const std::shared_ptr<Stream>& stream, Origin origin) {
   woken_.notify_one();
 }
 
+std::future<bool> StreamFeeder::run_check(std::function<bool()> check) {
+  const auto task = std::make_shared<std::packaged_task<bool()>>(std::move(check));
+  std::future<bool> answer = task->get_future();
+  opener_.post([task] { (*task)(); });
+  return answer;
+}
+
 void StreamFeeder::update() {
   while (loading_ == Loading::in_step && refill_all()) {
   }
@@ -83,7 +90,7 @@ void StreamFeeder::open(Feed& feed, StoredFormat format) {
   feed.opening = std::make_shared<Mailbox<std::unique_ptr<Decoding>>>();
   opener_.post([origin = feed.origin, format, opened = feed.opening] {
     auto decoding = std::make_unique<Decoding>(Decoding{origin.open()});
-    // A file that has gone since its head was loaded plays on as silence.
+    // A file that has gone or been replaced since its head was loaded plays on as silence.
     const FrameReader read = [&reader = decoding->reader, padding = origin.padding](
                                  std::int64_t first, std::span<float> mid, std::span<float> side) {
       if (reader) {

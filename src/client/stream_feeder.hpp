@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <memory>
 
 #include "audiofile/audio_reader.hpp"
@@ -29,6 +30,8 @@ class StreamFeeder {
 
   /// Feeds the stream for as long as anything else holds it.
   void add(const std::shared_ptr<Stream>& stream, Origin origin);
+  /// Runs `check` on the thread that opens streams, where no load holds it up.
+  [[nodiscard]] std::future<bool> run_check(std::function<bool()> check);
   /// Does the refills, if loading is in step.
   void update();
   [[nodiscard]] std::size_t open_count() const { return open_count_; }

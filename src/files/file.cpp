@@ -16,14 +16,38 @@ tl::unexpected<Error> system_failure() {
   return fail(Errc::unreadable, "cannot be read: " + std::generic_category().message(errno));
 }
 
+/// A file that is renamed over goes on giving its old bytes. One that is overwritten in place
+/// fails, because its reader would take the new bytes for more of the old ones.
 class DiskFile final : public File {
  public:
-  DiskFile(std::ifstream stream, std::uint64_t size) : stream_{std::move(stream)}, size_{size} {}
+  DiskFile(fs::path path, std::ifstream stream, std::uint64_t size, fs::file_time_type modified)
+      : path_{std::move(path)}, stream_{std::move(stream)}, size_{size}, modified_{modified} {}
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
 
   Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
     if (offset >= size_) return 0;
+    auto count = read_stream(offset, into);
+    if (!count) return count;
+    overwritten_ = overwritten_ || (was_modified() && !(still_has(first_) && still_has(latest_)));
+    if (overwritten_) return fail(Errc::unreadable, "the file was overwritten while it was open");
+    if (*count > 0) {
+      const auto kept = into.first(std::min(*count, excerpt_bytes));
+      Excerpt& excerpt = first_.bytes.empty() ? first_ : latest_;
+      excerpt.offset = offset;
+      excerpt.bytes.assign(kept.begin(), kept.end());
+    }
+    return count;
+  }
+
+ private:
+  static constexpr std::size_t excerpt_bytes = 1024;
+  struct Excerpt {
+    std::uint64_t offset = 0;
+    std::vector<std::uint8_t> bytes;
+  };
+
+  Result<std::size_t> read_stream(std::uint64_t offset, std::span<std::uint8_t> into) {
     stream_.clear();
     if (offset != position_) stream_.seekg(static_cast<std::streamoff>(offset));
     stream_.read(reinterpret_cast<char*>(into.data()), std::ssize(into));
@@ -32,10 +56,25 @@ class DiskFile final : public File {
     return static_cast<std::size_t>(stream_.gcount());
   }
 
- private:
+  /// Renaming, touching and appending count too, though they leave the old bytes as they were.
+  bool was_modified() {
+    std::error_code ignored;
+    const fs::file_time_type now = fs::last_write_time(path_, ignored);
+    return std::exchange(modified_, now) != now;
+  }
+
+  bool still_has(const Excerpt& excerpt) {
+    std::vector<std::uint8_t> found(excerpt.bytes.size());
+    return read_stream(excerpt.offset, found) == found.size() && found == excerpt.bytes;
+  }
+
+  fs::path path_;
   std::ifstream stream_;
   std::uint64_t size_;
   std::uint64_t position_ = 0;  // Seeking drops the stream's buffer, so skip it when reading on.
+  fs::file_time_type modified_;
+  Excerpt first_, latest_;  // Of the first read and of the latest.
+  bool overwritten_ = false;
 };
 
 class MemoryFile final : public File {
@@ -67,9 +106,10 @@ Result<std::unique_ptr<File>> open_disk_file(const fs::path& path) {
   if (!error && !fs::is_regular_file(status)) return fail(Errc::unreadable, "is not a plain file");
   const std::uint64_t size = fs::file_size(path, error);
   if (error) return fail(Errc::unreadable, "cannot be read: " + error.message());
+  const fs::file_time_type modified = fs::last_write_time(path, error);
   std::ifstream stream{path, std::ios::binary};
   if (!stream) return system_failure();
-  return std::make_unique<DiskFile>(std::move(stream), size);
+  return std::make_unique<DiskFile>(path, std::move(stream), size, modified);
 }
 
 Result<std::vector<std::uint8_t>> read_whole(File& file, std::size_t most_bytes) {
