@@ -69,6 +69,46 @@ TEST_F(LocalMusic, MenuMusicNeedsNoServerSurvivesNavigationAndGivesWayToAGame) {
   EXPECT_TRUE(hears(ann, 4900ms, 'b', 400ms, 500ms));
 }
 
+TEST_F(LocalMusic, APauseMenusMusicIsHeardAloneAndTheGamesThenGoesOn) {
+  ASSERT_TRUE(music.play({"L"}));
+  game.wait(2s);
+  const Time paused_at = reached('L');
+  ASSERT_TRUE(ann.client->play_menu_music({"a"}));
+  game.wait(2500ms);
+  EXPECT_NEAR(level(), 1, 0.03);
+  EXPECT_LT(std::chrono::abs(reached('a') - 500ms), 60ms);
+  ASSERT_TRUE(ann.client->play_menu_music({"b"}));
+  game.wait(700ms);
+  EXPECT_NEAR(level(), 1, 0.03);
+  ann.client->stop_menu_music();
+  game.wait(300ms);
+  EXPECT_LT(level(), 0.5);
+  game.wait(1s);
+  EXPECT_NEAR(level(), 1, 0.03);
+  EXPECT_LT(std::chrono::abs(reached('L') - paused_at - 1s), 30ms);
+}
+
+TEST_F(LocalMusic, MusicThatTheServerOrdersUnderAMenuWaitsForIt) {
+  game.wait(200ms);
+  ASSERT_TRUE(ann.client->play_menu_music({"a"}));
+  game.wait(500ms);
+  ASSERT_TRUE(music.play({"L"}));
+  game.wait(3s);
+  EXPECT_NEAR(level(), 1, 0.03);
+  EXPECT_LT(std::chrono::abs(reached('a') - 500ms), 60ms);
+  ann.client->stop_menu_music();
+  game.wait(1300ms);
+  EXPECT_LT(std::chrono::abs(reached('L') - 1s), 60ms);
+}
+
+TEST_F(LocalMusic, MenuMusicThatCannotBePlayedDoesNotSilenceTheGame) {
+  ASSERT_TRUE(music.play({"L"}));
+  game.wait(1s);
+  ASSERT_TRUE(ann.client->play_menu_music({"missing"}));
+  game.wait(1s);
+  EXPECT_NEAR(level(), 1, 0.03);
+}
+
 TEST_F(LocalMusic, AMoviePlaysAloneAndTheMusicIsThenAsItWas) {
   ASSERT_TRUE(music.play({"L"}));
   game.wait(2070ms);

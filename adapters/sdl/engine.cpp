@@ -85,7 +85,13 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       options.device);
   if (!device) return fail(device.error());
   impl.device = std::make_unique<SdlDevice>(std::move(*device));
-  return impl.server->add_player(player).map([&] { return Engine{std::move(owner)}; });
+  return impl.server->add_player(player).map([&] {
+    Engine engine{std::move(owner)};
+    // A client stops its menu music when it first hears from a server, so that must be over
+    // before the host can ask for any.
+    engine.update();
+    return engine;
+  });
 }
 
 Engine::Engine(std::unique_ptr<Impl> impl) : impl_{std::move(impl)} {}

@@ -40,6 +40,12 @@ Result<void> MusicSources::take(const protocol::MusicPacket& packet) {
   return {};
 }
 
+void MusicSources::begin_game() {
+  stop_menu();
+  // A player who joins must hear the game's music at its place, so it does not wait for the fade.
+  menu_fade_end_ = INT64_MIN;
+}
+
 void MusicSources::end_game() {
   game_.clear();
   partial_.clear();
@@ -57,7 +63,11 @@ Result<void> MusicSources::play_menu(const Playlist& tracks, bool loop_points) {
       });
 }
 
-void MusicSources::stop_menu() { menu_.clear(menu_fade); }
+void MusicSources::stop_menu() {
+  if (menu_.state().current() != nullptr)
+    menu_fade_end_ = menu_.horizon() + to_frames(menu_fade, mixer_.rate());
+  menu_.clear(menu_fade);
+}
 
 Result<void> MusicSources::play_movie(std::string_view name, Time offset) {
   return protocol::make_session(Kind::theme, {std::string{name}}, {.offset = offset})
@@ -72,8 +82,9 @@ std::vector<protocol::MusicAck> MusicSources::update(bool has_clock) {
   movie_.update();
   const bool suspended = !music_on_ || music_paused_ || movie_.state().current() != nullptr;
   menu_.set_suspended(suspended);
-  game_.set_suspended(suspended);
   menu_.update();
+  game_.set_suspended(suspended || menu_.state().current() != nullptr ||
+                      game_.horizon() < menu_fade_end_);
   for (MusicPlayer* local : {&movie_, &menu_}) (void)local->take_acks();
 
   for (; has_clock && !commands_.empty(); commands_.pop_front()) {

@@ -6,7 +6,7 @@
 namespace earshot {
 
 /// The three things that want the player's ears for long: the game's soundtrack, a menu's music,
-/// and a movie, which suspends the other two.
+/// and a movie. Each suspends those before it.
 class MusicSources {
  public:
   MusicSources(Mixer& mixer, SoundLibrary& library, const PlaybackRules& rules)
@@ -17,7 +17,7 @@ class MusicSources {
 
   [[nodiscard]] Result<void> take(const protocol::MusicPacket& packet);
   /// A server has been heard from, or has been left.
-  void begin_game() { stop_menu(); }
+  void begin_game();
   void end_game();
 
   [[nodiscard]] Result<void> play_menu(const Playlist& tracks, bool loop_points);
@@ -37,6 +37,7 @@ class MusicSources {
   Mixer& mixer_;
   MusicPlayer game_, menu_, movie_;
   bool music_on_ = true, music_paused_ = false, movie_paused_ = false;
+  std::int64_t menu_fade_end_ = INT64_MIN;  // A frame of output.
   std::vector<std::uint8_t> partial_;
   std::deque<protocol::MusicCommand> commands_;
 };
