@@ -6,6 +6,8 @@
 #include "earshot/quake2.hpp"
 #include "support/command.hpp"
 #include "support/concert.hpp"
+#include "support/decode.hpp"
+#include "support/ogg_chain.hpp"
 #include "support/settings.hpp"
 #include "support/warcraft3.hpp"
 
@@ -40,6 +42,12 @@ std::string as_mus(const Song& song) { return said(write_song(song, SongFormat::
 
 std::string as_audio(int rate, int channels) {
   return said(read_audio_info(*open_blob(float_wav(Signal(channels), rate, channels)), "a.wav"));
+}
+
+std::string as_chain(int codec, std::size_t streams) {
+  const Blob file = ogg_chain(codec, streams);
+  const auto reader = reader_of(file);
+  return reader && decode(file).left.size() != 480 * streams ? "frames are lost" : said(reader);
 }
 
 std::string as_bank(const std::string& instruments) {
@@ -124,6 +132,9 @@ std::vector<Limit> server_limits() {
 
 std::vector<Limit> song_limits() {
   return {
+      {"VorbisStreams", 1024, "1024 Ogg streams",
+       [](auto n) { return as_chain(SF_FORMAT_VORBIS, n); }},
+      {"OpusStreams", 1024, "1024 Ogg streams", [](auto n) { return as_chain(SF_FORMAT_OPUS, n); }},
       {"SongFile", 16 << 20, "16 MB",
        [](auto n) {
          const Blob song = midi({one_note});
@@ -226,6 +237,20 @@ TEST_P(LimitDeathTest, IsAcceptedAtItsValueAndRefusedJustPastIt) {
     std::_Exit(at.empty() && past.find(limit.refusal) != past.npos ? 0 : 1);
   };
   EXPECT_EXIT(check(GetParam()), testing::ExitedWithCode(0), "");
+}
+
+TEST(OggChain, AVeryLongOneIsRefusedEvenInsideDamagedPages) {
+  const Blob chain = ogg_chain(SF_FORMAT_VORBIS, 30'000);
+  EXPECT_EQ(reader_of(chain).error().code, Errc::over_limit);
+
+  const std::size_t stream = chain.size() / 30'000;
+  Blob hidden = chain.substr(0, stream);
+  for (std::size_t count = 1; count <= 2000; ++count) {
+    const std::size_t segments = stream / 255 + 1;
+    hidden += "OggS" + Blob(22, 0) + little(segments, 1) + Blob(segments - 1, '\xff') +
+              little(stream % 255, 1) + chain.substr(count * stream, stream);
+  }
+  EXPECT_EQ(reader_of(hidden).error().code, Errc::over_limit);
 }
 
 /// Small files that stand for vast work. Each would run into a cap if it were taken at its word.

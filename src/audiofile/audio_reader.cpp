@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "audiofile/host_decoder.hpp"
+
 namespace earshot {
 namespace {
 
@@ -46,15 +48,21 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const Layout& 
 
 Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const DecoderFactory& factory,
                                       std::string name) {
-  auto opened = factory(std::move(file));
+  auto opened = call_host("the DecoderFactory", [&] { return factory(std::move(file)); });
+  if (opened && !opened->decoder)
+    opened = fail(Errc::bad_audio, "the DecoderFactory returned a null decoder");
   const auto layout = opened ? check_layout({.info = {.rate = opened->rate,
                                                       .channels = opened->channels,
                                                       .frames = opened->frames}})
                              : fail(opened.error());
   if (!layout)
     return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));
-  return AudioReader{std::make_unique<FileCursor>(nullptr, ByteRange{}), std::move(opened->decoder),
+  auto decoder = std::make_unique<HostDecoder>(std::move(opened->decoder));
+  const HostDecoder* const host_decoder = decoder.get();
+  AudioReader reader{std::make_unique<FileCursor>(nullptr, ByteRange{}), std::move(decoder),
                      *layout, std::move(name)};
+  reader.host_decoder_ = host_decoder;
+  return reader;
 }
 
 AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
@@ -99,6 +107,7 @@ bool AudioReader::decode_towards(std::int64_t frame) {
   lost_ = false;
   block_begin_ = std::max(gap_begin_, decoder_->tell().value_or(gap_begin_) - count);
   block_end_ = block_begin_ + count;
+  if (host_decoder_ != nullptr && host_decoder_->failure()) note_damage(frame);
   return true;
 }
 
@@ -117,7 +126,8 @@ void AudioReader::mix_down(std::int64_t from, std::int64_t frames, float* mid, f
 
 void AudioReader::note_damage(std::int64_t frame) {
   if (problem_) return;
-  const Error cause = cursor_->failure().value_or(
+  const auto& failure = host_decoder_ != nullptr ? host_decoder_->failure() : cursor_->failure();
+  const Error cause = failure.value_or(
       Error{Errc::bad_audio,
             fmt::format("its audio is damaged at {:.3f} s; what cannot be decoded is silent",
                         static_cast<double>(frame) / info().rate)});

@@ -11,6 +11,8 @@
 
 namespace earshot {
 
+class HostDecoder;
+
 /// Reads any frames of an audio file as finite mid and side samples:
 /// left is mid + side, and right is mid - side.
 class AudioReader {
@@ -50,6 +52,7 @@ class AudioReader {
 
   std::unique_ptr<FileCursor> cursor_;
   std::unique_ptr<Decoder> decoder_;
+  const HostDecoder* host_decoder_ = nullptr;  // The same as `decoder_`, if that is the host's.
   Layout layout_;
   std::string name_;
   std::vector<ChannelGains> gains_;

@@ -8,6 +8,7 @@
 
 #include "audiofile/layout.hpp"
 #include "earshot/decoder.hpp"
+#include "files/host_calls.hpp"
 
 namespace earshot {
 
@@ -24,8 +25,9 @@ class FileCursor {
   std::int64_t read(void* into, std::int64_t count) {
     count = std::min(count, size() - position_);
     if (count <= 0) return 0;
-    const auto got = file_->read(range_.begin + position_, {static_cast<std::uint8_t*>(into),
-                                                            static_cast<std::size_t>(count)});
+    const auto got =
+        checked_read(*file_, range_.begin + position_,
+                     {static_cast<std::uint8_t*>(into), static_cast<std::size_t>(count)});
     if (!got) failure_ = got.error();
     count = static_cast<std::int64_t>(got.value_or(0));
     position_ += count;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
-#include "earshot/files.hpp"
+#include "files/host_calls.hpp"
 
 namespace earshot {
 
@@ -29,7 +29,7 @@ class FileWindow {
     if (offset < start_ || offset + count > start_ + buffer_.size()) {
       start_ = offset;
       buffer_.resize(std::min(std::max(count, read_ahead), size_ - offset));
-      const auto got = file_.read(offset, buffer_);
+      const auto got = checked_read(file_, offset, buffer_);
       if (!got) failure_ = got.error();
       buffer_.resize(got.value_or(0));
     }

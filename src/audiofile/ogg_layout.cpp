@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "audiofile/layout.hpp"
@@ -6,25 +8,40 @@
 namespace earshot {
 namespace {
 
+// libvorbisfile opens a chain by recursion, and both libraries hold every stream's headers.
+constexpr std::size_t most_streams = 1024;
+
 struct Page {
   bool first = false, last = false;
   std::int64_t granule = -1;  // Frames through the last packet that ends here, or -1.
   std::uint32_t serial = 0;
   Bytes lacing, body;  // Valid until the file is read again.
   std::uint64_t end = 0;
+  std::size_t streams_begun = 0;
 };
+
+/// Counts the first pages of streams that begin in the first `size` bytes. A decoder skips a page
+/// whose checksum is wrong, and would then find any pages that lie inside it.
+std::size_t count_first_pages(Bytes bytes, std::size_t size) {
+  constexpr std::string_view magic{"OggS\0", 5};
+  std::size_t count = 0;
+  for (auto at = bytes.text().find(magic); at < size; at = bytes.text().find(magic, at + 1))
+    count += (bytes[at + magic.size()] & 2) != 0 ? 1 : 0;
+  return count;
+}
 
 /// The first whole page at or after `at`.
 std::optional<Page> next_page(FileWindow& file, std::uint64_t at) {
   constexpr std::size_t header_size = 27;
   while (!file.view(at, 5).has(0, {"OggS\0", 5})) {
-    if (++at >= file.size()) return std::nullopt;
+    if (file.view(++at, 1).size() == 0) return std::nullopt;
   }
   const Bytes header = file.view(at, header_size + 255);
   const std::size_t segments = header[26];
   std::size_t size = header_size + segments;
   for (std::size_t i = 0; i < segments; ++i) size += header[header_size + i];
-  const Bytes page = file.view(at, size);
+  const Bytes with_next_magic = file.view(at, size + 5);
+  const Bytes page = with_next_magic.sub(0, size);
   if (page.size() < size) return std::nullopt;
   return Page{.first = (page[5] & 2) != 0,
               .last = (page[5] & 4) != 0,
@@ -32,7 +49,8 @@ std::optional<Page> next_page(FileWindow& file, std::uint64_t at) {
               .serial = page.little(14, 4),
               .lacing = page.sub(header_size, segments),
               .body = page.sub(header_size + segments),
-              .end = at + size};
+              .end = at + size,
+              .streams_begun = count_first_pages(with_next_magic, size)};
 }
 
 /// One logical stream. A file may chain several, end to end.
@@ -96,7 +114,13 @@ Result<Layout> read_ogg_layout(FileWindow& file, ByteRange range) {
     info.frames += closed.frames();
   };
 
+  std::size_t streams = 0;
   while (const auto page = next_page(file, layout.data.end)) {
+    if (streams += page->streams_begun; streams > most_streams) {
+      return fail(
+          Errc::over_limit,
+          fmt::format("it has more than {} Ogg streams; encode it again as one", most_streams));
+    }
     // Other streams, such as video, may be interleaved with the audio.
     auto codec =
         page->first && (!link || link->started()) ? OggCodec::identify(page->body) : std::nullopt;
