@@ -6,6 +6,8 @@ earshot_library(common
   files/file.cpp
   files/folder_mount.cpp
   files/mounts.cpp
+  files/replace_file.cpp
+  files/unnamed_file_posix.cpp
   audiofile/flac_layout.cpp
   audiofile/layout.cpp
   audiofile/mpeg_layout.cpp

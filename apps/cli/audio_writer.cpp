@@ -1,5 +1,7 @@
 #include "audio_writer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "input.hpp"
@@ -19,25 +21,55 @@ int format_for(const fs::path& path, std::int64_t frames) {
   return (frames > most_wav_frames ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | SF_FORMAT_FLOAT;
 }
 
+tl::unexpected<Error> refuse(const fs::path& path, std::string_view cause) {
+  return fail(Errc::unreadable, fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
 }  // namespace
+
+SF_VIRTUAL_IO AudioWriter::callbacks() {
+  static constexpr auto from = [](void* self) -> AudioWriter& {
+    return *static_cast<AudioWriter*>(self);
+  };
+  static constexpr auto length = [](void* self) {
+    return static_cast<sf_count_t>(from(self).replacement_.size());
+  };
+  return {
+      .get_filelen = length,
+      .seek =
+          [](sf_count_t offset, int whence, void* self) {
+            sf_count_t& position = from(self).position_;
+            offset += whence == SEEK_CUR ? position : whence == SEEK_END ? length(self) : 0;
+            return position = offset;
+          },
+      .read = [](void* /*into*/, sf_count_t /*count*/, void* /*self*/) { return sf_count_t{0}; },
+      .write =
+          [](const void* bytes, sf_count_t count, void* self) {
+            AudioWriter& writer = from(self);
+            writer.written_ = writer.replacement_.write(
+                writer.position_,
+                {static_cast<const std::byte*>(bytes), static_cast<std::size_t>(count)});
+            // `check` reports a failure, so the library need not handle one.
+            writer.position_ += count;
+            return count;
+          },
+      .tell = [](void* self) { return from(self).position_; }};
+}
 
 Result<std::unique_ptr<AudioWriter>> AudioWriter::create(const fs::path& path, int rate,
                                                          std::optional<std::int64_t> most_frames,
                                                          int channels) {
-  auto staged = StagedFile::create(path);
-  if (!staged) return fail(staged.error());
+  auto replacement = FileReplacement::begin(path);
+  if (!replacement) return fail(replacement.error());
   SF_INFO info{.samplerate = rate,
                .channels = channels,
                .format = format_for(path, most_frames.value_or(INT64_MAX))};
-  if (info.format == 0) return (*staged)->failure("its name must end in .wav, .flac or .ogg");
+  if (info.format == 0) return refuse(path, "its name must end in .wav, .flac or .ogg");
 
-  std::unique_ptr<AudioWriter> writer{new AudioWriter{std::move(*staged)}};
-  writer->file_ = sf_open(writer->staged_->temporary().c_str(), SFM_WRITE, &info);
-  if (writer->file_ == nullptr) {
-    return writer->staged_->failure(sf_error(nullptr) == SF_ERR_SYSTEM
-                                        ? std::generic_category().message(errno)
-                                        : sf_strerror(nullptr));
-  }
+  std::unique_ptr<AudioWriter> writer{new AudioWriter{path, std::move(*replacement)}};
+  SF_VIRTUAL_IO io = callbacks();
+  writer->file_ = sf_open_virtual(&io, SFM_WRITE, &info, writer.get());
+  if (writer->file_ == nullptr) return refuse(path, sf_strerror(nullptr));
   // That chunk holds the time of day, and two renders of one scene should be the same bytes.
   sf_command(writer->file_, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
   sf_command(writer->file_, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
@@ -67,20 +99,24 @@ Result<void> AudioWriter::flush() {
   const bool written =
       sf_write_float(file_, buffer_.data(), std::ssize(buffer_)) == std::ssize(buffer_);
   buffer_.clear();
-  if (!written || sf_error(file_) != SF_ERR_NO_ERROR) return staged_->failure(sf_strerror(file_));
-  return {};
+  if (auto checked = check(sf_error(file_)); !checked || written) return checked;
+  return refuse(path_, "the encoder did not take all of the samples");
+}
+
+Result<void> AudioWriter::check(int code) const {
+  if (!written_ || code == SF_ERR_NO_ERROR) return written_;
+  return refuse(path_, sf_error_number(code));
 }
 
 Result<void> AudioWriter::close() {
-  if (file_ == nullptr) return {};
-  if (auto flushed = flush(); !flushed) return flushed;
-  if (const int code = sf_close(std::exchange(file_, nullptr)); code != 0)
-    return staged_->failure(sf_error_number(code));
-  return {};
+  if (file_ == nullptr) return written_;
+  return flush()
+      .and_then([this] { return written_ = check(sf_close(std::exchange(file_, nullptr))); })
+      .and_then([this] { return replacement_.sync(); });
 }
 
 Result<void> AudioWriter::finish() {
-  return close().and_then([this] { return staged_->commit(); });
+  return close().and_then([this] { return replacement_.commit(); });
 }
 
 }  // namespace earshot::cli

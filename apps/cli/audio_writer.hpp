@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "staged_file.hpp"
+#include "earshot/replace_file.hpp"
 
 namespace earshot::cli {
 
@@ -31,10 +31,17 @@ class AudioWriter {
   [[nodiscard]] Result<void> finish();
 
  private:
-  explicit AudioWriter(std::unique_ptr<StagedFile> staged) : staged_{std::move(staged)} {}
+  AudioWriter(std::filesystem::path path, FileReplacement replacement)
+      : path_{std::move(path)}, replacement_{std::move(replacement)} {}
+  [[nodiscard]] static SF_VIRTUAL_IO callbacks();
   [[nodiscard]] Result<void> flush();
+  /// The first write that failed, or else the library's error `code`.
+  [[nodiscard]] Result<void> check(int code) const;
 
-  std::unique_ptr<StagedFile> staged_;
+  std::filesystem::path path_;
+  FileReplacement replacement_;
+  sf_count_t position_ = 0;
+  Result<void> written_;  // libsndfile misses the failures of its encoders' last writes.
   SNDFILE* file_ = nullptr;
   std::vector<float> buffer_;
 };

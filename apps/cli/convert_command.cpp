@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
+#include "earshot/replace_file.hpp"
+#include "output_path.hpp"
 #include "song_input.hpp"
-#include "staged_file.hpp"
 #include "terminal.hpp"
 
 namespace earshot::cli {
@@ -26,6 +27,7 @@ Result<Outcome> convert(const Options& options) {
     return fail(written.error().code,
                 fmt::format("{}: {}", options.input.string(), written.error().message));
   }
+  survive_file_size_limit();
   if (auto replaced = replace_file(options.output, std::as_bytes(std::span{written->bytes}));
       !replaced)
     return fail(replaced.error());

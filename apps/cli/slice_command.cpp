@@ -2,6 +2,7 @@
 
 #include "audio_writer.hpp"
 #include "earshot/slicer.hpp"
+#include "output_path.hpp"
 #include "song_input.hpp"
 #include "terminal.hpp"
 
@@ -68,17 +69,21 @@ Result<void> slice_into_bank(const Options& options, SlicedInstrument instrument
     return fail(Errc::bad_audio,
                 fmt::format("{}: no slot is louder than -50 dB", options.input.string()));
   }
+  // The manifest is written before the first note is put in place, since the disk may be full.
+  auto new_manifest = done.and_then([&] { return FileReplacement::begin(bank / manifest_name); });
+  if (!new_manifest) return fail(new_manifest.error());
+  done = add_to_manifest(*manifest, instrument)
+             .and_then([&](const std::string& text) {
+               return new_manifest->append(std::as_bytes(std::span{text}));
+             })
+             .and_then([&] { return new_manifest->sync(); });
   for (const auto& writer : writers) done = done.and_then([&] { return writer->finish(); });
-  return done.and_then([&] { return add_to_manifest(*manifest, instrument); })
-      .and_then([&](const std::string& text) {
-        return replace_file(bank / manifest_name, std::as_bytes(std::span{text}));
-      })
-      .map([&] {
-        fmt::print("{}\n", printable(fmt::format("{}: {} of 97 notes, {} to {}",
-                                                 (bank / instrument.name).string(), writers.size(),
-                                                 key_name(instrument.files.front().first),
-                                                 key_name(instrument.files.back().first))));
-      });
+  return done.and_then([&] { return new_manifest->commit(); }).map([&] {
+    fmt::print("{}\n", printable(fmt::format("{}: {} of 97 notes, {} to {}",
+                                             (bank / instrument.name).string(), writers.size(),
+                                             key_name(instrument.files.front().first),
+                                             key_name(instrument.files.back().first))));
+  });
 }
 
 }  // namespace
@@ -96,6 +101,7 @@ Result<Outcome> slice(const Options& options) {
                   fmt::format("--instrument {}: {}", text, parsed.error().message));
     instrument.instruments.push_back(*parsed);
   }
+  survive_file_size_limit();
   const auto complete = [] { return Outcome::complete; };
   if (!options.slice_template.empty())
     return write_template(options.slice_template, instrument).map(complete);

@@ -6,6 +6,7 @@
 
 #include "audio_writer.hpp"
 #include "device.hpp"
+#include "output_path.hpp"
 #include "song_input.hpp"
 
 namespace earshot::cli {

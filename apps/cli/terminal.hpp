@@ -12,9 +12,11 @@ namespace earshot::cli {
 /// As `m:ss.s`.
 [[nodiscard]] std::string format_time(Time time);
 
-/// From this call on, Ctrl-C asks the program to stop instead of ending it.
+/// From this call on, Ctrl-C, SIGTERM and a hang-up ask the program to stop instead of ending it.
 void catch_interrupts();
 [[nodiscard]] bool was_interrupted();
+/// Makes a write past `ulimit -f` fail instead of ending the program. So does `catch_interrupts`.
+void survive_file_size_limit();
 
 /// What a running command writes to standard error: each problem once, and its progress.
 class Terminal {

@@ -1,9 +1,9 @@
 #include "trace.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include "terminal.hpp"
 
 namespace earshot::cli {
 namespace {
@@ -17,13 +17,15 @@ double milliseconds(Time time) { return std::chrono::duration<double, std::milli
 
 Result<std::unique_ptr<Trace>> Trace::open(const std::filesystem::path& path) {
   if (path.empty()) return nullptr;
-  // It is written as the run goes, and `join` cannot know beforehand which files it will play.
-  if (std::error_code ignored; is_regular_file(path, ignored) && file_size(path, ignored) > 0 &&
-                               std::ifstream{path}.peek() != '{')
-    return fail(Errc::bad_argument, path.string() + " is not a trace; write to another name");
-  std::unique_ptr<Trace> trace{new Trace{path}};
-  if (!trace->file_) return trace->failure();
-  return trace;
+  return TraceFile::open(path).map(
+      [](TraceFile file) { return std::unique_ptr<Trace>{new Trace{std::move(file)}}; });
+}
+
+Trace::~Trace() {
+  // The lines of a run that failed help to explain it, but are not worth an older trace. Only
+  // `join` keeps its recording then, and the clock lines must be of that recording.
+  if (finished_ || file_.is_empty() || was_interrupted()) return;
+  if (has_clock_ || !file_.would_replace()) (void)file_.finish();
 }
 
 void Trace::note_verdict(const Verdict& verdict, const std::string& player) {
@@ -54,7 +56,7 @@ void Trace::write(const Sound& sound) {
       line["not_heard"][player] = to_string(fate);
     }
   }
-  file_ << line << '\n';
+  file_.write_line(line.dump());
 }
 
 namespace {
@@ -69,30 +71,33 @@ Json line_for(const NoteEvent& event, Seconds time) {
 
 }  // namespace
 
-void Trace::note_key(const NoteEvent& event) { file_ << line_for(event, event.time) << '\n'; }
+void Trace::note_key(const NoteEvent& event) {
+  file_.write_line(line_for(event, event.time).dump());
+}
 
 void Trace::note_key(const NoteEvent& event, const std::string& performer, Time now) {
   Json line = line_for(event, now);
   line["performer"] = printable(performer);
-  file_ << line << '\n';
+  file_.write_line(line.dump());
 }
 
 void Trace::note_player(const std::string& name, const PlayerStats& stats, Time connected_for) {
   const double rate =
       static_cast<double>(stats.bytes_sent) / std::max(seconds(connected_for), 1e-3);
-  file_ << Json{{"player", name},
-                {"bytes", stats.bytes_sent},
-                {"bytes_per_second", std::round(10 * rate) / 10},
-                {"delay_ms", milliseconds(stats.delay)}}
-        << '\n';
+  file_.write_line(Json{{"player", name},
+                        {"bytes", stats.bytes_sent},
+                        {"bytes_per_second", std::round(10 * rate) / 10},
+                        {"delay_ms", milliseconds(stats.delay)}}
+                       .dump());
 }
 
 void Trace::note_clock(std::int64_t frame, Time machine_time, Time heard_time, Time delay) {
-  file_ << Json{{"frame", frame},
-                {"machine_time", seconds(machine_time)},
-                {"heard_time", seconds(heard_time)},
-                {"delay_ms", milliseconds(delay)}}
-        << '\n';
+  has_clock_ = true;
+  file_.write_line(Json{{"frame", frame},
+                        {"machine_time", seconds(machine_time)},
+                        {"heard_time", seconds(heard_time)},
+                        {"delay_ms", milliseconds(delay)}}
+                       .dump());
 }
 
 Result<void> Trace::finish() {
@@ -101,13 +106,8 @@ Result<void> Trace::finish() {
   std::ranges::sort(rest, {}, &Sound::number);
   for (const Sound* sound : rest) write(*sound);
   sounds_.clear();
-  if (!file_.flush()) return failure();
-  return {};
-}
-
-tl::unexpected<Error> Trace::failure() const {
-  return fail(Errc::unreadable, fmt::format("cannot write {}: {}", path_.string(),
-                                            std::generic_category().message(errno)));
+  finished_ = true;
+  return file_.finish();
 }
 
 }  // namespace earshot::cli

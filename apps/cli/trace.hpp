@@ -2,12 +2,12 @@
 
 #include <deque>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <memory>
 
 #include "earshot/server.hpp"
 #include "earshot/song_player.hpp"
+#include "trace_file.hpp"
 
 namespace earshot::cli {
 
@@ -16,6 +16,9 @@ class Trace {
  public:
   /// Null if the path is empty.
   [[nodiscard]] static Result<std::unique_ptr<Trace>> open(const std::filesystem::path& path);
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+  ~Trace();
 
   void note_verdict(const Verdict& verdict, const std::string& player);
   /// The sound's line is written a little later, when its clients have had time to answer.
@@ -27,7 +30,7 @@ class Trace {
   /// What a client is playing at one moment of the machine's steady clock.
   void note_clock(std::int64_t frame, Time machine_time, Time heard_time, Time delay);
 
-  /// Writes the sounds that are still playing.
+  /// Writes the sounds that are still playing, and puts the file in its place.
   [[nodiscard]] Result<void> finish();
 
  private:
@@ -39,12 +42,11 @@ class Trace {
     std::map<std::string, Fate> fates;
   };
 
-  explicit Trace(const std::filesystem::path& path) : path_{path}, file_{path} {}
+  explicit Trace(TraceFile file) : file_{std::move(file)} {}
   void write(const Sound& sound);
-  [[nodiscard]] tl::unexpected<Error> failure() const;
 
-  std::filesystem::path path_;
-  std::ofstream file_;
+  TraceFile file_;
+  bool finished_ = false, has_clock_ = false;
   std::uint64_t count_ = 0;
   std::map<Key, Sound> sounds_;
   std::deque<std::pair<Time, Key>> ended_;

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "staged_file.hpp"
+#include "earshot/replace_file.hpp"
 
 namespace earshot {
 
@@ -52,7 +52,7 @@ Result<void> Settings::write(const std::filesystem::path& path) const {
       json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   std::error_code ignored;  // Writing then fails, and says why.
   std::filesystem::create_directories(path.parent_path(), ignored);
-  return cli::replace_file(path, std::as_bytes(std::span{text}));
+  return replace_file(path, std::as_bytes(std::span{text}));
 }
 
 }  // namespace studio

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "earshot/replace_file.hpp"
 #include "song_input.hpp"
-#include "staged_file.hpp"
 #include "terminal.hpp"
 
 namespace earshot::studio {
@@ -156,7 +156,7 @@ bool Workshop::write(const std::filesystem::path& file) {
   const auto written =
       format ? write_song(*document->song(), *format)
              : fail(Errc::bad_argument, "the name must end in .esong, .mid, .mus, .muz or .txt");
-  if (!check(written) || !check(cli::replace_file(file, std::as_bytes(std::span{written->bytes}))))
+  if (!check(written) || !check(replace_file(file, std::as_bytes(std::span{written->bytes}))))
     return false;
   if (format == SongFormat::esong) document->note_saved(file);
   tell_losses(

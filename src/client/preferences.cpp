@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "earshot/files.hpp"
+#include "earshot/replace_file.hpp"
 
 namespace earshot {
 namespace {
@@ -113,21 +111,8 @@ Result<void> PreferencesFile::accept() {
   const fs::path target = fs::weakly_canonical(fs::absolute(path_, error), error);
   if (!error) fs::create_directories(target.parent_path(), error);
   if (error) return refuse(error.message());
-  const fs::path temporary = fmt::format("{}.{:08x}", target.string(), std::random_device{}());
-  std::ofstream file{temporary};
-  file << json.dump(2) << '\n';
-  file.close();
-  if (file)
-    fs::rename(temporary, target, error);
-  else
-    error = {errno, std::generic_category()};
-  if (!file || error) {
-    auto failure = refuse(error.message());
-    fs::remove(temporary, error);
-    return failure;
-  }
-  accepted_ = current_;
-  return {};
+  const std::string text = json.dump(2) + '\n';
+  return replace_file(path_, std::as_bytes(std::span{text})).map([this] { accepted_ = current_; });
 }
 
 }  // namespace earshot
