@@ -65,9 +65,12 @@ earshot_library(server
   server/auditorium.cpp
   server/connection.cpp
   server/effects_news.cpp
+  server/effects_rationing.cpp
   server/effects_view.cpp
+  server/link_model.cpp
   server/performance_hub.cpp
   server/performers.cpp
+  server/rate_control.cpp
   server/relay_in.cpp
   server/relay_out.cpp
   server/remote_player.cpp
@@ -100,6 +103,7 @@ earshot_library(client
   client/clip_loader.cpp
   client/deck.cpp
   client/effect_player.cpp
+  client/effect_player_fates.cpp
   client/effect_player_local.cpp
   client/effect_player_voices.cpp
   client/ensemble.cpp

@@ -1,20 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "support/game.hpp"
+#include "support/shots.hpp"
 
 namespace earshot::test {
 namespace {
-
-/// The frames at which clicks begin.
-std::vector<std::ptrdiff_t> clicks(View signal) {
-  std::vector<std::ptrdiff_t> found;
-  for (std::ptrdiff_t at = onset(signal, 0.1); at < std::ssize(signal);
-       at += onset(signal.subspan(at), 0.1)) {
-    found.push_back(at);
-    at = std::min(at + 100, std::ssize(signal));
-  }
-  return found;
-}
 
 class Clock : public testing::Test {
  protected:

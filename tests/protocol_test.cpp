@@ -16,7 +16,10 @@ std::int64_t any_size(int bits) {
 bool coin() { return *rc::gen::arbitrary<bool>(); }
 std::int64_t any_signed(int bits) { return coin() ? any_size(bits) : -any_size(bits); }
 Time any_duration() { return Time{any_size(35) * (coin() ? 1000 : 1)}; }
-Point any_point() { return {any_signed(28), any_signed(28), any_signed(28)}; }
+Point any_point() {
+  const auto axis = [] { return static_cast<std::int32_t>(any_signed(28)); };
+  return {axis(), axis(), axis()};
+}
 
 template <class Make>
 auto perhaps(const Make& make) {
@@ -46,19 +49,23 @@ Message any_message(Time now) {
   const auto index = static_cast<SoundIndex>(any_size(16));
   const auto key = static_cast<PredictionKey>(any_signed(62));
   const auto amount = [] { return static_cast<float>(any_size(12)) / 1000; };
-  const auto name = [] { return Name{*rc::gen::string<std::string>(), any_traits()}; };
+  const auto name = [] {
+    return Name{*rc::gen::string<std::string>(), any_traits(), perhaps(any_duration)};
+  };
   const Muffle muffle = coin() ? Muffle{} : Muffle::from(amount(), 5000 * amount());
   const auto cone = [&] {
     return Cone{Direction::of({amount(), -1, amount()}).value_or(Direction{}), 20, 180,
                 Fraction{amount()}};
   };
-  switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7, 7, 7)) {
+  switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 8)) {
+    case 8:
+      return ClockSet{now - any_duration(), Time{any_size(57)}};
     case 3:
       return SoundMuffled{ticket, static_cast<std::uint32_t>(any_size(32)), muffle};
     case 4:
       return SoundNamed{index, name()};
     case 5:
-      return PredictionCancelled{key};
+      return PredictionCancelled{key, coin()};
     case 6:
       return EnvironmentSet::from({amount(), amount(), amount(), amount()});
     case 0:
@@ -66,14 +73,17 @@ Message any_message(Time now) {
     case 1:
       return SoundStopped{ticket, {now + Time{any_signed(40)}, any_duration()}};
     case 2:
-      return LinkMeasured{any_duration()};
+      return LinkMeasured{
+          LinkMeasured::RoundTrip{static_cast<std::uint8_t>(any_size(8)), any_duration()},
+          static_cast<std::uint8_t>(any_size(8))};
     default:
       return SoundState{
           .ticket = ticket,
           .index = index,
           .name = perhaps(name),
           .traits = any_traits(),
-          .anchor = {now + Time{any_signed(40)}, any_duration(), fade_in, fade_in / 3},
+          .anchor = {now + Time{any_signed(*rc::gen::element(1, 40))}, any_duration(), fade_in,
+                     fade_in / 3},
           .entity = perhaps([] { return static_cast<EntityId>(any_signed(62)); }),
           .motion = perhaps([&] { return any_motion(now); }),
           .extras = {coin(), coin(), muffle, perhaps(cone), perhaps([&] { return key; })}};

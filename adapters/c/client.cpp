@@ -27,7 +27,7 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank, c
                 .doppler = from.doppler,
                 .music_crossfade = Time{from.music_crossfade}},
       .rate = from.rate,
-      .buffer = Time{from.buffer},
+      .buffer = from.buffer < 0 ? std::nullopt : std::optional{Time{from.buffer}},
       .loading = from.offline ? Loading::in_step : Loading::threads,
       .cache_bytes = from.cache_bytes,
       .on_problem = reporter(from.on_problem, from.user),
@@ -61,7 +61,7 @@ earshot_client_options earshot_client_defaults() {
                                   .rate = usual.rate,
                                   .voices = usual.rules.voices,
                                   .voices_per_sound = usual.rules.voices_per_sound,
-                                  .buffer = usual.buffer.count(),
+                                  .buffer = -1,
                                   .cache_bytes = usual.cache_bytes};
   });
 }

@@ -15,6 +15,7 @@ ServerOptions options_of(const earshot_server_options& from, const Gate& gate) {
                      .mounts = from_c(from.mounts),
                      .space = from_c(from.space),
                      .replicate_entities = from.replicate_entities,
+                     .only_clients_know_places = from.only_clients_know_places,
                      .max_sounds = from.max_sounds,
                      .soundtrack = {.seed = from.seed},
                      .performances = {.allowed = from.performances_allowed},
@@ -47,8 +48,10 @@ SoundId id_of(earshot_sound sound) { return handle_of<SoundId>(sound); }
 
 earshot_server_options earshot_server_defaults() {
   const ServerOptions usual;
-  return {
-      .space = to_c(usual.space), .max_sounds = usual.max_sounds, .seed = usual.soundtrack.seed};
+  return {.space = to_c(usual.space),
+          .replicate_entities = usual.replicate_entities,
+          .max_sounds = usual.max_sounds,
+          .seed = usual.soundtrack.seed};
 }
 
 earshot_status earshot_server_create(const earshot_server_options* options,
@@ -205,11 +208,24 @@ earshot_status earshot_server_allow_performing(earshot_server* server, earshot_i
               [&](Server& it) { it.performances().set_allowed(PlayerId{player}, allowed); });
 }
 
+earshot_status earshot_server_set_max_rate(earshot_server* server, earshot_id player,
+                                           double bytes_per_second) {
+  return with(server, [&](Server& it) { it.set_max_rate(PlayerId{player}, bytes_per_second); });
+}
+
 earshot_status earshot_server_set_instance(earshot_server* server, earshot_id player,
                                            uint64_t instance) {
-  return with(server, [&](Server& it) {
-    it.performances().set_instance(PlayerId{player}, InstanceId{instance});
-  });
+  return with(server, [&](Server& it) { it.set_instance(PlayerId{player}, InstanceId{instance}); });
+}
+
+earshot_status earshot_server_set_entity_instance(earshot_server* server, earshot_id entity,
+                                                  uint64_t instance) {
+  return with(server, [&](Server& it) { it.set_instance(EntityId{entity}, InstanceId{instance}); });
+}
+
+earshot_status earshot_server_set_sound_instance(earshot_server* server, earshot_sound sound,
+                                                 uint64_t instance) {
+  return with(server, [&](Server& it) { it.set_instance(id_of(sound), InstanceId{instance}); });
 }
 
 earshot_status earshot_server_set_band(earshot_server* server, earshot_id player, uint64_t band) {

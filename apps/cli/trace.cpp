@@ -32,7 +32,10 @@ void Trace::note_verdict(const Verdict& verdict, const std::string& player) {
   Sound& sound = sounds_[{verdict.sound.slot, verdict.sound.generation}];
   if (sound.number == 0) sound = {++count_, verdict.name, verdict.began, {}};
   const auto [fate, is_new] = sound.fates.try_emplace(player, verdict.fate);
-  if (fate->second != Fate::heard) fate->second = verdict.fate;
+  const auto was_mixed = [](Fate each) {
+    return each == Fate::heard || each == Fate::partly_heard;
+  };
+  if (!was_mixed(fate->second) || was_mixed(verdict.fate)) fate->second = verdict.fate;
 }
 
 void Trace::note_end(SoundId sound, Time now) {

@@ -27,7 +27,7 @@ struct PlaybackRules {
   static constexpr int most_voices = 16'384;
 
   int voices = 256;           ///< How many are mixed at once. The rest keep time in silence.
-  int voices_per_sound = 16;  ///< The same, for each name.
+  int voices_per_sound = 16;  ///< The same, for each name. The player's own have as many again.
   Stealing stealing = Stealing::quietest;  ///< With `soonest_to_end`, `voices` is at most 256.
   DistanceCurve curve = DistanceCurve::inverse;
   PanLaw pan = PanLaw::equal_power;
@@ -65,17 +65,20 @@ struct ClientOptions {
 
   int rate = 48'000;  ///< Of the output: from 8,000 to 384,000.
   bool limiter = true;
-  /// How long even the fastest packet is held. It covers a lost packet's repeat and the gap
-  /// between two entity positions, so keep it above the server's tick. Jitter adds to it.
-  Time buffer = std::chrono::milliseconds{70};
+  /// The least delay of the jitter buffer, which grows when the link needs more. By default it
+  /// follows the server's tick: 8 ms at 60 ticks a second, 40 ms at 30, and 65 ms at 20. A buffer
+  /// that is set should be above the tick, to cover the gap between two entity positions.
+  std::optional<Time> buffer{};
 
   Loading loading = Loading::threads;
-  /// Clips that are not playing are dropped, least recently used first, to stay within this.
+  /// Clips that are not playing are dropped, least recently used first, to stay within this. Loops
+  /// hold half of it at most, and further loops are streamed while they are mixed.
   std::size_t cache_bytes = std::size_t{128} << 20;
   /// Longer files are streamed, and so is any that would fill a quarter of the cache.
   Time stream_from = std::chrono::seconds{10};
 
-  /// Told once, from `update`, of each file that is missing, unreadable or cut short.
+  /// Told once, from `update`, of each file that is missing, unreadable or cut short, and if the
+  /// precached sounds do not fit the cache.
   std::function<void(const Error&)> on_problem = print_problem;
 
   Bank bank{};
@@ -144,9 +147,11 @@ class Client {
   Result<void> play_event(EntityId entity, SnapshotSound event, Time time,
                           SoundOptions options = {});
 
-  /// Loops a list with no server, and does nothing if that list is playing. It fades out when a
-  /// server is first heard from.
+  /// Loops a list on this client alone, and does nothing if that list is playing. The game's music,
+  /// and any that the server orders meanwhile, waits until `stop_menu_music`. Menu music from
+  /// before a connection fades out when the server is first heard from.
   Result<void> play_menu_music(const Playlist& tracks, bool loop_points = false);
+  /// Fades the menu's music out in 0.3 s. The game's music then goes on from where it was.
   void stop_menu_music();
   /// Plays a file on `Bus::movie`. All music is suspended until it ends or is stopped.
   Result<void> play_movie(std::string_view name, Time offset = Time{0});

@@ -165,7 +165,7 @@ typedef struct earshot_server_options {
   void (*send)(void* user, earshot_id player, bool reliable, const uint8_t* bytes, size_t size);
   const earshot_mounts* mounts;
   earshot_space space;
-  bool replicate_entities;
+  bool replicate_entities, only_clients_know_places;
   size_t max_sounds;
   uint64_t seed;  ///< Of random playlists.
   bool performances_allowed;
@@ -198,6 +198,18 @@ earshot_status earshot_server_set_player_entity(earshot_server* server, earshot_
                                                 earshot_id entity);
 earshot_status earshot_server_set_environment(earshot_server* server, earshot_id player,
                                               earshot_environment environment);
+/// At least 500. With 0, the default, the player is sent what their link carries.
+earshot_status earshot_server_set_max_rate(earshot_server* server, earshot_id player,
+                                           double bytes_per_second);
+/// A player hears the effects and performers of their own instance, which is 0 at first.
+earshot_status earshot_server_set_instance(earshot_server* server, earshot_id player,
+                                           uint64_t instance);
+#define EARSHOT_EVERY_INSTANCE UINT64_MAX  ///< For an entity or a sound.
+earshot_status earshot_server_set_entity_instance(earshot_server* server, earshot_id entity,
+                                                  uint64_t instance);
+/// Called before the update that starts the sound, it keeps other instances from hearing any of it.
+earshot_status earshot_server_set_sound_instance(earshot_server* server, earshot_sound sound,
+                                                 uint64_t instance);
 earshot_status earshot_server_place_entity(earshot_server* server, earshot_id entity,
                                            earshot_vec3 at);
 earshot_status earshot_server_glide_entity(earshot_server* server, earshot_id entity,
@@ -225,8 +237,6 @@ earshot_status earshot_server_cancel(earshot_server* server, earshot_id player, 
 
 earshot_status earshot_server_allow_performing(earshot_server* server, earshot_id player,
                                                bool allowed);
-earshot_status earshot_server_set_instance(earshot_server* server, earshot_id player,
-                                           uint64_t instance);
 /// Band 0 is none.
 earshot_status earshot_server_set_band(earshot_server* server, earshot_id player, uint64_t band);
 earshot_status earshot_server_start_band(earshot_server* server, uint64_t band);
@@ -330,7 +340,8 @@ typedef struct earshot_client_options {
   int rate, voices, voices_per_sound;
   bool linear_distance, linear_pan, steal_soonest_to_end;
   float doppler;
-  earshot_time buffer, music_crossfade;
+  earshot_time buffer;  ///< Negative, the default: it follows the server's tick.
+  earshot_time music_crossfade;
   size_t cache_bytes;
   bool offline;      ///< Files load inside `update`, so nothing is late and every run is the same.
   const char* bank;  ///< A SoundFont or a folder of notes. NULL: the system's SoundFont.
@@ -360,7 +371,8 @@ earshot_status earshot_client_remove_entity(earshot_client* client, earshot_id e
 earshot_status earshot_client_predict(earshot_client* client, uint64_t key, const char* name,
                                       const earshot_sound_options* options);
 earshot_status earshot_client_cancel(earshot_client* client, uint64_t key);
-/// It needs no server, and fades out when one is first heard from.
+/// The game's music waits while it plays. If it began before the connection, it fades out when the
+/// server is first heard from.
 earshot_status earshot_client_play_menu_music(earshot_client* client, const char* const* tracks,
                                               size_t count);
 earshot_status earshot_client_stop_menu_music(earshot_client* client);

@@ -78,6 +78,11 @@ struct SoundOptions {
 
   /// That player has played this already, with `Client::predict`, and does not hear it again.
   std::optional<Prediction> predicted{};
+
+  /// Only players in this instance hear the sound. By default, a sound that is `on` an entity is in
+  /// that entity's instance, and one that is only `at` a place is in instance 0, or in that of the
+  /// player who predicted it. A sound with neither, or for named players, is in `every_instance`.
+  std::optional<InstanceId> instance{};
 };
 
 /// Something that an entity did in one tick, for a host that carries it in its own snapshots.
@@ -111,6 +116,11 @@ enum class Fate : std::uint8_t {
   out_of_range,
   not_in_audience,
   blocked,  ///< By `ServerOptions::hearing`.
+  other_instance,
+  no_place,       ///< Its entity has not been placed.
+  over_the_rate,  ///< It was left out, because the player's link or rate cap had no room for it.
+  // The client finds this one too.
+  partly_heard,  ///< It was mixed, but other sounds had its voice for most of its length.
 };
 
 /// Such as "out of range". Any thread.

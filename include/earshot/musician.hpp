@@ -13,8 +13,6 @@ namespace earshot {
 
 /// The host's own number for a party that plays together. `BandId{}` is no band.
 enum class BandId : std::uint64_t {};
-/// The host's own number for a copy of the world, such as a dungeon. Players start in the first.
-enum class InstanceId : std::uint64_t {};
 
 /// The game's own version, as a musician announces it. It never keeps a note from being heard.
 struct MusicianVersion {

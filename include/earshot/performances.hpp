@@ -44,7 +44,7 @@ class Performances {
 
   /// Forbidding a player also stops them.
   void set_allowed(PlayerId player, bool allowed);
-  /// Performers are heard only in their own instance.
+  /// The same as `Server::set_instance`: performers are heard only in their own instance.
   void set_instance(PlayerId player, InstanceId instance);
   /// Only the host makes bands, so nobody joins one uninvited.
   void set_band(PlayerId player, BandId band);

@@ -42,6 +42,9 @@ struct PlayerStats {
   std::size_t sounds = 0;        ///< In earshot now.
   Time round_trip{0};
   Time delay{0};  ///< As the client reports it.
+  /// The bytes a second that the player is held to, by their link or by the host. 0: no limit.
+  double rate_limit = 0;
+  std::uint64_t sounds_left_out = 0;  ///< To keep within that, since the player was added.
 };
 
 /// How much a player who leaves has heard, which is where their music goes on from.
@@ -51,21 +54,28 @@ enum class Departure {
 };
 
 /// Unless it says otherwise, a callback runs at the end of `update` or `receive` and may call the
-/// server, other than those two, `save` and `restore`.
+/// server, other than those two, `save` and `restore`. A call that a callback may not make changes
+/// nothing: it fails with `Errc::not_allowed`, and `on_problem` is told once.
 struct ServerOptions {
   /// Carries a packet to a player's `Client::receive`. Required. It must not call the server.
   std::function<void(PlayerId, Delivery, Packet)> send{};
 
-  /// Where to read each sound's length from its header, once, on its first use. A one-shot whose
-  /// length is unknown is tracked for `unknown_length`; clients still play all of it.
+  /// Where to read each sound's length from its header, on its first use. A one-shot whose length
+  /// is unknown counts as ended after `unknown_length`. Clients still play all of it, and it can be
+  /// steered, paused and stopped for as long as they do.
   Mounts mounts{};
   Time unknown_length = std::chrono::seconds{30};
 
   Space space{};
-  /// Send clients the movement of entities that make sounds. Leave it off if the game's own
-  /// netcode does that, and call `Client::place_entity`.
-  bool replicate_entities = false;
+  /// Send clients the movement of entities that make sounds. Switch it off if the game's own
+  /// netcode does that and calls `Client::place_entity`.
+  bool replicate_entities = true;
+  /// Set it if the host does not call `Server::place_entity`. A sound on an entity with no place is
+  /// then sent to players at any distance. Otherwise it waits for a place.
+  bool only_clients_know_places = false;
   std::size_t max_sounds = 262'144;
+  /// The most that each player is sent, until `Server::set_max_rate`. 0: what their link carries.
+  double max_bytes_per_second = 0;
   SoundtrackRules soundtrack{};
   PerformanceRules performances{};
 
@@ -85,8 +95,8 @@ struct ServerOptions {
   /// Says who heard each sound and why the others did not. It is for debugging: with it set, each
   /// new sound is weighed against every player, and clients report on each.
   std::function<void(const Verdict&)> on_verdict{};
-  /// Told once of each file in `mounts` that is missing, unreadable or cut short, at its first use.
-  /// It must not call the server.
+  /// Told once of each file in `mounts` that is missing, unreadable or cut short, at its first use,
+  /// and of each name that waits for an entity's place. It must not call the server.
   std::function<void(const Error&)> on_problem = print_problem;
 };
 
@@ -101,7 +111,8 @@ class Server {
   Server& operator=(Server&& other) noexcept;
   ~Server();
 
-  /// Moves time to `now` and sends each player what is new. Call it once a tick.
+  /// Moves time to `now` and sends each player what is new. Call it once a tick. If `now` goes
+  /// back, as with a new level, sounds carry on and the earlier time counts as the next tick.
   void update(Time now);
   /// Takes a packet from a player's client. A bad one harms nobody else. Call it as packets arrive:
   /// it sends live notes on to other players at once.
@@ -117,6 +128,14 @@ class Server {
   /// voices.
   void set_player_entity(PlayerId player, std::optional<EntityId> entity);
   void set_environment(PlayerId player, const Environment& environment);
+  /// Caps what the player is sent, at no less than 500 bytes a second. 0 lifts the cap.
+  void set_max_rate(PlayerId player, double bytes_per_second);
+  /// The player hears the effects and performers of this instance only. Their own entity goes
+  /// along.
+  void set_instance(PlayerId player, InstanceId instance);
+  /// The sounds on the entity go along, unless they were given an instance of their own.
+  void set_instance(EntityId entity, InstanceId instance);
+  void set_instance(SoundId sound, InstanceId instance);
   /// Empty if the player is not connected.
   [[nodiscard]] std::optional<PlayerStats> stats(PlayerId player) const;
 
@@ -135,6 +154,7 @@ class Server {
   void set_owner(EntityId entity, std::optional<PlayerId> owner);
 
   /// For a host with entity snapshots. The event lasts from the next update to the one after.
+  /// A `save` in between does not end it.
   void raise_event(EntityId entity, SnapshotSound event);
   /// What to put in this player's snapshot of the entity, for `Client::play_event`. If that is an
   /// event, the player is sent its sound's name.

@@ -9,6 +9,12 @@ namespace earshot {
 enum class PlayerId : std::uint64_t {};
 enum class EntityId : std::uint64_t {};
 
+/// The host's own number for a copy of the world, such as a dungeon. Players and entities start in
+/// `InstanceId{0}`.
+enum class InstanceId : std::uint64_t {};
+/// For a sound or an entity that is heard in all instances.
+inline constexpr InstanceId every_instance{UINT64_MAX};
+
 /// A name's place in the server's sound table.
 enum class SoundIndex : std::uint16_t {};
 inline constexpr std::size_t max_sound_names = 65'536;

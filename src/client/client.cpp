@@ -7,6 +7,7 @@
 #include "client/local_songs.hpp"
 #include "client/music_sources.hpp"
 #include "client/playout_clock.hpp"
+#include "client/server_time.hpp"
 #include "client/show_player.hpp"
 
 namespace earshot {
@@ -29,7 +30,7 @@ Result<void> check(const ClientOptions& options) {
   }
   if (rules.note_voices < 1 || rules.note_voices > PlaybackRules::most_voices)
     return refuse("PlaybackRules::note_voices must be from 1 to 16,384");
-  if (options.buffer < 0s || options.buffer > 10s)
+  if (options.buffer && (*options.buffer < 0s || *options.buffer > 10s))
     return refuse("ClientOptions::buffer must be from 0 to 10 s");
   if (rules.patience < 0s || rules.patience > 250ms)
     return refuse("PlaybackRules::patience must be from 0 to 250 ms");
@@ -72,7 +73,8 @@ class Client::Impl {
   struct Link {
     protocol::ReceivedPackets received;
     std::optional<Time> newest;
-    Time one_way{0};
+    ServerTime server_time;
+    HostClock host_clock;
     bool report_due = false;
     protocol::Sequence environment_sequence = 0;
     std::optional<std::pair<Time, Environment>> next_environment;
@@ -90,7 +92,7 @@ class Client::Impl {
         songs{sampler, options.loading},
         on_note{options.on_note},
         clock{options.buffer, to_time(mixer.longest_lead(), options.rate)},
-        performance_link{options, space, mixer, clock},
+        performance_link{options, space, mixer, {clock, link.server_time, link.host_clock}},
         streamer{performance_link, problems},
         live{sampler, streamer},
         shows{sampler, performance_link, effects, options.rules.curve} {
@@ -107,10 +109,16 @@ class Client::Impl {
     if (!overtaken) link.newest = sent;
     link.received.add(packet);
     link.report_due = true;
-    clock.note_packet(sent, effects.take(packet), output_time());
+    clock.note_packet(sent, effects.take(packet));
+    link.server_time.note_packet(packet.sequence, sent);
     for (const protocol::Message& message : packet.messages) {
-      if (const auto* measured = std::get_if<protocol::LinkMeasured>(&message))
-        performance_link.set_one_way(link.one_way = measured->one_way);
+      if (const auto* measured = std::get_if<protocol::LinkMeasured>(&message)) {
+        if (measured->tick_ms > 0) clock.set_tick(std::chrono::milliseconds{measured->tick_ms});
+        if (const auto trip = measured->round_trip)
+          link.server_time.note_round_trip(packet.sequence, *trip);
+      }
+      if (const auto* setting = std::get_if<protocol::ClockSet>(&message))
+        link.host_clock.take(*setting);
       const auto* environment = std::get_if<protocol::EnvironmentSet>(&message);
       if (environment != nullptr && packet.sequence > link.environment_sequence) {
         link.environment_sequence = packet.sequence;
@@ -145,14 +153,16 @@ class Client::Impl {
   static Result<void> take(protocol::StalePacket /*packet*/) { return {}; }
 
   void update() {
-    clock.update(output_time(), effects.is_idle() && !shows.has_songs());
+    const Time output = output_time();
+    link.server_time.update(output);
+    clock.update(output, std::max(sampler.next_output_time(), output), effects.is_idle());
     if (const auto offset = clock.offset()) mixer.set_shift(to_frames(*offset, mixer.rate()));
     if (const auto next = link.next_environment; next && next->first <= effects.steering_time()) {
       mixer.set_environment(next->second);
       link.next_environment.reset();
     }
     library.take_loads();
-    effects.update(link.newest, ears);
+    effects.update(link.newest, ears, clock);
     for (const protocol::MusicAck& ack : music.update(clock.offset().has_value())) {
       send(Delivery::reliable, protocol::write_packet(wire, ack));
     }
@@ -178,12 +188,15 @@ class Client::Impl {
            protocol::write_packet(wire, protocol::FateReport{{part.begin(), part.end()}}));
       rest = rest.subspan(part.size());
     }
+    for (const protocol::LengthReport& length : effects.take_lengths())
+      send(Delivery::reliable, protocol::write_packet(wire, length));
     if (!std::exchange(link.report_due, false)) return;
     const Time rounded = std::chrono::round<std::chrono::milliseconds>(
         std::clamp(delay(), Time{0}, protocol::longest_request));
     send(Delivery::unreliable,
          protocol::write_packet(
-             wire, protocol::Report{link.received.latest(), link.received.received(), rounded}));
+             wire, protocol::Report{link.received.latest(), link.received.received(), rounded,
+                                    clock.wants_probes()}));
   }
 
   void set_bus_gains() {
@@ -199,7 +212,10 @@ class Client::Impl {
   }
 
   [[nodiscard]] Time output_time() const { return to_time(mixer.output_frame(), mixer.rate()); }
-  [[nodiscard]] Time delay() const { return link.one_way + clock.wait(); }
+  [[nodiscard]] Time delay() const {
+    const std::optional<Time> offset = clock.offset();
+    return offset ? link.server_time.lead() - *offset : Time{0};
+  }
 
   Mixer mixer;
   std::function<void(Delivery, Packet)> send;
@@ -212,13 +228,13 @@ class Client::Impl {
   LocalSongs songs;
   std::function<void(const NoteEvent&)> on_note;
   PlayoutClock clock;
+  Link link;
   PerformanceLink performance_link;
   SongStreamer streamer;
   LiveInstrument live;
   ShowPlayer shows;
   Preferences preferences;
   std::array<float, bus_count> bus_volumes{};
-  Link link;
   WireWriter wire;
   Ears ears;
 };
@@ -299,8 +315,9 @@ Result<void> Client::play_event(EntityId entity, SnapshotSound event, Time time,
   options.loop = options.merged_loop = false;
   return protocol::SoundRequest::from(options, impl_->space)
       .and_then([&](const protocol::SoundRequest& request) {
-        return impl_->effects.play_event(entity, event.sound, protocol::to_moment(time), options,
-                                         request);
+        const Time sent =
+            impl_->link.host_clock.from_host(protocol::to_moment(time), impl_->link.newest);
+        return impl_->effects.play_event(entity, event.sound, sent, options, request);
       });
 }
 
@@ -350,11 +367,13 @@ void Client::set_bus_paused(Bus bus, bool paused) {
 
 std::optional<Time> Client::heard_time() const {
   if (!impl_->clock.offset()) return std::nullopt;
-  return to_time(impl_->mixer.output_frame() + impl_->mixer.shift(), impl_->mixer.rate());
+  return impl_->link.host_clock.to_host(
+      to_time(impl_->mixer.output_frame() + impl_->mixer.shift(), impl_->mixer.rate()));
 }
 
 std::optional<Time> Client::steering_time() const {
-  return impl_->clock.offset() ? std::optional{impl_->effects.steering_time()} : std::nullopt;
+  if (!impl_->clock.offset()) return std::nullopt;
+  return impl_->link.host_clock.to_host(impl_->effects.steering_time());
 }
 
 Time Client::delay() const { return impl_->delay(); }

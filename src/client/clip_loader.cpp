@@ -31,7 +31,14 @@ bool ClipLoader::is_streamed(const AudioInfo& info) const {
   return info.duration() > longest || info.frames * frame_size > most_bytes;
 }
 
+std::size_t ClipLoader::largest_clip() const {
+  constexpr double oversampled_stereo_frame = 4 * sizeof(std::int16_t);
+  const double bytes = Seconds{longest}.count() * output_rate * oversampled_stereo_frame;
+  return static_cast<std::size_t>(std::clamp(bytes, 0.0, static_cast<double>(most_bytes)));
+}
+
 LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
+  const bool is_uncached = usage == Usage::uncached_loop || usage == Usage::uncached_merged_loop;
   auto file = mounts.open(name);
   if (!file) return {.problem = file.error()};
   const auto layout = read_layout(**file, name.text());
@@ -42,7 +49,7 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
                   : AudioReader::open(std::move(opened), other, name.text());
   };
   // Only the host's decoder can tell how long its file is, and that takes the file away.
-  const auto fingerprint = !layout || is_streamed(layout->info)
+  const auto fingerprint = !layout || is_uncached || is_streamed(layout->info)
                                ? FileFingerprint::of(**file, layout ? &*layout : nullptr)
                                : FileFingerprint{};
   if (!fingerprint) return {.problem = about(name, fingerprint.error())};
@@ -52,12 +59,11 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
   LoadedClip loaded{.info = reader->info()};
   const AudioInfo& info = loaded.info;
   const StoredFormat format{info.rate, output_rate};
-  if (usage == Usage::merged_loop) loaded.info.loop.reset();
+  if (usage == Usage::merged_loop || usage == Usage::uncached_merged_loop) loaded.info.loop.reset();
   if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
 
-  const bool streamed = is_streamed(info);
-  const std::int64_t frames =
-      streamed ? std::min(loaded.frames(), Stream::head_frames(info.rate)) : loaded.frames();
+  std::int64_t frames = is_uncached ? 1 : loaded.frames();
+  if (is_streamed(info)) frames = std::min(frames, Stream::head_frames(info.rate));
   loaded.clip = std::make_shared<Clip>(
       format,
       [&](std::int64_t first, std::span<float> mid, std::span<float> side) {

@@ -12,6 +12,10 @@ namespace earshot {
 enum class Usage : std::uint8_t {
   effect,
   merged_loop,  ///< It loops over all of the file.
+  // The same two for loops that the cache has no room for. They are streamed from their first
+  // frame.
+  uncached_loop,
+  uncached_merged_loop,
   /// Silence is added at both ends. Resampling spreads each end a little, and only with that kept
   /// do two tracks add up to one unbroken wave.
   music,
@@ -45,6 +49,8 @@ struct ClipLoader {
   std::size_t most_bytes = 0;
 
   [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage) const;
+  /// About the most that a clip can take.
+  [[nodiscard]] std::size_t largest_clip() const;
 
  private:
   [[nodiscard]] bool is_streamed(const AudioInfo& info) const;

@@ -19,7 +19,7 @@ bool Deck::prime(const protocol::MusicSession& session) {
   if (!source_) {
     first_frame_ = to_frames(session.at.position, asset_.info().rate);
     looping_ = loops(session);
-    source_ = library_.open(asset_, looping_, first_frame_);
+    source_ = library_.open(asset_, looping_, first_frame_, /*reads_ahead=*/true);
   }
   const std::int64_t first = first_frame_ * source_->format().oversampling;
   const std::int64_t enough = std::int64_t{asset_.info().rate} * source_->format().oversampling / 2;

@@ -53,7 +53,7 @@ Time EffectPlayer::take(const protocol::StatePacket& packet) {
     } else if (const auto* named = std::get_if<protocol::SoundNamed>(&message)) {
       learn_name(named->index, named->name);
     } else if (const auto* cancelled = std::get_if<protocol::PredictionCancelled>(&message)) {
-      cancel(cancelled->key);
+      cancel(cancelled->key, /*unless_confirmed=*/cancelled->has_ended);
     }
   }
   return oldest;
@@ -71,9 +71,8 @@ Result<void> EffectPlayer::precache(const protocol::PrecachePacket& packet) {
       continue;
     }
     // An index names one file for good, which bounds what a server can make a client register.
-    if (asset == nullptr)
-      asset = precached_[entry.index] = &library_.find(AssetName::parse(entry.name).value());
-    library_.preload(*asset);
+    if (asset == nullptr) asset = &library_.find(AssetName::parse(entry.name).value());
+    library_.precache(*(precached_[entry.index] = asset));
   }
   return {};
 }
@@ -86,12 +85,14 @@ void EffectPlayer::clear() {
   merged_loops_.clear();
   newest_.reset();
   names_.clear();
+  for (const auto& [index, asset] : precached_) library_.end_precache(*asset);
   precached_.clear();
   records_.clear();
   watched_.clear();
   changes_.clear();
   forgettable_.clear();
   fates_.clear();
+  lengths_.clear();
   predictions_.clear();
   unconfirmed_loops_.clear();
   local_channels_.clear();
@@ -134,7 +135,8 @@ const EffectPlayer::Name& EffectPlayer::learn_name(SoundIndex index,
                                                    const std::optional<protocol::Name>& name) {
   Name& known = names_[index];
   if (known.asset == nullptr && name) {
-    known = {&library_.find(AssetName::parse(name->text).value()), name->usual.applied_to({})};
+    known = {&library_.find(AssetName::parse(name->text).value()), name->usual.applied_to({}),
+             name->assumed_length};
   }
   return known;
 }
@@ -150,7 +152,7 @@ Time EffectPlayer::take(const protocol::SoundState& state, const protocol::State
     if (sound.fate) fates_.push_back({sound.ticket, *sound.fate});
   }
   if (sound.phase == Phase::over || packet.sequence < sound.state_sequence) return Time{0};
-  sound.state_sequence = packet.sequence;
+  const bool is_first = std::exchange(sound.state_sequence, packet.sequence) == 0;
 
   const Record::State next{state.traits.applied_to(name.usual), state.anchor, state.extras.cone};
   if (sound.phase == Phase::playing && next != sound.latest)
@@ -160,6 +162,8 @@ Time EffectPlayer::take(const protocol::SoundState& state, const protocol::State
   muffle(sound, 0, state.extras.muffle);
   set_entity(sound, state.entity);
   if (state.motion) move(sound, *state.motion, packet);
+  if (is_first) sound.assumed_length = name.assumed_length;
+  if (sound.phase == Phase::playing) report_length(sound);
   if (sound.phase != Phase::undescribed) return Time{0};
 
   describe(sound, name.asset);
@@ -167,23 +171,31 @@ Time EffectPlayer::take(const protocol::SoundState& state, const protocol::State
   return age <= oldest_repeat ? age : Time{0};
 }
 
-void EffectPlayer::describe(Record& record, SoundLibrary::Asset* asset) {
-  if (record.phase == Phase::undescribed) {
-    record.phase = Phase::waiting;
-    waiting_.push_back(&record);
-    ++live_count_;
+void EffectPlayer::describe(Record& record, SoundLibrary::Asset* named) {
+  record.phase = Phase::waiting;
+  waiting_.push_back(&record);
+  ++live_count_;
+  record.named = named;
+  acquire(record);
+}
+
+void EffectPlayer::acquire(Record& record) {
+  if (record.named == nullptr) record.named = asset_of(record.index);
+  if (record.named == nullptr) return;
+  const protocol::Repeat repeat = record.latest.traits.repeat;
+  record.acquired_as_loop = repeat != protocol::Repeat::once;
+  if (record.acquired_as_loop) {
+    record.asset = library_.acquire_loop(record.named->name(), repeat == protocol::Repeat::merged);
+  } else {
+    library_.acquire(*(record.asset = record.named));
   }
-  if (asset == nullptr) return;
-  const bool merged = record.latest.traits.repeat == protocol::Repeat::merged;
-  record.asset = merged ? &library_.find(asset->name(), Usage::merged_loop) : asset;
-  library_.acquire(*record.asset);
 }
 
 void EffectPlayer::move(Record& record, const protocol::Motion& motion,
                         const protocol::StatePacket& packet) {
   if (record.phase == Phase::over || packet.sequence < record.motion_sequence) return;
   record.motion_sequence = packet.sequence;
-  record.track.add(motion, packet.context.time);
+  record.track.add(motion, packet.context.time, step_delay_);
   if (record.phase == Phase::playing && !std::exchange(record.moving, true))
     moving_.push_back(&record);
 }

@@ -80,9 +80,10 @@ Result<void> EffectPlayer::predict(PredictionKey key, const AssetName& name,
   });
 }
 
-void EffectPlayer::cancel(PredictionKey key) {
+void EffectPlayer::cancel(PredictionKey key, bool unless_confirmed) {
   const auto predicted = predictions_.find(key);
-  if (Record* sound = predicted != predictions_.end() ? find(predicted->second) : nullptr)
+  Record* const sound = predicted != predictions_.end() ? find(predicted->second) : nullptr;
+  if (sound != nullptr && (!unless_confirmed || sound->ticket >= protocol::first_local_ticket))
     stop(*sound, at_once);
 }
 

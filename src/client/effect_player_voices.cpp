@@ -11,25 +11,24 @@ namespace {
 constexpr Time earliest_voice = std::chrono::seconds{1};
 // A voice that is nearer than this to where the server has it, in seconds, is left alone.
 constexpr double position_tolerance = 0.01;
+// How often every voice is looked at, for what changes slowly.
+constexpr Time review_interval = std::chrono::milliseconds{500};
 
 float ratio(Time part, Time whole) {
   return static_cast<float>(static_cast<double>(part.count()) / static_cast<double>(whole.count()));
 }
 
-std::optional<Fate> fate_of(VoiceState state) {
-  switch (state) {
-    case VoiceState::sounding:
-      return Fate::heard;
-    case VoiceState::over_cap:
-      return Fate::over_a_cap;
-    case VoiceState::too_late:
-      return Fate::too_late;
-    case VoiceState::inaudible:
-    case VoiceState::paused:
-      return Fate::inaudible;
-    default:
-      return std::nullopt;
+/// Tells apart the emitters of one file. One with no entity is known by the place where it is.
+std::uint32_t emitter_of(const EffectRecord& record, std::optional<Vec3> at) {
+  constexpr float cell_metres = 2;
+  std::uint64_t id = 0;
+  if (record.entity) {
+    id = ~static_cast<std::uint64_t>(*record.entity);
+  } else if (at && !record.own) {
+    for (const float axis : {at->x, at->y, at->z})
+      id = id * 1'000'003 + static_cast<std::uint64_t>(std::llround(axis / cell_metres)) + 1;
   }
+  return static_cast<std::uint32_t>(id ^ id >> 32 << 1);
 }
 
 ConeShape shape_of(const protocol::Cone& cone) {
@@ -40,28 +39,34 @@ ConeShape shape_of(const protocol::Cone& cone) {
 
 }  // namespace
 
-void EffectPlayer::update(std::optional<Time> newest, const Ears& ears) {
+void EffectPlayer::update(std::optional<Time> newest, const Ears& ears, const PlayoutClock& clock) {
   if (newest && !newest_) {  // Until now, records have aged by the output's time.
     for (const auto& [time, ticket] : std::exchange(forgettable_, {})) {
       if (Record* record = find(ticket)) forget_later(*record, *newest);
     }
   }
   newest_ = newest;
+  step_delay_ = clock.step_delay();
   const Time now = to_time(mixer_.next_frame(), mixer_.rate());
   watch_traced();
   while (const auto ended = mixer_.collect()) {
     const std::uint32_t slot = ended->voice.slot;
     if (Record* record =
             slot < by_voice_.size() ? std::exchange(by_voice_[slot], nullptr) : nullptr) {
-      finish(*record,
-             fate_of(ended->last_state).value_or(record->stop ? Fate::stopped : Fate::too_late));
+      finish(*record, fate_of(*record, ended->progress, /*has_ended=*/true)
+                          .value_or(record->stop ? Fate::stopped : Fate::too_late));
     }
   }
   end_unconfirmed_loops();
-  std::erase_if(waiting_, [&](Record* record) { return start(*record, now); });
+  start_waiting(now, clock.is_in_doubt());
   for (; !changes_.empty() && changes_.begin()->first <= now; changes_.erase(changes_.begin())) {
     const Change& change = changes_.begin()->second;
     if (Record* record = find(change.ticket)) apply(*record, change.state, now);
+  }
+  if (output_time() >= next_review_) {
+    next_review_ = output_time() + review_interval;
+    review_fates();
+    if (clock.is_settled()) rejoin_stragglers(now);
   }
   merge_loops(ears);
   follow_tracks();
@@ -90,16 +95,36 @@ std::optional<Fate> EffectPlayer::reason_to_drop(const Record& record, Time now)
     return record.stop->end() > anchor.time ? Fate::too_late : Fate::stopped;
   }
   if (record.asset == nullptr)
-    return late > oldest_packet ? std::optional{Fate::too_late} : std::nullopt;
+    return late > oldest_packet && !traits.loops() ? std::optional{Fate::too_late} : std::nullopt;
   if (record.asset->has_failed()) return Fate::file_missing;
   if (!record.asset->is_loaded() || traits.loops() || late <= rules_.patience) return std::nullopt;
   const bool played_out = late > record.asset->info().duration() / traits.pitch.value();
   return played_out || !joins_late(record) ? std::optional{Fate::too_late} : std::nullopt;
 }
 
+void EffectPlayer::start_waiting(Time now, bool clock_in_doubt) {
+  // Loops that began together are often layers, so one waits briefly for another's file.
+  std::set<Time> loading;
+  for (const Record* record : waiting_) {
+    const Time began = record->latest.anchor.time;
+    const bool is_loading =
+        record->asset == nullptr || (!record->asset->is_loaded() && !record->asset->has_failed());
+    if (is_loading && record->latest.traits.loops() && now - began < rules_.patience * 2 / 3)
+      loading.insert(began);
+  }
+  std::erase_if(waiting_, [&](Record* record) {
+    const Time began = record->latest.anchor.time;
+    if (record->predicted_at) return start(*record, now);
+    if (record->asset == nullptr) acquire(*record);
+    // If the link has just become slower, the clock is about to make this sound timely.
+    if (clock_in_doubt && now - began > rules_.patience) return false;
+    return !(record->latest.traits.loops() && loading.contains(began)) && start(*record, now);
+  });
+}
+
 bool EffectPlayer::start(Record& record, Time now) {
   if (!newest_ && !record.predicted_at) return false;  // There is no timeline yet.
-  if (record.asset == nullptr) describe(record, asset_of(record.index));
+  if (record.asset == nullptr) acquire(record);
   if (const auto fate = reason_to_drop(record, now)) {
     finish(record, *fate);
     return true;
@@ -128,16 +153,63 @@ bool EffectPlayer::start(Record& record, Time now) {
   }
   if (record.stop && record.stop->time < from)
     record.level = ratio(record.stop->end() - from, record.stop->fade);
-  record.voice = mixer_.start(voice_for(record, at, now));
-  if (record.voice.slot >= by_voice_.size()) by_voice_.resize(record.voice.slot + 1);
-  by_voice_[record.voice.slot] = &record;
+  record.voice = start_voice(record, voice_for(record, at, now));
+  record.voice_from = from;
   release(record);
+  report_length(record);
   return true;
+}
+
+VoiceId EffectPlayer::start_voice(Record& record, VoiceSpec spec) {
+  const VoiceId voice = mixer_.start(std::move(spec));
+  if (voice.slot >= by_voice_.size()) by_voice_.resize(voice.slot + 1);
+  by_voice_[voice.slot] = &record;
+  return voice;
+}
+
+void EffectPlayer::report_length(Record& record) {
+  const std::optional<Time> assumed = std::exchange(record.assumed_length, std::nullopt);
+  const Time length = record.asset->info().duration();
+  if (assumed && length > *assumed && !record.latest.traits.loops())
+    lengths_.push_back({record.ticket, std::min(length, protocol::longest_request)});
+}
+
+/// A long sound that would take minutes to catch up crosses over to a new voice at its true point.
+void EffectPlayer::rejoin_stragglers(Time now) {
+  using namespace std::chrono_literals;
+  constexpr Time longest_lag = 500ms, shortest_rest = 10s, time_to_open = 100ms, crossfade = 250ms;
+  const int rate = mixer_.rate();
+  const Time from = now + time_to_open;
+  std::vector<Record*> stragglers;
+  for (Record* record : by_voice_) {
+    if (record == nullptr) continue;
+    const Mixer::Progress progress = mixer_.progress(record->voice);
+    if (std::abs(progress.behind) <= to_frames(longest_lag, rate)) continue;
+    const auto& [traits, anchor, cone] = record->playing;
+    const Seconds rest =
+        record->asset->info().duration() - Seconds{record->playing.position_at(from)};
+    if (!record->stop && !record->predicted_at && record->asset->is_loaded() &&
+        progress.state != VoiceState::paused && from >= anchor.time + anchor.fade_in &&
+        (traits.loops() || rest > shortest_rest))
+      stragglers.push_back(record);
+  }
+  for (Record* record : stragglers) {
+    if (!mixer_.has_room(/*matters=*/false)) return;
+    record->playing.anchor = {.time = from,
+                              .position = std::chrono::round<Time>(
+                                  Seconds{std::min(record->playing.position_at(from), 1e9)}),
+                              .fade_in = crossfade};
+    VoiceSpec spec = voice_for(*record, place_of(*record, steering_time()), now);
+    spec.patience = 0;
+    mixer_.release(record->voice, spec.start, spec.fade_in);
+    by_voice_[record->voice.slot] = nullptr;
+    record->voice = start_voice(*record, std::move(spec));
+  }
 }
 
 VoiceSpec EffectPlayer::voice_for(const Record& record, std::optional<Vec3> at, Time now) {
   const auto& [traits, anchor, cone] = record.playing;
-  const SoundLibrary::Asset& asset = *record.asset;
+  SoundLibrary::Asset& asset = *record.asset;
   const int rate = mixer_.rate();
   const bool timed = !record.predicted_at;
   const auto frame_at = [&](Time time) {
@@ -146,9 +218,13 @@ VoiceSpec EffectPlayer::voice_for(const Record& record, std::optional<Vec3> at, 
   const double first_needed =
       frame_at(timed ? std::max(now - rules_.patience - std::chrono::milliseconds{20}, anchor.time)
                      : anchor.time);
-  return {.source = library_.open(asset, traits.loops(),
-                                  static_cast<std::int64_t>(std::min(first_needed, 0x1p50))),
-          .group = asset.group(),
+  const bool reads_ahead =
+      asset.is_streamed() && record.gain() > 0 && reads_ahead_.take(1, output_time());
+  return {.source =
+              library_.open(asset, traits.loops(),
+                            static_cast<std::int64_t>(std::min(first_needed, 0x1p50)), reads_ahead),
+          .group = asset.group(record.own),
+          .emitter = emitter_of(record, at),
           .bus = traits.bus,
           .priority = traits.priority,
           .rank = record.own ? Rank::own : Rank::ordinary,
@@ -183,24 +259,13 @@ void EffectPlayer::finish(Record& record, Fate fate) {
   record.phase = Phase::over;
   record.track = {};
   set_entity(record, std::nullopt);
-  if (record.asset != nullptr) library_.release(*record.asset);
+  if (record.asset != nullptr && record.acquired_as_loop) {
+    library_.release_loop(*record.asset);
+  } else if (record.asset != nullptr) {
+    library_.release(*record.asset);
+  }
   forget_later(record, ageing_time());
   --live_count_;
-}
-
-void EffectPlayer::note_fate(Record& record, Fate fate) {
-  if (record.fate == Fate::heard || std::exchange(record.fate, fate) == fate) return;
-  if (record.traced) fates_.push_back({record.ticket, fate});
-}
-
-void EffectPlayer::watch_traced() {
-  std::erase_if(watched_, [this](Ticket ticket) {
-    Record* const record = find(ticket);
-    if (record == nullptr) return true;
-    if (const auto fate = fate_of(mixer_.state(record->voice).value_or(VoiceState::waiting)))
-      note_fate(*record, *fate);
-    return record->fate == Fate::heard || record->phase == Phase::over;
-  });
 }
 
 void EffectPlayer::apply(Record& record, const Record::State& state, Time now) {

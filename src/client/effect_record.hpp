@@ -28,7 +28,10 @@ struct EffectRecord {
   protocol::Sequence state_sequence = 0, motion_sequence = 0;
   Time forget_at{0};
 
-  SoundLibrary::Asset* asset = nullptr;  ///< Null while a snapshot's sound waits for its name.
+  SoundLibrary::Asset* named = nullptr;  ///< Null while a snapshot's sound waits for its name.
+  SoundLibrary::Asset* asset = nullptr;  ///< What it plays, once that is acquired.
+  bool acquired_as_loop = false;
+  std::optional<Time> assumed_length;  ///< The server's guess, until it has been compared.
   SoundIndex index{};
   State latest;   ///< As the server last said.
   State playing;  ///< What the voice is doing, which trails that by the client's delay.
@@ -43,6 +46,7 @@ struct EffectRecord {
   bool moving = false, placed_by_host = false;
 
   VoiceId voice;
+  Time voice_from{0};
   float level = 1;  ///< What was left of its fade-out when it was joined.
 
   std::optional<PredictionKey> prediction;

@@ -24,7 +24,6 @@ constexpr Seconds slow_attack = 40ms;
 Ensemble::Ensemble(Sampler& sampler, const Setup& setup)
     : sampler_{sampler},
       source_{setup.source},
-      clock_{setup.clock},
       voice_cap_{setup.voices},
       from_{setup.from},
       grace_{setup.grace} {
@@ -67,7 +66,7 @@ void Ensemble::foresee(std::span<const NoteLibrary::Need> needs) {
 
 Seconds Ensemble::time_of(std::int64_t timeline_frame) const {
   if (!origin_) return from_;
-  const std::int64_t shift = clock_ == VoiceClock::output ? sampler_.mixer.shift() : 0;
+  const std::int64_t shift = sampler_.mixer.shift();
   return Seconds{static_cast<double>(timeline_frame - shift - *origin_) / sampler_.mixer.rate()};
 }
 
@@ -213,7 +212,7 @@ bool Ensemble::try_start(Coming& coming, Seconds present) {
   voice.id = sampler_.mixer.start({.source = Clip::source(sound->clip, sound->loop.has_value()),
                                    .bus = Bus::performance,
                                    .rank = Rank::exempt,  // Notes have caps of their own.
-                                   .clock = clock_,
+                                   .clock = VoiceClock::output,
                                    .start = frame_of(note.start),
                                    .eases_in = note.start < from_,
                                    .patience = frames_in(patience),

@@ -13,7 +13,6 @@ class Ensemble {
  public:
   struct Setup {
     NoteEvent source;  ///< What its events have in common.
-    VoiceClock clock = VoiceClock::output;
     int voices = 0;
     Seconds from{0};   ///< Where it will begin.
     Seconds grace{0};  ///< A note that is no later than this is moved, and played whole.
@@ -50,7 +49,8 @@ class Ensemble {
 
   /// Whether every note that starts before `time` has its sound.
   [[nodiscard]] bool is_ready(Seconds time) const;
-  /// Sets `Setup::from` at this frame of its clock.
+  /// Sets `Setup::from` at this frame of output. Calling it again moves the notes that have no
+  /// voice yet.
   void begin(std::int64_t frame) { origin_ = frame - frames_in(from_); }
   void update();
 
@@ -123,7 +123,6 @@ class Ensemble {
 
   Sampler& sampler_;
   NoteEvent source_;
-  VoiceClock clock_;
   int voice_cap_;
   Seconds from_, grace_;
   std::optional<std::int64_t> origin_;  // The frame of the song's time 0.

@@ -62,7 +62,7 @@ void LiveLag::note_arrival(Time lead, Time output) {
 LiveShow::LiveShow(Sampler& sampler, const protocol::ShowBegun& begun, Loads loads,
                    const PlayoutClock& clock)
     : Show{sampler, begun, std::move(loads)},
-      lag_{clock.slowest_lead() - to_time(sampler.mixer.longest_lead(), sampler.mixer.rate()) -
+      lag_{clock.slowest_lead() - to_time(block_frames, sampler.mixer.rate()) -
            (begun.aligned ? begun.billing.band_upstream : begun.billing.upstream)} {}
 
 bool LiveShow::add(const protocol::LiveNote& note) {

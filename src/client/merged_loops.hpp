@@ -28,7 +28,7 @@ class MergedLoops {
       const StereoGain pan{std::min(sum.left, 1.0F), std::min(sum.right, 1.0F)};
       if (asset == nullptr) {
         mixer_.release(group.voice, long_ago);
-      } else if (mixer_.state(group.voice)) {
+      } else if (mixer_.holds(group.voice)) {
         mixer_.set_pan(group.voice, pan);
       } else if (mixer_.has_room(false)) {
         group.voice = start(*asset, entry->first.second, pan);
@@ -52,12 +52,13 @@ class MergedLoops {
     const std::int64_t start = mixer_.next_frame();
     const std::int64_t frame = to_frames(to_time(start, mixer_.rate()), info.rate) % info.frames;
     const std::int64_t offset = frame < 0 ? frame + info.frames : frame;
-    return mixer_.start({.source = library_.open(asset, /*loop=*/true, offset),
-                         .bus = bus,
-                         .start = start,
-                         .offset = static_cast<double>(offset),
-                         .eases_in = true,
-                         .pan = pan});
+    return mixer_.start(
+        {.source = library_.open(asset, /*loop=*/true, offset, /*reads_ahead=*/true),
+         .bus = bus,
+         .start = start,
+         .offset = static_cast<double>(offset),
+         .eases_in = true,
+         .pan = pan});
   }
 
   Mixer& mixer_;

@@ -21,10 +21,11 @@ void PerformanceLink::introduce() {
 }
 
 void PerformanceLink::flush() {
-  if (!clock_.offset()) return;
+  if (!clock().offset()) return;
   for (const protocol::Request& each : std::exchange(state_.requests, {}))
     send_(Delivery::reliable, protocol::write_packet(wire_, each));
-  state_.channel.flush(output_time(), {2 * state_.one_way + answering_time, early_repeat}, wire_,
+  state_.channel.flush(output_time(),
+                       {clocks_.server.latest_round_trip() + answering_time, early_repeat}, wire_,
                        [this](Packet packet) { send_(Delivery::unreliable, packet); });
 }
 
@@ -46,13 +47,26 @@ void PerformanceLink::take(const protocol::Digest& digest) {
 }
 
 std::optional<Time> PerformanceLink::heard_time() const {
-  const std::optional<Time> offset = clock_.offset();
+  const std::optional<Time> offset = clock().offset();
   return offset ? std::optional{output_time() + *offset} : std::nullopt;
 }
 
 std::optional<Time> PerformanceLink::server_time() const {
-  const std::optional<Time> heard = heard_time();
-  return heard ? std::optional{*heard + clock_.wait() + state_.one_way} : std::nullopt;
+  return clock().offset() ? std::optional{output_time() + clocks_.server.lead()} : std::nullopt;
+}
+
+std::optional<Time> PerformanceLink::song_time() const {
+  return clock().offset() ? std::optional{output_time() + state_.song_offset} : std::nullopt;
+}
+
+void PerformanceLink::follow_clock(Time elapsed, bool has_songs) {
+  // Any farther ahead, a song would run out of notes.
+  constexpr Time longest_gap = 2s;
+  const Time gap = clock().offset().value_or(Time{0}) - state_.song_offset;
+  const double tempo_change = std::clamp(std::abs(Seconds{gap} / 25s), 0.003, 0.02);
+  const auto step = std::chrono::ceil<Time>(elapsed * tempo_change);
+  const bool jumps = !has_songs || std::chrono::abs(gap) > longest_gap;
+  state_.song_offset += jumps ? gap : std::clamp(gap, -step, step);
 }
 
 }  // namespace earshot

@@ -1,7 +1,6 @@
 #include "client/playout_clock.hpp"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 namespace earshot {
@@ -9,18 +8,26 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Time period_length = 1s;
-constexpr std::size_t remembered_periods = 30;
+constexpr Time period_length = 250ms, memory = 30s;
 // Jitter beyond this is not worth waiting for: it would make every sound late to save a few.
 constexpr Time longest_jitter = 300ms;
 // After a longer frame, packets are late because the game did not read them.
 constexpr Time hitch = 100ms;
 // An error smaller than this is noise, and leaving it alone keeps playback exact to the sample.
 constexpr Time tolerance = 12ms;
+// A packet this much faster than any before it means that the output stalled or the path changed.
+// It is just over a frame of the game, by which any packet may be early or late.
+constexpr Time surprise = 18ms;
+// A spike is over once the link has been calm for this long, over this many packets.
+constexpr Time calm = 6s;
+constexpr int enough_packets = 20;
 // After this much silence, nobody can tell that the next sound is a little early.
 constexpr Time rhythm_memory = 3s;
 // One part in this many: ten times a poor sound card's drift, and under two cents.
 constexpr int slew_divisor = 1000;
+// Delay is shed by running the timeline fast for about this long. A jump would skip sounds.
+constexpr Time hurry_length = 1s;
+constexpr double least_hurry = 0.1;
 
 }  // namespace
 
@@ -29,70 +36,153 @@ void PlayoutClock::Period::note_slow(Time lead) {
   slowest = std::min(slowest, lead);
 }
 
-void PlayoutClock::note_packet(Time sent, Time age, Time output) {
+void PlayoutClock::note_packet(Time sent, Time age) {
   // Of packets that are read together only the newest says how the link is doing.
-  batch_lead_ = std::max(batch_lead_.value_or(Time::min()), sent - output);
+  batch_sent_ = std::max(batch_sent_.value_or(sent), sent);
   batch_age_ = std::max(batch_age_, age);
 }
 
-void PlayoutClock::update(Time output, bool idle) {
-  const Time elapsed = output - std::exchange(last_update_, output);
-  if (batch_lead_) take_batch(output, /*hitched=*/elapsed > hitch);
-  if (!idle) silent_from_ = output + rhythm_memory;
-  if (periods_.empty()) return;
-  steer(offset_ ? *offset_ : offset_.emplace(fastest_ - std::max(buffer_, safety_)), elapsed,
-        output >= silent_from_);
+void PlayoutClock::set_tick(Time tick) {
+  tick_is_news_ = tick_is_news_ || !tick_;
+  tick_ = tick;
 }
 
-void PlayoutClock::take_batch(Time output, bool hitched) {
-  const Time lead = std::exchange(batch_lead_, std::nullopt).value_or(Time{0});
+void PlayoutClock::update(Time output, Time mixed, bool idle) {
+  const Time elapsed = output - std::exchange(last_update_, output);
+  if (elapsed > Time{0} && output >= watching_until_) fastest_before_ = known_.fastest;
+  if (const auto sent = std::exchange(batch_sent_, std::nullopt))
+    take_batch(*sent, output, mixed, /*hitched=*/elapsed > hitch);
+  if (!idle) silent_from_ = output + rhythm_memory;
+  if (periods_.empty()) return;
+  // The tick is known by the second one, which is before the first is heard.
+  if (!offset_ || (tick_is_news_ && !fixed_buffer_)) offset_ = offset_for(known_);
+  tick_is_news_ = false;
+  steer(*offset_, elapsed, /*may_jump=*/output >= silent_from_);
+}
+
+void PlayoutClock::take_batch(Time sent, Time output, Time mixed, bool hitched) {
+  const Time lead = sent - output;
   const Time age = std::exchange(batch_age_, Time{0});
-
-  // The output stalled, or the link became far faster: nothing that was learnt still holds.
-  if (!periods_.empty() && lead > fastest_ + longest_jitter) periods_.clear();
-  if (periods_.empty() || output >= periods_.back().begin + period_length) {
-    periods_.push_back({output, lead});
-    if (periods_.size() > remembered_periods) periods_.erase(periods_.begin());
-  }
-  periods_.back().fastest = std::max(periods_.back().fastest, lead);
-  if (!hitched) periods_.back().note_slow(lead - age);
-
-  // Once the link has stayed far slower, the earlier periods no longer hold.
-  constexpr std::ptrdiff_t lasting = 3;
-  if (std::ssize(periods_) > lasting &&
-      std::all_of(periods_.end() - lasting, periods_.end(), [&](const Period& period) {
-        return period.fastest < fastest_ - longest_jitter * 2 / 3;
-      })) {
-    periods_.erase(periods_.begin(), periods_.end() - lasting);
+  if (periods_.empty()) {
+    fastest_before_ = lead;
+  } else {
+    follow_faster_packet(lead, output);
   }
 
-  Period all{.begin = output, .fastest = Time::min()};
-  for (const Period& period : periods_) {
+  if (periods_.empty() || output >= periods_.back().begin + period_length)
+    periods_.push_back({output});
+  periods_.erase(periods_.begin(), periods_.end() - std::ssize(since(output - memory)));
+  Period& period = periods_.back();
+  period.fastest = std::max(period.fastest, lead);
+  if (!hitched) {
+    period.note_slow(sent - mixed - age);
+    ++period.packets;
+    period.has_repeats = period.has_repeats || age > Time{0};
+  }
+
+  if (offset_) forget_past_spike(output);
+  known_ = summarise(periods_);
+  const bool is_late =
+      offset_ && !hitched && sent - mixed < std::min(*offset_, known_.slowest) - 2 * surprise;
+  in_doubt_until_ = is_late ? output + period_length : output;
+  if (is_late) probes_wanted_until_ = output + period_length;
+}
+
+/// Moves all that is known by as much as the packet was early, which keeps what it says of jitter.
+void PlayoutClock::follow_faster_packet(Time lead, Time output) {
+  // The fewer packets there have been, the more the next may beat them by luck.
+  const Time luck = 4 * known_.jitter() / std::max(known_.packets, 1);
+  const Time gain = lead - fastest_before_;
+  // Jitter may hide most of a gain, so more packets are asked for and compared with the same past.
+  if (gain > tolerance / 4 + luck && output >= watching_until_)
+    watching_until_ = probes_wanted_until_ = output + hurry_length;
+  if (gain > surprise + luck) following_until_ = watching_until_ = output + hurry_length;
+  if (gain <= Time{0} || output >= following_until_) return;
+  for (Period& period : periods_) {
+    period.fastest = std::min(period.fastest + gain, lead);
+    for (Time* slow : {&period.slowest, &period.second_slowest}) {
+      if (*slow != Time::max()) *slow += gain;
+    }
+  }
+  fastest_before_ = lead;
+  hurry_ = std::max(hurry_, least_hurry);
+}
+
+void PlayoutClock::forget_past_spike(Time output) {
+  const std::span<const Period> recent = since(output - calm);
+  if (recent.size() == periods_.size()) return;
+  const Summary link = summarise(recent);
+  // On a link that loses packets, a second copy is often needed and a third only now and then.
+  const Time margin = surprise * 3 / 4 + link.jitter() / (link.has_repeats ? 1 : 4);
+  const Time saving = offset_for(link) - offset_.value_or(Time{0});
+  if (saving <= margin || offset_for(link) - offset_for(summarise(periods_)) <= margin) return;
+  if (link.packets < enough_packets) {
+    probes_wanted_until_ = output + period_length;
+    return;
+  }
+  periods_.erase(periods_.begin(), periods_.end() - std::ssize(recent));
+  hurry_ = std::max(hurry_, least_hurry);
+}
+
+std::span<const PlayoutClock::Period> PlayoutClock::since(Time output) const {
+  return {std::ranges::lower_bound(periods_, output, {}, &Period::begin), periods_.end()};
+}
+
+PlayoutClock::Summary PlayoutClock::summarise(std::span<const Period> periods) const {
+  Period all;
+  Time lately_fastest = Time::min();
+  for (const Period& period : periods) {
     all.fastest = std::max(all.fastest, period.fastest);
     all.note_slow(period.slowest);
     all.note_slow(period.second_slowest);
+    all.packets += period.packets;
+    all.has_repeats = all.has_repeats || period.has_repeats;
+    if (period.begin + 2 * period_length > last_update_)
+      lately_fastest = std::max(lately_fastest, period.fastest);
   }
-  fastest_ = all.fastest;
-  // Over the whole memory, a sound card's drift would show as a wait that is not there.
-  constexpr std::ptrdiff_t recent = 10;
-  lately_fastest_ =
-      std::ranges::max(std::span{periods_}.last(std::min(std::ssize(periods_), recent)), {},
-                       &Period::fastest)
-          .fastest;
   // One straggler is an accident, and two are how the link is.
-  slowest_ = std::clamp(all.second_slowest, fastest_ - longest_jitter, fastest_);
+  const Time slowest = std::clamp(all.second_slowest, lately_fastest - longest_jitter, all.fastest);
+  return {all.fastest, slowest, all.packets, all.has_repeats};
 }
 
-void PlayoutClock::steer(Time& offset, Time elapsed, bool silent) {
-  // The slowest packet so far is seldom the slowest there will be.
-  const Time spare = std::min<Time>((fastest_ - slowest_) / 4, 40ms);
-  const Time wanted = std::min(fastest_ - buffer_, slowest_ - safety_ - spare);
-  const Time error = wanted - offset;
+Time PlayoutClock::tick() const { return std::min<Time>(tick_.value_or(50ms), 100ms); }
 
-  const bool sounds_would_be_late = offset > slowest_ - safety_;
-  if (sounds_would_be_late || error > longest_jitter || (silent && error > tolerance)) {
+Time PlayoutClock::buffer() const {
+  // A fast server is heard as soon as can be. A slow one gets room for a lost packet's copy, which
+  // comes on the next tick and would otherwise be plainly late.
+  const Time usual = std::min(2 * tick() - 26ms, tick() + 15ms);
+  return std::max(fixed_buffer_.value_or(usual), least_buffer_);
+}
+
+Time PlayoutClock::step_delay() const {
+  return fixed_buffer_ ? Time{0} : std::max(tick() + 15ms - buffer(), Time{0});
+}
+
+Time PlayoutClock::offset_for(const Summary& link) const {
+  // The slowest packet so far is seldom the slowest there will be. The first 20 ms of jitter are
+  // the game's frames and the device's buffer, which have a hard limit.
+  const Time spare = std::clamp<Time>((link.jitter() - 20ms) / 4, 2ms, 40ms);
+  return std::min(link.fastest - buffer(), link.slowest - spare);
+}
+
+void PlayoutClock::steer(Time& offset, Time elapsed, bool may_jump) {
+  const Time wanted = offset_for(known_);
+  const Time error = wanted - offset;
+  if (error > longest_jitter / 2) hurry_ = std::max(hurry_, least_hurry);
+  if (error <= Time{0}) hurry_ = 0;
+
+  const bool sounds_would_be_late = offset > known_.slowest;
+  if (sounds_would_be_late || (may_jump && error > tolerance)) {
+    if (error < -longest_jitter / 2) unsettled_until_ = last_update_ + 2 * calm;
     offset = wanted;
     slewing_ = false;
+    return;
+  }
+  if (hurry_ > 0) {
+    // Sounds that are older than this are not worth hurrying through.
+    offset = std::max(offset, wanted - hurry_length);
+    hurry_ = std::max(hurry_, Seconds{wanted - offset} / hurry_length);
+    offset = std::min(offset + std::chrono::round<Time>(elapsed * hurry_), wanted);
     return;
   }
   slewing_ = std::chrono::abs(error) > (slewing_ ? tolerance / 4 : tolerance);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "earshot/time.hpp"
@@ -9,49 +10,85 @@
 namespace earshot {
 
 /// Decides which server time is heard at each frame of output: as late as the link needs, and no
-/// later. Arrivals are timed against the output itself, so a sound card that drifts and a link
-/// that changes are the same problem.
+/// later. Arrivals are timed against the output itself, so a sound card that drifts or stalls and
+/// a link that changes are the same problem.
 ///
 /// A packet's *lead* is its server time minus the output time at which it arrived. The clock's
 /// *offset* is server time minus output time, so a packet is in time if its lead is the greater.
 class PlayoutClock {
  public:
-  /// `buffer` is kept for the fastest packet, and `safety` for the slowest.
-  PlayoutClock(Time buffer, Time safety) : buffer_{buffer}, safety_{safety} {}
+  /// `buffer` is kept for the fastest packet. If it is empty, it follows the server's tick. It is
+  /// never less than `least_buffer`.
+  PlayoutClock(std::optional<Time> buffer, Time least_buffer)
+      : fixed_buffer_{buffer}, least_buffer_{least_buffer} {}
 
-  void reset() { *this = PlayoutClock{buffer_, safety_}; }
+  void reset() { *this = PlayoutClock{fixed_buffer_, least_buffer_}; }
 
   /// `age` is how long before `sent` the oldest new sound in the packet began.
-  void note_packet(Time sent, Time age, Time output);
-  /// Takes in the packets noted since the last call. `idle` says that nothing is playing.
-  void update(Time output, bool idle);
+  void note_packet(Time sent, Time age);
+  void set_tick(Time tick);
+  /// Takes in the packets noted since the last call. `mixed` is the output time up to which the
+  /// mixer has worked ahead, and `idle` says that no effect is playing.
+  void update(Time output, Time mixed, bool idle);
 
   [[nodiscard]] std::optional<Time> offset() const { return offset_; }
-  /// How long the fastest packet waits before it is heard.
-  [[nodiscard]] Time wait() const { return offset_ ? lately_fastest_ - *offset_ : Time{0}; }
-
-  /// The lead that all but the rarest packets have.
-  [[nodiscard]] Time slowest_lead() const { return slowest_; }
+  /// The lead over the mixer that all but the rarest packets have.
+  [[nodiscard]] Time slowest_lead() const { return known_.slowest; }
+  /// How much later than the timeline an entity's steps must be followed, for the next to be known.
+  [[nodiscard]] Time step_delay() const;
+  /// Whether the last packet was late, and the next will show if that was an accident.
+  [[nodiscard]] bool is_in_doubt() const { return last_update_ < in_doubt_until_; }
+  /// Whether the clock's last large change is over, and unlikely to be undone.
+  [[nodiscard]] bool is_settled() const { return hurry_ == 0 && last_update_ >= unsettled_until_; }
+  /// Whether it needs frequent packets, to measure the link again.
+  [[nodiscard]] bool wants_probes() const { return last_update_ < probes_wanted_until_; }
 
  private:
+  /// The leads of the packets of a quarter of a second. The slow ones are leads over the mixer.
   struct Period {
-    Time begin, fastest;
+    Time begin{0}, fastest = Time::min();
     Time slowest = Time::max(), second_slowest = Time::max();
+    int packets = 0;
+    bool has_repeats = false;  // Some sound came only in a second copy.
+
     void note_slow(Time lead);
   };
+  /// What several periods show.
+  struct Summary {
+    Time fastest{0}, slowest{0};
+    int packets = 0;
+    bool has_repeats = false;
 
-  void take_batch(Time output, bool hitched);
-  void steer(Time& offset, Time elapsed, bool silent);
+    [[nodiscard]] Time jitter() const { return fastest - slowest; }
+  };
 
-  Time buffer_, safety_;
-  std::optional<Time> batch_lead_;
+  void take_batch(Time sent, Time output, Time mixed, bool hitched);
+  void follow_faster_packet(Time lead, Time output);
+  void forget_past_spike(Time output);
+  [[nodiscard]] std::span<const Period> since(Time output) const;
+  [[nodiscard]] Summary summarise(std::span<const Period> periods) const;
+  [[nodiscard]] Time tick() const;
+  [[nodiscard]] Time buffer() const;
+  [[nodiscard]] Time offset_for(const Summary& link) const;
+  void steer(Time& offset, Time elapsed, bool may_jump);
+
+  std::optional<Time> fixed_buffer_, tick_;
+  Time least_buffer_;
+  bool tick_is_news_ = false;
+
+  std::optional<Time> batch_sent_;
   Time batch_age_{0};
   std::vector<Period> periods_;
-  Time fastest_{0}, lately_fastest_{0}, slowest_{0};
+  Summary known_;
+  Time fastest_before_{0};  // As of the last update before the output last moved.
+  Time watching_until_ = Time::min(), following_until_ = Time::min();
+
   std::optional<Time> offset_;
   Time last_update_{0}, silent_from_{0};
+  Time in_doubt_until_{0}, unsettled_until_{0}, probes_wanted_until_{0};
   Time unslewed_{0};
   bool slewing_ = false;
+  double hurry_ = 0;  // How much faster than real time the timeline runs, to shed delay.
 };
 
 }  // namespace earshot

@@ -40,8 +40,7 @@ std::vector<Musician> Registry::list() const {
   });
   std::vector<Musician> all;
   all.reserve(known.size());
-  for (auto& [id, musician] : known)
-    all.push_back(protocol::for_host(std::move(musician), link_->space));
+  for (auto& [id, musician] : known) all.push_back(link_->for_host(std::move(musician)));
   return all;
 }
 
@@ -55,7 +54,7 @@ std::optional<Musician> Registry::find(PlayerId player) const {
   });
   if (const auto answer = link_->answers().find(player); !found && answer != link_->answers().end())
     found = answer->second;
-  return found ? std::optional{protocol::for_host(*found, link_->space)} : std::nullopt;
+  return found ? std::optional{link_->for_host(*found)} : std::nullopt;
 }
 
 void Registry::set_muted(PlayerId player, bool muted) {

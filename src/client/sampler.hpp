@@ -24,6 +24,7 @@ struct Sampler {
 
   Mixer& mixer;
   NoteLibrary library;
+  std::int64_t song_shift = 0;  ///< For performed songs: the server's frame less the output's.
   int voices;
   int ensembles = 0;
   std::ptrdiff_t notes = 0;     ///< That hold a voice, in all of them.

@@ -80,13 +80,15 @@ void ShowPlayer::time_live_shows(Time elapsed) {
 void ShowPlayer::update(const Ears& ears) {
   const Time elapsed = link_.output_time() - std::exchange(last_update_, link_.output_time());
   const std::optional<Time> heard = link_.heard_time();
+  link_.follow_clock(elapsed, has_songs());
+  sampler_.song_shift = to_frames(link_.song_offset(), sampler_.mixer.rate());
   if (!heard || records_.empty()) return;
   for (auto& [ticket, record] : records_) open(record);
   time_live_shows(elapsed);
 
   for (auto& [ticket, record] : records_) {
     Show* const show = record.show();
-    if (record.end && *record.end <= *heard) {
+    if (record.end && record.end <= (record.song ? link_.song_time() : heard)) {
       if (show != nullptr) show->fade_out();
       record = {.end_number = record.end_number, .is_over = true};
     } else if (show != nullptr) {

@@ -22,7 +22,6 @@ class ShowPlayer {
   /// Fades and forgets them all.
   void clear();
 
-  [[nodiscard]] bool has_songs() const;
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const auto& [ticket, record] : records_) {
@@ -48,6 +47,7 @@ class ShowPlayer {
     [[nodiscard]] Show* show() const { return song ? static_cast<Show*>(song.get()) : live.get(); }
   };
 
+  [[nodiscard]] bool has_songs() const;
   void open(Record& record);
   void time_live_shows(Time elapsed);
 

@@ -15,7 +15,12 @@ constexpr float unknown_bend = 12;
 }  // namespace
 
 Seconds SongShow::now() const {
-  return to_time(sampler_.mixer.next_frame(), sampler_.mixer.rate()) - begun().billing.origin;
+  const Mixer& mixer = sampler_.mixer;
+  return to_time(mixer.next_frame() - mixer.shift() - origin_frame(), mixer.rate());
+}
+
+std::int64_t SongShow::origin_frame() const {
+  return to_frames(begun().billing.origin, sampler_.mixer.rate()) - sampler_.song_shift;
 }
 
 void SongShow::add(song::Chunk chunk) {
@@ -66,10 +71,8 @@ void SongShow::redraw_curves() {
 
 void SongShow::open() {
   const protocol::Billing& billing = begun().billing;
-  ensemble_.emplace(sampler_, Ensemble::Setup{.source = {.performer = billing.performer},
-                                              .clock = VoiceClock::timeline,
-                                              .voices = voices()});
-  ensemble_->begin(to_frames(billing.origin, sampler_.mixer.rate()));
+  ensemble_.emplace(
+      sampler_, Ensemble::Setup{.source = {.performer = billing.performer}, .voices = voices()});
   pending_.clear();
   for (const auto& [index, kept] : chunks_) queue(kept.chunk);
 }
@@ -91,6 +94,7 @@ void SongShow::feed() {
   const Seconds present = now();
   if (ensemble_) {
     Ensemble& ensemble = *ensemble_;
+    ensemble.begin(origin_frame());
     const auto due = std::ranges::lower_bound(pending_, present + horizon, {},
                                               [](const Pending& each) { return each.note.start; });
     const auto is_done_with = [&](const Pending& each) {

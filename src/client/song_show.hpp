@@ -35,6 +35,8 @@ class SongShow : public Show {
   /// False if it has to wait for its turn to load.
   [[nodiscard]] bool try_add(Ensemble& ensemble, const Pending& pending);
   [[nodiscard]] Seconds now() const;
+  /// The frame of output at which the song's time is 0.
+  [[nodiscard]] std::int64_t origin_frame() const;
 
   std::map<int, Kept> chunks_;  // By index.
   std::map<int, Channel> channels_;

@@ -67,11 +67,11 @@ void SongStreamer::update() {
         chunker.next_start() < std::max(present + protocol::pressing, cue.from + 1ms);
     link.post(number_->offer.ticket, protocol::ChunkBytes{chunker.next()}, is_pressing);
   }
-  if (link.heard_time() >= cue.origin + number_->offer.to) number_.reset();
+  if (link.song_time() >= cue.origin + number_->offer.to) number_.reset();
 }
 
 std::optional<Seconds> SongStreamer::position() const {
-  const std::optional<Time> heard = link.heard_time();
+  const std::optional<Time> heard = link.song_time();
   if (!number_ || !number_->cued || !heard) return std::nullopt;
   const protocol::Cue& cue = number_->cued->cue;
   if (*heard < cue.origin + cue.from) return std::nullopt;

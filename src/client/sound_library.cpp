@@ -1,5 +1,7 @@
 #include "client/sound_library.hpp"
 
+#include <fmt/format.h>
+
 namespace earshot {
 namespace {
 
@@ -38,7 +40,61 @@ SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
   return assets_.emplace(key, Asset{name, usage, voice_cap_})->second;
 }
 
+void SoundLibrary::precache(Asset& asset) {
+  if (!asset.precached_bytes_) asset.precached_bytes_ = 0;
+  load(asset, Worker::Urgency::later);
+  recount(asset);
+}
+
+void SoundLibrary::end_precache(Asset& asset) {
+  precached_bytes_ -= std::exchange(asset.precached_bytes_, std::nullopt).value_or(0);
+}
+
+void SoundLibrary::recount(Asset& asset) {
+  const std::size_t bytes = asset.loaded_.clip ? asset.loaded_.clip->bytes() : 0;
+  const bool is_cached = asset.usage_ == Usage::effect || asset.usage_ == Usage::merged_loop;
+  const bool is_looped = asset.loops_ > 0 && is_cached;
+  const bool is_loading = is_looped && asset.load_claimed_;
+  const std::size_t held = is_loading ? loader_.largest_clip() : is_looped ? bytes : 0;
+  loop_bytes_ += held - std::exchange(asset.loop_bytes_, held);
+  if (std::exchange(asset.loads_for_loop_, is_loading) != is_loading)
+    loop_loads_ += is_loading ? 1 : -1;
+
+  if (!asset.precached_bytes_ || bytes == 0) return;
+  precached_bytes_ += bytes - std::exchange(*asset.precached_bytes_, bytes);
+  if (precached_bytes_ <= budget_) return;
+  problems_.post(
+      "/precache",
+      fail(Errc::over_limit,
+           fmt::format(
+               "{}: with it, the precached sounds do not fit the cache of {:.4g} MB, so some "
+               "will be loaded again when they play; precache fewer, or raise cache_bytes",
+               asset.name().text(), static_cast<double>(budget_) / (1 << 20)))
+          .value());
+}
+
+SoundLibrary::Asset* SoundLibrary::acquire_loop(const AssetName& name, bool merged) {
+  Asset* asset = &find(name, merged ? Usage::merged_loop : Usage::effect);
+  const std::size_t bytes =
+      asset->is_loaded() ? asset->loaded_.clip->bytes() : loader_.largest_clip();
+  if (asset->loops_ == 0 && loop_bytes_ + bytes > budget_ / 2) {
+    if (loop_loads_ > 0) return nullptr;
+    asset = &find(name, merged ? Usage::uncached_merged_loop : Usage::uncached_loop);
+  }
+  ++asset->loops_;
+  acquire(*asset);
+  recount(*asset);
+  return asset;
+}
+
+void SoundLibrary::release_loop(Asset& asset) {
+  --asset.loops_;
+  recount(asset);
+  release(asset);
+}
+
 void SoundLibrary::unload(Asset& asset) {
+  end_precache(asset);
   asset.unwanted_ = true;
   if (const auto position = asset.unused_position_)
     unused_.splice(unused_.begin(), unused_, *position);
@@ -102,15 +158,15 @@ void SoundLibrary::load(Asset& asset, Worker::Urgency urgency) {
   take_loads();
 }
 
-std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop,
-                                           std::int64_t first_frame) {
+std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, std::int64_t first_frame,
+                                           bool reads_ahead) {
   const LoadedClip& loaded = asset.loaded_;
   if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
   const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
   auto stream = std::make_shared<Stream>(loaded.clip, loaded.frames(), points);
   // One that starts within the head has time to be opened when its voice is first mixed.
   if (const std::int64_t first = first_frame * stream->format().oversampling;
-      first_frame > loaded.clip->frames() / 2) {
+      reads_ahead && first_frame + loaded.info.rate / 2 > loaded.clip->frames()) {
     (void)stream->request(first, first);
   }
   feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, points});
@@ -138,6 +194,7 @@ void SoundLibrary::take_loads() {
       asset->loaded_.problem = std::move(loaded.problem);
     }
     asset->load_claimed_.reset();
+    recount(*asset);
     mark_unused(*asset);
   }
   trim();

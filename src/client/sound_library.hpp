@@ -16,26 +16,33 @@ class SoundLibrary {
   class Asset {
    public:
     Asset(AssetName name, Usage usage, int voice_cap)
-        : name_{std::move(name)},
-          usage_{usage},
-          group_{std::make_shared<VoiceGroup>(VoiceGroup{voice_cap})} {}
+        : name_{std::move(name)}, usage_{usage}, voice_cap_{voice_cap} {}
 
     [[nodiscard]] const AssetName& name() const { return name_; }
     [[nodiscard]] bool is_loaded() const { return loaded_.clip != nullptr && !outdated_; }
     [[nodiscard]] bool has_failed() const { return !is_loaded() && loaded_.problem.has_value(); }
     /// Once it is loaded.
     [[nodiscard]] const AudioInfo& info() const { return loaded_.info; }
+    [[nodiscard]] bool is_streamed() const { return loaded_.is_head(); }
     [[nodiscard]] std::int64_t padding() const { return loaded_.padding; }
-    [[nodiscard]] const std::shared_ptr<VoiceGroup>& group() const { return group_; }
+    /// The listener's own sounds have a cap of their own, so they leave room for other players'.
+    [[nodiscard]] const std::shared_ptr<VoiceGroup>& group(bool own) {
+      std::shared_ptr<VoiceGroup>& group = groups_[own ? 1 : 0];
+      if (!group) group = std::make_shared<VoiceGroup>(VoiceGroup{voice_cap_});
+      return group;
+    }
 
    private:
     friend SoundLibrary;
     AssetName name_;
     Usage usage_;
-    std::shared_ptr<VoiceGroup> group_;
+    int voice_cap_;
+    std::array<std::shared_ptr<VoiceGroup>, 2> groups_;
     LoadedClip loaded_;
-    int users_ = 0;
-    bool unwanted_ = false;
+    int users_ = 0, loops_ = 0;
+    std::size_t loop_bytes_ = 0;                  // What it counts for while loops hold it.
+    std::optional<std::size_t> precached_bytes_;  // Set while it is precached.
+    bool unwanted_ = false, loads_for_loop_ = false;
     // The file must be read again. The old clip stays meanwhile, for the sounds that have begun.
     bool outdated_ = false;
     std::future<bool> is_current_;  // The answer of a check that has not been taken yet.
@@ -50,16 +57,25 @@ class SoundLibrary {
   /// Registers the name and loads nothing. An effect lasts as long as the library; acquire music at
   /// once.
   [[nodiscard]] Asset& find(const AssetName& name, Usage usage = Usage::effect);
-  void preload(Asset& asset) { load(asset, Worker::Urgency::later); }
+  /// Loads the asset ahead of its use. The host is told if all such assets do not fit the cache.
+  void precache(Asset& asset);
+  /// No longer counts the asset as precached, but leaves it in the cache.
+  void end_precache(Asset& asset);
   /// Frees the asset as soon as it has no users.
   void unload(Asset& asset);
   /// Loads the asset, and keeps it in memory until it has been released as often. A streamed
   /// file that has been replaced is loaded again.
   void acquire(Asset& asset);
   void release(Asset& asset);
+  /// As `acquire`, for a loop, which may hold its asset for hours without being mixed. Once loops
+  /// hold half of the cache, this gives an asset that is streamed instead. Null if that depends on
+  /// loads that are under way.
+  [[nodiscard]] Asset* acquire_loop(const AssetName& name, bool merged);
+  void release_loop(Asset& asset);
   /// Something for one voice to play, from no earlier than `first_frame`. The asset is loaded.
+  /// A stream's file is opened when its voice is first mixed, or at once if it `reads_ahead`.
   [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop,
-                                             std::int64_t first_frame);
+                                             std::int64_t first_frame, bool reads_ahead);
 
   /// Takes in finished loads, and trims the cache.
   void take_loads();
@@ -74,6 +90,8 @@ class SoundLibrary {
   /// Whether the asset's clip is not what its file would give now.
   [[nodiscard]] bool is_outdated(Asset& asset);
   void mark_unused(Asset& asset);
+  /// Brings the totals of loops and precached assets up to date for this one.
+  void recount(Asset& asset);
   void trim();
 
   ClipLoader loader_;
@@ -82,7 +100,8 @@ class SoundLibrary {
   Problems& problems_;
   std::multimap<std::pair<std::string, Usage>, Asset> assets_;
   std::list<Asset*> unused_;  // Loaded, with no users; the least recently used first.
-  std::size_t bytes_ = 0, music_lookups_ = 0;
+  std::size_t bytes_ = 0, loop_bytes_ = 0, precached_bytes_ = 0, music_lookups_ = 0;
+  int loop_loads_ = 0;  // Under way, and counted in `loop_bytes_` as the largest clip.
   std::uint64_t updates_ = 1;
   std::chrono::steady_clock::duration waited_{0};  // For checks, since the last update.
   Mailbox<std::pair<Asset*, LoadedClip>> loads_;

@@ -19,12 +19,14 @@ class Trajectory {
 
   [[nodiscard]] bool empty() const { return legs_.empty(); }
 
-  /// Replaces whatever was planned from the motion's start. `sent` is its packet's time.
-  void add(const protocol::Motion& motion, Time sent) {
+  /// Replaces whatever was planned from the motion's start. `sent` is its packet's time. A
+  /// step that had ended by then is followed `step_delay` later.
+  void add(const protocol::Motion& motion, Time sent, Time step_delay) {
     const Vec3 to = motion.to.place();
     Glide leg = Glide::resting(to, sent);
     if (const auto& journey = motion.journey) {
-      leg = {to, to, journey->arrive - journey->travel, journey->arrive};
+      const Time arrive = journey->arrive + (journey->from ? Time{0} : step_delay);
+      leg = {to, to, arrive - journey->travel, arrive};
       if (journey->from) {
         leg.from = journey->from->place();
       } else if (!empty()) {

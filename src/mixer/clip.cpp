@@ -22,6 +22,17 @@ Clip::Clip(StoredFormat format, const FrameReader& read, std::int64_t frames, Lo
     oversampler.fill(blocks_.emplace_back(), first, std::min(frames_per_block, frames - first));
   }
   store_seam(read, loop);
+
+  float peak = 0;
+  peaks_left_.resize(blocks_.size());
+  for (std::size_t i = blocks_.size(); i-- > 0;)
+    peaks_left_[i] = peak = std::max(peak, blocks_[i].scale);
+  for (float& left : peaks_left_) left = peak > 0 ? left / peak : 1;
+}
+
+float Clip::peak_left(std::int64_t sample) const noexcept {
+  const auto block = static_cast<std::size_t>(sample / (frames_per_block * format_.oversampling));
+  return block < peaks_left_.size() ? peaks_left_[block] : 0;
 }
 
 void Clip::store_seam(const FrameReader& read, LoopPoints loop) {

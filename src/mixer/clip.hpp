@@ -35,6 +35,9 @@ class Clip {
     [[nodiscard]] Window window(std::int64_t sample) const noexcept override {
       return length() == endless ? clip_.looping_window(sample) : clip_.window(sample, length());
     }
+    [[nodiscard]] float peak_left(std::int64_t sample) const noexcept override {
+      return length() == endless ? 1 : clip_.peak_left(sample);
+    }
 
    private:
     const Clip& clip_;
@@ -43,9 +46,12 @@ class Clip {
   void store_seam(const FrameReader& read, LoopPoints loop);
   [[nodiscard]] Window looping_window(std::int64_t sample) const noexcept;
 
+  [[nodiscard]] float peak_left(std::int64_t sample) const noexcept;
+
   StoredFormat format_;
   std::int64_t frames_;
   std::vector<Block> blocks_;
+  std::vector<float> peaks_left_;  // From each block on.
 
   // Near the end of a loop the filters must see its start, not what follows in the file, so that
   // stretch is stored a second time. These are in stored samples.

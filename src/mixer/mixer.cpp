@@ -52,8 +52,7 @@ VoiceId Mixer::start(VoiceSpec spec) {
   controls.direction.store(spec.direction);
 
   voices_.emplace(id.slot, spec, controls, rate_);
-  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group),
-                         spec.rank == Rank::exempt && spec.clock != VoiceClock::timeline};
+  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group), spec.rank == Rank::exempt};
   starts_.enqueue({id.slot, spec.clock == VoiceClock::immediate ? long_ago : spec.start});
   return id;
 }
@@ -71,7 +70,7 @@ void Mixer::release(VoiceId voice, std::int64_t at, std::int64_t fade) {
 
 void Mixer::release_all() {
   leases_.for_each([this](VoiceId voice, const Lease& lease) {
-    if (!lease.is_local) release(voice, long_ago);
+    if (!lease.is_exempt) release(voice, long_ago);
   });
   if (leases_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }
@@ -100,9 +99,14 @@ void Mixer::add_lag(VoiceId voice, std::int64_t frames) {
   if (VoiceControls* controls = controls_of(voice)) controls->lag.fetch_add(frames, relaxed);
 }
 
-std::optional<VoiceState> Mixer::state(VoiceId voice) const {
-  if (leases_.find(voice) == nullptr) return std::nullopt;
-  return controls_[voice.slot].state.load(relaxed);
+Mixer::Progress Mixer::progress(VoiceId voice) const {
+  return leases_.find(voice) != nullptr ? progress_of(voice.slot) : Progress{};
+}
+
+Mixer::Progress Mixer::progress_of(std::uint32_t slot) const {
+  const VoiceControls& controls = controls_[slot];
+  return {controls.state.load(relaxed), controls.behind.load(relaxed),
+          controls.frames_over_cap.load(relaxed)};
 }
 
 void Mixer::set_ears(const Ears& ears) {
@@ -125,7 +129,7 @@ std::optional<Mixer::Ended> Mixer::collect() {
   if (!ended_.try_dequeue(slot)) return std::nullopt;
   const VoiceId id = leases_.id_at(slot);
   leases_.erase(id);
-  return Ended{id, controls_[slot].state.load(relaxed)};
+  return Ended{id, progress_of(slot)};
 }
 
 MixerStats Mixer::stats() const {
@@ -198,7 +202,9 @@ void Mixer::duck(Bus under) noexcept {
 
 /// Returns whether a bus has resumed.
 bool Mixer::read_controls() noexcept {
-  context_.shift = shift_.load();
+  const std::int64_t shift = shift_.load();
+  if (std::exchange(context_.shift, shift) != shift) context_.shifted_at = context_.clock;
+  context_.past_shifts[context_.shift_slot(0)] = shift;
   context_.ears = {ears_at_.load(), ears_right_.load()};
   reverb_.set(environment_.load());
   bool resumed = false;

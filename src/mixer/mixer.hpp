@@ -50,8 +50,8 @@ class Mixer {
   }
 
   [[nodiscard]] std::int64_t shift() const { return shift_.load(); }
-  /// Sets the timeline this far ahead of the output. Sounding voices follow a change too slowly to
-  /// be heard.
+  /// Sets the timeline this far ahead of the output. Voices that have begun follow a change too
+  /// slowly to be heard, whether they are mixed or not.
   void set_shift(std::int64_t frames) { shift_ = frames; }
 
   /// The last slots are kept for sounds that matter, so a flood of others cannot lock them out.
@@ -62,7 +62,7 @@ class Mixer {
   VoiceId start(VoiceSpec spec);
   /// Fades the voice out from timeline frame `at`, over `fade` frames or as briefly as is clean.
   void release(VoiceId voice, std::int64_t at, std::int64_t fade = 0);
-  /// Ends every effect and every note on the timeline now, however the timeline is shifted next.
+  /// Ends every voice that is not exempt now, however the timeline is shifted next.
   void release_all();
   void set_gain(VoiceId voice, float gain);
   void set_pitch(VoiceId voice, float pitch);
@@ -72,8 +72,14 @@ class Mixer {
   void set_pan(VoiceId voice, StereoGain pan) { set_position(voice, {pan.left, pan.right, 0}); }
   /// The voice is this many frames behind where it should be, and is to catch up slowly.
   void add_lag(VoiceId voice, std::int64_t frames);
-  /// Nothing once the voice has been collected.
-  [[nodiscard]] std::optional<VoiceState> state(VoiceId voice) const;
+  /// False once the voice has been collected.
+  [[nodiscard]] bool holds(VoiceId voice) const { return leases_.find(voice) != nullptr; }
+  /// As in `VoiceControls`.
+  struct Progress {
+    VoiceState state = VoiceState::waiting;
+    std::int64_t behind = 0, frames_over_cap = 0;
+  };
+  [[nodiscard]] Progress progress(VoiceId voice) const;
 
   void set_ears(const Ears& ears);
   void set_environment(const Environment& environment);
@@ -82,7 +88,7 @@ class Mixer {
 
   struct Ended {
     VoiceId voice;
-    VoiceState last_state;
+    Progress progress;
   };
   /// Frees one voice that has ended, and returns which.
   [[nodiscard]] std::optional<Ended> collect();
@@ -96,7 +102,7 @@ class Mixer {
   struct Lease {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
-    bool is_local = false;
+    bool is_exempt = false;
   };
   struct Start {
     static constexpr std::uint32_t all_released = UINT32_MAX;  // In place of a slot.
@@ -109,6 +115,7 @@ class Mixer {
   };
 
   [[nodiscard]] VoiceControls* controls_of(VoiceId voice);
+  [[nodiscard]] Progress progress_of(std::uint32_t slot) const;
   void mix_block() noexcept;
   void duck(Bus under) noexcept;
   [[nodiscard]] bool read_controls() noexcept;

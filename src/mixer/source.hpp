@@ -74,6 +74,8 @@ class Source {
 
   /// The window around `sample`, which is ready and before `length()`.
   [[nodiscard]] virtual Window window(std::int64_t sample) const noexcept = 0;
+  /// The peak of what is left from `sample` on, as a share of the whole source's.
+  [[nodiscard]] virtual float peak_left(std::int64_t /*sample*/) const noexcept { return 1; }
   /// Asks for the samples from `begin` on, and says whether those before `end` are ready.
   [[nodiscard]] virtual bool request(std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
     return true;

@@ -10,8 +10,6 @@ namespace {
 constexpr auto relaxed = std::memory_order_relaxed;
 /// Below the last bit of 16-bit audio.
 constexpr float inaudible = 0x1p-17F;
-/// In seconds. A voice that is farther from its time goes virtual for a moment and jumps there.
-constexpr double longest_lag = 0.4;
 
 }  // namespace
 
@@ -27,6 +25,7 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
       pitch_{spec.pitch},
       patience_{spec.patience},
+      emitter_id_{spec.emitter},
       priority_{spec.priority},
       bus_{spec.bus},
       standing_{spec.rank},
@@ -58,7 +57,8 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   } else {
     lag_ = late;
   }
-  shift_ = shift_of(context);
+  shift_ = shift_of(context.shift);
+  if (group_ != nullptr && source_->length() != Source::endless) count_for_emitter(context.clock);
   // A pause holds the voices that it found. Holding later ones too would set them all off at once.
   began_in_pause_ = context.buses[static_cast<int>(bus_)].paused;
   clock_ = clock_of(context) + first_frame_;
@@ -69,23 +69,51 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   }
 }
 
+void Voice::count_for_emitter(std::int64_t clock) noexcept {
+  using Emitter = VoiceGroup::Emitter;
+  auto emitter = std::ranges::find(group_->emitters, emitter_id_, &Emitter::id);
+  if (emitter == group_->emitters.end())
+    emitter = std::ranges::min_element(group_->emitters, {}, &Emitter::last_start);
+  *emitter = {emitter_id_, emitter->begun + 1, clock + 2 * std::int64_t{block_frames}};
+  emitters_count_ = emitter->begun;
+  emitter_ = &*emitter;
+}
+
 std::int64_t Voice::clock_of(const BlockContext& context) const {
   return began_in_pause_ ? context.clock : context.buses[static_cast<int>(bus_)].clock;
 }
 
 void Voice::keep_time(const BlockContext& context) noexcept {
-  const auto elapsed = static_cast<double>(std::max<std::int64_t>(clock_of(context) - clock_, 0));
-  // Nobody hears a silent voice jump, so it drops its lag at once.
-  follow_shift(context);
-  const double repaid = std::max(lag_, -elapsed);
-  lag_ -= repaid;
-  playhead_.skip((elapsed + repaid) * unit_step_ * pitch_);
-  fade_.advance(elapsed);
+  const std::int64_t elapsed = std::max<std::int64_t>(clock_of(context) - clock_, 0);
+  run_silently(context, elapsed);
+  fade_.advance(static_cast<double>(elapsed));
+  if (state_ == VoiceState::over_cap)
+    controls_->frames_over_cap.store(frames_over_cap_ += elapsed, relaxed);
 
   began_in_pause_ = began_in_pause_ && context.buses[static_cast<int>(bus_)].paused;
   clock_ = clock_of(context);
   if (frames_until_release(context) == 0) release(context);
   if (source_->streamed()) source_->rest(playhead_.sample());
+}
+
+/// Moves on just as far as mixing would have, so that two voices which began together stay so.
+void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexcept {
+  if (context.shifted_at < reviewed_at_) follow_shift(context.shift);
+  if (context.shifted_at < reviewed_at_ && std::abs(lag_) < 0.5 && pitch_ == target_pitch_) {
+    playhead_.skip(static_cast<double>(frames) * unit_step_ * pitch_);
+    return;
+  }
+  double distance = 0;
+  for (std::int64_t left = frames; left > 0;) {
+    const std::int64_t blocks_ago = (left + block_frames - 1) / block_frames;
+    const std::int64_t part = left - (blocks_ago - 1) * block_frames;
+    follow_shift(context.past_shifts[context.shift_slot(blocks_ago)]);
+    const double from = std::exchange(pitch_, approach(pitch_, target_pitch_, context.glide));
+    const auto length = static_cast<double>(part);
+    distance += length * catch_up(context, length) * (from + pitch_) / 2;
+    left -= part;
+  }
+  playhead_.skip(distance * unit_step_);
 }
 
 void Voice::review(const BlockContext& context) noexcept {
@@ -95,22 +123,21 @@ void Voice::review(const BlockContext& context) noexcept {
   target_gain_ = {gain, gain};
   target_pitch_ = controls_->pitch.load(relaxed);
   target_cutoff_ = controls_->cutoff.load(relaxed);
-  if (!stereo_) review_place(context, mixed);
+  if (!stereo_) review_place(context);
+  reviewed_at_ = context.clock;
 
   if (!mixed) {
     gain_ = target_gain_;
-    pitch_ = target_pitch_;
     cutoff_ = target_cutoff_;
+    if (fresh_) pitch_ = target_pitch_;
   }
 
-  const double lag = std::abs(lag_ + static_cast<double>(shift_of(context) - shift_));
-  out_of_time_ = lag > (out_of_time_ ? block_frames : longest_lag * context.rate);
-  wants_mixing_ = !out_of_time_ && !bus.paused && !cut_ &&
-                  std::max({loudness(), gain_.left, gain_.right}) > inaudible;
+  wants_mixing_ =
+      !bus.paused && !cut_ && std::max({loudness(), gain_.left, gain_.right}) > inaudible;
   if (!wants_mixing_ && !cut_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
 }
 
-void Voice::review_place(const BlockContext& context, bool mixed) noexcept {
+void Voice::review_place(const BlockContext& context) noexcept {
   const Vec3 at = controls_->at.load();
   if (!falloff_) {
     target_gain_ = StereoGain{at.x, at.y} * target_gain_.left;
@@ -120,7 +147,7 @@ void Voice::review_place(const BlockContext& context, bool mixed) noexcept {
   if (cone_) gain *= cone_->gain(controls_->direction.load(), context.ears.at - at);
   target_gain_ = place(at, *falloff_, context.ears, context.curve, context.pan) * gain;
   if (context.doppler == 0 || verbatim_) return;
-  if (!mixed) doppler_.reset();
+  if (reviewed_at_ + block_frames != context.clock) doppler_.reset();
   const float shift =
       doppler_.follow(length(at - context.ears.at), block_frames / static_cast<float>(context.rate),
                       context.doppler);
@@ -137,6 +164,12 @@ void Voice::weigh() noexcept {
   // Of equal one-shots the newest wins, since a tail is missed less than an attack.
   const auto left = static_cast<double>(source_->length() - playhead_.sample());
   weight *= static_cast<float>(0.25 + 0.75 * left / static_cast<double>(source_->length()));
+  weight *= source_->peak_left(playhead_.sample());
+  // Each later shot of its emitter takes 9 dB off, so one gun's tails leave room for other guns.
+  if (emitter_ != nullptr && emitter_->id == emitter_id_) {
+    const std::uint32_t later = std::min(emitter_->begun - emitters_count_, 12U);
+    weight *= std::exp2(-1.5F * static_cast<float>(later));
+  }
   if (ending_) weight *= static_cast<float>(fade_.level);
   // Being mixed already counts for something, or two near equals would trade places for ever.
   weight *= admitted_ ? 1.5F : fresh_ ? 1.4999F : 1;
@@ -163,7 +196,9 @@ void Voice::refuse() noexcept {
 
 void Voice::evict() noexcept {
   refuse();
-  cut_ = cut_ || source_->length() != Source::endless;
+  if (cut_ || source_->length() == Source::endless) return;
+  cut_ = true;
+  controls_->frames_over_cap.store(frames_over_cap_ + std::llround(frames_left()), relaxed);
 }
 
 void Voice::release(const BlockContext& context) noexcept {

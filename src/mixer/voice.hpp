@@ -29,9 +29,25 @@ struct BlockContext {
 
   std::int64_t clock = 0;  ///< The block's first frame of output.
   std::int64_t shift = 0;  ///< Timeline minus output.
+  /// The shifts of the last blocks, which virtual voices follow just as mixed ones did.
+  std::array<std::int64_t, 32> past_shifts{};
+  std::int64_t shifted_at = long_ago;  ///< The clock of the last block with a new shift.
   Ears ears{};
   std::array<BusState, bus_count> buses{};
+
+  /// For a block that is older than those remembered, the oldest.
+  [[nodiscard]] std::size_t shift_slot(std::int64_t blocks_ago) const {
+    const std::int64_t back = std::min(blocks_ago, std::ssize(past_shifts) - 1);
+    return static_cast<std::size_t>((clock + block_frames) / block_frames - back) %
+           past_shifts.size();
+  }
 };
+
+/// One block's step of a value that glides to its target.
+[[nodiscard]] inline float approach(float value, float target, float share) {
+  const float gap = target - value;
+  return std::abs(gap) < 1e-6F * std::max(std::abs(target), 1.0F) ? target : value + gap * share;
+}
 
 /// Where a block's voices go.
 struct MixTarget {
@@ -71,8 +87,6 @@ class Voice {
   [[nodiscard]] VoiceGroup* group() const { return group_; }
 
   [[nodiscard]] bool is_own() const { return standing_ == Rank::own; }
-  /// Whether it outlasts a connection.
-  [[nodiscard]] bool is_local() const { return is_exempt() && timing_ != VoiceClock::timeline; }
   [[nodiscard]] bool is_exempt() const { return standing_ == Rank::exempt; }
   [[nodiscard]] Bus bus() const { return bus_; }
   [[nodiscard]] float loudness() const { return std::max(target_gain_.left, target_gain_.right); }
@@ -116,12 +130,12 @@ class Voice {
            : at <= first              ? 0
                                       : static_cast<int>(at - first);
   }
-  [[nodiscard]] std::int64_t shift_of(const BlockContext& context) const {
-    return (timing_ == VoiceClock::timeline ? context.shift : 0) +
+  [[nodiscard]] std::int64_t shift_of(std::int64_t timeline_shift) const {
+    return (timing_ == VoiceClock::timeline ? timeline_shift : 0) +
            controls_->lag.load(std::memory_order_relaxed);
   }
-  void follow_shift(const BlockContext& context) noexcept {
-    const std::int64_t shift = shift_of(context);
+  void follow_shift(std::int64_t timeline_shift) noexcept {
+    const std::int64_t shift = shift_of(timeline_shift);
     lag_ += static_cast<double>(shift - std::exchange(shift_, shift));
   }
   [[nodiscard]] StereoSpan output(const BlockContext& context, MixTarget& target, int tier) const {
@@ -130,7 +144,9 @@ class Voice {
   }
   /// The gain at one level of `fade_`.
   [[nodiscard]] float faded(double level) const noexcept;
-  void review_place(const BlockContext& context, bool mixed) noexcept;
+  void review_place(const BlockContext& context) noexcept;
+  void count_for_emitter(std::int64_t clock) noexcept;
+  void run_silently(const BlockContext& context, std::int64_t frames) noexcept;
   void release(const BlockContext& context) noexcept;
   void report(VoiceState state) noexcept;
   [[nodiscard]] double catch_up(const BlockContext& context, double frames) noexcept;
@@ -165,8 +181,11 @@ class Voice {
   std::int64_t shift_ = 0;  // The timeline's shift when last seen.
   double lag_ = 0;          // Frames behind the timeline.
   std::int64_t patience_ = 0;
+  std::int64_t reviewed_at_ = long_ago, frames_over_cap_ = 0;
   std::uint64_t rank_ = 0;
-  int first_frame_ = 0;  // Within its first block.
+  const VoiceGroup::Emitter* emitter_ = nullptr;
+  std::uint32_t emitter_id_ = 0, emitters_count_ = 0;  // The emitter's count when this one began.
+  int first_frame_ = 0;                                // Within its first block.
   std::int16_t priority_ = 0;
   Bus bus_ = Bus::effects;
   std::int8_t tier_ = 0;
@@ -186,7 +205,6 @@ class Voice {
   bool ending_ = false;  // It ends when its fade does.
   bool cut_ = false;     // It ends when its gate has shut.
   bool began_in_pause_ = false;
-  bool out_of_time_ = false;  // It stays silent until it has lost all of a large lag.
 };
 
 }  // namespace earshot

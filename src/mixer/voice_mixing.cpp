@@ -10,12 +10,7 @@ namespace {
 /// A gliding pitch holds still for this many frames at a time.
 constexpr int pitch_stair = 32;
 
-float approach(float value, float target, float share) {
-  const float gap = target - value;
-  return std::abs(gap) < 1e-6F * std::max(std::abs(target), 1.0F) ? target : value + gap * share;
-}
-
-StereoGain approach(StereoGain gain, StereoGain target, float share) {
+StereoGain approach_both(StereoGain gain, StereoGain target, float share) {
   return {approach(gain.left, target.left, share), approach(gain.right, target.right, share)};
 }
 
@@ -46,7 +41,7 @@ bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
       frames_until_release(context) < block_frames) {
     return false;
   }
-  const StereoGain gain = approach(gain_, target_gain_, context.glide);
+  const StereoGain gain = approach_both(gain_, target_gain_, context.glide);
   StereoGain from = gain_;
   StereoGain to = gain;
   float next_faded = 1;
@@ -56,7 +51,7 @@ bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
     from = from * faded_;
     to = to * next_faded;
   }
-  follow_shift(context);
+  follow_shift(context.shift);
   const double lag = lag_;
   const auto tiers_share = std::array{1.0F, 0.5F, 0.25F}[tier_];
   job = {.step = to_fixed(unit_step_ * catch_up(context, block_frames) * pitch_ * tiers_share),
@@ -104,22 +99,21 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
 /// The factor on the voice's speed that works off its lag over the next `frames`.
 double Voice::catch_up(const BlockContext& context, double frames) noexcept {
   if (std::abs(lag_) < 0.5 || verbatim_) return 1;
-  // 3.5 cents is too little to hear. Only a clock that is badly off gets more.
-  const double seconds = lag_ / context.rate;
-  const double most = std::clamp((std::abs(seconds) - 0.25) / 4, 0.002, 0.04);
-  const double excess = std::clamp(seconds, -most, most);
+  constexpr double most = 0.003;  // Five cents, which is too little to hear.
+  const double excess = std::clamp(lag_ / context.rate, -most, most);
   lag_ -= excess * frames;
+  controls_->behind.store(static_cast<std::int64_t>(lag_), std::memory_order_relaxed);
   return 1 + excess;
 }
 
 Voice::Sweep Voice::sweep(const BlockContext& context) noexcept {
-  follow_shift(context);
-  const double step = unit_step_ * catch_up(context, block_frames);
+  follow_shift(context.shift);
+  const double step = unit_step_ * catch_up(context, block_frames - first_frame_);
   const bool was_silent = fresh_ || gate_.level == 0;
   Sweep change{.gain_from = gain_, .step_from = step * pitch_, .cutoff_from = cutoff_};
   const float old_pitch = pitch_;
 
-  gain_ = approach(gain_, target_gain_, context.glide);
+  gain_ = approach_both(gain_, target_gain_, context.glide);
   pitch_ = approach(pitch_, target_pitch_, context.glide);
   change.gain_to = gain_;
   change.step_to = step * pitch_;

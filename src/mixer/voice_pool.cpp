@@ -9,6 +9,7 @@ namespace {
 // back at most this many blocks late.
 constexpr std::size_t always_reviewed = 64;
 constexpr std::size_t blocks_per_turn = 16;
+static_assert(blocks_per_turn < BlockContext{}.past_shifts.size());
 
 }  // namespace
 

@@ -19,7 +19,7 @@ class VoicePool {
   /// Makes every waiting voice due at once.
   void stop_waiting() noexcept {
     for (Waiting& waiting : waiting_) {
-      if (!waiting.voice->is_local()) waiting.start = long_ago;
+      if (!waiting.voice->is_exempt()) waiting.start = long_ago;
     }
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -15,12 +16,19 @@ using VoiceId = Handle<struct VoiceTag>;
 
 /// Voices that share a cap, such as all those of one sound.
 struct VoiceGroup {
+  /// How many one-shots one emitter has begun.
+  struct Emitter {
+    std::uint32_t id = 0, begun = 0;
+    std::int64_t last_start = 0;
+  };
+
   int cap = 0;
 
   // The audio thread's tally.
   std::uint64_t round = 0;
   int count = 0;
   std::uint64_t weakest = 0;
+  std::array<Emitter, 24> emitters{};  ///< Those that began one most lately.
 };
 
 /// A frame before any other, with room for arithmetic.
@@ -47,6 +55,8 @@ enum class Rank : std::uint8_t {
 struct VoiceSpec {
   std::shared_ptr<Source> source{};
   std::shared_ptr<VoiceGroup> group{};  ///< Null: only the mixer's own cap applies.
+  /// Within the group, a one-shot counts for less with each later one of the same emitter.
+  std::uint32_t emitter = 0;
   Bus bus = Bus::effects;
   std::int16_t priority = 0;
   Rank rank = Rank::ordinary;
@@ -111,7 +121,11 @@ struct VoiceControls {
   std::atomic<float> gain, pitch, cutoff;
   std::atomic<std::int64_t> release_at, release_fade;
   std::atomic<std::int64_t> lag;  ///< Summed over its life: frames that it was found to be behind.
-  std::atomic<VoiceState> state;  ///< Flows the other way.
+
+  // These flow the other way.
+  std::atomic<VoiceState> state;
+  std::atomic<std::int64_t> behind;           ///< Frames that it has yet to catch up.
+  std::atomic<std::int64_t> frames_over_cap;  ///< That it has lost to other voices.
 };
 
 }  // namespace earshot

@@ -84,11 +84,14 @@ struct TraitChanges {
 struct Name {
   std::string text;
   TraitChanges usual;  ///< From the default traits.
+  /// Set if the server does not know the file's length. The client says if it is longer than this.
+  std::optional<Time> assumed_length{};
   bool operator==(const Name&) const = default;
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m) {
-    return wire.text(m.text) && TraitChanges::describe(wire, m.usual);
+    return wire.text(m.text) && TraitChanges::describe(wire, m.usual) &&
+           maybe(wire, m.assumed_length, [&](auto& length) { return duration(wire, length); });
   }
 };
 
@@ -122,11 +125,21 @@ struct Anchor {
   bool operator==(const Anchor&) const = default;
 
   template <class Wire, class Self>
-  [[nodiscard]] static bool describe(Wire& wire, Self& m, const Context& context) {
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    // Sounds that are sent again mostly began together, on an earlier tick.
+    bool is_new = m.time == context.time;
+    bool as_last = m.time == context.other_anchor;
+    if (!wire.flag(is_new) || (!is_new && !wire.flag(as_last))) return false;
+    if (is_new || as_last) {
+      store<Wire>(m.time, is_new ? context.time : context.other_anchor);
+    } else if (time_from(wire, m.time, context.time)) {
+      context.other_anchor = m.time;
+    } else {
+      return false;
+    }
     bool plain = m.position == Time{0} && m.fade_in == Time{0};
-    return time_from(wire, m.time, context.time) && wire.flag(plain) &&
-           (plain || (duration(wire, m.position) && duration(wire, m.fade_in) &&
-                      duration(wire, m.faded) && m.faded <= m.fade_in));
+    return wire.flag(plain) && (plain || (duration(wire, m.position) && duration(wire, m.fade_in) &&
+                                          duration(wire, m.faded) && m.faded <= m.fade_in));
   }
 };
 
@@ -252,14 +265,15 @@ struct SoundNamed {
   }
 };
 
-/// The server will not play a sound that the client predicted.
+/// The server will not play a sound that the client predicted, or has played it and it has ended.
 struct PredictionCancelled {
   PredictionKey key{};
+  bool has_ended = false;  ///< A client that was sent the sound has its stop, and ignores this.
   bool operator==(const PredictionCancelled&) const = default;
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
-    return wire.number(m.key, 12);
+    return wire.number(m.key, 12) && wire.flag(m.has_ended);
   }
 };
 

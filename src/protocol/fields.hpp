@@ -176,11 +176,13 @@ struct Direction {
 /// A place on a grid of 1/32 m.
 struct Point {
   static constexpr float per_metre = 32;
-  std::int64_t x = 0, y = 0, z = 0;
+  std::int32_t x = 0, y = 0, z = 0;
 
   [[nodiscard]] static Point nearest(Vec3 at) {
-    return {std::llround(at.x * per_metre), std::llround(at.y * per_metre),
-            std::llround(at.z * per_metre)};
+    const auto step = [](float axis) {
+      return static_cast<std::int32_t>(std::llround(axis * per_metre));
+    };
+    return {step(at.x), step(at.y), step(at.z)};
   }
   [[nodiscard]] Vec3 place() const {
     return Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)} *
@@ -191,8 +193,8 @@ struct Point {
   /// From the previous point, which is seldom far off: all lie within earshot of one player.
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Point& previous) {
-    std::uint64_t dx = fold_sign(m.x - previous.x);
-    std::uint64_t dy = fold_sign(m.y - previous.y);
+    std::uint64_t dx = fold_sign(std::int64_t{m.x} - previous.x);
+    std::uint64_t dy = fold_sign(std::int64_t{m.y} - previous.y);
     auto width = static_cast<int>(std::bit_width(dx | dy));
     if (!(wire.bits(width, 5) && wire.bits(dx, width) && wire.bits(dy, width) &&
           store<Wire>(m.x, previous.x + unfold_sign(dx)) &&

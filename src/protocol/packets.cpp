@@ -19,7 +19,8 @@ enum class Kind : std::uint8_t {
   parcels = 0xec,
   request = 0xee,
   notice = 0xf0,
-  relayed = 0xf2
+  relayed = 0xf2,
+  length = 0xf4
 };
 
 constexpr int sequence_bits = 14;
@@ -34,7 +35,8 @@ bool describe(Wire& wire, Self& entry) {
 /// The receipts go a word at a time, in one bit when nothing in the word is missing.
 template <class Wire, class Self>
 bool describe_report(Wire& wire, Self& m) {
-  if (!wire.number(m.latest, 12) || !duration(wire, m.delay)) return false;
+  if (!wire.number(m.latest, 12) || !duration(wire, m.delay) || !wire.flag(m.wants_probes))
+    return false;
   for (std::size_t first = 0; first < std::min<Sequence>(history, m.latest); first += 32) {
     auto word = static_cast<std::uint32_t>(
         (m.received >> first & decltype(m.received){UINT32_MAX}).to_ullong());
@@ -52,9 +54,14 @@ bool describe_fates(Wire& wire, Self& m) {
   if constexpr (Wire::reading) m.entries.resize(count);
   Ticket previous = 0;
   return std::ranges::all_of(m.entries, [&](auto& entry) {
-    return ticket_after(wire, entry.ticket, previous, 2) && wire.bits(entry.fate, 3) &&
-           entry.fate < Fate::sent;
+    return ticket_after(wire, entry.ticket, previous, 2) && wire.bits(entry.fate, 4) &&
+           (entry.fate < Fate::sent || entry.fate == Fate::partly_heard);
   });
+}
+
+template <class Wire, class Self>
+bool describe_length(Wire& wire, Self& m) {
+  return wire.number(m.ticket, 12) && duration(wire, m.length);
 }
 
 void write_preamble(WireWriter& wire, Kind kind) {
@@ -223,6 +230,8 @@ Result<ClientPacket> read_client_packet(Packet packet) {
     return ack;
   if (FateReport fates; *kind == Kind::fates && describe_fates(wire, fates) && wire.at_end())
     return fates;
+  if (LengthReport length; *kind == Kind::length && describe_length(wire, length) && wire.at_end())
+    return length;
   if (ParcelPacket parcels; *kind == Kind::parcels && read_parcels(wire, parcels)) return parcels;
   if (Request request; *kind == Kind::request && describe_any(wire, request) && wire.at_end())
     return request;
@@ -299,6 +308,12 @@ Packet write_packet(WireWriter& wire, const MusicAck& ack) {
 Packet write_packet(WireWriter& wire, const FateReport& report) {
   write_preamble(wire, Kind::fates);
   describe_fates(wire, report);
+  return wire.finish();
+}
+
+Packet write_packet(WireWriter& wire, const LengthReport& report) {
+  write_preamble(wire, Kind::length);
+  describe_length(wire, report);
   return wire.finish();
 }
 

@@ -12,21 +12,43 @@
 
 namespace earshot::protocol {
 
-inline constexpr std::uint8_t version = 1;
+inline constexpr std::uint8_t version = 2;
 
 /// Numbers a client's state packets from 1.
 using Sequence = std::uint64_t;
 /// How many packets both sides remember.
 inline constexpr std::size_t history = 256;
 
-/// The server's measure of the link, with which the client knows its delay.
+/// What the server knows of the link, with which the client sets its delay.
 struct LinkMeasured {
-  Time one_way{0};
+  /// The fastest since the last of these messages.
+  struct RoundTrip {
+    std::uint8_t packet = 0;  ///< The low bits of the number of the packet that was timed.
+    Time length{0};
+    bool operator==(const RoundTrip&) const = default;
+  };
+  std::optional<RoundTrip> round_trip{};
+  std::uint8_t tick_ms = 0;  ///< How far apart the server's updates are. 0: not known yet.
   bool operator==(const LinkMeasured&) const = default;
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
-    return duration(wire, m.one_way);
+    return wire.number(m.tick_ms, 6) && maybe(wire, m.round_trip, [&](auto& trip) {
+             return wire.bits(trip.packet, 8) && duration(wire, trip.length);
+           });
+  }
+};
+
+/// Times in packets never go back, but the host's clock may. From `since` on, they are `ahead` of
+/// it.
+struct ClockSet {
+  Time since{0}, ahead{0};
+  bool operator==(const ClockSet&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return time_from(wire, m.since, context.time, 2 * latest_time) &&
+           time_from(wire, m.ahead, Time{0}, 2 * latest_time);
   }
 };
 
@@ -53,7 +75,7 @@ struct EnvironmentSet {
 
 /// In order of how common they are: earlier kinds have shorter codes.
 using Message = std::variant<SoundState, SoundMoved, SoundStopped, LinkMeasured, SoundMuffled,
-                             SoundNamed, PredictionCancelled, EnvironmentSet>;
+                             SoundNamed, PredictionCancelled, EnvironmentSet, ClockSet>;
 
 /// Unreliable, from the server. What matters in it is repeated until it is acknowledged.
 struct StatePacket {
@@ -85,6 +107,7 @@ struct Report {
   Sequence latest = 0;            ///< 0: nothing yet.
   std::bitset<history> received;  ///< Bit n is packet `latest - n`.
   Time delay{0};
+  bool wants_probes = false;  ///< The client needs frequent packets, to measure the link again.
   bool operator==(const Report&) const = default;
 };
 
@@ -100,7 +123,15 @@ struct FateReport {
   bool operator==(const FateReport&) const = default;
 };
 
-using ClientPacket = std::variant<Report, FateReport, MusicAck, ParcelPacket, Request>;
+/// Reliable, from the client: a sound's file is longer than `Name::assumed_length`.
+struct LengthReport {
+  Ticket ticket = 0;
+  Time length{0};
+  bool operator==(const LengthReport&) const = default;
+};
+
+using ClientPacket =
+    std::variant<Report, FateReport, LengthReport, MusicAck, ParcelPacket, Request>;
 
 /// Builds one state packet after another.
 class StateWriter {
@@ -115,6 +146,7 @@ class StateWriter {
   [[nodiscard]] bool add(const Message& message);
   [[nodiscard]] Packet finish();
   [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] std::size_t size() const { return wire_.bit_count() / 8; }
 
  private:
   WireWriter wire_;
@@ -152,6 +184,7 @@ using ServerPacket =
 [[nodiscard]] Packet write_packet(WireWriter& wire, const MusicAck& ack);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const Report& report);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const FateReport& report);
+[[nodiscard]] Packet write_packet(WireWriter& wire, const LengthReport& report);
 [[nodiscard]] Packet write_packet(WireWriter& wire, const Request& request);
 /// A digest must fit: see `write_digests`.
 [[nodiscard]] Packet write_packet(WireWriter& wire, const Notice& notice);

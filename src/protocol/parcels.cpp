@@ -9,8 +9,6 @@ using namespace std::chrono_literals;
 
 constexpr Time receipts_interval = 20ms;
 constexpr int early_tries = 3;
-// A newcomer to a crowd gets its songs over a few ticks, and a dead link is not flooded.
-constexpr int most_packets_at_once = 8;
 
 bool describe_receipts(WireWriter& wire, const Receipts& receipts) {
   std::size_t count = receipts.beyond.none() ? 0 : Receipts::window;
@@ -93,7 +91,7 @@ void ParcelChannel::flush(Time now, Pace pace, WireWriter& wire,
       constexpr std::size_t longest_heading = 36;
       const std::size_t size = parcel.packed.bytes->size() + longest_heading;
       if (parcel.due <= now && is_open && wire.bit_count() / 8 + size > max_packet_size) close();
-      if (parcel.due <= now && packets < most_packets_at_once) {
+      if (parcel.due <= now && packets < pace.most_packets) {
         if (!is_open) open();
         wire.flag(true);
         (void)following(wire, parcel.number, previous, 6);

@@ -57,6 +57,8 @@ class ParcelChannel {
     Time resend_after{0};
     /// If set, urgent parcels go in threes, at least this far apart.
     std::optional<Time> repeat_after{};
+    /// A newcomer to a crowd gets its songs over a few ticks, and a dead link is not flooded.
+    int most_packets = 8;
   };
 
   void post(Ticket ticket, const Packed& packed);

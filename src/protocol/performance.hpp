@@ -263,9 +263,11 @@ struct Listing {
   }
 };
 
-/// With its place in the host's space.
-[[nodiscard]] inline Musician for_host(Musician musician, const SpaceConverter& space) {
-  if (musician.playing) musician.playing->at = space.host_place(musician.playing->at);
+/// In the host's space, and on the host's clock, of which packets are `ahead`.
+[[nodiscard]] inline Musician for_host(Musician musician, const SpaceConverter& space, Time ahead) {
+  if (!musician.playing) return musician;
+  musician.playing->at = space.host_place(musician.playing->at);
+  musician.playing->began -= ahead;
   return musician;
 }
 

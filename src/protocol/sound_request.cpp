@@ -9,7 +9,8 @@ namespace earshot {
 std::string_view to_string(Fate fate) {
   constexpr auto names = std::to_array<std::string_view>(
       {"heard", "too late", "over a cap", "file missing", "inaudible", "stopped", "sent",
-       "out of range", "not in the audience", "blocked"});
+       "out of range", "not in the audience", "blocked", "in another instance",
+       "waiting for a place", "over the link's rate", "partly heard"});
   return names.at(static_cast<std::size_t>(fate));
 }
 

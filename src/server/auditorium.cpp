@@ -116,7 +116,7 @@ void Auditorium::unveil(Act& act) {
   if (std::exchange(act.is_shown, true)) return;
   index_.place(act.slot, act.at, ranges_.loading / loyalty);
   for (auto& [id, attendee] : attendees_) {
-    if (attendee.instance != act.instance || length(attendee.at() - act.at) >= ranges_.loading)
+    if (attendee.instance() != act.instance || length(attendee.at() - act.at) >= ranges_.loading)
       continue;
     if (act.billing.live && id == act.billing.performer) continue;
     if (std::ssize(attendee.shown) >= realm_.options.performances.nearest) {
@@ -177,7 +177,7 @@ void Auditorium::find_candidates(Attendee& attendee) {
   for (const std::uint32_t slot : index_.holding(at)) {
     Act& act = *acts_[slot];
     const bool own = act.billing.performer == attendee.id;
-    if (act.instance != attendee.instance || (own && act.billing.live)) continue;
+    if (act.instance != attendee.instance() || (own && act.billing.live)) continue;
     Attendee::Shown* const shown = shown_by_slot_[slot];
     const float rank = own ? -1 : length(act.at - at) * (shown != nullptr ? loyalty : 1);
     if (rank < ranges_.loading) candidates_.push_back({rank, &act, shown});
@@ -224,9 +224,16 @@ void Auditorium::flush(Attendee& attendee, Time now) {
   Connection& connection = attendee.player->connection();
   protocol::ParcelChannel::Pace pace{connection.resend_after()};
   // Flushes come only with ticks and the performer's packets, so a lossy link repeats at each.
-  if (connection.is_lossy()) pace.repeat_after = Time{0};
-  attendee.channel.flush(now, pace, wire_,
-                         [&](Packet packet) { connection.send(Delivery::unreliable, packet); });
+  const double limit = connection.rate().limit();
+  const bool has_plenty = connection.fullness() > 0.5;
+  if (connection.was_lossy_lately() && has_plenty) pace.repeat_after = Time{0};
+  if (limit > 0) pace.most_packets = has_plenty || now >= attendee.next_share ? 1 : 0;
+  attendee.channel.flush(now, pace, wire_, [&](Packet packet) {
+    connection.send(Delivery::unreliable, packet);
+    if (limit == 0) return;
+    const Seconds at_half_rate{2 * static_cast<double>(packet.size()) / limit};
+    attendee.next_share = now + std::chrono::round<Time>(at_half_rate);
+  });
 }
 
 void Auditorium::flush_audience(const Act& act, Time now) {

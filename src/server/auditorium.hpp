@@ -19,15 +19,17 @@ struct Attendee {
 
   PlayerId id;
   RemotePlayer* player;
-  InstanceId instance{};
   BandId band{};
   protocol::ParcelChannel channel{};
   std::vector<Shown> shown{};
   protocol::Ticket last_ticket = 0;
   Time next_look = Time::min();
   bool is_busy = false;
+  /// When the player's rate is used up: from when performances have their half of it again.
+  Time next_share = Time::min();
 
   [[nodiscard]] Vec3 at() const { return player->effects().place(); }
+  [[nodiscard]] InstanceId instance() const { return player->effects().instance(); }
 };
 
 /// The ranges of `PerformanceRules`, in metres.

@@ -6,20 +6,23 @@ namespace {
 using namespace std::chrono_literals;
 using protocol::history;
 
-// A new client gets frequent packets, from which it learns the link's jitter.
-constexpr Time probing_period = 1500ms, probe_interval = 30ms, heartbeat_interval = 1s;
-// A new link counts as lossy until it has had time to show otherwise.
-constexpr Time distrust_period = 5s, loss_memory = 60s;
-constexpr Time measuring_period = 20s;
+// A client learns the link's jitter from frequent packets: when it is new, and when it asks.
+constexpr Time first_probing = 1500ms, later_probing = 750ms;
+constexpr Time probe_interval = 30ms, heartbeat_interval = 1s;
+// A link is lossy until this much time and this many packets have passed with no loss. A new link
+// starts so.
+constexpr Time loss_memory = 3s, long_loss_memory = 60s;
+constexpr protocol::Sequence packets_without_loss = 16;
 
 }  // namespace
 
 void Connection::begin_tick(Time now) {
   now_ = now;
   packets_this_tick_ = 0;
-  if (first_tick_) return;
-  first_tick_ = now;
-  lossy_until_ = now + distrust_period;
+  rate_.advance(now);
+  if (next_ > 1) return;
+  probing_until_ = now + first_probing;
+  last_loss_ = now;
 }
 
 std::optional<Connection::Sequence> Connection::add(const protocol::Message& message) {
@@ -31,15 +34,19 @@ std::optional<Connection::Sequence> Connection::add(const protocol::Message& mes
 }
 
 void Connection::end_tick() {
-  if (now_ >= next_heartbeat_) {
-    const Time fastest = std::min(fastest_[0], fastest_[1]);
-    if (fastest != Time::max()) {
-      (void)add(protocol::LinkMeasured{std::chrono::round<std::chrono::milliseconds>(fastest / 2)});
-    } else if (packets_this_tick_ == 0) {
-      open_packet();
+  const bool knows_tick = outlet_->tick > Time{0};
+  if (now_ >= next_heartbeat_ || (knows_tick && !tick_was_told_)) {
+    const auto tick = std::chrono::round<std::chrono::milliseconds>(outlet_->tick);
+    protocol::LinkMeasured measured{
+        .tick_ms = static_cast<std::uint8_t>(knows_tick ? std::max(tick, 1ms).count() : 0)};
+    if (fastest_trip_ != Time::max() && next_ + 1 - fastest_packet_ < history) {
+      measured.round_trip = {static_cast<std::uint8_t>(fastest_packet_),
+                             std::chrono::round<std::chrono::milliseconds>(fastest_trip_)};
     }
-    const bool probing = now_ - first_tick_.value_or(now_) < probing_period;
-    next_heartbeat_ = now_ + (probing ? probe_interval : heartbeat_interval);
+    (void)add(measured);
+    fastest_trip_ = Time::max();
+    tick_was_told_ = knows_tick;
+    next_heartbeat_ = now_ + (now_ < probing_until_ ? probe_interval : heartbeat_interval);
   }
   if (open_) send_packet();
 }
@@ -56,15 +63,20 @@ void Connection::open_packet() {
 void Connection::send_packet() {
   contexts_[next_ % history] = outlet_->writer.context();
   arrived_[next_ % history] = false;
+  const Packet packet = outlet_->writer.finish();
+  const std::uint64_t bytes = bytes_sent_ + packet.size();
+  sizes_[next_ % history] = static_cast<std::uint16_t>(
+      std::min<std::uint64_t>(bytes - std::exchange(bytes_numbered_, bytes), UINT16_MAX));
   last_sent_ = now_;
   ++next_;
   open_ = false;
   if (!unanswered_since_) unanswered_since_ = now_;
-  send(Delivery::unreliable, outlet_->writer.finish());
+  send(Delivery::unreliable, packet);
 }
 
 void Connection::send(Delivery delivery, Packet packet) {
   bytes_sent_ += packet.size();
+  rate_.spend(packet.size());
   outlet_->send(player_, delivery, packet);
 }
 
@@ -78,6 +90,10 @@ Result<void> Connection::take(const protocol::Report& report, Time now) {
     unanswered_since_.reset();
   }
   if (report.latest < oldest) return {};
+  if (report.wants_probes && now_ >= probing_until_) {
+    probing_until_ = now_ + later_probing;
+    next_heartbeat_ = now_;
+  }
 
   // Packets before the first gap are known to have arrived, so a good link reads a bit or two.
   first_missing_ = std::max(first_missing_, oldest);
@@ -85,31 +101,58 @@ Result<void> Connection::take(const protocol::Report& report, Time now) {
     if (report.received[report.latest - sequence]) {
       arrived_[sequence % history] = true;
     } else if (sequence > newest_arrived_) {
-      lossy_until_ = now_ + loss_memory;
+      last_loss_ = now_;
+      last_lost_ = sequence;
+      has_lost_ = true;
     }
   }
   while (first_missing_ < next_ && arrived_[first_missing_ % history]) ++first_missing_;
 
   if (report.latest > newest_arrived_) {
-    newest_arrived_ = report.latest;
+    const Sequence first_new = std::max(std::exchange(newest_arrived_, report.latest) + 1, oldest);
     const Time sent =
         report.latest + 1 == next_ ? last_sent_ : contexts_[report.latest % history].time;
-    measure(std::clamp<Time>(now - sent, 0s, 60s), now);
+    measure(report.latest, sent, now);
+    const Time span = first_new == report.latest ? 0s : sent - contexts_[first_new % history].time;
+    answered_together_ += (std::min<Time>(span, 100ms) - answered_together_) / 8;
+    unsettled_ = std::max(unsettled_, oldest);
+    settle_packets(report.latest, sent);
   }
   return {};
 }
 
-void Connection::measure(Time round_trip, Time now) {
-  if (now >= period_end_) {
-    fastest_ = {Time::max(), fastest_[0]};
-    period_end_ = now + measuring_period;
+void Connection::measure(Sequence sequence, Time sent, Time now) {
+  const Time trip = std::clamp<Time>(now - sent, 0s, 60s);
+  if (trip <= fastest_trip_) {
+    fastest_trip_ = trip;
+    fastest_packet_ = sequence;
   }
-  fastest_[0] = std::min(fastest_[0], round_trip);
-  slow_round_trip_ = std::max(round_trip, slow_round_trip_ + (round_trip - slow_round_trip_) / 16);
+  slow_round_trip_ = std::max(trip, slow_round_trip_ + (trip - slow_round_trip_) / 16);
+  rate_.note_round_trip(trip);
+}
+
+void Connection::settle_packets(Sequence latest, Time latest_sent) {
+  for (; unsettled_ <= latest; ++unsettled_) {
+    const std::size_t at = unsettled_ % history;
+    const Time sent = unsettled_ == latest ? latest_sent : contexts_[at].time;
+    // A packet that was only overtaken is not lost.
+    if (!arrived_[at] && sent > latest_sent - 3 * rate_.jitter()) return;
+    rate_.note_packet(sent, sizes_[at], arrived_[at]);
+  }
+}
+
+bool Connection::is_lossy() const {
+  return now_ < last_loss_ + loss_memory || next_ <= last_lost_ + packets_without_loss;
+}
+
+bool Connection::was_lossy_lately() const {
+  return now_ < last_loss_ + (has_lost_ ? long_loss_memory : loss_memory);
 }
 
 Time Connection::resend_after() const {
-  return newest_arrived_ == 0 ? 200ms : slow_round_trip_ + 20ms;
+  // A link that has gone silent is tried less often.
+  return std::max<Time>(newest_arrived_ == 0 ? 200ms : slow_round_trip_ + answered_together_ + 20ms,
+                        std::min<Time>(silence() / 2, 500ms));
 }
 
 }  // namespace earshot

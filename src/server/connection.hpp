@@ -6,6 +6,7 @@
 
 #include "core/prefetch.hpp"
 #include "protocol/packets.hpp"
+#include "server/rate_control.hpp"
 
 namespace earshot {
 
@@ -18,6 +19,7 @@ class Connection {
   struct Outlet {
     std::function<void(PlayerId, Delivery, Packet)> send;
     protocol::StateWriter writer{};
+    Time tick{0};  ///< The server's, once it is known.
   };
 
   Connection(PlayerId player, Outlet& outlet) : player_{player}, outlet_{&outlet} {}
@@ -47,12 +49,21 @@ class Connection {
     return sequence + protocol::history > next_ && sequence < next_ &&
            arrived_[sequence % protocol::history];
   }
-  /// On a link that loses packets, waiting for a receipt before repeating would be too slow.
-  [[nodiscard]] bool is_lossy() const { return now_ < lossy_until_; }
+  /// On a link that is losing packets, waiting for a receipt before repeating would be too slow.
+  [[nodiscard]] bool is_lossy() const;
+  /// The same over the last minute, for traffic that is too sparse to show each loss.
+  [[nodiscard]] bool was_lossy_lately() const;
   [[nodiscard]] Time resend_after() const;
   [[nodiscard]] Time round_trip() const { return slow_round_trip_; }
   /// How long the client has left a packet unanswered.
   [[nodiscard]] Time silence() const { return now_ - unanswered_since_.value_or(now_); }
+
+  [[nodiscard]] RateControl& rate() { return rate_; }
+  [[nodiscard]] const RateControl& rate() const { return rate_; }
+  /// `RateControl::fullness`, less the packet that is being filled.
+  [[nodiscard]] double fullness() const {
+    return rate_.fullness() - (open_ ? rate_.share_of(outlet_->writer.size()) : 0);
+  }
 
   /// For a packet that is not numbered here.
   void send(Delivery delivery, Packet packet);
@@ -66,26 +77,35 @@ class Connection {
 
   void open_packet();
   void send_packet();
-  void measure(Time round_trip, Time now);
+  void measure(Sequence sequence, Time sent, Time now);
+  void settle_packets(Sequence latest, Time latest_sent);
 
   PlayerId player_;
   Outlet* outlet_;
   Time now_{0};
-  std::optional<Time> first_tick_, unanswered_since_;
-  std::uint64_t bytes_sent_ = 0;
-  Time next_heartbeat_ = Time::min(), lossy_until_{0};
+  std::optional<Time> unanswered_since_;
+  std::uint64_t bytes_sent_ = 0, bytes_numbered_ = 0;
+  Time next_heartbeat_ = Time::min(), probing_until_{0}, last_loss_{0};
+  Sequence last_lost_ = 0;
+  bool has_lost_ = false, tick_was_told_ = false;
   int packets_this_tick_ = 0;
   bool open_ = false;
 
   Sequence next_ = 1, newest_arrived_ = 0, newest_reported_ = 0, first_missing_ = 1;
+  Sequence unsettled_ = 1;  // The first that the rate control has not been told of.
   std::bitset<protocol::history> arrived_;
   std::vector<protocol::Context> contexts_ = std::vector<protocol::Context>(protocol::history);
   Time last_sent_{0};
 
-  // The fastest round trip shows the path without its queues. Two periods let it follow a change.
-  std::array<Time, 2> fastest_{Time::max(), Time::max()};
-  Time period_end_ = Time::min();
+  // The fastest since the last heartbeat, which shows the path without its queues.
+  Sequence fastest_packet_ = 0;
+  Time fastest_trip_ = Time::max();
   Time slow_round_trip_{0};  // Follows a slower one at once, and a faster one gradually.
+  // The time that one report covers. Only its newest packet is timed, and the others waited longer.
+  Time answered_together_{0};
+  RateControl rate_;
+  // Each packet's bytes, with those of the unnumbered packets before it.
+  std::array<std::uint16_t, protocol::history> sizes_{};
 };
 
 }  // namespace earshot

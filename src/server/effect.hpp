@@ -11,11 +11,17 @@ struct Effect {
   protocol::Traits traits{};
   protocol::Anchor anchor{};  ///< Until the sound has begun, its time is the delay.
   Time length{0};
+  /// If the file's length is not known, the host is told that the sound has ended at `length`. It
+  /// is then kept up to the length that clients claim, so that it can still be stopped.
+  bool length_is_assumed = false, end_was_told = false;
+  Time claimed_length{0};
   std::optional<protocol::Stop> stop{};
   Audience audience{};  ///< Sorted, and never by owner.
   std::optional<protocol::Cone> cone{};
   std::optional<Prediction> predicted{};
   bool through_walls = false;
+  InstanceId instance = every_instance;
+  bool in_entitys_instance = false;
 
   std::optional<EntityId> entity{};
   std::uint8_t channel = 0;
@@ -36,12 +42,17 @@ struct Effect {
     std::optional<Vec3> place{};
     std::optional<protocol::Direction> direction{};
     std::optional<Time> stop_fade{};
+    std::optional<InstanceId> instance{};
     bool come_to_rest = false;
   } requests{};
 
   [[nodiscard]] bool is_for(PlayerId player) const {
     return std::ranges::binary_search(audience.players, player) ==
            (audience.kind == Audience::Kind::only);
+  }
+
+  [[nodiscard]] bool is_in(InstanceId listeners) const {
+    return instance == listeners || instance == every_instance;
   }
 
   /// When it ends by itself or by its stop. While it is held, only a stop with no fade can.
@@ -76,7 +87,16 @@ struct EffectStatus {
   /// Each goes up when that part of the effect changes.
   std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
   Phase phase = Phase::playing;
+  bool awaits_place = false;  ///< Its entity has none yet, so it is in nobody's range.
   std::uint64_t seen_by = 0;  ///< Scratch for `EffectsView`.
 };
+
+/// Roughly the gain with which a listener hears the effect, for choosing among too many.
+[[nodiscard]] inline float audibility(const Effect& effect, const EffectStatus& status,
+                                      Vec3 listener) {
+  const float near = effect.traits.min_distance.value();
+  const float distance = status.range > 0 ? length(status.at - listener) : 0;
+  return effect.traits.volume.value() * (distance > near ? near / distance : 1);
+}
 
 }  // namespace earshot

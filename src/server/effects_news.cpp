@@ -40,10 +40,11 @@ void EffectsNews::add_exit(protocol::Ticket ticket, protocol::Stop stop) {
   exits_.push_back(ticket);
 }
 
-void EffectsNews::add_cancellation(PredictionKey key) {
+void EffectsNews::add_cancellation(protocol::PredictionCancelled cancellation) {
   news_.push_back({.kind = Kind::cancellation,
+                   .has_ended = cancellation.has_ended,
                    .priority = INT16_MAX,
-                   .number = static_cast<std::uint64_t>(key)});
+                   .number = static_cast<std::uint64_t>(cancellation.key)});
 }
 
 void EffectsNews::add_name(SoundIndex index) {
@@ -58,10 +59,39 @@ EffectsNews::NameState& EffectsNews::name_state(SoundIndex index) {
   return names_[at];
 }
 
-void EffectsNews::send(WorldEffects& world, const SoundTable& table, Connection& connection,
-                       Time now) {
-  std::ranges::sort(exits_);
+std::vector<EffectsNews::LeftOut> EffectsNews::send(WorldEffects& world, const SoundTable& table,
+                                                    Connection& connection, Vec3 listener,
+                                                    Time now) {
+  drop_settled(world, connection, now);
   if (news_.size() > crowded) std::ranges::stable_sort(news_, std::greater{}, &News::priority);
+  const bool is_rationed = connection.rate().limit() > 0;
+  const float most_fullness = is_rationed ? ration(world, connection, listener) : 0;
+
+  std::vector<LeftOut> left_out;
+  for (News& news : news_) {
+    if (news.due == Attempts::Due::no || !connection.has_room()) continue;
+    if (is_rationed) {
+      // Sizes were only guessed, so what was chosen may run a little over.
+      constexpr float overdraft = 0.25;
+      const bool has_room = news.least_fullness <= most_fullness &&
+                            connection.fullness() > news.least_fullness - overdraft;
+      if (is_given_up(news, world, has_room, now)) {
+        left_out.push_back({news.heard.ticket, news.attempts.was_sent()});
+        news.sound = {};  // It is dropped on the next tick.
+        continue;
+      }
+      if (!has_room) continue;
+    }
+    if (const auto carrier = write(news, world, table, connection, now))
+      news.attempts.sent(*carrier, now);
+  }
+  return left_out;
+}
+
+/// Drops what has arrived or is out of date, and finds what is due of the rest.
+void EffectsNews::drop_settled(WorldEffects& world, const Connection& connection, Time now) {
+  std::ranges::sort(exits_);
+  const bool has_packet = !news_.empty() && !news_.back().attempts.was_sent();
   auto kept = news_.begin();
   for (News& news : news_) {
     if (news.attempts.arrived(connection)) {
@@ -70,11 +100,9 @@ void EffectsNews::send(WorldEffects& world, const SoundTable& table, Connection&
       continue;
     }
     if (is_outdated(news, world)) continue;
-    if (news.attempts.is_due(connection, now) && connection.has_room()) {
-      if (const auto carrier = write(news, world, table, connection, now))
-        news.attempts.sent(*carrier, now);
-    }
-    *kept++ = news;
+    news.due = news.attempts.due(connection, now, news.is_start, has_packet);
+    if (&*kept != &news) *kept = news;
+    ++kept;
   }
   news_.erase(kept, news_.end());
   exits_.clear();
@@ -104,7 +132,8 @@ std::optional<protocol::Sequence> EffectsNews::write(const News& news, const Wor
     case Kind::stop:
       return connection.add(protocol::SoundStopped{heard.ticket, news.stop});
     case Kind::cancellation:
-      return connection.add(protocol::PredictionCancelled{PredictionKey{news.number}});
+      return connection.add(
+          protocol::PredictionCancelled{PredictionKey{news.number}, news.has_ended});
     case Kind::name:
       return connection.add(protocol::SoundNamed{news.index, table.wire_name(news.index)});
   }

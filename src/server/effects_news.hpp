@@ -16,7 +16,8 @@ struct Heard {
   std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
   protocol::Muffle muffle{};
   bool own = false;
-  bool again = false;  ///< The player has had it before, so it must not start over.
+  bool again = false;     ///< The player has had it before, so it must not start over.
+  bool left_out = false;  ///< There was no room for it, and it is too short to send later.
 };
 
 /// What one client has yet to acknowledge of its effects. A sound's state and motion are read from
@@ -34,6 +35,11 @@ class EffectsNews {
   }
 
   void add_state(const Heard& heard, const WorldEffects& world) { add(Kind::state, heard, world); }
+  /// The first state of its ticket.
+  void add_start(const Heard& heard, const WorldEffects& world) {
+    add_state(heard, world);
+    news_.back().is_start = true;
+  }
   void add_motion(const Heard& heard, const WorldEffects& world) {
     add(Kind::motion, heard, world);
   }
@@ -48,20 +54,31 @@ class EffectsNews {
   void forget_sounds() {
     std::erase_if(news_, [](const News& news) { return news.kind <= Kind::muffle; });
   }
-  void add_cancellation(PredictionKey key);
+  void add_cancellation(protocol::PredictionCancelled cancellation);
   /// Does nothing if the client has the name or it is on its way.
   void add_name(SoundIndex index);
 
-  /// Adds to the connection's packets whatever is new or due to be repeated.
-  void send(WorldEffects& world, const SoundTable& table, Connection& connection, Time now);
+  /// A short sound that was given up, for lack of room.
+  struct LeftOut {
+    protocol::Ticket ticket;
+    bool was_sent;  ///< The client may have it all the same.
+  };
+  /// Adds to the connection's packets whatever is new or due to be repeated. If the connection's
+  /// rate has no room for all of it, the least audible is put off or left out.
+  [[nodiscard]] std::vector<LeftOut> send(WorldEffects& world, const SoundTable& table,
+                                          Connection& connection, Vec3 listener, Time now);
 
  private:
   enum class Kind : std::uint8_t { state, motion, muffle, stop, cancellation, name };
   enum class NameState : std::uint8_t { unsent, on_its_way, known };
   struct News {
     Kind kind;
+    Attempts::Due due{};     // On this tick, like `least_fullness`.
+    bool is_start = false;   // Of a state.
+    bool has_ended = false;  // Of a cancellation.
     std::int16_t priority = 0;
     SoundIndex index{};
+    float least_fullness = 0;
     SoundId sound{};
     Heard heard{};
     protocol::Stop stop{};
@@ -71,6 +88,11 @@ class EffectsNews {
 
   void add(Kind kind, const Heard& heard, const WorldEffects& world);
   [[nodiscard]] NameState& name_state(SoundIndex index);
+  void drop_settled(WorldEffects& world, const Connection& connection, Time now);
+  /// Sets each `least_fullness`, and returns the highest for which this tick has room.
+  [[nodiscard]] float ration(WorldEffects& world, const Connection& connection, Vec3 listener);
+  [[nodiscard]] static bool is_given_up(const News& news, const WorldEffects& world, bool has_room,
+                                        Time now);
   [[nodiscard]] bool is_outdated(const News& news, WorldEffects& world) const;
   [[nodiscard]] std::optional<protocol::Sequence> write(const News& news, const WorldEffects& world,
                                                         const SoundTable& table,
@@ -83,7 +105,7 @@ class EffectsNews {
 
   PlayerId player_;
   bool traced_;
-  std::uint64_t muffles_ = 0;
+  std::uint64_t muffles_ = 0, rationed_ticks_ = 0;
   std::vector<News> news_;
   std::vector<protocol::Ticket> exits_;  // Since the last `send`.
   std::vector<NameState> names_;

@@ -19,8 +19,17 @@ class EffectsView {
   [[nodiscard]] std::optional<EntityId> entity() const { return entity_; }
   void set_place(Vec3 at) { at_ = at; }
   void set_entity(std::optional<EntityId> entity) {
-    entity_changed_ = entity_changed_ || entity != entity_;
-    entity_ = entity;
+    if (std::exchange(entity_, entity) != entity) player_changed_ = true;
+    if (instance_ != InstanceId{}) move_entity_to_instance();
+  }
+  [[nodiscard]] InstanceId instance() const { return instance_; }
+  void set_instance(InstanceId instance) {
+    if (std::exchange(instance_, instance) != instance) player_changed_ = true;
+    move_entity_to_instance();
+  }
+  /// The player's own entity is in the player's instance.
+  void move_entity_to_instance() {
+    if (entity_) realm_->world.set_instance(*entity_, instance_);
   }
 
   void prefetch() const {
@@ -29,15 +38,19 @@ class EffectsView {
   }
   /// Notes what has come into earshot, changed or left.
   void refresh(Time now);
+  /// Adds the news to the connection's packets.
+  void send(Connection& connection, Time now);
   /// Ends all that the player hears, before the world is replaced.
   void clear(Time now);
   void take(const protocol::FateReport& report) {
     if (tracer_) tracer_->take(report);
   }
+  void take(const protocol::LengthReport& report);
 
   [[nodiscard]] EffectsNews& news() { return news_; }
   [[nodiscard]] const EffectsNews& news() const { return news_; }
   [[nodiscard]] std::size_t count() const { return heard_.size(); }
+  [[nodiscard]] std::uint64_t left_out() const { return left_out_; }
 
  private:
   [[nodiscard]] bool is_own(const Effect& effect) const {
@@ -46,6 +59,9 @@ class EffectsView {
   /// Returns whether it is still in earshot.
   [[nodiscard]] bool follow(Heard& heard, const EffectStatus& status, Time now);
   void consider(std::uint32_t slot, std::uint64_t mark, bool in_range);
+  void admit(std::uint32_t slot, std::uint64_t mark);
+  void displace_faintest(std::uint64_t mark, Time now);
+  [[nodiscard]] Fate why_not_sent(std::uint32_t slot) const;
   /// Asks the host what lies between the sound and the player.
   [[nodiscard]] std::optional<protocol::Muffle> listen(const Heard& heard) const;
   void listen_again(Heard& heard, Time now);
@@ -57,13 +73,17 @@ class EffectsView {
   Realm* realm_;
   Vec3 at_;
   std::optional<EntityId> entity_;
-  bool entity_changed_ = false, is_new_ = true;
+  InstanceId instance_{};
+  bool player_changed_ = false, is_new_ = true;
   Time next_listen_ = Time::min();
   std::vector<Heard> heard_;
   std::map<std::uint32_t, Time> left_;  // Slots that left lately, and when.
   protocol::Ticket last_ticket_ = 0;
   EffectsNews news_;
   std::unique_ptr<Tracer> tracer_;
+  std::vector<std::uint32_t> overflow_;  // During a refresh: in earshot, but over the limit.
+  std::vector<SoundId> claimed_;         // Those whose length this client has claimed.
+  std::uint64_t left_out_ = 0;
 };
 
 }  // namespace earshot

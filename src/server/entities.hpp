@@ -20,12 +20,15 @@ class Entities {
     IndexList<std::uint32_t> effects;
     std::multimap<std::uint8_t, SoundId> channels;  ///< May hold sounds that have ended.
     std::optional<PlayerId> owner;
+    InstanceId instance{};
 
     // What was asked since the last update. A glide starts from a place asked for before it.
     std::optional<Vec3> next_place;
     std::optional<std::pair<Vec3, Time>> next_glide;
     bool moving = false;
 
+    /// Whether it holds anything that the host has said.
+    [[nodiscard]] bool is_described() const { return path || owner || instance != InstanceId{}; }
     [[nodiscard]] std::optional<Vec3> place(Time now) const {
       if (next_glide && next_glide->second == Time{0}) return next_glide->first;
       if (next_place || !path) return next_place;
@@ -57,8 +60,10 @@ class Entities {
   void for_each(const Visit& visit) const {
     for (const auto& [id, entity] : entities_) visit(id, entity);
   }
-  void restore(EntityId id, const std::optional<Glide>& path, std::optional<PlayerId> owner) {
+  void restore(EntityId id, const std::optional<Glide>& path, std::optional<PlayerId> owner,
+               InstanceId instance) {
     Entity& entity = moving(id);
+    entity.instance = instance;
     entity.path = path;
     entity.owner = owner;
   }

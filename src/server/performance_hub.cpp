@@ -32,37 +32,44 @@ void PerformanceHub::update(Time time) {
 }
 
 void Performances::set_allowed(PlayerId player, bool allowed) {
-  if (Attendee* attendee = hub_->auditorium.find(player))
+  if (Attendee* attendee = hub_->find_to_change(player))
     hub_->performers.set_allowed(*attendee, allowed, hub_->now);
 }
 
 void Performances::set_instance(PlayerId player, InstanceId instance) {
-  Attendee* const attendee = hub_->auditorium.find(player);
-  if (attendee != nullptr && std::exchange(attendee->instance, instance) != instance)
-    attendee->next_look = Time::min();
+  Attendee* const attendee = hub_->find_to_change(player);
+  if (attendee == nullptr || attendee->instance() == instance) return;
+  hub_->realm.has_instances = true;
+  attendee->next_look = Time::min();
+  attendee->player->effects().set_instance(instance);
 }
 
 void Performances::set_band(PlayerId player, BandId band) {
-  if (Attendee* attendee = hub_->auditorium.find(player)) hub_->roster.set_band(*attendee, band);
+  if (Attendee* attendee = hub_->find_to_change(player)) hub_->roster.set_band(*attendee, band);
 }
 
-void Performances::start_band(BandId band) { hub_->performers.start_band(band, hub_->now); }
+void Performances::start_band(BandId band) {
+  if (!hub_->realm.guard.refuses()) hub_->performers.start_band(band, hub_->now);
+}
 
-void Performances::stop(PlayerId player) { hub_->performers.stop(player, hub_->now); }
+void Performances::stop(PlayerId player) {
+  if (!hub_->realm.guard.refuses()) hub_->performers.stop(player, hub_->now);
+}
 
 std::vector<Musician> Performances::musicians() const {
   std::vector<Musician> all = hub_->roster.all();
-  for (Musician& musician : all) musician = protocol::for_host(std::move(musician), hub_->space);
+  for (Musician& musician : all) musician = hub_->for_host(std::move(musician));
   return all;
 }
 
 std::optional<Musician> Performances::find(PlayerId player) const {
   const Musician* const found = hub_->roster.find(player);
-  return found != nullptr ? std::optional{protocol::for_host(*found, hub_->space)} : std::nullopt;
+  return found != nullptr ? std::optional{hub_->for_host(*found)} : std::nullopt;
 }
 
 Result<void> Performances::import(Packet bytes, Time now) {
-  return hub_->guests.import(bytes, protocol::to_moment(now));
+  if (hub_->realm.guard.refuses()) return CallGuard::refusal();
+  return hub_->guests.import(bytes, hub_->realm.clock.arrival(now));
 }
 
 }  // namespace earshot

@@ -154,7 +154,7 @@ void Performers::open_act(Performer& performer, Time origin, std::optional<Time>
   billing.upstream = billing.band_upstream = round_trip_of(attendee) / 2;
   for (const Performer* member : members(attendee.band))
     billing.band_upstream = std::max(billing.band_upstream, round_trip_of(*member->attendee) / 2);
-  performer.act = &auditorium_.open(std::move(billing), attendee.at(), attendee.instance);
+  performer.act = &auditorium_.open(std::move(billing), attendee.at(), attendee.instance());
   publish(performer, now);
 }
 
@@ -270,7 +270,7 @@ void Performers::disconnect(PlayerId player, Time now) {
 
 void Performers::watch(Performer& performer, Time now) {
   Act& act = *performer.act;
-  auditorium_.move(act, performer.attendee->at(), performer.attendee->instance);
+  auditorium_.move(act, performer.attendee->at(), performer.attendee->instance());
   if (!act.billing.live) {
     if (now < act.end()) return;
     close_act(performer, now + ring_out);

@@ -15,17 +15,15 @@ constexpr std::size_t most_news = 131'072;
 
 }  // namespace
 
-void RemotePlayer::set_environment(const protocol::EnvironmentSet& environment) {
-  if (std::exchange(environment_, environment) != environment) environment_attempts_.emplace();
-}
-
 void RemotePlayer::update(Time now) {
   const std::uint64_t packets_before = connection_.packets_sent();
-  send_precache_changes();
   effects_.refresh(now);
   connection_.begin_tick(now);
-  send_environment(now);
-  effects_.news().send(realm_->world, realm_->table, connection_, now);
+  send_precache_changes();
+  clock_setting_.set(realm_->clock.setting());
+  clock_setting_.send(connection_, now);
+  environment_.send(connection_, now);
+  effects_.send(connection_, now);
   connection_.end_tick();
   count_bytes(now);
 
@@ -64,7 +62,7 @@ void RemotePlayer::send(const protocol::MusicCommand& command) {
 
 void RemotePlayer::send_precache_changes() {
   const SoundTable& table = realm_->table;
-  while (!precache_changes_.empty()) {
+  while (!precache_changes_.empty() && connection_.fullness() > 0.5) {
     protocol::PrecachePacket packet;
     for (std::size_t size = 0; !precache_changes_.empty();
          precache_changes_.erase(precache_changes_.begin())) {
@@ -76,16 +74,6 @@ void RemotePlayer::send_precache_changes() {
     }
     WireWriter wire;
     connection_.send_reliably(protocol::write_packet(wire, packet));
-  }
-}
-
-void RemotePlayer::send_environment(Time now) {
-  if (!environment_attempts_) return;
-  Attempts& attempts = *environment_attempts_;
-  if (attempts.arrived(connection_)) {
-    environment_attempts_.reset();
-  } else if (attempts.is_due(connection_, now)) {
-    if (const auto carrier = connection_.add(environment_)) attempts.sent(*carrier, now);
   }
 }
 
@@ -113,6 +101,7 @@ Result<protocol::ClientPacket> RemotePlayer::receive(Packet packet, Time now) {
     return fail(read.error());
   }
   if (const auto* fates = std::get_if<protocol::FateReport>(&*read)) effects_.take(*fates);
+  if (const auto* length = std::get_if<protocol::LengthReport>(&*read)) effects_.take(*length);
   if (const auto* ack = std::get_if<protocol::MusicAck>(&*read))
     realm_->soundtracks.take(id_, *ack);
   if (const auto* report = std::get_if<protocol::Report>(&*read)) {
@@ -127,7 +116,9 @@ PlayerStats RemotePlayer::stats() const {
           .bytes_per_second = bytes_per_second_,
           .sounds = effects_.count(),
           .round_trip = connection_.round_trip(),
-          .delay = reported_delay_};
+          .delay = reported_delay_,
+          .rate_limit = connection_.rate().limit(),
+          .sounds_left_out = effects_.left_out()};
 }
 
 }  // namespace earshot

@@ -14,11 +14,15 @@ class RemotePlayer {
         realm_{&realm},
         precache_changes_{realm.table.precached()},
         effects_{id, realm},
-        connection_{id, realm.outlet} {}
+        connection_{id, realm.outlet} {
+    connection_.rate().set_cap(realm.options.max_bytes_per_second);
+  }
 
   [[nodiscard]] EffectsView& effects() { return effects_; }
   [[nodiscard]] Connection& connection() { return connection_; }
-  void set_environment(const protocol::EnvironmentSet& environment);
+  void set_environment(const protocol::EnvironmentSet& environment) {
+    environment_.set(environment);
+  }
   void note_precache_change(SoundIndex index) { precache_changes_.insert(index); }
 
   void prefetch() const {
@@ -38,14 +42,13 @@ class RemotePlayer {
 
  private:
   void send_precache_changes();
-  void send_environment(Time now);
   void count_bytes(Time now);
 
   PlayerId id_;
   Realm* realm_;
   std::set<SoundIndex> precache_changes_;
-  protocol::EnvironmentSet environment_ = protocol::EnvironmentSet::from({});
-  std::optional<Attempts> environment_attempts_;  // Until it has arrived.
+  LatestMessage<protocol::EnvironmentSet> environment_{protocol::EnvironmentSet::from({})};
+  LatestMessage<protocol::ClockSet> clock_setting_;
   std::optional<Error> offence_;
 
   double allowance_ = 0;  // Packets that the client may still send.

@@ -17,7 +17,7 @@ using protocol::store;
 using Tracks = std::shared_ptr<const Playlist>;
 
 constexpr std::uint64_t magic = 0x1a'45'56'41'53'52'41'45;  // "EARSAVE" and Ctrl-Z.
-constexpr std::uint32_t save_version = 1;
+constexpr std::uint32_t save_version = 2;
 constexpr std::size_t header_size = 24;
 constexpr std::size_t any_count = UINT32_MAX;
 
@@ -57,7 +57,7 @@ bool describe_traits(Archive& archive, Self& m) {
 }
 
 template <class Archive, class Self>
-bool describe_effect(Archive& archive, Self& m) {
+bool describe_effect(Archive& archive, Self& m, std::uint32_t version) {
   const auto plain = [&](auto& value) { return archive.field(value); };
   const auto stop = [&](auto& s) {
     return fields(archive, s.time, s.fade) && is_offset(s.time) && is_duration(s.fade);
@@ -68,6 +68,11 @@ bool describe_effect(Archive& archive, Self& m) {
            c.direction != protocol::Direction{0, 0, 0};
   };
   auto& anchor = m.anchor;
+  // An effect of version 1 keeps the defaults, so it is heard in every instance, as it was then.
+  if (version >= 2 && !(fields(archive, m.instance, m.in_entitys_instance, m.length_is_assumed,
+                               m.end_was_told, m.claimed_length) &&
+                        is_duration(m.claimed_length)))
+    return false;
   return fields(archive, m.index, m.length, anchor.time, anchor.position, anchor.fade_in,
                 anchor.faded, m.audience.kind, m.through_walls, m.channel, m.follows_entity,
                 m.entity_removed) &&
@@ -77,7 +82,8 @@ bool describe_effect(Archive& archive, Self& m) {
          std::ranges::all_of(std::array{m.length, anchor.time, anchor.position, anchor.fade_in,
                                         anchor.faded, anchor.fade_in - anchor.faded},
                              is_duration) &&
-         m.audience.kind <= Audience::Kind::only && std::ranges::is_sorted(m.audience.players);
+         !(m.in_entitys_instance && m.entity_removed) && m.audience.kind <= Audience::Kind::only &&
+         std::ranges::is_sorted(m.audience.players);
 }
 
 /// Each list is written once, and players name it by its place in `lists`.
@@ -100,17 +106,18 @@ bool describe_soundtracks(Archive& archive, Self& m, Lists& lists) {
 }
 
 template <class Archive, class Self, class Lists>
-bool describe_save(Archive& archive, Self& m, Lists& lists) {
+bool describe_save(Archive& archive, Self& m, Lists& lists, std::uint32_t version) {
   const auto name = [&](auto& text) {
     return archive.field(text) && AssetName::parse(text).has_value();
   };
   const auto entity = [&](auto& e) {
     return archive.field(e.id) && describe_path(archive, e.path) &&
-           archive.maybe(e.owner, [&](auto& id) { return archive.field(id); });
+           archive.maybe(e.owner, [&](auto& id) { return archive.field(id); }) &&
+           (version < 2 || archive.field(e.instance));
   };
   const auto effect = [&](auto& e) {
     return fields(archive, e.first.slot, e.first.generation) &&
-           describe_effect(archive, e.second) &&
+           describe_effect(archive, e.second, version) &&
            static_cast<std::size_t>(e.second.index) < m.names.size();
   };
   return archive.list(m.names, max_sound_names, name) && archive.field(m.world.last_generation) &&
@@ -146,7 +153,7 @@ bool has_sound_handles(const WorldEffects::Snapshot& world) {
 std::vector<std::uint8_t> write_save(const Save& save) {
   ArchiveWriter body;
   const std::vector<Tracks> lists = lists_of(save.soundtracks);
-  describe_save(body, save, lists);
+  describe_save(body, save, lists, save_version);
 
   ArchiveWriter file;
   file.field(magic);
@@ -181,7 +188,8 @@ Result<Save> read_save(std::span<const std::uint8_t> bytes) {
   Save save;
   std::vector<Tracks> lists;
   ArchiveReader body{bytes};
-  if (!describe_save(body, save, lists) || !body.at_end() || !has_sound_handles(save.world)) {
+  if (!describe_save(body, save, lists, version) || !body.at_end() ||
+      !has_sound_handles(save.world)) {
     return refuse("it holds values that no save could");
   }
   return save;

@@ -24,25 +24,31 @@ Result<SoundIndex> SoundTable::index(std::string_view name) {
   return index;
 }
 
-void SoundTable::set_length(SoundIndex index, Time length) {
-  entry(index).length = length;
-  entry(index).measured = true;
-}
+void SoundTable::set_length(SoundIndex index, Time length) { entry(index).length = length; }
 
 bool SoundTable::set_precached(SoundIndex index, bool precached) {
   if (!precached) return precached_.erase(index) > 0;
-  entry(index).measured = entry(index).length.has_value();  // The file may have arrived since.
   measure(entry(index));
   return precached_.insert(index).second;
 }
 
 void SoundTable::note_play(SoundIndex index, const protocol::Traits& traits) {
-  measure(entry(index));
-  if (!entry(index).usual) entry(index).usual = traits;
+  Entry& played = entry(index);
+  if (!played.length && played.tries.take(1, now_)) measure(played);
+  if (!played.usual) played.usual = traits;
+}
+
+void SoundTable::note_no_place(SoundIndex index, EntityId entity) {
+  if (std::exchange(entry(index).waited_for_place, true) || !on_problem_) return;
+  on_problem_(fail(Errc::bad_argument,
+                   fmt::format("{}: entity {} has no place, so the sound waits for one; call "
+                               "place_entity, or set only_clients_know_places",
+                               entry(index).name.text(), static_cast<std::uint64_t>(entity)))
+                  .value());
 }
 
 void SoundTable::measure(Entry& entry) {
-  if (std::exchange(entry.measured, true) || mounts_.empty()) return;
+  if (entry.length || mounts_.empty()) return;
   const std::string& name = entry.name.text();
   const auto info = mounts_.open(entry.name).and_then([&](const std::unique_ptr<File>& file) {
     return read_audio_info(*file, name);

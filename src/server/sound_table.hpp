@@ -6,8 +6,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "earshot/files.hpp"
-#include "protocol/effects.hpp"
+#include "core/token_bucket.hpp"
+#include "earshot/server.hpp"
+#include "protocol/sound_request.hpp"
 
 namespace earshot {
 
@@ -17,13 +18,20 @@ class SoundTable {
   struct Entry {
     AssetName name;
     std::optional<Time> length{};
-    bool measured = false, complained = false;
+    /// A file that could not be read may arrive later, but a miss for every shot would be slow.
+    TokenBucket tries{1, 4};
+    bool complained = false, waited_for_place = false;
 
     std::optional<protocol::Traits> usual{};  ///< Those of its first play.
   };
 
-  SoundTable(Mounts mounts, std::function<void(const Error&)> on_problem)
-      : mounts_{std::move(mounts)}, on_problem_{std::move(on_problem)} {}
+  explicit SoundTable(const ServerOptions& options)
+      : mounts_{options.mounts},
+        on_problem_{options.on_problem},
+        unknown_length_{protocol::to_duration(options.unknown_length)} {}
+
+  void set_time(Time now) { now_ = now; }
+  [[nodiscard]] Time unknown_length() const { return unknown_length_; }
 
   [[nodiscard]] Result<SoundIndex> index(std::string_view name);
   [[nodiscard]] bool holds(SoundIndex index) const {
@@ -37,12 +45,15 @@ class SoundTable {
   [[nodiscard]] protocol::Name wire_name(SoundIndex index) const {
     const Entry& named = (*this)[index];
     return {named.name.text(),
-            protocol::TraitChanges::between({}, named.usual.value_or(protocol::Traits{}))};
+            protocol::TraitChanges::between({}, named.usual.value_or(protocol::Traits{})),
+            named.length ? std::nullopt : std::optional{unknown_length_}};
   }
   /// Returns whether that is a change.
   bool set_precached(SoundIndex index, bool precached);
   [[nodiscard]] const std::set<SoundIndex>& precached() const { return precached_; }
   void note_play(SoundIndex index, const protocol::Traits& traits);
+  /// Tells the host, once for each name.
+  void note_no_place(SoundIndex index, EntityId entity);
 
  private:
   [[nodiscard]] Entry& entry(SoundIndex index) { return entries_[static_cast<std::size_t>(index)]; }
@@ -50,6 +61,7 @@ class SoundTable {
 
   Mounts mounts_;
   std::function<void(const Error&)> on_problem_;
+  Time unknown_length_, now_{0};
   std::vector<Entry> entries_;
   // By folded name, and by each first spelling, which spares most plays the folding.
   std::unordered_map<std::string, SoundIndex> indices_;

@@ -52,6 +52,7 @@ void Soundtracks::Kept::fall_back_to(protocol::SessionId id) {
 
 Result<MusicSession> Soundtracks::make_session(MusicSession::Kind kind, const Playlist& tracks,
                                                const MusicOptions& options) {
+  if (guard_.refuses()) return CallGuard::refusal();
   if (options.to.kind == Audience::Kind::owner)
     return fail(Errc::bad_argument, "music has no owner; name its players");
   auto session = protocol::make_session(kind, tracks, options);
@@ -65,6 +66,7 @@ Result<MusicSession> Soundtracks::make_session(MusicSession::Kind kind, const Pl
 }
 
 void Soundtracks::order(MusicCommand command, const Audience& to) {
+  if (guard_.refuses()) return;
   for (const PlayerId player : to.players) {
     if (const auto found = kept_.find(player); found != kept_.end())
       found->second.is_to_be_forgotten = false;
@@ -141,6 +143,7 @@ void Soundtracks::disconnect(PlayerId player, Time delay) {
 }
 
 void Soundtracks::forget(PlayerId player) {
+  if (guard_.refuses()) return;
   if (const auto found = kept_.find(player); found != kept_.end() && found->second.connected) {
     found->second.is_to_be_forgotten = true;
     return;

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "protocol/music_state.hpp"
+#include "server/call_guard.hpp"
 
 namespace earshot {
 
@@ -19,7 +20,8 @@ class Soundtracks {
   };
   using Send = std::function<void(PlayerId, const protocol::MusicCommand&)>;
 
-  explicit Soundtracks(const SoundtrackRules& rules) : rules_{rules}, random_{rules.seed} {}
+  Soundtracks(const SoundtrackRules& rules, CallGuard& guard)
+      : guard_{guard}, rules_{rules}, random_{rules.seed} {}
 
   [[nodiscard]] const SoundtrackRules& rules() const { return rules_; }
   [[nodiscard]] Result<protocol::MusicSession> make_session(protocol::MusicSession::Kind kind,
@@ -67,6 +69,7 @@ class Soundtracks {
   [[nodiscard]] Kept& kept_for(PlayerId player);
   void carry_out(const protocol::MusicCommand& command, const Audience& to, const Send& send);
 
+  CallGuard& guard_;
   SoundtrackRules rules_;
   std::mt19937_64 random_;
   protocol::SessionId last_session_ = 0;

@@ -23,11 +23,11 @@ std::uint32_t SpatialIndex::grid_for(float radius) {
   return static_cast<std::uint32_t>(grids_.size() - 1);
 }
 
-void SpatialIndex::place(std::uint32_t item, Vec3 centre, float radius) {
+void SpatialIndex::place(std::uint32_t item, Vec3 centre, float radius, std::uint64_t layer) {
   if (item >= locations_.size()) locations_.resize(item + 1);
   Location& location = locations_[item];
   const std::uint32_t grid = location.cell != nullptr ? location.grid : grid_for(radius);
-  const CellKey key = grids_[grid].key(centre);
+  const CellKey key = grids_[grid].key(centre) + layer * next_layer;
   if (location.cell != nullptr && location.key == key) {
     (*location.cell)[location.position].centre = centre;
     return;
@@ -39,7 +39,7 @@ void SpatialIndex::place(std::uint32_t item, Vec3 centre, float radius) {
   cell.push_back({centre, radius * radius, item});
 }
 
-void SpatialIndex::gather_cells(Vec3 point) {
+void SpatialIndex::gather_cells(Vec3 point, std::uint64_t layer) {
   near_cells_.clear();
   for (const Grid& grid : grids_) {
     const double reach = grid.largest_radius;
@@ -48,15 +48,16 @@ void SpatialIndex::gather_cells(Vec3 point) {
     const CellKey last_row = grid.cell(point.y + reach);
     for (CellKey column = grid.cell(point.x - reach); column <= last_column; ++column) {
       for (CellKey row = first_row; row <= last_row; ++row) {
-        if (const auto cell = grid.cells.find(column * next_column + row); cell != grid.cells.end())
+        const CellKey key = layer * next_layer + column * next_column + row;
+        if (const auto cell = grid.cells.find(key); cell != grid.cells.end())
           near_cells_.emplace_back(cell->second);
       }
     }
   }
 }
 
-std::span<const std::uint32_t> SpatialIndex::holding(Vec3 point) {
-  gather_cells(point);
+std::span<const std::uint32_t> SpatialIndex::holding(Vec3 point, std::uint64_t layer) {
+  gather_cells(point, layer);
   // In a large world each cell is a wait for memory, and this way the waits overlap.
   for (const std::span<const Sphere> cell : near_cells_) prefetch(cell.data(), cell.size_bytes());
   std::size_t count = 0;

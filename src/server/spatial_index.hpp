@@ -14,18 +14,19 @@ namespace earshot {
 class SpatialIndex {
  public:
   /// Adds or moves a sphere. Items are small numbers, and an item's radius does not change.
-  void place(std::uint32_t item, Vec3 centre, float radius);
+  void place(std::uint32_t item, Vec3 centre, float radius, std::uint64_t layer = 0);
   void remove(std::uint32_t item);
   [[nodiscard]] bool holds(std::uint32_t item) const {
     return item < locations_.size() && locations_[item].cell != nullptr;
   }
 
-  /// The items whose spheres hold `point`, until the next call.
-  [[nodiscard]] std::span<const std::uint32_t> holding(Vec3 point);
+  /// The items whose spheres hold `point`, until the next call. Those of other layers are left
+  /// out, but for a rare one whose cell has the same key.
+  [[nodiscard]] std::span<const std::uint32_t> holding(Vec3 point, std::uint64_t layer = 0);
 
  private:
-  using CellKey = std::int64_t;
-  static constexpr CellKey next_column = CellKey{1} << 32;
+  using CellKey = std::uint64_t;
+  static constexpr CellKey next_column = CellKey{1} << 32, next_layer = 0x9e3779b97f4a7c15;
 
   struct Sphere {
     Vec3 centre;
@@ -37,8 +38,8 @@ class SpatialIndex {
     std::unordered_map<CellKey, std::vector<Sphere>> cells{};
 
     [[nodiscard]] CellKey cell(double at) const {
-      constexpr CellKey past_the_edge = 1 << 28;  // Keeps it positive, so the cast rounds down.
-      return static_cast<CellKey>(at / cell_size + past_the_edge);
+      constexpr double past_the_edge = 1 << 28;  // Keeps it positive, so the cast rounds down.
+      return static_cast<std::int64_t>(at / cell_size + past_the_edge);
     }
     [[nodiscard]] CellKey key(Vec3 point) const {
       return cell(point.x) * next_column + cell(point.y);
@@ -51,7 +52,7 @@ class SpatialIndex {
   };
 
   [[nodiscard]] std::uint32_t grid_for(float radius);
-  void gather_cells(Vec3 point);
+  void gather_cells(Vec3 point, std::uint64_t layer);
 
   std::vector<Grid> grids_;
   std::vector<Location> locations_;

@@ -10,7 +10,7 @@ constexpr Time linger = std::chrono::seconds{1};
 
 bool WorldEffects::is_playing(SoundId id) const {
   const Effect* const effect = effects_.find(id);
-  return effect != nullptr && statuses_[id.slot].phase != Phase::over &&
+  return effect != nullptr && statuses_[id.slot].phase != Phase::over && !effect->end_was_told &&
          effect->requests.stop_fade != Time{0};
 }
 
@@ -49,12 +49,14 @@ void WorldEffects::remove_entity(EntityId id) {
   if (const auto glide = entity->next_glide;
       glide && (glide->second == Time{0} || (!last && !entity->path)))
     last = glide->first;
-  if (last || entity->path)
-    just_removed_[id] = last ? Glide::resting(*last, Time{0}) : entity->path;
+  if (last || entity->is_described())
+    just_removed_[id] = {last ? Glide::resting(*last, Time{0}) : entity->path, entity->instance};
   for (const std::uint32_t slot : entity->effects) {
     Effect& effect = effects_.at(slot);
     Effect::Requests* const asked = requests(effects_.id_at(slot));
     effect.entity_removed = true;
+    if (std::exchange(effect.in_entitys_instance, false) && !asked->instance)
+      asked->instance = entity->instance;
     if (effect.follows_entity) {
       // A death cry is started on an entity that is removed in the same tick.
       asked->place = last;
@@ -65,6 +67,13 @@ void WorldEffects::remove_entity(EntityId id) {
     if (effect.traits.loops() && !is_fading) asked->stop_fade = Time{0};
   }
   entities_.erase(id);
+}
+
+void WorldEffects::set_instance(EntityId id, InstanceId instance) {
+  if (instance == InstanceId{} && entities_.find(id) == nullptr) return;
+  Entities::Entity& entity = entities_[id];
+  if (std::exchange(entity.instance, instance) == instance) return;
+  for (const std::uint32_t slot : entity.effects) (void)requests(effects_.id_at(slot));
 }
 
 void WorldEffects::update(Time before, Time now) {
@@ -107,9 +116,11 @@ void WorldEffects::begin(std::uint32_t slot, Time now) {
   Entities::Entity& entity = entities_[*effect.entity];
   if (effect.follows_entity) effect.path = entity.path;
   // A cry may also be started just after its entity was removed.
-  if (const auto removed = just_removed_.find(*effect.entity);
-      removed != just_removed_.end() && effect.follows_entity && !effect.path) {
-    effect.path = removed->second;
+  const auto removed = entity.path ? just_removed_.end() : just_removed_.find(*effect.entity);
+  if (removed != just_removed_.end() && std::exchange(effect.in_entitys_instance, false))
+    effect.instance = removed->second.instance;
+  if (removed != just_removed_.end() && removed->second.path && effect.follows_entity) {
+    effect.path = removed->second.path;
     effect.requests.come_to_rest = true;
     if (effect.traits.loops()) effect.requests.stop_fade = Time{0};
   }
@@ -169,11 +180,19 @@ void WorldEffects::apply_requests(std::uint32_t slot, Time before, Time now) {
     effect.cone->direction = *asked.direction;
     ++status.state_revision;
   }
+  const bool changed_instance = apply_instance(effect, asked.instance);
+  if (changed_instance) ++status.state_revision;
   apply_move(slot, asked, before, now);
-  if (is_new || asked.place || asked.come_to_rest) locate(slot, now);
+  if (is_new || asked.place || asked.come_to_rest || changed_instance) locate(slot, now);
   // One that has not started yet has nothing to fade.
   if (asked.stop_fade)
     stop_at(slot, {own_now, effect.anchor.time > own_now ? Time{0} : *asked.stop_fade});
+}
+
+bool WorldEffects::apply_instance(Effect& effect, std::optional<InstanceId> asked) {
+  if (asked) effect.in_entitys_instance = false;
+  if (effect.in_entitys_instance && effect.entity) asked = entities_[*effect.entity].instance;
+  return asked && std::exchange(effect.instance, *asked) != *asked;
 }
 
 void WorldEffects::apply_move(std::uint32_t slot, const Effect::Requests& asked, Time before,
@@ -196,7 +215,7 @@ void WorldEffects::follow(const Entities::Entity& entity, bool turned, Time now)
   for (const std::uint32_t slot : entity.effects) {
     Effect& effect = effects_.at(slot);
     if (!effect.begun || !effect.follows_entity) continue;
-    if (turned && (replicate_entities_ || !effect.path)) ++statuses_[slot].motion_revision;
+    if (turned && (rules_.replicate_entities || !effect.path)) ++statuses_[slot].motion_revision;
     if (turned) effect.path = entity.path;
     locate(slot, now);
   }
@@ -209,7 +228,8 @@ void WorldEffects::locate(std::uint32_t slot, Time now) {
     status.at = effect.path->at(now);
     status.range = effect.traits.range.value();
   }
-  finder_.place(slot, effect.audience, status);
+  status.awaits_place = effect.follows_entity && !effect.path && !rules_.only_clients_know_places;
+  finder_.place(slot, effect, status);
 }
 
 // Clients know nothing of pauses: a held effect leaves their earshot, and later comes back.
@@ -248,13 +268,17 @@ void WorldEffects::resume(std::uint32_t slot, Time now) {
 }
 
 void WorldEffects::end(std::uint32_t slot, Time now) {
-  const Effect& effect = effects_.at(slot);
+  Effect& effect = effects_.at(slot);
+  if (!std::exchange(effect.end_was_told, true)) just_ended_.push_back(effects_.id_at(slot));
+  if (effect.claimed_length > effect.length) {
+    retime(slot, [](Effect& longer) { longer.length = longer.claimed_length; });
+    return;
+  }
   endings_.erase({effect.end(), slot});
   finder_.remove(slot, effect.audience);
   leave_entity(slot);
   statuses_[slot].phase = Phase::over;
   lingering_.emplace_back(now + linger, effects_.id_at(slot));
-  just_ended_.push_back(effects_.id_at(slot));
 }
 
 void WorldEffects::leave_entity(std::uint32_t slot) {
@@ -262,8 +286,7 @@ void WorldEffects::leave_entity(std::uint32_t slot) {
   if (!id || effects_.at(slot).entity_removed) return;
   Entities::Entity& entity = entities_[*id];
   entity.effects.remove(slot, place_on_entity());
-  if (entity.effects.empty() && !entity.path && !entity.moving && !entity.owner)
-    entities_.erase(*id);
+  if (entity.effects.empty() && !entity.moving && !entity.is_described()) entities_.erase(*id);
 }
 
 }  // namespace earshot

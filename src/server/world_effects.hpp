@@ -19,13 +19,19 @@ class WorldEffects {
       EntityId id{};
       std::optional<Glide> path;
       std::optional<PlayerId> owner;
+      InstanceId instance{};
     };
     std::uint32_t last_generation = 0;
     std::vector<Entity> entities{};
     std::vector<std::pair<SoundId, Effect>> effects{};  ///< In order of slot.
   };
 
-  explicit WorldEffects(bool replicate_entities) : replicate_entities_{replicate_entities} {}
+  /// As in `ServerOptions`.
+  struct Rules {
+    bool replicate_entities = true, only_clients_know_places = false;
+  };
+
+  explicit WorldEffects(Rules rules) : rules_{rules} {}
 
   /// Those that have not ended.
   [[nodiscard]] std::size_t count() const { return effects_.size() - lingering_.size(); }
@@ -37,6 +43,7 @@ class WorldEffects {
   void stop(SoundId id, Time fade);
   [[nodiscard]] Entities& entities() { return entities_; }
   void remove_entity(EntityId id);
+  void set_instance(EntityId id, InstanceId instance);
   void set_paused(bool paused) { pause_wanted_ = paused; }
 
   /// Carries out what was asked, at `now`, and ends the effects whose time has come.
@@ -47,7 +54,8 @@ class WorldEffects {
   /// Replaces every effect and entity. The update at `now` must come next.
   void restore(Snapshot saved, Time now);
 
-  /// The slots of the effects that began in the last update, and the effects that ended in it.
+  /// The slots of the effects that began in the last update, and the effects that ended in it as
+  /// far as the host is concerned.
   [[nodiscard]] const std::vector<std::uint32_t>& just_begun() const { return just_begun_; }
   [[nodiscard]] const std::vector<SoundId>& just_ended() const { return just_ended_; }
   template <class Visit>
@@ -61,6 +69,11 @@ class WorldEffects {
   [[nodiscard]] const Effect& effect(std::uint32_t slot) const { return effects_.at(slot); }
   [[nodiscard]] SoundId id_at(std::uint32_t slot) const { return effects_.id_at(slot); }
   [[nodiscard]] EffectStatus& status(std::uint32_t slot) { return statuses_[slot]; }
+  /// A client says that the effect's file is this long. It counts only if the server does not know.
+  void claim_length(std::uint32_t slot, Time length) {
+    Effect& effect = effects_.at(slot);
+    if (effect.length_is_assumed) effect.claimed_length = std::max(effect.claimed_length, length);
+  }
   [[nodiscard]] EffectFinder& finder() { return finder_; }
   /// A number that no effect's `seen_by` holds yet.
   [[nodiscard]] std::uint64_t new_mark() { return ++marks_; }
@@ -76,6 +89,8 @@ class WorldEffects {
   void take_channel(std::uint32_t slot, Entities::Entity& entity, Time now);
   void stop_at(std::uint32_t slot, protocol::Stop stop);
   void apply_requests(std::uint32_t slot, Time before, Time now);
+  /// Returns whether the effect is now in another instance.
+  [[nodiscard]] bool apply_instance(Effect& effect, std::optional<InstanceId> asked);
   void apply_move(std::uint32_t slot, const Effect::Requests& asked, Time before, Time now);
   void follow(const Entities::Entity& entity, bool turned, Time now);
   void locate(std::uint32_t slot, Time now);
@@ -88,14 +103,19 @@ class WorldEffects {
   template <class Change>
   void retime(std::uint32_t slot, const Change& change);
 
-  bool replicate_entities_;
+  struct Removed {
+    std::optional<Glide> path;
+    InstanceId instance{};
+  };
+
+  Rules rules_;
   SlotMap<SoundId, Effect> effects_;
   std::vector<EffectStatus> statuses_;
   EffectFinder finder_;
   Entities entities_;
   std::vector<std::uint32_t> requested_, just_begun_;
   std::vector<SoundId> just_ended_;
-  std::unordered_map<EntityId, std::optional<Glide>> just_removed_;
+  std::unordered_map<EntityId, Removed> just_removed_;
   std::set<std::pair<Time, std::uint32_t>> endings_;
   std::deque<std::pair<Time, SoundId>> lingering_;
   bool pause_wanted_ = false;

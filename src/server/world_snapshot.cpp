@@ -23,8 +23,9 @@ WorldEffects::Snapshot WorldEffects::snapshot(Time now) {
   Snapshot saved{.last_generation = effects_.last_generation()};
   const Time world_now = paused_since_.value_or(now);
   entities_.for_each([&](EntityId id, const Entities::Entity& entity) {
-    if (entity.path || entity.owner)
-      saved.entities.push_back({id, from_now(entity.path, world_now), entity.owner});
+    if (entity.is_described())
+      saved.entities.push_back(
+          {id, from_now(entity.path, world_now), entity.owner, entity.instance});
   });
   std::ranges::sort(saved.entities, {}, &Snapshot::Entity::id);
 
@@ -43,13 +44,13 @@ WorldEffects::Snapshot WorldEffects::snapshot(Time now) {
 }
 
 void WorldEffects::restore(Snapshot saved, Time now) {
-  WorldEffects fresh{replicate_entities_};
+  WorldEffects fresh{rules_};
   fresh.pause_wanted_ = pause_wanted_;
   fresh.effects_.count_on_from(effects_, saved.last_generation);
   *this = std::move(fresh);
 
   for (const Snapshot::Entity& entity : saved.entities)
-    entities_.restore(entity.id, starting_at(entity.path, now), entity.owner);
+    entities_.restore(entity.id, starting_at(entity.path, now), entity.owner, entity.instance);
   for (auto& [id, effect] : saved.effects) {
     if (effect.stop) effect.stop->time += now;
     effect.path = starting_at(effect.path, now);

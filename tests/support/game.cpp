@@ -51,7 +51,7 @@ void Player::realign() {
 void Player::render_block() {
   Signal samples(std::size_t{2} * block);
   std::size_t allocations = 0;
-  {
+  if (clock() >= audio_stalled_until_) {
     const AllocationWatch watch;
     client->render(samples);
     allocations = watch.calls;
@@ -81,7 +81,7 @@ Player& Game::join(const PlayerSetup& setup) {
                                          1000 * seed + 2 * players_.size());
   ClientOptions options = setup.client;
   options.send = [&player](Delivery delivery, Packet packet) {
-    player.up.send(player.clock(), delivery, packet);
+    player.up.send(player.updated_, delivery, packet);
   };
   if (options.mounts.empty()) options.mounts = mounts_of(files);
   options.on_problem = [&player](const Error& problem) { player.problems.push_back(problem); };
@@ -90,6 +90,11 @@ Player& Game::join(const PlayerSetup& setup) {
   player.joined_ = now_;
   EXPECT_TRUE(server->add_player(player.id, setup.at));
   return player;
+}
+
+void Game::leave(Player& player) const {
+  server->remove_player(player.id);
+  player.client.reset();
 }
 
 void Game::reconnect(Player& player, Vec3 at) const {
@@ -106,7 +111,7 @@ SoundId Game::play(const std::string& name, const SoundOptions& options) const {
 
 void Game::wait(Time duration) {
   for (const Time end = now_ + duration; now_ < end;) {
-    server->update(now_);
+    server->update(host_time());
     const Time next = std::min(now_ + tick, end);
     for (Player& player : players_) run(player, next);
     now_ = next;
@@ -116,25 +121,33 @@ void Game::wait(Time duration) {
 void Game::pass(Time duration) {
   for (const Time end = now_ + duration; now_ < end; now_ += 1ms) {
     if (now_ >= next_tick_) {
-      server->update(now_);
+      server->update(host_time());
       next_tick_ = now_ + tick;
     }
     for (Player& player : players_) run(player, now_ + 1ms);
   }
 }
 
+void Game::update(Player& player, Time now) {
+  if (now < player.frozen_until_) return;
+  player.updated_ = now;
+  player.down.deliver(now, [&](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
+    const auto taken = player.client->receive(packet);
+    EXPECT_TRUE(taken) << taken.error();
+  });
+  player.client->update();
+  if (!player.first_frame_) player.realign();
+}
+
 void Game::run(Player& player, Time until) {
-  for (; player.clock() < until; player.render_block()) {
-    player.down.deliver(player.clock(),
-                        [&](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
-                          const auto taken = player.client->receive(packet);
-                          EXPECT_TRUE(taken) << taken.error();
-                        });
-    player.client->update();
-    if (!player.first_frame_) player.realign();
+  for (; player.client && player.clock() < until; player.render_block()) {
+    if (player.frame_length == Time{0}) update(player, player.clock());
+    for (; player.frame_length > Time{0} && player.next_frame <= player.clock();
+         player.next_frame += player.frame_length)
+      update(player, player.next_frame);
     player.up.deliver(player.clock(), [&](Packet packet, Delivery /*delivery*/, Time arrival) {
       arrival_ = arrival;
-      const auto taken = server->receive(player.id, packet, arrival);
+      const auto taken = server->receive(player.id, packet, arrival - clock_behind);
       arrival_.reset();
       if (!taken && taken.error().code != Errc::disconnected) ADD_FAILURE() << taken.error();
     });

@@ -37,6 +37,14 @@ class Player {
     };
     return View{left_}.subspan(frame(from), frame(to) - frame(from));
   }
+  /// The device plays silence for this long, without asking the client for any.
+  void stall_audio(Time length) { audio_stalled_until_ = clock() + length; }
+  /// The same, and the game does not update either.
+  void freeze(Time length) { frozen_until_ = audio_stalled_until_ = clock() + length; }
+  void set_link(const LinkConditions& link) {
+    down.set_conditions(link);
+    up.set_conditions(link);
+  }
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] bool was_told(std::string_view name) const;
 
@@ -46,6 +54,8 @@ class Player {
   std::vector<Error> problems;
   std::vector<Blob> packets;  ///< All that the server sent, lost or not.
   int block = 256;            ///< Frames for each call to `render`.
+  Time frame_length{0};       ///< Between the client's updates. 0: one before each block.
+  Time next_frame{0};         ///< Set it to give those updates a phase.
 
  private:
   friend class Game;
@@ -58,7 +68,8 @@ class Player {
 
   int rate_;
   double drift_;
-  Time joined_{0};
+  Time joined_{0}, updated_{0};
+  Time audio_stalled_until_ = Time::min(), frozen_until_ = Time::min();
   std::optional<std::int64_t> first_frame_;  // The server's frame at the first sample.
   Signal left_, right_;
 };
@@ -70,6 +81,8 @@ class Game {
   explicit Game(ServerOptions options = {}, Time start = 0s);
 
   Player& join(const PlayerSetup& setup = {});
+  /// The player is removed, and their client runs no more.
+  void leave(Player& player) const;
   /// Ends the connection on both sides, and starts another.
   void reconnect(Player& player, Vec3 at = {}) const;
   /// Carries out what was asked, at the present time, and lets `duration` pass.
@@ -79,15 +92,18 @@ class Game {
   /// Plays a sound that must be accepted.
   SoundId play(const std::string& name, const SoundOptions& options = {}) const;
   [[nodiscard]] Time now() const { return now_; }
+  /// What the server is told.
+  [[nodiscard]] Time host_time() const { return now_ - clock_behind; }
 
   std::shared_ptr<MemoryFiles> files = std::make_shared<MemoryFiles>();
   std::unique_ptr<Server> server;
   std::vector<Error> problems;
-  Time tick = 50ms;
+  Time tick = 50ms, clock_behind{0};
   std::uint64_t seed = 1;
 
  private:
   void run(Player& player, Time until);
+  void update(Player& player, Time now);
 
   Time now_, next_tick_ = Time::min();
   std::optional<Time> arrival_;  // Of the packet that the server is taking.

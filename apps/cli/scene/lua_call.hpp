@@ -167,6 +167,8 @@ void add_type(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
   lua_pop(lua, 1);
 }
 
+/// A number, or "all".
+[[nodiscard]] InstanceId read_instance(const Value& value);
 /// From the options `to` and `except`.
 [[nodiscard]] Audience read_audience(const Call& call, const Value& options);
 

@@ -48,6 +48,7 @@ void read_placement(const Call& call, const Value& options, SoundOptions& sound)
   if (const auto value = options["min_distance"]) sound.min_distance = value->amount(0.01F, 1e7F);
   if (const auto value = options["cone"]) sound.cone = read_cone(call, *value);
   if (const auto value = options["through_walls"]) sound.through_walls = value->boolean();
+  if (const auto value = options["instance"]) sound.instance = read_instance(*value);
   if (const float range = sound.range.value_or(default_range_metres); sound.min_distance > range) {
     raise(call.lua,
           fmt::format("'min_distance' is beyond the sound's 'range', which is {}", range));
@@ -57,7 +58,7 @@ void read_placement(const Call& call, const Value& options, SoundOptions& sound)
 SoundOptions read_sound_options(const Call& call, const Value& options) {
   options.expect_options({"at", "on", "channel", "to", "except", "volume", "pitch", "loop", "range",
                           "min_distance", "cone", "through_walls", "priority", "fade_in", "offset",
-                          "delay"});
+                          "delay", "instance"});
   SoundOptions sound{.to = read_audience(call, options)};
   read_placement(call, options, sound);
   if (const auto value = options["volume"]) sound.volume = value->amount(0, max_volume);

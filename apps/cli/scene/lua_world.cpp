@@ -23,6 +23,10 @@ Time read_link_delay(const Value& milliseconds) {
   return std::chrono::round<Time>(Seconds{milliseconds.number(0, most) / 1000});
 }
 
+InstanceId read_players_instance(const Value& value) {
+  return static_cast<InstanceId>(value.integer(0, INT32_MAX));
+}
+
 int limits(lua_State* lua) {
   const Call call{lua};
   call.takes(1);
@@ -45,7 +49,7 @@ int join(lua_State* lua) {
     name_value.refuse(fmt::format("1 to {} bytes of plain text", max_player_name));
   }
   const Value options = call.argument(2, "the options of join");
-  options.expect_options({"at", "latency", "race"});
+  options.expect_options({"at", "latency", "race", "instance"});
 
   const auto& actors = call.stage.actors();
   const auto known = std::ranges::find(actors, name, &Actor::name);
@@ -63,15 +67,17 @@ int join(lua_State* lua) {
     race = *named;
   }
   const auto at = options["at"];
-  return call.give(
-      PlayerObject{call.stage.join(name, at ? at->place() : Vec3{}, latency, race).id});
+  const auto instance = options["instance"];
+  const PlayerId id = call.stage.join(name, at ? at->place() : Vec3{}, latency, race).id;
+  if (instance) call.stage.set_instance(id, read_players_instance(*instance));
+  return call.give(PlayerObject{id});
 }
 
 int entity(lua_State* lua) {
   const Call call{lua};
   call.takes(1);
   const Value options = call.argument(1, "the options of entity");
-  options.expect_options({"at", "owner"});
+  options.expect_options({"at", "owner", "instance"});
   if (++call.scene.entities > most_entities) {
     raise(lua, fmt::format("a scene may have at most {} entities at once", most_entities));
   }
@@ -82,6 +88,8 @@ int entity(lua_State* lua) {
     if (owner == nullptr) value->refuse("a player");
     call.stage.server().set_owner(id, owner->id);
   }
+  if (const auto value = options["instance"])
+    call.stage.server().set_instance(id, read_instance(*value));
   return call.give(EntityObject{id});
 }
 
@@ -176,6 +184,30 @@ int stall(lua_State* lua) {
   return 0;
 }
 
+int max_rate(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(2);
+  call.stage.set_max_rate(actor.id, call.argument(2, "the bytes a second").number(0, 1e12));
+  return 0;
+}
+
+int player_instance(lua_State* lua) {
+  const Call call{lua};
+  const Actor& actor = call.actor(call.self<PlayerObject>());
+  call.takes(2);
+  call.stage.set_instance(actor.id, read_players_instance(call.argument(2, "the instance")));
+  return 0;
+}
+
+int entity_instance(lua_State* lua) {
+  const Call call{lua};
+  const EntityId id = call.entity(call.self<EntityObject>());
+  call.takes(2);
+  call.stage.server().set_instance(id, read_instance(call.argument(2, "the instance")));
+  return 0;
+}
+
 int leave(lua_State* lua) {
   const Call call{lua};
   call.stage.leave(call.actor(call.self<PlayerObject>()).id);
@@ -202,14 +234,23 @@ int remove_entity(lua_State* lua) {
 
 }  // namespace
 
+InstanceId read_instance(const Value& value) {
+  if (value.is("all")) return every_instance;
+  if (!value.is_number()) value.refuse("a number or \"all\"");
+  return read_players_instance(value);
+}
+
 void add_world_functions(lua_State* lua) {
   add_type<PlayerObject>(lua, {{"move", move_player},
                                {"face", face},
                                {"environment", environment},
                                {"link", link},
                                {"stall", stall},
+                               {"max_rate", max_rate},
+                               {"instance", player_instance},
                                {"leave", leave}});
-  add_type<EntityObject>(lua, {{"move", move_entity}, {"remove", remove_entity}});
+  add_type<EntityObject>(
+      lua, {{"move", move_entity}, {"instance", entity_instance}, {"remove", remove_entity}});
   add_type<WallObject>(lua, {{"remove", remove_wall}});
   add_functions(lua, {{"limits", limits},
                       {"doppler", doppler},

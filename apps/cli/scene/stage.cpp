@@ -36,7 +36,6 @@ Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, cons
 ServerOptions Stage::server_options(std::uint64_t seed) {
   ServerOptions options{.send = hooks_.send,
                         .mounts = mounts_,
-                        .replicate_entities = true,
                         .soundtrack = {.seed = seed},
                         .performances = {.allowed = true},
                         .hearing = [this](PlayerId, Vec3 listener,
@@ -117,6 +116,11 @@ void Stage::disconnect_all() {
 void Stage::describe_to_server(const Actor& actor) {
   server_->set_player_entity(actor.id, actor.body);
   server_->set_environment(actor.id, actor.environment);
+  server_->set_max_rate(actor.id, actor.max_rate);
+  server_->set_instance(actor.id, actor.instance);
+  // Other players hear this one's entity even when it has no client here.
+  if (actor.pose.present && actor.body != EntityId{})
+    server_->set_instance(actor.body, actor.instance);
   if (warcraft_) warcraft_->set_player(actor.id, actor.race);
 }
 
@@ -178,6 +182,16 @@ void Stage::set_environment(PlayerId player, const Environment& environment) {
   announce(actor(player));
 }
 
+void Stage::set_instance(PlayerId player, InstanceId instance) {
+  actor(player).instance = instance;
+  announce(actor(player));
+}
+
+void Stage::set_max_rate(PlayerId player, double bytes_per_second) {
+  actor(player).max_rate = bytes_per_second;
+  announce(actor(player));
+}
+
 void Stage::leave(PlayerId player) {
   Actor& leaver = actor(player);
   leaver.pose.present = false;
@@ -213,6 +227,7 @@ Result<void> Stage::restore(std::span<const std::uint8_t> save) {
           server_->place_entity(each.body, path.at(now_));
           server_->glide_entity(each.body, path.to, path.arrive - now_);
           server_->set_owner(each.body, each.id);
+          server_->set_instance(each.body, each.instance);
         }
       });
 }

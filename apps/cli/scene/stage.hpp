@@ -54,6 +54,8 @@ struct Actor {
   Pose pose;
   Environment environment;
   warcraft3::Race race = warcraft3::Race::human;
+  InstanceId instance{};
+  double max_rate = 0;
 
   /// A listener at the origin, whom the script does not know.
   [[nodiscard]] static Actor guest(std::string name, std::uint64_t number) {
@@ -141,6 +143,8 @@ class Stage {
   void move(PlayerId player, Vec3 to, Time duration);
   void face(PlayerId player, float degrees, Time duration);
   void set_environment(PlayerId player, const Environment& environment);
+  void set_instance(PlayerId player, InstanceId instance);
+  void set_max_rate(PlayerId player, double bytes_per_second);
   void leave(PlayerId player);
   [[nodiscard]] std::vector<std::uint8_t> save();
   /// Players stay where they are.
