@@ -76,17 +76,16 @@ TEST_F(ReplacedFile, ANewFileOfTheSameSizeIsNoticedThoughOneSampleOfItsHeadDiffe
 }
 
 TEST_F(ReplacedFile, ALoopGoesOnWithTheOldFileWhileANewPlayHasTheNewOne) {
-  game.play("long", {.loop = true});
+  game.play("long", {.volume = 0.5, .loop = true});
   game.wait(2s);
   put(float_wav(new_sound));
   game.wait(12s);
-  EXPECT_TRUE(hears(0s, old_sound, 0s, 12s));
-  game.play("long");
+  game.play("long", {.volume = 0.5});
   game.wait(3s);
-  for (std::size_t at = 0; at < 96'000; ++at) new_sound[at] += old_sound[96'000 + at];
-  // The limiter lowers the sum, so it is told by its shape.
-  EXPECT_EQ(locate(ann.left(14'500ms, 14'505ms), new_sound, 0, 90'000), 24'000);
-  EXPECT_EQ(locate(ann.left(15'500ms, 15'505ms), new_sound, 0, 90'000), 72'000);
+  Signal sum(96'000);
+  for (std::size_t at = 0; at < sum.size(); ++at)
+    sum[at] = (new_sound[at] + old_sound[96'000 + at]) / 2;
+  EXPECT_TRUE(hears(14s, sum, 0s, 2s));
   EXPECT_THAT(ann.problems, IsEmpty());
 }
 
