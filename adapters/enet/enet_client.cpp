@@ -16,63 +16,68 @@ class EnetClient::Impl {
 
   Result<void> connect() {
     ENetAddress address{.port = options_.port};
-    if (host_.get() == nullptr) return failure("no socket could be opened");
+    if (!host_.is_open()) return failure("no socket could be opened");
     if (enet_address_set_host(&address, options_.host.c_str()) != 0) return failure("no such host");
-    peer_ = enet_host_connect(host_.get(), &address, enet::channel_count, enet::greeting);
+    connection_ = host_.connect(address, options_.timeout);
 
     using Clock = std::chrono::steady_clock;
-    for (const auto deadline = Clock::now() + options_.timeout;
-         !accepted_ && !ended_ && Clock::now() < deadline;) {
-      host_.poll(std::chrono::milliseconds{10}, [this](const ENetEvent& event) { handle(event); });
+    for (const auto deadline = Clock::now() + options_.timeout; !accepted_ && !reason_ && !ended_ &&
+                                                                Clock::now() < deadline &&
+                                                                !options_.stop.stop_requested();) {
+      receive(std::chrono::milliseconds{10});
     }
-    if (!accepted_)
-      return failure(ended_.value_or("no answer; is the server running there, and has it room?"));
-    return {};
+    if (accepted_) return {};
+    host_.abort(connection_);
+    return failure(reason_.value_or("no answer; is the server running there, and has it room?"));
   }
 
   Result<void> poll(Time timeout) {
-    if (!ended_)
-      host_.poll(inbox_.empty() ? timeout : Time{0},
-                 [this](const ENetEvent& event) { handle(event); });
-    for (const auto& [channel, bytes] : std::exchange(inbox_, {})) {
-      if (channel != enet::control_channel) {
+    if (!ended_) receive(inbox_.empty() ? timeout : Time{0});
+    for (const enet::Event& event : std::exchange(inbox_, {})) {
+      if (event.channel != enet::control_channel) {
         options_.on_packet(
-            channel == enet::reliable_channel ? Delivery::reliable : Delivery::unreliable, bytes);
+            event.channel == enet::reliable_channel ? Delivery::reliable : Delivery::unreliable,
+            event.bytes);
       } else if (options_.on_message) {
-        options_.on_message(std::string(bytes.begin() + 1, bytes.end()));
+        options_.on_message(event.text());
       }
     }
-    if (ended_) return failure(*ended_);
+    if (ended_) return failure(reason_.value_or("the connection was lost"));
     return {};
   }
 
+  [[nodiscard]] bool was_lost() const { return ended_ && !reason_; }
+
   void send(Delivery delivery, Packet packet) {
-    if (ended_) return;
-    enet::send(peer_, delivery, packet);
-    enet_host_flush(host_.get());  // The server times the link by these.
+    host_.send(connection_, delivery, packet);
+    host_.flush();  // The server times the link by these.
   }
 
   void send_message(std::string_view message) {
-    if (!ended_) enet::send(peer_, Control::message, message);
+    host_.send(connection_, Control::message, message);
   }
 
  private:
-  void handle(const ENetEvent& event) {
+  void receive(Time timeout) {
+    for (enet::Event& event : host_.take_events(timeout)) {
+      if (event.connection == connection_) handle(std::move(event));
+    }
+  }
+
+  void handle(enet::Event event) {
     constexpr std::size_t most_before_acceptance = 16'384;
     if (event.type == ENET_EVENT_TYPE_CONNECT) {
-      enet::prepare(peer_);
-      enet::send(peer_, Control::join, options_.name);
+      host_.send(connection_, Control::join, options_.name);
     } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
-      if (!ended_) ended_ = "the connection was lost";
-    } else if (enet::is_control(event, Control::accepted)) {
+      ended_ = true;
+    } else if (event.is(Control::accepted)) {
       accepted_ = true;
-    } else if (enet::is_control(event, Control::refused)) {
-      ended_ = enet::control_text(event);
-    } else if ((event.channelID != enet::control_channel ||
-                enet::is_control(event, Control::message)) &&
+    } else if (event.is(Control::refused)) {
+      // The reason may overtake reliable packets, so only the disconnection is the end.
+      reason_ = event.text();
+    } else if ((event.channel != enet::control_channel || event.is(Control::message)) &&
                (accepted_ || inbox_.size() < most_before_acceptance)) {
-      inbox_.emplace_back(event.channelID,
-                          std::vector(enet::bytes_of(event).begin(), enet::bytes_of(event).end()));
+      inbox_.push_back(std::move(event));
     }
   }
 
@@ -82,11 +87,11 @@ class EnetClient::Impl {
 
   EnetClientOptions options_;
   enet::Host host_;
-  ENetPeer* peer_ = nullptr;
-  bool accepted_ = false;
-  std::optional<std::string> ended_;
+  enet::ConnectionId connection_{};
+  bool accepted_ = false, ended_ = false;
+  std::optional<std::string> reason_;
   // What comes during `connect` waits here, since the host cannot take it before that returns.
-  std::vector<std::pair<enet_uint8, std::vector<std::uint8_t>>> inbox_;
+  std::vector<enet::Event> inbox_;
 };
 
 Result<EnetClient> EnetClient::connect(EnetClientOptions options) {
@@ -103,6 +108,8 @@ EnetClient& EnetClient::operator=(EnetClient&& other) noexcept = default;
 EnetClient::~EnetClient() = default;
 
 Result<void> EnetClient::poll(Time timeout) { return impl_->poll(timeout); }
+
+bool EnetClient::was_lost() const { return impl_->was_lost(); }
 
 void EnetClient::send(Delivery delivery, Packet packet) { impl_->send(delivery, packet); }
 

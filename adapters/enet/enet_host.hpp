@@ -4,8 +4,12 @@
 
 #include <enet/enet.h>
 
-#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "earshot/enet.hpp"
 
@@ -19,88 +23,68 @@ enum Channel : enet_uint8 { unreliable_channel, reliable_channel, control_channe
 /// The first byte of everything on the control channel. The rest is text.
 enum class Control : char { join = 'J', accepted = 'A', refused = 'R', message = 'M' };
 
+/// ENet reuses its peers, so a connection has a number that is never reused.
+enum class ConnectionId : std::uint64_t {};
+
+struct Event {
+  ENetEventType type = ENET_EVENT_TYPE_NONE;
+  ConnectionId connection{};
+  enet_uint32 data = 0;
+  enet_uint8 channel = 0;
+  std::vector<std::uint8_t> bytes{};
+
+  [[nodiscard]] bool is(Control kind) const {
+    return channel == control_channel && !bytes.empty() &&
+           bytes[0] == static_cast<enet_uint8>(kind);
+  }
+  /// Of a control message.
+  [[nodiscard]] std::string text() const { return {bytes.begin() + 1, bytes.end()}; }
+};
+
+/// A socket and its connections. A thread reads and acknowledges packets between polls, because
+/// the system's buffer holds only a few hundred. Calls ignore a connection that has ended.
 class Host {
  public:
   /// With no address it only connects.
-  Host(const ENetAddress* address, std::size_t peers)
-      : host_{enet_initialize() == 0 ? enet_host_create(address, peers, channel_count, 0, 0)
-                                     : nullptr} {
-    if (host_ == nullptr) return;
-    // By default a peer may make ENet hold 32 MB.
-    host_->maximumPacketSize = max_packet_size;
-    host_->maximumWaitingData = 1 << 20;
-  }
+  Host(const ENetAddress* address, std::size_t peers);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
+  /// Closes every connection, and waits a limited time for what is still unacknowledged.
+  ~Host();
 
-  ~Host() {
-    if (host_ != nullptr) {
-      enet_host_flush(host_);
-      for (std::size_t i = 0; i < host_->peerCount; ++i)
-        enet_peer_disconnect_now(&host_->peers[i], 0);
-      enet_host_destroy(host_);
-    }
-    enet_deinitialize();
-  }
+  [[nodiscard]] bool is_open() const { return host_ != nullptr; }
+  [[nodiscard]] std::uint16_t port() const { return host_->address.port; }
 
-  [[nodiscard]] ENetHost* get() const { return host_; }
-
-  /// Handles a bounded number of events, so that a flood cannot keep the caller here.
-  template <class Handle>
-  void poll(Time timeout, const Handle& handle) {
-    constexpr int most_events = 16'384;
-    auto wait = static_cast<enet_uint32>(std::clamp<std::int64_t>(
-        std::chrono::ceil<std::chrono::milliseconds>(timeout).count(), 0, 60'000));
-    ENetEvent event{};
-    for (int i = 0; i < most_events && enet_host_service(host_, &event, wait) > 0; ++i, wait = 0) {
-      const std::unique_ptr<ENetPacket, void (*)(ENetPacket*)> owner{event.packet,
-                                                                     enet_packet_destroy};
-      handle(event);
-    }
-    enet_host_flush(host_);
-  }
+  ConnectionId connect(const ENetAddress& address, Time timeout);
+  void send(ConnectionId connection, Delivery delivery, Packet packet);
+  void send(ConnectionId connection, Control kind, std::string_view text);
+  void flush();
+  /// Disconnects once the other end has acknowledged all that was sent reliably.
+  void close(ConnectionId connection);
+  /// Disconnects at once, with no event.
+  void abort(ConnectionId connection);
+  /// Waits up to `timeout` for the first event.
+  [[nodiscard]] std::vector<Event> take_events(Time timeout);
 
  private:
+  void run(const std::stop_token& stop);
+  // These need the lock.
+  void service();
+  void record(const ENetEvent& event);
+  void send(ConnectionId connection, Channel channel, const void* bytes, std::size_t size);
+  ConnectionId id_of(ENetPeer* peer);
+  void forget(ENetPeer* peer);
+  [[nodiscard]] ENetPeer* find(ConnectionId connection) const;
+
   ENetHost* host_;
+  std::mutex mutex_;
+  std::condition_variable serviced_;
+  std::map<ConnectionId, ENetPeer*> peers_;
+  std::map<ENetPeer*, ConnectionId> ids_;
+  std::uint64_t last_id_ = 0;
+  std::vector<Event> events_;
+  std::jthread thread_;
 };
-
-inline void prepare(ENetPeer* peer) {
-  // ENet would drop unreliable packets of its own accord whenever the round trip wavers.
-  enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
-                               ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
-  enet_peer_timeout(peer, 0, 5'000, 10'000);
-}
-
-inline void send(ENetPeer* peer, Channel channel, const void* bytes, std::size_t size) {
-  ENetPacket* const packet = enet_packet_create(
-      bytes, size,
-      channel == unreliable_channel ? ENET_PACKET_FLAG_UNSEQUENCED : ENET_PACKET_FLAG_RELIABLE);
-  if (packet != nullptr && enet_peer_send(peer, channel, packet) != 0) enet_packet_destroy(packet);
-}
-
-inline void send(ENetPeer* peer, Delivery delivery, Packet packet) {
-  send(peer, delivery == Delivery::reliable ? reliable_channel : unreliable_channel, packet.data(),
-       packet.size());
-}
-
-inline void send(ENetPeer* peer, Control kind, std::string_view text) {
-  std::string bytes(1, static_cast<char>(kind));
-  bytes += text.substr(0, max_packet_size - 1);
-  send(peer, control_channel, bytes.data(), bytes.size());
-}
-
-[[nodiscard]] inline Packet bytes_of(const ENetEvent& event) {
-  return {event.packet->data, event.packet->dataLength};
-}
-
-[[nodiscard]] inline bool is_control(const ENetEvent& event, Control kind) {
-  return event.channelID == control_channel && !bytes_of(event).empty() &&
-         bytes_of(event)[0] == static_cast<enet_uint8>(kind);
-}
-
-[[nodiscard]] inline std::string control_text(const ENetEvent& event) {
-  return {bytes_of(event).begin() + 1, bytes_of(event).end()};
-}
 
 [[nodiscard]] inline Result<void> check_name(const std::string& name) {
   if (!name.empty() && name.size() <= max_player_name && printable(name) == name) return {};

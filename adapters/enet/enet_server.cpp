@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <map>
+#include <optional>
 #include <system_error>
 
 #include "enet_host.hpp"
@@ -10,6 +11,7 @@ namespace earshot {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using enet::ConnectionId;
 using enet::Control;
 
 /// How long a connection may hold a place while it is not a player's.
@@ -21,65 +23,72 @@ class EnetServer::Impl {
  public:
   Impl(EnetServerOptions chosen, const ENetAddress& address)
       : options{std::move(chosen)}, host{&address, options.max_players} {}
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+
+  ~Impl() {
+    for (const auto& [connection, player] : players)
+      host.send(connection, Control::refused, "the server has closed");
+  }
 
   void poll(Time timeout) {
-    host.poll(timeout, [this](const ENetEvent& event) { handle(event); });
-    std::erase_if(strangers, [now = Clock::now()](const auto& stranger) {
+    for (const enet::Event& event : host.take_events(timeout)) handle(event);
+    std::erase_if(strangers, [this, now = Clock::now()](const auto& stranger) {
       if (now < stranger.second.deadline) return false;
-      enet_peer_disconnect_now(stranger.first, 0);
+      host.abort(stranger.first);
       return true;
     });
+    host.flush();
   }
 
-  void handle(const ENetEvent& event) {
-    ENetPeer* const peer = event.peer;
-    const auto known = ids.find(peer);
+  void handle(const enet::Event& event) {
+    const ConnectionId connection = event.connection;
+    const auto known = players.find(connection);
     if (event.type == ENET_EVENT_TYPE_CONNECT) {
-      enet::prepare(peer);
-      strangers[peer] = {Clock::now() + grace};
+      strangers[connection] = {Clock::now() + grace};
       if (event.data != enet::greeting)
-        turn_away(peer, "this is an Earshot server, of another version");
+        turn_away(connection, "this is an Earshot server, of another version");
     } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
-      strangers.erase(peer);
-      if (known != ids.end()) options.on_leave(forget(peer));
-    } else if (known != ids.end() && enet::is_control(event, Control::message)) {
-      if (options.on_message) options.on_message(known->second, enet::control_text(event));
-    } else if (known != ids.end()) {
-      options.on_packet(known->second, enet::bytes_of(event));
-    } else if (enet::is_control(event, Control::join) && strangers.contains(peer) &&
-               !strangers[peer].turned_away) {
-      admit(peer, enet::control_text(event));
+      strangers.erase(connection);
+      if (known != players.end()) options.on_leave(forget(connection));
+    } else if (known != players.end() && event.is(Control::message)) {
+      if (options.on_message) options.on_message(known->second, event.text());
+    } else if (known != players.end()) {
+      options.on_packet(known->second, event.bytes);
+    } else if (event.is(Control::join) && strangers.contains(connection) &&
+               !strangers[connection].turned_away) {
+      admit(connection, event.text());
     }
   }
 
-  void admit(ENetPeer* peer, const std::string& name) {
+  void admit(ConnectionId connection, const std::string& name) {
     const auto id = enet::check_name(name).and_then([&] { return options.identify(name); });
-    if (!id || peers.contains(*id)) {
-      turn_away(peer, id ? fmt::format("{} is connected already", name) : id.error().message);
+    if (!id || connections.contains(*id)) {
+      turn_away(connection, id ? fmt::format("{} is connected already", name) : id.error().message);
       return;
     }
-    strangers.erase(peer);
-    peers[*id] = peer;
-    ids[peer] = *id;
-    enet::send(peer, Control::accepted, "");
+    strangers.erase(connection);
+    connections[*id] = connection;
+    players[connection] = *id;
+    host.send(connection, Control::accepted, "");
     options.on_join(*id, name);
   }
 
-  void turn_away(ENetPeer* peer, std::string_view reason) {
-    enet::send(peer, Control::refused, reason);
-    enet_peer_disconnect_later(peer, 0);
-    strangers[peer] = {Clock::now() + grace, true};
+  void turn_away(ConnectionId connection, std::string_view reason, Time patience = grace) {
+    host.send(connection, Control::refused, reason);
+    host.close(connection);
+    strangers[connection] = {Clock::now() + patience, true};
   }
 
-  PlayerId forget(ENetPeer* peer) {
-    const PlayerId id = ids.extract(peer).mapped();
-    peers.erase(id);
+  PlayerId forget(ConnectionId connection) {
+    const PlayerId id = players.extract(connection).mapped();
+    connections.erase(id);
     return id;
   }
 
-  [[nodiscard]] ENetPeer* find(PlayerId id) const {
-    const auto found = peers.find(id);
-    return found == peers.end() ? nullptr : found->second;
+  [[nodiscard]] std::optional<ConnectionId> find(PlayerId id) const {
+    const auto found = connections.find(id);
+    return found == connections.end() ? std::nullopt : std::optional{found->second};
   }
 
   struct Stranger {
@@ -89,9 +98,9 @@ class EnetServer::Impl {
 
   EnetServerOptions options;
   enet::Host host;
-  std::map<PlayerId, ENetPeer*> peers;
-  std::map<ENetPeer*, PlayerId> ids;
-  std::map<ENetPeer*, Stranger> strangers;
+  std::map<PlayerId, ConnectionId> connections;
+  std::map<ConnectionId, PlayerId> players;
+  std::map<ConnectionId, Stranger> strangers;
 };
 
 Result<EnetServer> EnetServer::listen(EnetServerOptions options) {
@@ -111,7 +120,7 @@ Result<EnetServer> EnetServer::listen(EnetServerOptions options) {
     return refuse("that is not an IPv4 address");
   }
   auto impl = std::make_unique<Impl>(std::move(options), address);
-  if (impl->host.get() == nullptr) return refuse(std::generic_category().message(errno));
+  if (!impl->host.is_open()) return refuse(std::generic_category().message(errno));
   return EnetServer{std::move(impl)};
 }
 
@@ -120,22 +129,23 @@ EnetServer::EnetServer(EnetServer&& other) noexcept = default;
 EnetServer& EnetServer::operator=(EnetServer&& other) noexcept = default;
 EnetServer::~EnetServer() = default;
 
-std::uint16_t EnetServer::port() const { return impl_->host.get()->address.port; }
+std::uint16_t EnetServer::port() const { return impl_->host.port(); }
 
 void EnetServer::poll(Time timeout) { impl_->poll(timeout); }
 
 void EnetServer::send(PlayerId player, Delivery delivery, Packet packet) {
-  if (ENetPeer* peer = impl_->find(player)) enet::send(peer, delivery, packet);
+  if (const auto connection = impl_->find(player)) impl_->host.send(*connection, delivery, packet);
 }
 
 void EnetServer::send_message(PlayerId player, std::string_view message) {
-  if (ENetPeer* peer = impl_->find(player)) enet::send(peer, Control::message, message);
+  if (const auto connection = impl_->find(player))
+    impl_->host.send(*connection, Control::message, message);
 }
 
 void EnetServer::disconnect(PlayerId player, std::string_view reason) {
-  if (ENetPeer* peer = impl_->find(player)) {
-    impl_->forget(peer);
-    impl_->turn_away(peer, reason);
+  if (const auto connection = impl_->find(player)) {
+    impl_->forget(*connection);
+    impl_->turn_away(*connection, reason, enet_silence_timeout);
   }
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 // A ready-made transport over UDP, for a game that has none. Link `Earshot::enet`.
-// Each object belongs to one thread. Nothing is encrypted, and a name is the only identity.
+// Each object belongs to one thread, and has another of its own that reads the socket between
+// polls. Nothing is encrypted, and a name is the only identity.
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -16,6 +18,10 @@
 namespace earshot {
 
 inline constexpr std::size_t max_player_name = 64;
+/// A connection is lost when the other end has acknowledged nothing for this long.
+inline constexpr Time enet_silence_timeout = std::chrono::seconds{15};
+/// The longest that a destructor waits for the other end to acknowledge the last messages.
+inline constexpr Time enet_close_timeout = std::chrono::seconds{3};
 
 /// The callbacks run inside `poll`, and may call anything else.
 struct EnetServerOptions {
@@ -38,6 +44,7 @@ class EnetServer {
   [[nodiscard]] static Result<EnetServer> listen(EnetServerOptions options);
   EnetServer(EnetServer&& other) noexcept;
   EnetServer& operator=(EnetServer&& other) noexcept;
+  /// Disconnects every player, as `disconnect` does, and waits until they have been told.
   ~EnetServer();
 
   [[nodiscard]] std::uint16_t port() const;
@@ -65,6 +72,8 @@ struct EnetClientOptions {
   /// These run inside `poll`. The first is required.
   std::function<void(Delivery, Packet)> on_packet{};
   std::function<void(std::string_view)> on_message{};
+
+  std::stop_token stop{};  ///< Lets another thread make `connect` give up.
 };
 
 class EnetClient {
@@ -73,10 +82,14 @@ class EnetClient {
   [[nodiscard]] static Result<EnetClient> connect(EnetClientOptions options);
   EnetClient(EnetClient&& other) noexcept;
   EnetClient& operator=(EnetClient&& other) noexcept;
+  /// Waits until the server has all that was sent reliably.
   ~EnetClient();
 
   /// As the server's. Once the connection has ended it fails, and says why.
   Result<void> poll(Time timeout = Time{0});
+  /// Whether the connection has ended with no reason from the server, as after a long outage or a
+  /// crash. Connecting again may then work.
+  [[nodiscard]] bool was_lost() const;
   void send(Delivery delivery, Packet packet);
   void send_message(std::string_view message);
 
