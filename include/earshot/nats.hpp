@@ -12,11 +12,15 @@ namespace earshot {
 /// Carries performances between servers, through a NATS server. Link `Earshot::nats`.
 ///
 /// Call it from one thread. Only `connect` and the destructor wait on the network. While NATS is
-/// away it keeps trying to reconnect, and what is published meanwhile is dropped.
+/// away or refuses the relay, it keeps trying to reconnect, and what is published meanwhile is
+/// dropped.
 class NatsRelay {
  public:
   /// Such as `nats://user:password@host:4222`. It succeeds even if NATS is not there yet.
-  [[nodiscard]] static Result<NatsRelay> connect(const std::string& url);
+  /// `poll` tells `on_problem` why the relay is not connected, and repeats one cause at most once a
+  /// minute. No message holds the password.
+  [[nodiscard]] static Result<NatsRelay> connect(
+      const std::string& url, std::function<void(const Error&)> on_problem = print_problem);
   NatsRelay(NatsRelay&& other) noexcept;
   NatsRelay& operator=(NatsRelay&& other) noexcept;
   ~NatsRelay();
