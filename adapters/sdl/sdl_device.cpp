@@ -8,7 +8,10 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include "sdl3_outputs.hpp"
 
 namespace earshot {
 namespace {
@@ -32,6 +35,39 @@ int start_audio_subsystem() {
   return result;
 }
 
+std::vector<std::string> output_names() {
+  std::vector<std::string> found;
+  for (int index = 0, count = SDL_GetNumAudioDevices(0); index < count; ++index) {
+    if (const char* name = SDL_GetAudioDeviceName(index, 0)) found.emplace_back(name);
+  }
+  return found;
+}
+
+/// Before 2.28, each device has its own connection to the sound server.
+bool devices_share_a_connection() {
+  SDL_version version{};
+  SDL_GetVersion(&version);
+  return version.minor >= 28;
+}
+
+bool any_device_works() {
+  constexpr SDL_AudioDeviceID most_devices = 16;  // This is SDL's limit.
+  for (SDL_AudioDeviceID id = 1; id <= most_devices; ++id) {
+    if (SDL_GetAudioDeviceStatus(id) != SDL_AUDIO_STOPPED) return true;
+  }
+  return false;
+}
+
+/// SDL's audio subsystem belongs to the whole process, and is not safe to start from two threads.
+struct Subsystem {
+  std::mutex mutex;
+  int open_devices = 0;  // The host's are not counted.
+};
+Subsystem& subsystem() {
+  static Subsystem shared;
+  return shared;
+}
+
 }  // namespace
 
 class SdlDevice::Impl {
@@ -52,6 +88,7 @@ class SdlDevice::Impl {
   }
 
   Result<void> start() {
+    const std::scoped_lock lock{subsystem().mutex};
     auto connected = connect(options_.name);
     if (connected) supervisor_ = std::thread{[this] { supervise(); }};
     return connected;
@@ -61,6 +98,7 @@ class SdlDevice::Impl {
 
  private:
   // The subsystem is restarted for each try, because a sound server may be what went away.
+  // The caller holds the subsystem's lock.
   Result<void> connect(const std::string& name) {
     const auto no_device = [] {
       return fail(Errc::no_device,
@@ -76,20 +114,65 @@ class SdlDevice::Impl {
     wanted.callback = [](void* self, Uint8* bytes, int size) {
       static_cast<Impl*>(self)->render_({reinterpret_cast<float*>(bytes), size / sizeof(float)});
     };
-    device_ = SDL_OpenAudioDevice(name.empty() ? nullptr : name.c_str(), 0, &wanted, nullptr, 0);
-    if (device_ == 0) {
+    const auto open = [&] {
+      return SDL_OpenAudioDevice(name.empty() ? nullptr : name.c_str(), 0, &wanted, nullptr, 0);
+    };
+    output_count_ = sdl3_outputs_.count();
+    if (output_count_ == 0) SDL_SetError("there are no outputs");
+    SDL_AudioDeviceID opened = output_count_ == 0 ? 0 : open();
+    // The host may still use the numbers of the devices that a restart closed, so skip those.
+    std::vector<SDL_AudioDeviceID> skipped;
+    for (; has_restarted_driver_ && opened != 0 && opened < last_device_; opened = open())
+      skipped.push_back(opened);
+    std::ranges::for_each(skipped, SDL_CloseAudioDevice);
+    if (opened == 0) {
       auto failure = no_device();
       SDL_QuitSubSystem(SDL_INIT_AUDIO);
       return failure;
     }
+    ++subsystem().open_devices;
+    device_ = last_device_ = opened;
+    opened_name_ = name;
+    driver_ = SDL_GetCurrentAudioDriver();
     SDL_PauseAudioDevice(device_, 0);
     return {};
   }
 
   void disconnect() {
     if (device_ == 0) return;
+    const std::scoped_lock lock{subsystem().mutex};
     SDL_CloseAudioDevice(device_.exchange(0));
     SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    --subsystem().open_devices;
+  }
+
+  /// While the host holds the subsystem, quitting it does nothing, and the driver keeps its dead
+  /// connection to the sound server. Returns whether the driver has started afresh.
+  bool restart_driver() {
+    if (SDL_WasInit(SDL_INIT_AUDIO) == 0 || !devices_share_a_connection() ||
+        subsystem().open_devices > 0 || (sdl3_outputs_.count() != 0 && any_device_works()))
+      return false;
+    has_restarted_driver_ = true;
+    SDL_AudioQuit();
+    return SDL_AudioInit(driver_.c_str()) == 0;
+  }
+
+  bool reconnect() {
+    const std::scoped_lock lock{subsystem().mutex};
+    const auto connect_to_any = [this] {
+      return connect(options_.name) || (!options_.name.empty() && connect({}));
+    };
+    return connect_to_any() || (restart_driver() && connect_to_any());
+  }
+
+  bool has_failed() {
+    const std::scoped_lock lock{subsystem().mutex};
+    if (SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED) return true;
+    const std::optional<int> count = sdl3_outputs_.count();
+    if (std::exchange(output_count_, count) == count) return false;
+    // SDL3 moves the default device to another output by itself.
+    return opened_name_.empty() ? count == 0
+                                : std::ranges::count(output_names(), opened_name_) == 0;
   }
 
   /// Returns false when it is time to stop.
@@ -100,7 +183,7 @@ class SdlDevice::Impl {
 
   void supervise() {
     while (sleep(check_interval)) {
-      if (SDL_GetAudioDeviceStatus(device_) != SDL_AUDIO_STOPPED) continue;
+      if (!has_failed()) continue;
       disconnect();
       if (!stand_in()) return;
     }
@@ -116,7 +199,7 @@ class SdlDevice::Impl {
       const auto passed = std::chrono::duration_cast<Time>(Clock::now() - began);
       for (; done + frames <= to_frames(passed, options_.rate); done += frames) render_(discarded);
       if (passed < next_try) continue;
-      if (connect(options_.name) || (!options_.name.empty() && connect({}))) return true;
+      if (reconnect()) return true;
       next_try = passed + retry_interval;
     }
     return false;
@@ -125,6 +208,11 @@ class SdlDevice::Impl {
   Render render_;
   DeviceOptions options_;
   std::atomic<SDL_AudioDeviceID> device_{0};
+  SDL_AudioDeviceID last_device_ = 0;
+  std::string opened_name_, driver_;
+  bool has_restarted_driver_ = false;
+  Sdl3Outputs sdl3_outputs_;
+  std::optional<int> output_count_;
   std::mutex mutex_;
   std::condition_variable stopped_;
   bool stopping_ = false;
@@ -141,11 +229,9 @@ Result<SdlDevice> SdlDevice::open(Render render, DeviceOptions options) {
 }
 
 std::vector<std::string> SdlDevice::names() {
-  std::vector<std::string> found;
-  if (start_audio_subsystem() != 0) return found;
-  for (int index = 0, count = SDL_GetNumAudioDevices(0); index < count; ++index) {
-    if (const char* name = SDL_GetAudioDeviceName(index, 0)) found.emplace_back(name);
-  }
+  const std::scoped_lock lock{subsystem().mutex};
+  if (start_audio_subsystem() != 0) return {};
+  std::vector<std::string> found = output_names();
   SDL_QuitSubSystem(SDL_INIT_AUDIO);
   return found;
 }

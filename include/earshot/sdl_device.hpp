@@ -19,6 +19,9 @@ struct DeviceOptions {
 
 /// A sound output, through SDL2. If it is unplugged, it keeps pulling samples in real time, so that
 /// sounds keep their place, and reopens by itself. Link `Earshot::sdl`.
+///
+/// From SDL 2.28, a sound server that has restarted is reached only by restarting SDL's audio
+/// driver. That is done once no output works, and it closes the host's own dead SDL devices.
 class SdlDevice {
  public:
   /// Fills interleaved left and right samples. It is never called by two threads at once.
@@ -26,7 +29,7 @@ class SdlDevice {
 
   /// Starts calling `render` at once, and stops when the device is destroyed. Any thread.
   [[nodiscard]] static Result<SdlDevice> open(Render render, DeviceOptions options = {});
-  /// The outputs that there are, for `DeviceOptions::name`. Not while another thread opens one.
+  /// The outputs that there are, for `DeviceOptions::name`. Any thread.
   [[nodiscard]] static std::vector<std::string> names();
   SdlDevice(SdlDevice&& other) noexcept;
   SdlDevice& operator=(SdlDevice&& other) noexcept;
