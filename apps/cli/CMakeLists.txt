@@ -5,8 +5,8 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 
 # What the studio shares with the command: scenes, their server, and reading and writing songs.
 add_library(earshot_stage STATIC
-  hands.cpp input.cpp map_input.cpp scene_messages.cpp scene_server.cpp seat.cpp song_input.cpp
-  terminal.cpp trace.cpp trace_file.cpp
+  hands.cpp input.cpp map_input.cpp scene_connection.cpp scene_messages.cpp scene_server.cpp
+  seat.cpp song_input.cpp song_offers.cpp terminal.cpp trace.cpp trace_file.cpp
   scene/gigs.cpp scene/lua_arguments.cpp scene/lua_music.cpp scene/lua_performances.cpp
   scene/lua_scene.cpp scene/lua_sounds.cpp scene/lua_warcraft3.cpp scene/lua_world.cpp
   scene/orders.cpp scene/sandbox.cpp scene/stage.cpp scene/watchdog.cpp)

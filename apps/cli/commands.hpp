@@ -27,6 +27,8 @@ struct Options {
   LinkConditions link;
   std::string address = "127.0.0.1";  ///< To listen on, or with a port, to join.
   std::uint16_t port = 0;
+  std::vector<std::string> watchers;  ///< Visitors who may see the whole scene. `*` is everyone.
+  std::vector<std::string> offered_songs;
   bool as_json = false;
   std::optional<warcraft3::Race> race;
   warcraft3::Edition edition = warcraft3::Edition::frozen_throne;

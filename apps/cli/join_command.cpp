@@ -5,12 +5,10 @@
 #include "address.hpp"
 #include "audio_writer.hpp"
 #include "device.hpp"
-#include "earshot/enet.hpp"
 #include "earshot/warcraft3/midi.hpp"
 #include "input.hpp"
 #include "read_files.hpp"
-#include "scene_messages.hpp"
-#include "seat.hpp"
+#include "scene_connection.hpp"
 #include "song_input.hpp"
 #include "terminal.hpp"
 
@@ -18,10 +16,6 @@ namespace earshot::cli {
 namespace {
 
 using namespace std::chrono_literals;
-
-Time machine_time() {
-  return std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch());
-}
 
 /// One player of a scene that another process serves.
 class SceneClient {
@@ -33,100 +27,94 @@ class SceneClient {
     const auto bank = open_bank(options_);
     if (!bank) return fail(bank.error());
     bank_ = *bank;
-    auto network = parse_address(options_.address).and_then([this](EnetClientOptions chosen) {
-      chosen.name = options_.listener;
-      chosen.on_packet = [this](Delivery delivery, Packet packet) { take(delivery, packet); };
-      chosen.on_message = [this](std::string_view text) { take(text); };
-      return EnetClient::connect(std::move(chosen));
-    });
-    if (!network) return fail(network.error());
-    network_ = std::make_unique<EnetClient>(std::move(*network));
-
     mounts_ = mounts;
-    for (const Time deadline = machine_time() + 5s;
-         !seat_ && !failure_ && machine_time() < deadline;) {
-      if (auto polled = network_->poll(1ms); !polled) return polled;
+    auto address = parse_address(options_.address);
+    if (!address) return fail(address.error());
+    address->name = options_.listener;
+    connection_ = std::make_unique<SceneConnection>(SceneConnection::Setup{
+        .address = *address,
+        .mounts = mounts,
+        .offered_songs = options_.offered_songs,
+        .how_to_offer = "to perform your own file, name it with --offer",
+        .make_seat = [this](const Welcome& welcome) { return make_seat(welcome); },
+        .seat = [this]() -> Seat& { return *seat_; },
+        .on_problem = [this](const Error& problem) { terminal_.report(problem); },
+        .tell = [this](std::string_view news) { terminal_.tell(news); },
+        .on_welcome = [this](const Welcome& welcome) { tell_if_guest(welcome); }});
+    while (!seat_) {
+      if (auto polled = connection_->poll(1ms); !polled) return polled;
     }
-    if (!seat_)
-      return fail(failure_.value_or(
-          Error{Errc::disconnected, printable(options_.address) + " is not serving a scene"}));
     began_ = machine_time();
     return {};
   }
 
-  [[nodiscard]] Seat& seat() { return *seat_; }
+  Result<void> listen(Trace* trace) {
+    auto ran = open_output().and_then([&] { return run(nullptr, trace); });
+    seat_->client().disconnect();
+    std::this_thread::sleep_for(device_drain);
+    device_.reset();
+    return ran;
+  }
 
   /// With a writer, the machine's clock stands in for a sound card.
   Result<void> run(AudioWriter* writer, Trace* trace) {
-    Step block{};
-    for (Time next_note{0}; !was_interrupted() && !is_over();) {
-      if (auto polled = network_->poll(1ms); !polled && !end_) return polled;
+    for (Time next_note{0}; !was_interrupted() && now() < options_.longest.value_or(Time::max());) {
+      if (auto polled = connection_->poll(1ms); !polled) return polled;
       if (failure_) return fail(*failure_);
-      while (writer != nullptr &&
-             to_time(seat_->frames() + step_frames / 2, output_rate) <= now()) {
-        seat_->render(block);
-        if (auto written = writer->write(block); !written) return written;
-      }
+      if (connection_->is_over()) return {};
+      if (auto written = writer != nullptr ? record(*writer) : Result<void>{}; !written)
+        return written;
       seat_->update(machine_time(), [this](Packet packet, Delivery delivery, Time /*arrival*/) {
-        network_->send(delivery, packet);
+        connection_->send(delivery, packet);
       });
 
       const auto heard = seat_->client().heard_time();
       if (!heard) continue;
+      has_heard_ = true;
       terminal_.show_progress(fmt::format("{} ms behind, at", seat_->client().delay() / 1ms),
                               std::max(*heard, Time{0}), std::nullopt);
       if (trace == nullptr || now() < next_note) continue;
       next_note = now() + 250ms;
       const Time when =
-          writer != nullptr ? began_ + to_time(seat_->frames(), output_rate) : machine_time();
-      trace->note_clock(seat_->frames(), when, *heard, seat_->client().delay());
+          writer != nullptr ? began_ + to_time(frames(), output_rate) : machine_time();
+      trace->note_clock(frames(), when, *heard, seat_->client().delay());
     }
-    if (!seat_->client().heard_time() && !end_) terminal_.tell("nothing was heard from the server");
-    return {};
+    if (!has_heard_) terminal_.tell("nothing was heard from the server");
+    return writer != nullptr ? write_silence(*writer) : Result<void>{};
   }
 
  private:
   [[nodiscard]] Time now() const { return machine_time() - began_; }
+  [[nodiscard]] std::int64_t frames() const { return earlier_frames_ + seat_->frames(); }
 
-  [[nodiscard]] bool is_over() const {
-    if (now() >= options_.longest.value_or(Time::max())) return true;
-    return end_ && (seat_->client().heard_time().value_or(*end_) >= *end_ || now() > give_up_at_);
-  }
-
-  void take(Delivery delivery, Packet packet) {
-    constexpr std::size_t most_early = 16'384;
-    if (seat_) {
-      seat_->post(machine_time(), delivery, packet);
-    } else if (delivery == Delivery::reliable && early_.size() < most_early) {
-      early_.emplace_back(packet.begin(), packet.end());
+  Result<void> record(AudioWriter& writer) {
+    for (Step block{}; to_time(frames() + step_frames / 2, output_rate) <= now();) {
+      seat_->render(block);
+      // The wait for a server that never returns is left out of the recording.
+      if (connection_->is_reconnecting() && block == Step{}) {
+        ++silent_blocks_;
+      } else if (auto written = write_silence(writer).and_then([&] { return writer.write(block); });
+                 !written) {
+        return written;
+      }
     }
+    return {};
   }
 
-  void take(std::string_view text) {
-    const auto message = read_message(text);
-    if (message) {
-      std::visit([this](const auto& each) { follow(each); }, *message);
-    } else {
-      failure_ = message.error();
+  Result<void> write_silence(AudioWriter& writer) {
+    for (; silent_blocks_ > 0; --silent_blocks_) {
+      if (auto written = writer.write(Step{}); !written) return written;
     }
+    return {};
   }
 
-  void follow(const Pose& pose) {
-    if (seat_) seat_->add_pose(pose);
-  }
-  void follow(const Order& order) {
-    if (seat_) seat_->add_order(order);
-  }
-  void follow(const Sight& /*sight*/) {}
-  void follow(const ViewEnd& /*end*/) {}
-  void follow(const SceneEnd& end) {
-    if (end_) return;
-    end_ = end.time;
-    give_up_at_ = now() + 15s;
+  Result<void> open_output() {
+    return open_device([&seat = *seat_](std::span<float> out) { seat.render(out); },
+                       "-o records to a file instead")
+        .map([this](SdlDevice device) { device_ = std::move(device); });
   }
 
-  void follow(const Welcome& welcome) {
-    if (seat_) return;
+  Result<void> make_seat(const Welcome& welcome) {
     const auto on_problem = [this](const Error& problem) {
       if (problem.code == Errc::wrong_version)
         failure_ = problem;
@@ -140,27 +128,31 @@ class SceneClient {
          .on_problem = on_problem,
          .bank = bank_},
         options_.link, options_.seed);
-    if (!seat) {
-      failure_ = seat.error();
-      return;
-    }
+    if (!seat) return fail(seat.error());
+    const bool was_playing = std::exchange(device_, std::nullopt).has_value();
+    if (seat_) earlier_frames_ = frames();
     seat_ = std::move(*seat);
-    for (const auto& packet : std::exchange(early_, {})) take(Delivery::reliable, packet);
-    if (welcome.is_guest)
-      terminal_.tell(
-          fmt::format("the scene has no {}, so you are a guest at the origin", options_.listener));
+    return was_playing ? open_output() : Result<void>{};
+  }
+
+  void tell_if_guest(const Welcome& welcome) {
+    if (!welcome.is_guest) return;
+    terminal_.tell(
+        fmt::format("the scene has no {}, so you are a guest at the origin", options_.listener));
   }
 
   const Options& options_;
   Terminal& terminal_;
   Mounts mounts_;
   Bank bank_;
-  std::unique_ptr<EnetClient> network_;
   std::unique_ptr<Seat> seat_;
-  std::vector<std::vector<std::uint8_t>> early_;  // Reliable packets that overtook the welcome.
+  std::optional<SdlDevice> device_;
+  std::unique_ptr<SceneConnection> connection_;
   std::optional<Error> failure_;
-  Time began_ = machine_time(), give_up_at_{0};
-  std::optional<Time> end_;
+  Time began_{0};
+  std::int64_t earlier_frames_ = 0;  // Of the seats that were replaced.
+  std::int64_t silent_blocks_ = 0;   // These are not written yet.
+  bool has_heard_ = false;
 };
 
 Result<void> record(SceneClient& client, AudioWriter& writer, Trace* trace,
@@ -169,17 +161,6 @@ Result<void> record(SceneClient& client, AudioWriter& writer, Trace* trace,
   auto ran = client.run(&writer, trace);
   if (!ran && ran.error().code != Errc::disconnected) return ran;
   return may_write().and_then([&] { return writer.finish(); }).and_then([&] { return ran; });
-}
-
-Result<void> listen(SceneClient& client, Trace* trace) {
-  const auto device =
-      open_device([&seat = client.seat()](std::span<float> out) { seat.render(out); },
-                  "-o records to a file instead");
-  if (!device) return fail(device.error());
-  auto ran = client.run(nullptr, trace);
-  client.seat().client().disconnect();
-  std::this_thread::sleep_for(device_drain);
-  return ran;
 }
 
 }  // namespace
@@ -206,7 +187,7 @@ Result<Outcome> join(const Options& options) {
   return client.connect(mounts)
       .and_then([&] {
         return *writer ? record(client, **writer, trace->get(), may_write)
-                       : listen(client, trace->get());
+                       : client.listen(trace->get());
       })
       .and_then([&] { return *trace ? (*trace)->finish() : Result<void>{}; })
       .map([&] { return terminal.outcome(); });

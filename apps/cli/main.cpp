@@ -180,11 +180,21 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       .add_option("--listen", options.address,
                   "127.0.0.1 by default; 0.0.0.0 lets other machines in")
       ->type_name("ADDRESS");
+  serving
+      .add_option("--watcher", options.watchers,
+                  "A visitor whose studio may show the whole scene, or * for all; repeatable")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
 
   CLI::App& joining = add("join", join, "Hear a served scene as one of its players");
   joining.add_option("ADDRESS", options.address, "HOST:PORT")->required()->type_name("");
   joining.add_option("--as", options.listener, "Which player")->required()->type_name("NAME");
   add_mounts(joining, options, "The current folder by default");
+  joining
+      .add_option("--offer", options.offered_songs,
+                  "A mounted song of your own that the server may have you perform; repeatable")
+      ->type_name("SONG")
+      ->allow_extra_args(false);
   add_run_options(joining, options, "the scene time being heard, and the delay");
   add_link_options(joining, options.link);
   add_bank(joining, options);

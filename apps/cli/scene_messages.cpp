@@ -26,7 +26,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, present)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sight, kind, number, name, at, to, facing, range, band, fate)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time, was_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SongFingerprint, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkOrder, latency, jitter, loss, duplication, bytes_per_second)
@@ -68,6 +69,7 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 8) return ViewEnd{};
     if (json.at(0) == 9) return json.at(1).get<LinkOrder>();
     if (json.at(0) == 10) return json.at(1).get<StallOrder>();
+    if (json.at(0) == 11) return json.at(1).get<SongFingerprint>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");
@@ -78,6 +80,7 @@ std::string write_wish(const Wish& wish) {
   auto json = nlohmann::json::object();
   if (wish.place) json["place"] = *wish.place;
   if (wish.band) json["band"] = *wish.band;
+  if (wish.host_key != 0) json["host_key"] = wish.host_key;
   return json.dump();
 }
 
@@ -88,6 +91,7 @@ std::optional<Wish> read_wish(std::string_view text) try {
   if (const Vec3 place = json.value("place", Vec3{farthest, 0, 0}); length(place) < farthest)
     wish.place = place;
   if (json.contains("band")) wish.band = json["band"].get<BandId>();
+  wish.host_key = json.value("host_key", std::uint64_t{0});
   return wish;
 } catch (const nlohmann::json::exception&) {
   return std::nullopt;

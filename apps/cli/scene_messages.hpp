@@ -8,6 +8,9 @@
 
 namespace earshot::cli {
 
+/// How far a performer is heard on a scene's server.
+inline constexpr float performers_range = 40;
+
 struct Welcome {
   PlaybackRules rules;
   bool is_guest = false;  ///< The scene has no player of that name.
@@ -16,6 +19,11 @@ struct Welcome {
 };
 struct SceneEnd {
   Time time{0};
+  bool was_cut_short = false;  ///< The server was stopped, and so may be started again.
+};
+/// Of the server's file of the song that is ordered next.
+struct SongFingerprint {
+  std::uint64_t value = 0;
 };
 /// One thing on a studio's map. Those of one moment are followed by a `ViewEnd`.
 struct Sight {
@@ -30,8 +38,9 @@ struct Sight {
 };
 struct ViewEnd {};
 
-using SceneMessage = std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder,
-                                  MuteOrder, Sight, ViewEnd, LinkOrder, StallOrder>;
+using SceneMessage =
+    std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder, Sight,
+                 ViewEnd, LinkOrder, StallOrder, SongFingerprint>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);
@@ -40,6 +49,7 @@ using SceneMessage = std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder,
 struct Wish {
   std::optional<Vec3> place{};
   std::optional<BandId> band{};
+  std::uint64_t host_key = 0;  ///< From `SceneServer::host_key`.
 };
 [[nodiscard]] std::string write_wish(const Wish& wish);
 [[nodiscard]] std::optional<Wish> read_wish(std::string_view text);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <random>
 
+#include "song_offers.hpp"
 #include "terminal.hpp"
 
 namespace earshot::cli {
@@ -22,16 +24,39 @@ std::uint64_t number_of(SoundId sound) {
   return std::uint64_t{sound.generation} << 32 | sound.slot;
 }
 
+float distance_to_wall(Vec3 from, const Sight& wall) {
+  // Walls have no top or bottom.
+  const Vec3 along{wall.to.x - wall.at.x, wall.to.y - wall.at.y, 0};
+  const Vec3 offset{from.x - wall.at.x, from.y - wall.at.y, 0};
+  const float share = dot(offset, along) / std::max(dot(along, along), 1e-6F);
+  return length(offset - along * std::clamp(share, 0.0F, 1.0F));
+}
+
+/// A visitor sees the sounds that they are sent, and the players and walls in earshot.
+bool is_in_view(const Sight& sight, Vec3 from, const Walls& walls) {
+  const auto is_within = [&](float range) {
+    return length(sight.at - from) <= range && walls.between(from, sight.at).audible;
+  };
+  if (sight.kind == Sight::Kind::wall) return distance_to_wall(from, sight) <= performers_range;
+  if (sight.kind == Sight::Kind::player) return is_within(performers_range);
+  const bool is_for_them = sight.fate <= Fate::sent || sight.fate == Fate::partly_heard ||
+                           sight.fate == Fate::over_the_rate;
+  // A client's report of an earlier moment may come after the player has walked away.
+  return is_for_them && (sight.kind != Sight::Kind::sound || is_within(sight.range));
+}
+
 }  // namespace
 
 Result<void> SceneServer::start(const Options& options, const Input& input, Stage::Hooks hooks) {
+  watchers_ = options.watchers;
+  std::random_device entropy;
+  host_key_ = std::uniform_int_distribution<std::uint64_t>{1}(entropy);
   hooks.send = [this](PlayerId id, Delivery delivery, Packet packet) {
     network_->send(id, delivery, packet);
   };
   hooks.on_actor = [this](const Actor& actor) { note(actor); };
   hooks.on_order = [this](const Actor& actor, const Order& order) {
-    if (visitors_.contains(actor.id))
-      std::visit([&](const auto& each) { send(actor.id, each); }, order);
+    if (visitors_.contains(actor.id)) send_order(actor.id, order);
   };
   hooks.on_dropped = [this](PlayerId id, const Error& why) {
     network_->disconnect(id, why.message);
@@ -71,9 +96,10 @@ Result<void> SceneServer::run(const std::function<bool()>& is_cut_short) {
   Result<void> ran;
   while (ran && !stage_->end() && !is_cut_short()) ran = step();
   const Time end = stage_->end().value_or(now());
+  const bool was_cut_short = ran && !stage_->end();
   end_ = end;
   stage_->end_at(end);
-  for (const auto& [id, visitor] : visitors_) send(id, SceneEnd{end});
+  for (const auto& [id, visitor] : visitors_) send(id, SceneEnd{end, was_cut_short});
   for (const Time deadline = now() + longest_goodbye; !visitors_.empty() && now() < deadline;) {
     if (!ran || !step()) network_->poll(1ms);
   }
@@ -105,6 +131,8 @@ void SceneServer::join(PlayerId id, const std::string& given_name) {
   for (int number = 2; std::ranges::any_of(visitors_, is_taken); ++number)
     name = fmt::format("{} {}", given_name, number);
   Visitor& visitor = visitors_[id] = {name};
+  visitor.sees_all = std::ranges::any_of(
+      watchers_, [&](const std::string& watcher) { return watcher == name || watcher == "*"; });
   tell_(fmt::format("{} {} connected", format_time(now()), name));
   const Actor guest = Actor::guest(name, guests_);
   send(id, Welcome{preview_.rules, id == guest.id, preview_.uses_warcraft, id});
@@ -127,11 +155,18 @@ void SceneServer::note(const Actor& actor) {
   }
 }
 
+void SceneServer::send_order(PlayerId id, const Order& order) {
+  if (const auto* const wanted = std::get_if<SongOrder>(&order))
+    send(id, SongFingerprint{song_fingerprint(stage_->mounts(), wanted->song).value_or(0)});
+  std::visit([&](const auto& each) { send(id, each); }, order);
+}
+
 void SceneServer::take(PlayerId id, std::string_view text) {
   const auto visitor = visitors_.find(id);
   const auto wish = read_wish(text);
   if (visitor == visitors_.end() || !wish) return;
-  visitor->second.is_watching = true;
+  visitor->second.wants_view = true;
+  if (wish->host_key == host_key_) visitor->second.sees_all = true;
   if (wish->place) visitor->second.wished_place = wish->place;
   if (!wish->band) return;
   visitor->second.band = *wish->band;
@@ -144,6 +179,7 @@ void SceneServer::leave(PlayerId id, std::string_view why) {
   if (const auto visitor = visitors_.extract(id))
     tell_(fmt::format("{} {}: {}", format_time(now()), visitor.mapped().name, why));
   stage_->disconnect(id);
+  for (auto& [number, sound] : sounds_) sound.fates.erase(id);
 }
 
 void SceneServer::move_visitors() {
@@ -163,7 +199,7 @@ void SceneServer::move_visitors() {
   }
 }
 
-std::vector<Sight> SceneServer::sights_for(PlayerId id, Vec3 from) {
+std::vector<Sight> SceneServer::all_sights(PlayerId id, Vec3 from) {
   const Server& server = stage_->server();
   std::vector<Sight> sights;
   for (const Actor& actor : stage_->actors()) {
@@ -194,6 +230,18 @@ std::vector<Sight> SceneServer::sights_for(PlayerId id, Vec3 from) {
   }
   for (const auto& [number, wall] : stage_->walls().all())
     sights.push_back({.kind = Sight::Kind::wall, .at = wall.from, .to = wall.to});
+  return sights;
+}
+
+std::vector<Sight> SceneServer::sights_for(PlayerId id, const Visitor& visitor) {
+  const std::optional<Vec3> place = stage_->server().place_of(id);
+  if (!place && !visitor.sees_all) return {};
+  const Vec3 from = place.value_or(Vec3{});
+  std::vector<Sight> sights = all_sights(id, from);
+  std::erase_if(sights, [&](const Sight& each) {
+    const bool is_self = each.kind == Sight::Kind::player && PlayerId{each.number} == id;
+    return !visitor.sees_all && !is_self && !is_in_view(each, from, stage_->walls());
+  });
   const auto last =
       sights.begin() + static_cast<std::ptrdiff_t>(std::min(sights.size(), most_sights));
   std::ranges::partial_sort(sights, last, {}, [&](const Sight& each) {
@@ -208,9 +256,8 @@ void SceneServer::show_world() {
   std::erase_if(sounds_,
                 [this](const auto& each) { return !stage_->server().is_playing(each.second.id); });
   for (const auto& [id, visitor] : visitors_) {
-    if (!visitor.is_watching) continue;
-    for (const Sight& sight : sights_for(id, stage_->server().place_of(id).value_or(Vec3{})))
-      send(id, sight);
+    if (!visitor.wants_view) continue;
+    for (const Sight& sight : sights_for(id, visitor)) send(id, sight);
     send(id, ViewEnd{});
   }
 }

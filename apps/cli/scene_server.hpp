@@ -18,6 +18,8 @@ class SceneServer {
   /// Of the hooks, it uses those for problems, printing and the trace.
   [[nodiscard]] Result<void> start(const Options& options, const Input& input, Stage::Hooks hooks);
   [[nodiscard]] std::uint16_t port() const { return network_->port(); }
+  /// A visitor whose wish holds this may see the whole scene. It is for the host's own studio.
+  [[nodiscard]] std::uint64_t host_key() const { return host_key_; }
   /// Until the scene ends, or is to be cut short.
   [[nodiscard]] Result<void> run(const std::function<bool()>& is_cut_short);
 
@@ -26,7 +28,7 @@ class SceneServer {
   struct Visitor {
     std::string name;
     std::optional<Actor> guest{};  // If the scene has no such player.
-    bool is_watching = false;
+    bool wants_view = false, sees_all = false;
     BandId band{};
     std::optional<Vec3> wished_place{};
   };
@@ -44,10 +46,12 @@ class SceneServer {
   [[nodiscard]] Result<PlayerId> identify(const std::string& name);
   void join(PlayerId id, const std::string& given_name);
   void note(const Actor& actor);
+  void send_order(PlayerId id, const Order& order);
   void take(PlayerId id, std::string_view text);
   void leave(PlayerId id, std::string_view why);
   void move_visitors();
-  [[nodiscard]] std::vector<Sight> sights_for(PlayerId id, Vec3 from);
+  [[nodiscard]] std::vector<Sight> all_sights(PlayerId id, Vec3 from);
+  [[nodiscard]] std::vector<Sight> sights_for(PlayerId id, const Visitor& visitor);
   void show_world();
 
   Preview preview_;
@@ -56,7 +60,8 @@ class SceneServer {
   std::unique_ptr<EnetServer> network_;
   std::map<PlayerId, Visitor> visitors_;
   std::map<std::uint64_t, Heard> sounds_;
-  std::uint64_t guests_ = 0;
+  std::vector<std::string> watchers_;
+  std::uint64_t guests_ = 0, host_key_ = 0;
   Clock::time_point began_;
   Time next_move_{0}, next_view_{0};
   std::optional<Time> end_;

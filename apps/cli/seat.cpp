@@ -60,16 +60,26 @@ void Seat::update_client() {
   follow_poses();
 }
 
+void Seat::disconnect() {
+  disconnect_client();
+  poses_.clear();
+  orders_.clear();
+}
+
+void Seat::disconnect_client() {
+  client_->disconnect();
+  const auto discard = [](Packet, Delivery, Time) {};
+  down_.deliver(Time::max(), discard);
+  up_.deliver(Time::max(), discard);
+}
+
 void Seat::follow_poses() {
   // With no clock, nothing is being heard, so only the latest pose matters.
   const std::optional<Time> time = client_->steering_time();
   while (poses_.size() > 1 && poses_[1].since <= time.value_or(Time::max())) {
     poses_.pop_front();
     if (poses_.front().present) continue;
-    client_->disconnect();
-    const auto discard = [](Packet, Delivery, Time) {};
-    down_.deliver(Time::max(), discard);
-    up_.deliver(Time::max(), discard);
+    disconnect_client();
     departed_ = true;
   }
   if (!poses_.empty())

@@ -29,6 +29,9 @@ class Seat {
   void add_pose(const Pose& pose) { poses_.push_back(pose); }
   void add_order(const Order& order);
 
+  /// Ends the server's sounds, and forgets all that came from it or was on its way.
+  void disconnect();
+
   /// Takes what has arrived by `now`, and passes `to_server` what has arrived there.
   void update(Time now, const std::function<void(Packet, Delivery, Time arrival)>& to_server);
   /// Audio thread.
@@ -45,6 +48,7 @@ class Seat {
 
   void update_client();
   void follow_poses();
+  void disconnect_client();
 
   std::unique_ptr<Client> client_;
   std::unique_ptr<Hands> hands_;

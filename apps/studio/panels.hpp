@@ -108,7 +108,7 @@ class WorldTab {
   WorldMap map_;
   Pick picked_;
   std::filesystem::path sounds_;
-  bool is_public_ = false;
+  bool is_public_ = false, shows_all_ = false;
 };
 
 class OptionsDialog {

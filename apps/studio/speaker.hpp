@@ -1,13 +1,11 @@
 #pragma once
 
 #include "earshot/sdl_device.hpp"
-#include "seat.hpp"
+#include "scene_connection.hpp"
 
 namespace earshot::studio {
 
-[[nodiscard]] inline Time machine_time() {
-  return std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch());
-}
+using cli::machine_time;
 
 /// The studio's one client, and the device that plays it. With no device, time still passes.
 class Speaker {

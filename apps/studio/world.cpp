@@ -23,19 +23,20 @@ World::World(Plan plan, Speaker& speaker, Hooks hooks)
     : plan_{std::move(plan)},
       speaker_{speaker},
       hooks_{std::move(hooks)},
-      connecting_{std::async(std::launch::async, [this] { return connect(); })} {}
+      starting_{std::async(std::launch::async, [this] { return find_server(); })} {}
 
 World::~World() {
-  if (connecting_.valid()) connecting_.wait();
-  connecting_ = {};
-  network_.reset();
-  speaker_.client().disconnect();
+  if (starting_.valid()) starting_.wait();
+  connection_.reset();
+  speaker_.seat().disconnect();
 }
 
 Result<std::uint16_t> World::start_hosting() {
-  const cli::Options options{.input = plan_.scene,
-                             .address = plan_.is_public ? "0.0.0.0" : "127.0.0.1",
-                             .port = plan_.port};
+  const cli::Options options{
+      .input = plan_.scene,
+      .address = plan_.is_public ? "0.0.0.0" : "127.0.0.1",
+      .port = plan_.port,
+      .watchers = plan_.shows_all ? std::vector<std::string>{"*"} : std::vector<std::string>{}};
   Result<cli::Input> input =
       cli::Input{.make_script = [](cli::Stage&) { return std::make_unique<EmptyScript>(); }};
   if (!plan_.scene.empty()) input = cli::open_input(options);
@@ -59,54 +60,52 @@ Result<std::uint16_t> World::start_hosting() {
   });
 }
 
-Result<EnetClient> World::connect() {
-  Result<EnetClientOptions> options;
-  if (plan_.address.empty()) {
-    options =
-        start_hosting().map([](std::uint16_t port) { return EnetClientOptions{.port = port}; });
-  } else {
-    const auto mounted = plan_.sounds.empty() ? Result<void>{} : mounts_.add_folder(plan_.sounds);
-    options = mounted.and_then([this] { return cli::parse_address(plan_.address); });
-  }
-  if (!options) return fail(options.error());
-  options->name = plan_.name;
-  options->on_message = [this](std::string_view text) { take(text); };
-  options->on_packet = [this](Delivery delivery, Packet packet) {
-    constexpr std::size_t most_early = 16'384;
-    if (me_) {
-      speaker_.seat().post(machine_time(), delivery, packet);
-    } else if (delivery == Delivery::reliable && early_.size() < most_early) {
-      early_.emplace_back(packet.begin(), packet.end());
-    }
-  };
-  return EnetClient::connect(std::move(*options));
+Result<EnetClientOptions> World::find_server() {
+  if (plan_.address.empty())
+    return start_hosting().map([](std::uint16_t port) { return EnetClientOptions{.port = port}; });
+  const auto mounted = plan_.sounds.empty() ? Result<void>{} : mounts_.add_folder(plan_.sounds);
+  return mounted.and_then([this] { return cli::parse_address(plan_.address); });
+}
+
+void World::connect(EnetClientOptions address) {
+  address.name = plan_.name;
+  connection_ = std::make_unique<cli::SceneConnection>(cli::SceneConnection::Setup{
+      .address = std::move(address),
+      .mounts = mounts_,
+      .how_to_offer = "to perform your own file, open it and press Perform",
+      .make_seat = [this](const cli::Welcome& welcome) { return replace_client(welcome); },
+      .seat = [this]() -> cli::Seat& { return speaker_.seat(); },
+      .on_problem = hooks_.on_problem,
+      .tell = [this](std::string_view news) { outage_ = news; },
+      .on_welcome = [this](const cli::Welcome& welcome) { arrive(welcome); },
+      .on_view = [this](std::vector<cli::Sight> sights) { show(std::move(sights)); }});
 }
 
 Result<void> World::update() {
-  if (connecting_.valid() && connecting_.wait_for(0s) == std::future_status::ready) {
-    auto connected = connecting_.get();
-    if (!connected) return fail(connected.error());
-    network_ = std::move(*connected);
-    wish({});
+  if (starting_.valid() && starting_.wait_for(0s) == std::future_status::ready) {
+    auto address = starting_.get();
+    if (!address) return fail(address.error());
+    connect(std::move(*address));
   }
   std::unique_lock lock{mutex_};
   const std::vector<Error> problems = std::exchange(server_problems_, {});
   lock.unlock();
   for (const Error& problem : problems) hooks_.on_problem(problem);
 
-  const Result<void> polled = network_ ? network_->poll() : Result<void>{};
+  const Result<void> polled = connection_ ? connection_->poll() : Result<void>{};
   speaker_.update([this](Packet packet, Delivery delivery, Time /*arrival*/) {
-    if (network_ && me_) network_->send(delivery, packet);
+    if (connection_) connection_->send(delivery, packet);
   });
-  if (failure_) return fail(*failure_);
-  if (end_ && (!polled || speaker_.client().heard_time().value_or(*end_) >= *end_))
+  if (has_ended())
     return fail(Errc::disconnected,
                 "The world has closed: its scene is over, or its host has left.");
   return polled;
 }
 
 void World::wish(const cli::Wish& wish) {
-  if (network_) network_->send_message(cli::write_wish(wish));
+  if (wish.place) wished_.place = wish.place;
+  if (wish.band) wished_.band = wish.band;
+  if (connection_) connection_->send(wish);
 }
 
 const cli::Sight* World::me() const {
@@ -115,42 +114,27 @@ const cli::Sight* World::me() const {
   return found != sights_.end() ? &*found : nullptr;
 }
 
-void World::take(std::string_view text) {
-  const auto message = cli::read_message(text);
-  if (message) {
-    std::visit([this](const auto& each) { follow(each); }, *message);
-  } else {
-    failure_ = message.error();
-  }
-}
-
-void World::follow(const cli::Welcome& welcome) {
-  if (me_) return;
+Result<void> World::replace_client(const cli::Welcome& welcome) {
   ClientOptions options;
   options.mounts = mounts_;
   options.rules = welcome.rules;
   if (welcome.uses_warcraft) options.other_formats = warcraft3::midi_decoder(mounts_);
-  if (const auto replaced = hooks_.on_welcome(options); !replaced) {
-    failure_ = replaced.error();
-    return;
-  }
+  return hooks_.on_welcome(options);
+}
+
+void World::arrive(const cli::Welcome& welcome) {
   me_ = welcome.player;
-  needs_room_ = welcome.is_guest;
-  for (const auto& packet : std::exchange(early_, {}))
-    speaker_.seat().post(machine_time(), Delivery::reliable, packet);
+  outage_.clear();
+  // A scene keeps the places of its own players.
+  if (!welcome.is_guest) wished_.place.reset();
+  needs_room_ = welcome.is_guest && !wished_.place;
+  if (server_) wished_.host_key = server_->host_key();
+  connection_->send(wished_);
   (void)speaker_.client().musicians().say_hello({EARSHOT_VERSION});
 }
 
-void World::follow(const cli::Sight& sight) {
-  constexpr std::size_t most_sights = 1024;
-  const bool is_sane = length(sight.at) < 2e7F && length(sight.to) < 2e7F && sight.range >= 0 &&
-                       sight.range < 2e7F && std::isfinite(sight.facing) &&
-                       sight.fate <= Fate::blocked;
-  if (is_sane && next_sights_.size() < most_sights) next_sights_.push_back(sight);
-}
-
-void World::follow(const cli::ViewEnd& /*end*/) {
-  sights_ = std::exchange(next_sights_, {});
+void World::show(std::vector<cli::Sight> sights) {
+  sights_ = std::move(sights);
   // The server sends the nearest first, which would shuffle every list as people move.
   std::ranges::stable_sort(
       sights_, {}, [](const cli::Sight& each) { return std::pair{each.kind, each.number}; });

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "scene_connection.hpp"
 #include "scene_server.hpp"
 #include "speaker.hpp"
 
@@ -18,6 +19,7 @@ class World {
     std::filesystem::path scene, sounds;
     std::uint16_t port = 0;
     bool is_public = false;
+    bool shows_all = false;  ///< Visitors see the whole scene, as the host does.
   };
   struct Hooks {
     std::function<void(const Error&)> on_problem;
@@ -36,7 +38,9 @@ class World {
   void wish(const cli::Wish& wish);
 
   [[nodiscard]] bool has_arrived() const { return me_.has_value(); }
-  [[nodiscard]] bool has_ended() const { return end_.has_value(); }
+  [[nodiscard]] bool has_ended() const { return connection_ && connection_->is_over(); }
+  /// Why there is no connection just now. Empty if there is one.
+  [[nodiscard]] const std::string& outage() const { return outage_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const std::vector<cli::Sight>& sights() const { return sights_; }
   [[nodiscard]] bool is_me(const cli::Sight& sight) const {
@@ -47,14 +51,11 @@ class World {
 
  private:
   [[nodiscard]] Result<std::uint16_t> start_hosting();
-  [[nodiscard]] Result<EnetClient> connect();
-  void take(std::string_view text);
-  void follow(const cli::Welcome& welcome);
-  void follow(const cli::Pose& pose) { speaker_.seat().add_pose(pose); }
-  void follow(const cli::Order& order) { speaker_.seat().add_order(order); }
-  void follow(const cli::SceneEnd& end) { end_ = end.time; }
-  void follow(const cli::Sight& sight);
-  void follow(const cli::ViewEnd& end);
+  [[nodiscard]] Result<EnetClientOptions> find_server();
+  void connect(EnetClientOptions address);
+  [[nodiscard]] Result<void> replace_client(const cli::Welcome& welcome);
+  void arrive(const cli::Welcome& welcome);
+  void show(std::vector<cli::Sight> sights);
 
   Plan plan_;
   Speaker& speaker_;
@@ -62,17 +63,16 @@ class World {
   Mounts mounts_;
   std::optional<PlayerId> me_;
   bool needs_room_ = false;
-  std::vector<std::vector<std::uint8_t>> early_;  // Reliable packets that overtook the welcome.
-  std::vector<cli::Sight> sights_, next_sights_;
-  std::optional<Time> end_;
-  std::optional<Error> failure_;
+  cli::Wish wished_;  // The latest place and band, to ask for again after reconnecting.
+  std::vector<cli::Sight> sights_;
+  std::string outage_;
 
   std::mutex mutex_;
   std::vector<Error> server_problems_;
   std::unique_ptr<cli::SceneServer> server_;
   std::jthread server_thread_;
-  std::optional<EnetClient> network_;
-  std::future<Result<EnetClient>> connecting_;
+  std::unique_ptr<cli::SceneConnection> connection_;
+  std::future<Result<EnetClientOptions>> starting_;
 };
 
 }  // namespace earshot::studio

@@ -10,8 +10,6 @@ namespace {
 
 using Kind = cli::Sight::Kind;
 
-/// How far a performer is heard on a scene's server.
-constexpr float performers_range = 40;
 constexpr double spark_seconds = 1.6;
 
 }  // namespace
@@ -109,7 +107,7 @@ void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_pic
                        : registry.is_muted(PlayerId{player.number}) ? colours::faint
                                                                     : colours::plain;
   if (musician && musician->playing)
-    canvas.AddCircle(at, performers_range * size_.y / metres_across_,
+    canvas.AddCircle(at, cli::performers_range * size_.y / metres_across_,
                      colours::faded(colours::accent, 0.45F), 96);
   const float angle = player.facing * std::numbers::pi_v<float> / 180;
   const ImVec2 ahead = ImVec2{std::sin(angle), -std::cos(angle)} * em(0.5F);

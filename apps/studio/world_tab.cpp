@@ -111,7 +111,8 @@ void WorldTab::host(Workshop& shop) const {
   shop.enter({.name = shop.settings.name,
               .scene = scene,
               .port = static_cast<std::uint16_t>(shop.settings.port),
-              .is_public = is_public_});
+              .is_public = is_public_,
+              .shows_all = shows_all_});
 }
 
 void WorldTab::join(Workshop& shop) const {
@@ -141,6 +142,9 @@ void WorldTab::draw_door(Workshop& shop, const Desk& desk) {
   ImGui::SameLine();
   ImGui::Checkbox("Let other machines in", &is_public_);
   hint("There are no passwords: whoever can reach this port can join.");
+  ImGui::SameLine();
+  ImGui::Checkbox("Show visitors everything", &shows_all_);
+  hint("Otherwise they see only the sounds that they are sent, and the players and walls nearby.");
   if (ImGui::Button(scene.empty() ? "Host" : "Run the scene", {em(9), 0})) host(shop);
   hint("Ctrl+H");
 
@@ -207,6 +211,7 @@ void WorldTab::draw(Workshop& shop, const Desk& desk) {
   ImGui::SameLine();
   paragraph(plan.address.empty() ? fmt::format("Hosting on port {}", plan.port) : plan.address,
             colours::faint);
+  if (!shop.world->outage().empty()) paragraph(shop.world->outage(), colours::bad);
   draw_performing(shop, desk);
   draw_players(shop);
   draw_sounds(shop);

@@ -1,6 +1,6 @@
 // A device on a real PulseAudio server of the test's own. Set LD_LIBRARY_PATH to try another SDL.
 
-#include <SDL.h>
+#include <SDL2/SDL.h>
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
