@@ -3,6 +3,7 @@
 #include <random>
 
 #include "earshot/server.hpp"
+#include "earshot/simulated_link.hpp"
 #include "packet_reader.hpp"
 
 namespace earshot::bench {
@@ -19,17 +20,19 @@ struct Traffic {
 };
 
 /// All that one player is sent, once the link has settled and the names are known.
-Traffic measure(Vec3 at, double shots_per_tick, int loops) {
+Traffic measure(Vec3 at, double shots_per_tick, int loops, Time ping = 5ms) {
   Traffic traffic;
   PacketReader reader;
   std::vector<Vec3> places;  // Of this tick.
   bool report_due = false;
+  protocol::Ticket last_ticket = 0;
   const auto take = [&](PlayerId, Delivery, Packet packet) {
     traffic.bytes += packet.size();
     report_due = true;
     for (const protocol::Message& message : reader.read(packet)) {
       const auto* state = std::get_if<protocol::SoundState>(&message);
-      if (state == nullptr) continue;
+      if (state == nullptr || state->ticket <= last_ticket) continue;
+      last_ticket = state->ticket;
       const Vec3 heard = state->motion.value_or(protocol::Motion{}).to.place();
       const auto error = [&](Vec3 place) { return length(place - heard); };
       traffic.worst_error =
@@ -53,6 +56,7 @@ Traffic measure(Vec3 at, double shots_per_tick, int loops) {
   for (int i = 0; i < std::max(names, loops); ++i) play(i % names, i < loops);
 
   WireWriter wire;
+  SimulatedLink up{{.latency = ping}, 1};
   for (int tick = 0; tick < warm_up_ticks + ticks; ++tick) {
     if (tick == warm_up_ticks) traffic = {};
     for (int count = shots_per_tick > 0 ? std::poisson_distribution{shots_per_tick}(random) : 0;
@@ -61,9 +65,11 @@ Traffic measure(Vec3 at, double shots_per_tick, int loops) {
     }
     // As from a real clock, the ticks are not whole milliseconds apart.
     const Time now = tick * 50ms + Time{random() % 900};
+    up.deliver(now, [&](Packet report, Delivery, Time arrival) {
+      require(server.receive(player, report, arrival));
+    });
     server.update(now);
-    if (std::exchange(report_due, false))
-      require(server.receive(player, reader.report(wire), now + 5ms));
+    if (std::exchange(report_due, false)) up.send(now, Delivery::unreliable, reader.report(wire));
     places.clear();
   }
   return traffic;
@@ -76,15 +82,16 @@ void bench_wire() {
       "\nBytes for each positional one-shot, with packet headers and heartbeats, at 100 km from "
       "the origin\n");
   const Vec3 far{99'900, -99'900, 800};
-  for (const double rate : {0.2, 1.0, 5.0}) {
-    const Traffic traffic = measure(far, rate, 0);
-    const double each = static_cast<double>(traffic.bytes) / static_cast<double>(traffic.shots);
-    fmt::print("{:3} a tick: {:.1f} bytes, placed within {:.1f} cm", rate, each,
-               100 * traffic.worst_error);
-    // One a tick is what each player of the large world gets.
-    fmt::print("{}\n", rate < 1 ? ""
-                                : fmt::format("; 12 and 5: {}",
-                                              verdict(each <= 12 && traffic.worst_error <= 0.05F)));
+  // On a slow link, each is sent twice, because a receipt would come too late to repeat it.
+  for (const auto& [ping, most] : {std::pair{5ms, 12}, {120ms, 20}, {300ms, 20}}) {
+    for (const double rate : {0.2, 1.0, 5.0}) {
+      const Traffic traffic = measure(far, rate, 0, ping);
+      const double each = static_cast<double>(traffic.bytes) / static_cast<double>(traffic.shots);
+      fmt::print(
+          "{:3} ms of ping, {:3} a tick: {:.1f} bytes, placed within {:.1f} cm; {} and 5: {}\n",
+          ping.count(), rate, each, 100 * traffic.worst_error, most,
+          verdict(each <= most && traffic.worst_error <= 0.05F));
+    }
   }
   const std::size_t idle = measure(far, 0, 0).bytes;
   const std::size_t looping = measure(far, 0, 50).bytes;

@@ -44,7 +44,8 @@ class GameServer {
                         [this](earshot::PlayerId, earshot::Delivery, earshot::Packet packet) {
                           outgoing_.emplace_back(packet.begin(), packet.end());
                         },
-                    .mounts = mounts})
+                    .mounts = mounts,
+                    .replicate_entities = false})  // The game's snapshots carry them.
                    .value()} {
     audio_.add_player(ann).map_error(earshot::print_problem);
     audio_.set_player_entity(ann, ann_body);

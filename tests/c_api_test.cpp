@@ -38,6 +38,7 @@ class CApi : public testing::Test {
     hosting.send = [](void* user, earshot_id, bool, const std::uint8_t* bytes, std::size_t size) {
       if (self(user).on_send) self(user).on_send();
       self(user).down.emplace_back(bytes, bytes + size);
+      self(user).bytes_sent += size;
     };
     hosting.hear = [](void*, earshot_id, const earshot_vec3*, const earshot_vec3* sound,
                       earshot_hearing* hearing) { hearing->audible = sound->z == 0; };
@@ -92,6 +93,7 @@ class CApi : public testing::Test {
   earshot_client* client = nullptr;
   earshot_war3* war3 = nullptr;
   earshot_time now = 0;
+  std::size_t bytes_sent = 0;
   std::function<void()> on_send;
   std::vector<std::vector<std::uint8_t>> down;
   std::vector<earshot_status> problems;
@@ -129,6 +131,52 @@ TEST_F(CApi, SoundsArePlacedSteeredKeptFromOthersAndSaved) {
   wait();
   EXPECT_TRUE(earshot_server_is_playing(server, sound));
   EXPECT_NEAR(level(200, 1), 0.125, 0.005);
+}
+
+TEST_F(CApi, EntitiesMoveTheirSoundsAndInstancesKeepThemApart) {
+  earshot_sound_options options = earshot_sound_defaults();
+  options.loop = true;
+  options.on = 3;
+  ASSERT_OK(earshot_server_place_entity(server, 3, {-1, 0, 0}));
+  earshot_sound sound = 0;
+  ASSERT_OK(earshot_server_play(server, "200", &options, &sound));
+  wait();
+  EXPECT_NEAR(level(200), 0.25, 0.005);
+  ASSERT_OK(earshot_server_place_entity(server, 3, {1, 0, 0}));
+  wait();
+  EXPECT_NEAR(level(200, 1), 0.25, 0.005);
+
+  ASSERT_OK(earshot_server_set_entity_instance(server, 3, 5));
+  wait();
+  EXPECT_EQ(level(200, 1), 0);
+  ASSERT_OK(earshot_server_set_instance(server, 7, 5));
+  wait();
+  EXPECT_NEAR(level(200, 1), 0.25, 0.005);
+  ASSERT_OK(earshot_server_set_sound_instance(server, sound, 6));
+  wait();
+  EXPECT_EQ(level(200, 1), 0);
+  ASSERT_OK(earshot_server_set_sound_instance(server, sound, EARSHOT_EVERY_INSTANCE));
+  wait();
+  EXPECT_NEAR(level(200, 1), 0.25, 0.005);
+}
+
+TEST_F(CApi, ACapHoldsWhatAPlayerIsSent) {
+  const auto bytes_in_four_seconds = [&] {
+    const std::size_t before = bytes_sent;
+    earshot_sound_options options = earshot_sound_defaults();
+    options.has_place = true;
+    for (int tenth = 0; tenth < 40; ++tenth) {
+      for (int shot = 0; shot < 50; ++shot) {
+        options.at = {static_cast<float>(shot), static_cast<float>(tenth), 0};
+        EXPECT_EQ(earshot_server_play(server, "200", &options, nullptr), EARSHOT_OK);
+      }
+      wait(1);
+    }
+    return static_cast<double>(bytes_sent - before);
+  };
+  EXPECT_GT(bytes_in_four_seconds(), 8000);
+  ASSERT_OK(earshot_server_set_max_rate(server, 7, 1000));
+  EXPECT_NEAR(bytes_in_four_seconds(), 4000, 600);
 }
 
 TEST_F(CApi, AThemeInterruptsTheBackgroundAndPreferencesScaleIt) {

@@ -15,6 +15,7 @@ class Delay : public testing::Test {
  protected:
   Delay() {
     game.tick = sixtieth;
+    wait(300ms);
     game.files->add("click.wav", click_wav());
     game.files->add("hum.wav", float_wav(sine(200, 1, 48'000, 0.05)));
     game.files->add("noise.wav", float_wav(hiss));
@@ -59,6 +60,20 @@ TEST_F(Delay, ASixtyHertzServerIsHeardWithin35MillisecondsOfItsLink) {
         game.leave(ann);
       }
     }
+  }
+}
+
+TEST(FirstTick, OfAServerIsHeardExactlyAndAsSoonAsAnyOther) {
+  const Signal hiss = noise(96'000);
+  for (const Time tick : {sixtieth, Time{20ms}, Time{50ms}}) {
+    Game game{{}, 0s, /*has_run=*/false};
+    game.tick = tick;
+    game.files->add("noise.wav", float_wav(hiss));
+    const Player& ann = game.join();
+    game.play("noise.wav");
+    game.wait(2200ms / tick * tick);
+    EXPECT_LT(largest_difference(ann.left(0s, 2s), hiss), 1e-4);
+    EXPECT_LT(ann.client->delay(), 35ms);
   }
 }
 
@@ -122,7 +137,7 @@ TEST_F(Delay, NoShotIsLostToASpikeOrToTheRecoveryFromIt) {
   ann.set_link({.latency = 40ms});
   shots += shoot(12s);
   wait(1s);
-  EXPECT_EQ(clicks(ann.left_by_the_clock(0s, game.now())).size(), shots);
+  EXPECT_EQ(clicks(ann.left_by_the_clock(1s, game.now())).size(), shots);
 }
 
 TEST_F(Delay, ASilentLoopStaysWithAMixedOneToTheSample) {
@@ -151,13 +166,15 @@ TEST_F(Delay, ASilentLoopStaysWithAMixedOneToTheSample) {
 
 TEST_F(Delay, AfterALongStallALoopCrossesOverToItsTruePoint) {
   Player& ann = game.join();
+  const Time began = game.now();
   game.play("noise.wav", {.loop = true});
   wait(2s);
   ann.freeze(1500ms);
   wait(4500ms);
-  for (Time at = 3600ms; at < 6400ms; at += 10ms)
+  for (Time at = 3900ms; at < 6700ms; at += 10ms)
     ASSERT_GT(rms(ann.left_by_the_clock(at, at + 10ms)), 0.17) << at.count();
-  const std::int64_t expected = to_frames(6s - ann.client->delay(), 48'000) % std::ssize(hiss);
+  const std::int64_t expected =
+      to_frames(6s - began - ann.client->delay(), 48'000) % std::ssize(hiss);
   EXPECT_LT(
       std::abs(locate(ann.left_by_the_clock(6s, 6005ms), hiss, 0, std::ssize(hiss)) - expected),
       480);

@@ -54,7 +54,7 @@ TEST_F(Effects, TheTableAndTheServerRefuseWhatIsPastTheirLimits) {
 }
 
 TEST_F(Effects, TheServerKnowsWhenASoundEndsAtAnyPitch) {
-  const Player& ann = game.join();
+  const Player& ann = game.join({.client = {.buffer = 20ms, .loading = Loading::in_step}});
   game.tick = 10ms;
   const SoundId sound = game.play("noise.wav", {.pitch = 2});
   game.wait(1s);

@@ -164,7 +164,7 @@ TEST_F(HostilePeer, AnotherVersionIsNamedOnBothSides) {
   ++first[1];
   Client client = lone_client({});
   EXPECT_THAT(client.receive(packet_of(first)).error().message,
-              HasSubstr("version 2 of Earshot's protocol and this side version 1"));
+              HasSubstr("version 3 of Earshot's protocol and this side version 2"));
   client.update();
   ASSERT_EQ(answers.size(), 1);
   ++answers[0][1];
@@ -206,6 +206,24 @@ TEST_F(HostilePeer, AClientThatLeavesTooMuchUnansweredIsCutOffBeforeItsTimeIsUp)
   }
   EXPECT_THAT(dropped, ElementsAre(Pair(eve.id, Errc::over_limit)));
   EXPECT_GE(2 * started, 131'072);  // A start and a stop for each.
+}
+
+TEST_F(HostilePeer, AClientThatSaysEverySoundIsEndlessKeepsOnlyAFewOfThem) {
+  Game bare{{.mounts = mounts_of(std::make_shared<MemoryFiles>()),
+             .unknown_length = 1s,
+             .max_sounds = 300}};
+  const Player& liar = bare.join();
+  for (int count = 0; count < 300; ++count) bare.play("unknown.wav");
+  bare.wait(200ms);
+  WireWriter wire;
+  for (protocol::Ticket ticket = 1; ticket <= 300; ++ticket) {
+    const protocol::LengthReport claim{ticket, 1000h};
+    ASSERT_TRUE(bare.server->receive(liar.id, write_packet(wire, claim), bare.now()));
+  }
+  bare.wait(15s);
+  int room = 0;
+  while (bare.server->play("unknown.wav")) ++room;
+  EXPECT_EQ(room, 300 - 256);
 }
 
 TEST_F(HostilePeer, AClientRemembersOnlySoManySounds) {

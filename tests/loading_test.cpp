@@ -190,7 +190,7 @@ class SlowReader : public Loads {
   void play_late(const std::string& name, Time lateness) {
     hold();
     game.play(name);
-    game.wait(70ms + lateness);
+    game.wait(65ms + lateness);
     let_go();
     wait_for_clip();
     game.wait(1s);

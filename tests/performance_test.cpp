@@ -138,6 +138,37 @@ TEST(Performance, AnOutageCostsItsOwnNotesAndShiftsNoLaterOnes) {
   EXPECT_THAT(game.notes_begun(bob), testing::AllOf(testing::Gt(35), testing::Lt(55)));
 }
 
+TEST(Performance, AfterAStallOrASpikeASongComesBackInTimeAndLosesNoNote) {
+  for (const bool stalls : {true, false}) {
+    Concert game;
+    Player& ann = game.enter();
+    Player& bob = game.enter({}, {.latency = 40ms});
+    game.wait(2s);
+    ASSERT_TRUE(ann.client->performer().play(shared(pips(140))));
+    game.wait(4s);
+    const Time start = game.start_of(ann);
+    const Time delay = bob.client->delay();
+    if (stalls) {
+      bob.stall_audio(300ms);
+    } else {
+      bob.set_link({.latency = 340ms});
+      game.wait(1500ms);
+      bob.set_link({.latency = 40ms});
+    }
+    game.wait(start + 72s - game.now());
+    const auto lateness = [&](int pip) {
+      const Time due = start + pip * 500ms + delay;
+      return static_cast<double>(onset(bob.left_by_the_clock(due - 25ms, due + 400ms), 1e-3)) / 48 -
+             25;
+    };
+    EXPECT_EQ(lateness(24) > 150, stalls);  // Notes are sent ahead, so a spike hardly moves them.
+    EXPECT_NEAR(lateness(139), 0, 20) << stalls;
+    EXPECT_EQ(game.notes_begun(bob), 140);
+    // The tempo stays within 2% of the song's.
+    for (int pip = 24; pip < 139; ++pip) EXPECT_NEAR(lateness(pip + 1), lateness(pip), 10) << pip;
+  }
+}
+
 TEST(Performance, NoNoteOutlastsAStopOrAnyonesLeaving) {
   const std::vector<std::function<void(Concert&, Player&, Player&)>> endings{
       [](Concert&, Player& ann, Player&) { ann.client->performer().stop(); },

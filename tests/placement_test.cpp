@@ -9,8 +9,7 @@ constexpr double centred = 0.70711;
 
 class Placement : public testing::Test {
  protected:
-  explicit Placement(ServerOptions options = {.replicate_entities = true})
-      : game{std::move(options)} {
+  explicit Placement(ServerOptions options = {}) : game{std::move(options)} {
     game.files->add("tone.wav", float_wav(sine(200, 1)));
   }
 
@@ -146,7 +145,13 @@ TEST_F(Placement, TheHostsOwnPlaceForAnEntityWins) {
   EXPECT_THAT(gains(ann), are(1, 0));
 }
 
-TEST_F(Placement, ALoopFollowsAnEntityThatComesBackIntoTheHostsSnapshots) {
+class PlacementByClients : public Placement {
+ protected:
+  PlacementByClients()
+      : Placement{{.replicate_entities = false, .only_clients_know_places = true}} {}
+};
+
+TEST_F(PlacementByClients, ALoopFollowsAnEntityThatComesBackIntoTheHostsSnapshots) {
   const Player& ann = game.join();
   ann.client->place_entity(EntityId{1}, {1, 0, 0});
   game.play("tone.wav", {.on = EntityId{1}, .loop = true});
@@ -157,7 +162,7 @@ TEST_F(Placement, ALoopFollowsAnEntityThatComesBackIntoTheHostsSnapshots) {
   EXPECT_THAT(gains(ann), are(0.5, 0));
 }
 
-TEST_F(Placement, ASoundOnAnEntityThatNobodyHasPlacedWaitsForAPlace) {
+TEST_F(PlacementByClients, ASoundOnAnEntityThatNobodyHasPlacedWaitsForAPlace) {
   const Player& ann = game.join();
   game.play("tone.wav", {.on = EntityId{1}, .loop = true});
   EXPECT_THAT(gains(ann), are(0, 0));
@@ -203,7 +208,7 @@ class PlacementInAnotherSpace : public Placement {
  protected:
   // Centimetres, left-handed: x ahead, y to the right, z up.
   static constexpr Space space{.units_per_metre = 100, .right = {0, 1, 0}, .ahead = {1, 0, 0}};
-  PlacementInAnotherSpace() : Placement{{.space = space}} {}
+  PlacementInAnotherSpace() : Placement{{.space = space, .replicate_entities = false}} {}
   const Player& ann = game.join({.client = {.space = space, .loading = Loading::in_step}});
 };
 
@@ -213,7 +218,7 @@ TEST_F(PlacementInAnotherSpace, TheHostsAxesAndUnitsAreUsed) {
   EXPECT_THAT(gains(ann, {.at = Vec3{0, 0, 0}, .min_distance = 200}), are(0, 0.5));
 }
 
-TEST_F(PlacementInAnotherSpace, EntitiesAreNotReplicatedUnlessAskedFor) {
+TEST_F(PlacementInAnotherSpace, EntitiesAreNotReplicatedIfTheHostSaysSo) {
   game.server->place_entity(EntityId{1}, {0, 100, 0});
   game.play("tone.wav", {.on = EntityId{1}, .loop = true});
   game.wait(1s);

@@ -121,6 +121,7 @@ RC_GTEST_PROP(Protocol, StatePacketsComeBackAsTheyWereWritten, ()) {
 
 RC_GTEST_PROP(Protocol, ReportsComeBackAsTheyWereWritten, ()) {
   Report report{.latest = static_cast<Sequence>(history + any_size(40)), .delay = any_duration()};
+  report.wants_probes = coin();
   report.received.set();
   for (std::int64_t lost = any_size(5); lost > 0; --lost) report.received.reset(any_size(8));
   WireWriter wire;
@@ -134,6 +135,10 @@ RC_GTEST_PROP(Protocol, ReportsComeBackAsTheyWereWritten, ()) {
   }
   RC_ASSERT((std::get<FateReport>(read_client_packet(write_packet(wire, fates)).value()) ==
              fates) == true);
+
+  const LengthReport length{static_cast<Ticket>(any_size(62)), any_duration()};
+  RC_ASSERT((std::get<LengthReport>(read_client_packet(write_packet(wire, length)).value()) ==
+             length) == true);
 }
 
 TEST(Protocol, PrecachePacketsComeBackAsTheyWereWritten) {

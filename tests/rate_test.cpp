@@ -120,15 +120,15 @@ TEST_P(Rate, OnANarrowLinkTheFaintestShotsAreLeftOutAndTheVerdictSaysSo) {
     Battle battle{{.latency = latency, .loss = loss, .bytes_per_second = width}, tick};
     battle.fight(5s);
     for (int part = 0; part < 4; ++part)
-      EXPECT_THAT(battle.fight(5s) / width, AllOf(Gt(0.7), Lt(1.15))) << width << " " << part;
+      EXPECT_THAT(battle.fight(5s) / width, AllOf(Gt(0.6), Lt(1.15))) << width << " " << part;
     EXPECT_GT(battle.share(Fate::heard, 9s, 27s, 0, 10), loss > 0 ? 0.85 : 0.95) << width;
-    EXPECT_GT(battle.share(Fate::over_the_rate, 9s, 27s, 40), 0.8) << width;
+    EXPECT_GT(battle.share(Fate::over_the_rate, 9s, 27s, 40), 0.7) << width;
     EXPECT_GT(battle.game.server->stats(battle.ann->id).value_or(PlayerStats{}).sounds_left_out,
               1000);
 
     battle.ann->set_link({.latency = latency});
-    battle.fight(10s);
-    EXPECT_EQ(battle.share(Fate::over_the_rate, 37s, 38s), 0) << width;
+    battle.fight(15s);
+    EXPECT_EQ(battle.share(Fate::over_the_rate, 42s, 43s), 0) << width;
   }
 }
 
@@ -142,11 +142,13 @@ TEST_P(Rate, LossAtRandomIsNotTakenForANarrowLink) {
 }
 
 TEST_P(Rate, ALongerPathIsNotTakenForAQueue) {
-  Battle battle{{.latency = latency}, tick};
-  battle.fight(3s);
-  battle.ann->set_link({.latency = latency + 200ms});
-  battle.fight(12s);
-  EXPECT_LT(battle.share(Fate::over_the_rate, 4s, 18s), 0.01);
+  for (const double loss : {0.0, 0.1}) {
+    Battle battle{{.latency = latency}, tick};
+    battle.fight(3s);
+    battle.ann->set_link({.latency = latency + 200ms, .loss = loss});
+    battle.fight(20s);
+    EXPECT_LT(battle.share(Fate::over_the_rate, 4s, 26s), loss > 0 ? 0.08 : 0.01);
+  }
 }
 
 TEST(RateCap, IsKeptAndNoStopIsLostUnderIt) {

@@ -14,7 +14,7 @@ class Saves : public MusicTest {
  protected:
   Saves() { game.files->add("tone", float_wav(sine(200, 1, 48'000, 0.25))); }
 
-  /// Some of everything, as tests/fixtures/version-1.save holds it two seconds later.
+  /// Some of everything, as each save in tests/fixtures holds it two seconds later.
   void stage_a_busy_moment() {
     game.server->place_entity(EntityId{5}, {-1, 0, 0});
     game.server->glide_entity(EntityId{5}, {-9, 0, 0}, 20s);
@@ -144,7 +144,10 @@ TEST_F(Saves, SaveLoadSaveLoadChangesNothingEvenInAnotherProcessOnAnotherClock) 
   }
 }
 
-TEST_F(Saves, TheFirstVersionStillOpensWhole) {
+class StoredSave : public Saves, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Saves, StoredSave, testing::Values("version-1.save", "version-2.save"));
+
+TEST_P(StoredSave, OpensWhole) {
   if (const char* path =
           std::getenv("EARSHOT_WRITE_SAVE")) {  // To make the fixture of a new version.
     stage_a_busy_moment();
@@ -152,7 +155,7 @@ TEST_F(Saves, TheFirstVersionStillOpensWhole) {
     TemporaryFolder{}.write(path, Blob(bytes.begin(), bytes.end()));
     return;
   }
-  const Blob fixture = read_blob(EARSHOT_SOURCE_DIR "/tests/fixtures/version-1.save");
+  const Blob fixture = read_blob(EARSHOT_SOURCE_DIR "/tests/fixtures/" + GetParam());
   const Player& bob = game.join();
   ASSERT_TRUE(game.server->restore(Bytes(fixture.begin(), fixture.end()), 0s));
   game.wait(3s);

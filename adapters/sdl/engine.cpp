@@ -52,7 +52,8 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       // Without other decoders, a file that the server cannot measure the client cannot play.
       .unknown_length = options.other_formats ? ServerOptions{}.unknown_length : Time{0},
       .space = options.space,
-      .replicate_entities = true,
+      // With one player there is nobody to keep a sound from, and either half may place entities.
+      .only_clients_know_places = true,
       .soundtrack = options.soundtrack,
       .performances = {.allowed = true},
       .timeout = Time::max(),

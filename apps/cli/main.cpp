@@ -88,6 +88,9 @@ void add_link_options(CLI::App& command, LinkConditions& link) {
   command.add_option("--loss", link.loss, "The share of packets that are lost")
       ->type_name("FRACTION")
       ->check(within(0, 1));
+  command.add_option("--bytes-per-second", link.bytes_per_second, "The most that the link carries")
+      ->type_name("N")
+      ->check(within(0, 1e12));
   command.add_option("--duplicates", link.duplication, "The share that arrive twice")
       ->type_name("FRACTION")
       ->check(within(0, 1));

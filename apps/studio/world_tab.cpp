@@ -52,6 +52,8 @@ std::string why(const cli::Sight& sound, const cli::Sight* me, const Preferences
     return "You do not hear it: effects are off in Options.";
   if (sound.fate == Fate::blocked) return "You do not hear it: a wall is in the way.";
   if (sound.fate == Fate::heard) return "You hear it. " + place;
+  if (sound.fate == Fate::partly_heard)
+    return "You hear part of it: louder sounds take its voice. " + place;
   if (sound.fate == Fate::sent) return "It is on its way to you.";
   return fmt::format("You do not hear it: it is {}. {}", to_string(sound.fate), place);
 }

@@ -83,6 +83,7 @@ class Client::Impl {
   Impl(const ClientOptions& options, SpaceConverter converter)
       : mixer{mixer_options(options)},
         send{options.send},
+        loading{options.loading},
         space{converter},
         problems{options.on_problem},
         library{options, problems},
@@ -105,11 +106,13 @@ class Client::Impl {
     if (overtaken && sent < link.newest.value_or(sent) - EffectPlayer::oldest_packet) return {};
     if (auto checked = effects.check(packet); !checked) return checked;
 
+    const auto skipped = std::min<protocol::Sequence>(packet.sequence - link.received.latest() - 1,
+                                                      protocol::history);
     if (!link.newest) music.begin_game();
     if (!overtaken) link.newest = sent;
     link.received.add(packet);
     link.report_due = true;
-    clock.note_packet(sent, effects.take(packet));
+    clock.note_packet(sent, effects.take(packet), overtaken ? -1 : static_cast<int>(skipped));
     link.server_time.note_packet(packet.sequence, sent);
     for (const protocol::Message& message : packet.messages) {
       if (const auto* measured = std::get_if<protocol::LinkMeasured>(&message)) {
@@ -163,7 +166,7 @@ class Client::Impl {
     }
     library.take_loads();
     effects.update(link.newest, ears, clock);
-    for (const protocol::MusicAck& ack : music.update(clock.offset().has_value())) {
+    for (const protocol::MusicAck& ack : music.update(music_delay())) {
       send(Delivery::reliable, protocol::write_packet(wire, ack));
     }
     library.update();
@@ -211,6 +214,12 @@ class Client::Impl {
     }
   }
 
+  /// How much later than effects the server's music is heard, so that a thread has time to open
+  /// each track. Empty until there is a clock.
+  [[nodiscard]] std::optional<Time> music_delay() const {
+    if (!clock.offset()) return std::nullopt;
+    return loading == Loading::threads ? clock.shortfall(std::chrono::milliseconds{65}) : Time{0};
+  }
   [[nodiscard]] Time output_time() const { return to_time(mixer.output_frame(), mixer.rate()); }
   [[nodiscard]] Time delay() const {
     const std::optional<Time> offset = clock.offset();
@@ -219,6 +228,7 @@ class Client::Impl {
 
   Mixer mixer;
   std::function<void(Delivery, Packet)> send;
+  Loading loading;
   SpaceConverter space;
   Problems problems;
   SoundLibrary library;

@@ -30,8 +30,10 @@ void Deck::launch(const protocol::MusicSession& session, double frame, Bus bus, 
   const bool from_the_top = first_frame_ == 0;
   const double ratio = output_per_file_frame();
   const double lead = from_the_top ? static_cast<double>(asset_.padding()) * ratio : 0;
-  const auto earliest = static_cast<double>(mixer_.next_frame() - mixer_.shift() + block_frames);
-  start_ = std::max(frame, earliest + std::ceil(lead));
+  const double earliest =
+      static_cast<double>(mixer_.next_frame() - mixer_.shift()) + std::ceil(lead);
+  // One that is late anyway leaves the mixer a block to spare.
+  start_ = frame >= earliest ? frame : earliest + block_frames;
   const double voice_start = std::ceil(start_ - lead);
 
   const bool fades_in = !session.stopped && session.at.level < 1;

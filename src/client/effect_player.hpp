@@ -113,7 +113,7 @@ class EffectPlayer {
   [[nodiscard]] VoiceSpec voice_for(const Record& record, std::optional<Vec3> at, Time now);
   [[nodiscard]] VoiceId start_voice(Record& record, VoiceSpec spec);
   void report_length(Record& record);
-  void rejoin_stragglers(Time now);
+  void rejoin_stragglers(Time now, Time tolerance);
   void release(const Record& record);
   void finish(Record& record, Fate fate);
   void note_fate(Record& record, Fate fate);
@@ -144,7 +144,7 @@ class EffectPlayer {
   std::multimap<Time, Ticket> forgettable_;
   std::vector<protocol::FateReport::Entry> fates_;
   std::vector<protocol::LengthReport> lengths_;
-  Time next_review_{0};
+  Time next_review_{0}, link_known_at_{0};
   // Most of a crowd of long loops is never mixed, so only a few open their files beforehand.
   TokenBucket reads_ahead_{8, 32};
 

@@ -13,6 +13,11 @@ constexpr Time earliest_voice = std::chrono::seconds{1};
 constexpr double position_tolerance = 0.01;
 // How often every voice is looked at, for what changes slowly.
 constexpr Time review_interval = std::chrono::milliseconds{500};
+// A long sound that is farther from its true point would take minutes to catch up.
+constexpr Time longest_lag = std::chrono::milliseconds{500};
+// The sounds that a joiner first hears began before the link was measured, and are put right once.
+constexpr Time learning_time = std::chrono::milliseconds{1500};
+constexpr Time longest_first_lag = std::chrono::milliseconds{12};
 
 float ratio(Time part, Time whole) {
   return static_cast<float>(static_cast<double>(part.count()) / static_cast<double>(whole.count()));
@@ -41,6 +46,7 @@ ConeShape shape_of(const protocol::Cone& cone) {
 
 void EffectPlayer::update(std::optional<Time> newest, const Ears& ears, const PlayoutClock& clock) {
   if (newest && !newest_) {  // Until now, records have aged by the output's time.
+    link_known_at_ = output_time() + learning_time;
     for (const auto& [time, ticket] : std::exchange(forgettable_, {})) {
       if (Record* record = find(ticket)) forget_later(*record, *newest);
     }
@@ -66,7 +72,11 @@ void EffectPlayer::update(std::optional<Time> newest, const Ears& ears, const Pl
   if (output_time() >= next_review_) {
     next_review_ = output_time() + review_interval;
     review_fates();
-    if (clock.is_settled()) rejoin_stragglers(now);
+    if (clock.is_settled()) rejoin_stragglers(now, longest_lag);
+  }
+  if (newest && output_time() >= link_known_at_) {
+    link_known_at_ = Time::max();
+    rejoin_stragglers(now, longest_first_lag);
   }
   merge_loops(ears);
   follow_tracks();
@@ -174,17 +184,17 @@ void EffectPlayer::report_length(Record& record) {
     lengths_.push_back({record.ticket, std::min(length, protocol::longest_request)});
 }
 
-/// A long sound that would take minutes to catch up crosses over to a new voice at its true point.
-void EffectPlayer::rejoin_stragglers(Time now) {
+/// A long sound that lags by more than `tolerance` crosses over to a new voice at its true point.
+void EffectPlayer::rejoin_stragglers(Time now, Time tolerance) {
   using namespace std::chrono_literals;
-  constexpr Time longest_lag = 500ms, shortest_rest = 10s, time_to_open = 100ms, crossfade = 250ms;
+  constexpr Time shortest_rest = 10s, time_to_open = 100ms, crossfade = 250ms;
   const int rate = mixer_.rate();
   const Time from = now + time_to_open;
   std::vector<Record*> stragglers;
   for (Record* record : by_voice_) {
     if (record == nullptr) continue;
     const Mixer::Progress progress = mixer_.progress(record->voice);
-    if (std::abs(progress.behind) <= to_frames(longest_lag, rate)) continue;
+    if (std::abs(progress.behind) <= to_frames(tolerance, rate)) continue;
     const auto& [traits, anchor, cone] = record->playing;
     const Seconds rest =
         record->asset->info().duration() - Seconds{record->playing.position_at(from)};

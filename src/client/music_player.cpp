@@ -25,11 +25,11 @@ bool interrupts(Order order, const MusicState& before, const MusicState& after) 
 }  // namespace
 
 std::int64_t MusicPlayer::horizon() const {
-  return mixer_.next_frame() - mixer_.shift() + to_frames(lead, mixer_.rate());
+  return first_unmixed() + to_frames(lead, mixer_.rate());
 }
 
 void MusicPlayer::apply(const protocol::MusicCommand& command, std::int64_t frame) {
-  roll_to(std::max(frame, horizon()));
+  roll_to(std::max(frame, first_unmixed()));
   const MusicState before = state_;
   state_.apply(command);
   ++commands_;
@@ -99,12 +99,13 @@ void MusicPlayer::drop_plan() {
 
 void MusicPlayer::update() {
   // A start that was ordered for a later frame keeps it.
-  if (start_at_ < horizon() - to_frames(lead, mixer_.rate())) start_at_.reset();
-  roll_to(horizon());
+  if (start_at_ < first_unmixed()) start_at_.reset();
+  // Only a change of track is decided early. Until then, a command can still be on time.
+  const bool changes_soon = is_playing() && next_change() <= static_cast<double>(horizon());
+  roll_to(changes_soon ? horizon() : first_unmixed());
   if (!is_playing()) start();
   if (is_playing()) plan_ahead();
-  for (; !gains_.empty() && gains_.front().first <= mixer_.next_frame() - mixer_.shift();
-       gains_.pop_front()) {
+  for (; !gains_.empty() && gains_.front().first <= first_unmixed(); gains_.pop_front()) {
     if (deck_) deck_->set_gain(gains_.front().second);
     if (outgoing_) outgoing_->set_gain(gains_.front().second);
   }
@@ -121,9 +122,13 @@ double MusicPlayer::track_end() const {
   return deck_->is_looping() && !state_.is_winding_down() ? INFINITY : deck_->end(cursor_);
 }
 
+double MusicPlayer::next_change() const {
+  return plan_ && plan_->crossfade > Time{0} ? plan_->deck->start() : track_end();
+}
+
 void MusicPlayer::roll_to(std::int64_t frame) {
   while (is_playing() && frame > cursor_) {
-    const double end = plan_ && plan_->crossfade > Time{0} ? plan_->deck->start() : track_end();
+    const double end = next_change();
     const double reached = std::min(end, static_cast<double>(frame));
     const double from = std::max(static_cast<double>(cursor_), deck_->start());
     MusicSession& session = *state_.current();

@@ -46,7 +46,10 @@ class MusicPlayer {
   [[nodiscard]] float volume_of(const protocol::MusicState& state) const {
     return state.theme ? state.theme_volume : state.volume;
   }
+  [[nodiscard]] std::int64_t first_unmixed() const { return mixer_.next_frame() - mixer_.shift(); }
   [[nodiscard]] double track_end() const;
+  /// When the next track takes over. One is playing.
+  [[nodiscard]] double next_change() const;
 
   void roll_to(std::int64_t frame);
   void take_next_track(double frame);

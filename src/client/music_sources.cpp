@@ -77,7 +77,7 @@ Result<void> MusicSources::play_movie(std::string_view name, Time offset) {
       });
 }
 
-std::vector<protocol::MusicAck> MusicSources::update(bool has_clock) {
+std::vector<protocol::MusicAck> MusicSources::update(std::optional<Time> delay) {
   movie_.set_suspended(movie_paused_);
   movie_.update();
   const bool suspended = !music_on_ || music_paused_ || movie_.state().current() != nullptr;
@@ -87,8 +87,9 @@ std::vector<protocol::MusicAck> MusicSources::update(bool has_clock) {
                       game_.horizon() < menu_fade_end_);
   for (MusicPlayer* local : {&movie_, &menu_}) (void)local->take_acks();
 
-  for (; has_clock && !commands_.empty(); commands_.pop_front()) {
-    const std::int64_t frame = to_frames(commands_.front().time, mixer_.rate()) - mixer_.shift();
+  for (; delay && !commands_.empty(); commands_.pop_front()) {
+    const std::int64_t frame =
+        to_frames(commands_.front().time + *delay, mixer_.rate()) - mixer_.shift();
     if (frame > game_.horizon() + to_frames(earliest_command, mixer_.rate())) break;
     game_.apply(commands_.front(), frame);
   }

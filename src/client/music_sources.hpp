@@ -30,8 +30,9 @@ class MusicSources {
   }
   void set_music_on(bool on) { music_on_ = on; }
 
-  /// Returns what to tell the server. Its commands wait until there is a clock.
-  [[nodiscard]] std::vector<protocol::MusicAck> update(bool has_clock);
+  /// Returns what to tell the server. Its commands are carried out `delay` after their time, and
+  /// wait while that is empty.
+  [[nodiscard]] std::vector<protocol::MusicAck> update(std::optional<Time> delay);
 
  private:
   Mixer& mixer_;

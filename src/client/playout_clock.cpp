@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 constexpr Time period_length = 250ms, memory = 30s;
 // Jitter beyond this is not worth waiting for: it would make every sound late to save a few.
 constexpr Time longest_jitter = 300ms;
+// No buffer is made for a slower server.
+constexpr Time slowest_tick = 100ms;
 // After a longer frame, packets are late because the game did not read them.
 constexpr Time hitch = 100ms;
 // An error smaller than this is noise, and leaving it alone keeps playback exact to the sample.
@@ -31,20 +33,26 @@ constexpr double least_hurry = 0.1;
 
 }  // namespace
 
-void PlayoutClock::Period::note_slow(Time lead) {
-  second_slowest = std::min(second_slowest, std::max(slowest, lead));
-  slowest = std::min(slowest, lead);
+void PlayoutClock::SlowestTwo::add(Time lead) {
+  second = std::min(second, std::max(first, lead));
+  first = std::min(first, lead);
 }
 
-void PlayoutClock::note_packet(Time sent, Time age) {
+void PlayoutClock::SlowestTwo::add(const SlowestTwo& other) {
+  add(other.first);
+  add(other.second);
+}
+
+void PlayoutClock::SlowestTwo::shift(Time gain) {
+  if (first != Time::max()) first += gain;
+  if (second != Time::max()) second += gain;
+}
+
+void PlayoutClock::note_packet(Time sent, Time age, int skipped) {
   // Of packets that are read together only the newest says how the link is doing.
   batch_sent_ = std::max(batch_sent_.value_or(sent), sent);
   batch_age_ = std::max(batch_age_, age);
-}
-
-void PlayoutClock::set_tick(Time tick) {
-  tick_is_news_ = tick_is_news_ || !tick_;
-  tick_ = tick;
+  (skipped < 0 ? batch_overtaken_ : batch_skipped_) += std::abs(skipped);
 }
 
 void PlayoutClock::update(Time output, Time mixed, bool idle) {
@@ -54,10 +62,17 @@ void PlayoutClock::update(Time output, Time mixed, bool idle) {
     take_batch(*sent, output, mixed, /*hitched=*/elapsed > hitch);
   if (!idle) silent_from_ = output + rhythm_memory;
   if (periods_.empty()) return;
-  // The tick is known by the second one, which is before the first is heard.
-  if (!offset_ || (tick_is_news_ && !fixed_buffer_)) offset_ = offset_for(known_);
-  tick_is_news_ = false;
-  steer(*offset_, elapsed, /*may_jump=*/output >= silent_from_);
+  const bool silent = output >= silent_from_;
+  follow_tick(silent);
+  steer(offset_ ? *offset_ : offset_.emplace(offset_for(known_)), elapsed, /*may_jump=*/silent);
+}
+
+/// A longer buffer is not worth disturbing a sound for, so it waits for a silence.
+void PlayoutClock::follow_tick(bool silent) {
+  const Time growth = wanted_buffer() - buffer_;
+  if (growth > Time{0} && offset_ && !silent) return;
+  buffer_ += growth;
+  if (growth > Time{0} && offset_) offset_ = std::min(*offset_, offset_for(known_));
 }
 
 void PlayoutClock::take_batch(Time sent, Time output, Time mixed, bool hitched) {
@@ -74,10 +89,12 @@ void PlayoutClock::take_batch(Time sent, Time output, Time mixed, bool hitched) 
   periods_.erase(periods_.begin(), periods_.end() - std::ssize(since(output - memory)));
   Period& period = periods_.back();
   period.fastest = std::max(period.fastest, lead);
+  period.skipped += std::exchange(batch_skipped_, 0);
+  period.overtaken += std::exchange(batch_overtaken_, 0);
   if (!hitched) {
-    period.note_slow(sent - mixed - age);
-    ++period.packets;
-    period.has_repeats = period.has_repeats || age > Time{0};
+    period.packets.add(sent - mixed);
+    period.sounds.add(sent - mixed - age);
+    ++period.count;
   }
 
   if (offset_) forget_past_spike(output);
@@ -100,9 +117,8 @@ void PlayoutClock::follow_faster_packet(Time lead, Time output) {
   if (gain <= Time{0} || output >= following_until_) return;
   for (Period& period : periods_) {
     period.fastest = std::min(period.fastest + gain, lead);
-    for (Time* slow : {&period.slowest, &period.second_slowest}) {
-      if (*slow != Time::max()) *slow += gain;
-    }
+    period.packets.shift(gain);
+    period.sounds.shift(gain);
   }
   fastest_before_ = lead;
   hurry_ = std::max(hurry_, least_hurry);
@@ -113,7 +129,7 @@ void PlayoutClock::forget_past_spike(Time output) {
   if (recent.size() == periods_.size()) return;
   const Summary link = summarise(recent);
   // On a link that loses packets, a second copy is often needed and a third only now and then.
-  const Time margin = surprise * 3 / 4 + link.jitter() / (link.has_repeats ? 1 : 4);
+  const Time margin = surprise * 3 / 4 + link.jitter() / 4 + (link.slowest_packet - link.slowest);
   const Time saving = offset_for(link) - offset_.value_or(Time{0});
   if (saving <= margin || offset_for(link) - offset_for(summarise(periods_)) <= margin) return;
   if (link.packets < enough_packets) {
@@ -131,38 +147,47 @@ std::span<const PlayoutClock::Period> PlayoutClock::since(Time output) const {
 PlayoutClock::Summary PlayoutClock::summarise(std::span<const Period> periods) const {
   Period all;
   Time lately_fastest = Time::min();
+  int lost = 0;
   for (const Period& period : periods) {
     all.fastest = std::max(all.fastest, period.fastest);
-    all.note_slow(period.slowest);
-    all.note_slow(period.second_slowest);
-    all.packets += period.packets;
-    all.has_repeats = all.has_repeats || period.has_repeats;
-    if (period.begin + 2 * period_length > last_update_)
-      lately_fastest = std::max(lately_fastest, period.fastest);
+    all.packets.add(period.packets);
+    all.sounds.add(period.sounds);
+    all.count += period.count;
+    const bool is_recent = period.begin + 2 * period_length > last_update_;
+    if (is_recent) lately_fastest = std::max(lately_fastest, period.fastest);
+    // A packet that went missing just now may only have been overtaken.
+    lost += (is_recent ? 0 : period.skipped) - period.overtaken;
   }
-  // One straggler is an accident, and two are how the link is.
-  const Time slowest = std::clamp(all.second_slowest, lately_fastest - longest_jitter, all.fastest);
-  return {all.fastest, slowest, all.packets, all.has_repeats};
+  const auto limited = [&](Time lead) {
+    return std::clamp(lead, lately_fastest - longest_jitter, all.fastest);
+  };
+  const Time slowest_packet = limited(all.packets.second);
+  // Where packets are lost, a sound's copy comes on a later tick.
+  const Time copy_delay = lost >= 2 ? std::clamp<Time>(tick_, 15ms, slowest_tick) : 0ms;
+  return {all.fastest, slowest_packet,
+          limited(std::min(all.sounds.second, slowest_packet - copy_delay)), all.count};
 }
 
-Time PlayoutClock::tick() const { return std::min<Time>(tick_.value_or(50ms), 100ms); }
-
-Time PlayoutClock::buffer() const {
+Time PlayoutClock::wanted_buffer() const {
   // A fast server is heard as soon as can be. A slow one gets room for a lost packet's copy, which
   // comes on the next tick and would otherwise be plainly late.
-  const Time usual = std::min(2 * tick() - 26ms, tick() + 15ms);
-  return std::max(fixed_buffer_.value_or(usual), least_buffer_);
+  const Time tick = std::min(tick_, slowest_tick);
+  return std::max(fixed_buffer_.value_or(std::min(2 * tick - 26ms, tick + 15ms)), least_buffer_);
 }
 
-Time PlayoutClock::step_delay() const {
-  return fixed_buffer_ ? Time{0} : std::max(tick() + 15ms - buffer(), Time{0});
+Time PlayoutClock::shortfall(Time wanted) const {
+  return fixed_buffer_ ? Time{0} : std::max(wanted - buffer_, Time{0});
 }
+
+Time PlayoutClock::step_delay() const { return shortfall(std::min(tick_, slowest_tick) + 15ms); }
 
 Time PlayoutClock::offset_for(const Summary& link) const {
-  // The slowest packet so far is seldom the slowest there will be. The first 20 ms of jitter are
-  // the game's frames and the device's buffer, which have a hard limit.
-  const Time spare = std::clamp<Time>((link.jitter() - 20ms) / 4, 2ms, 40ms);
-  return std::min(link.fastest - buffer(), link.slowest - spare);
+  // The slowest packet so far is seldom the slowest there will be, least of all if there have been
+  // few. The first 22 ms of jitter are the game's frames and the device's buffer, which are
+  // bounded.
+  const Time open = std::clamp<Time>(link.jitter() - 22ms, 0ms, longest_jitter);
+  const Time spare = std::clamp<Time>(open * 2 / 5, 2ms, 40ms) + 5 * open / (link.packets + 20);
+  return std::min(link.fastest - buffer_, link.slowest - spare);
 }
 
 void PlayoutClock::steer(Time& offset, Time elapsed, bool may_jump) {

@@ -20,22 +20,25 @@ class PlayoutClock {
   /// `buffer` is kept for the fastest packet. If it is empty, it follows the server's tick. It is
   /// never less than `least_buffer`.
   PlayoutClock(std::optional<Time> buffer, Time least_buffer)
-      : fixed_buffer_{buffer}, least_buffer_{least_buffer} {}
+      : fixed_buffer_{buffer}, least_buffer_{least_buffer}, buffer_{wanted_buffer()} {}
 
   void reset() { *this = PlayoutClock{fixed_buffer_, least_buffer_}; }
 
-  /// `age` is how long before `sent` the oldest new sound in the packet began.
-  void note_packet(Time sent, Time age);
-  void set_tick(Time tick);
+  /// `age` is how long before `sent` the oldest new sound in the packet began. `skipped` is how
+  /// many packets are missing just before it, or -1 if it is one that was missing.
+  void note_packet(Time sent, Time age, int skipped);
+  void set_tick(Time tick) { tick_ = tick; }
   /// Takes in the packets noted since the last call. `mixed` is the output time up to which the
   /// mixer has worked ahead, and `idle` says that no effect is playing.
   void update(Time output, Time mixed, bool idle);
 
   [[nodiscard]] std::optional<Time> offset() const { return offset_; }
   /// The lead over the mixer that all but the rarest packets have.
-  [[nodiscard]] Time slowest_lead() const { return known_.slowest; }
+  [[nodiscard]] Time slowest_lead() const { return known_.slowest_packet; }
   /// How much later than the timeline an entity's steps must be followed, for the next to be known.
   [[nodiscard]] Time step_delay() const;
+  /// By how much the buffer is shorter than `wanted`, unless the host has chosen it.
+  [[nodiscard]] Time shortfall(Time wanted) const;
   /// Whether the last packet was late, and the next will show if that was an accident.
   [[nodiscard]] bool is_in_doubt() const { return last_update_ < in_doubt_until_; }
   /// Whether the clock's last large change is over, and unlikely to be undone.
@@ -44,22 +47,27 @@ class PlayoutClock {
   [[nodiscard]] bool wants_probes() const { return last_update_ < probes_wanted_until_; }
 
  private:
-  /// The leads of the packets of a quarter of a second. The slow ones are leads over the mixer.
+  /// One straggler is an accident, and two are how the link is.
+  struct SlowestTwo {
+    Time first = Time::max(), second = Time::max();
+
+    void add(Time lead);
+    void add(const SlowestTwo& other);
+    void shift(Time gain);
+  };
+  /// The packets of a quarter of a second.
   struct Period {
     Time begin{0}, fastest = Time::min();
-    Time slowest = Time::max(), second_slowest = Time::max();
-    int packets = 0;
-    bool has_repeats = false;  // Some sound came only in a second copy.
-
-    void note_slow(Time lead);
+    SlowestTwo packets{}, sounds{};  // Their leads over the mixer.
+    int count = 0, skipped = 0, overtaken = 0;
   };
   /// What several periods show.
   struct Summary {
-    Time fastest{0}, slowest{0};
+    Time fastest{0}, slowest_packet{0};
+    Time slowest{0};  // Of sounds, which may come only in a second copy.
     int packets = 0;
-    bool has_repeats = false;
 
-    [[nodiscard]] Time jitter() const { return fastest - slowest; }
+    [[nodiscard]] Time jitter() const { return fastest - slowest_packet; }
   };
 
   void take_batch(Time sent, Time output, Time mixed, bool hitched);
@@ -67,17 +75,18 @@ class PlayoutClock {
   void forget_past_spike(Time output);
   [[nodiscard]] std::span<const Period> since(Time output) const;
   [[nodiscard]] Summary summarise(std::span<const Period> periods) const;
-  [[nodiscard]] Time tick() const;
-  [[nodiscard]] Time buffer() const;
+  [[nodiscard]] Time wanted_buffer() const;
+  void follow_tick(bool silent);
   [[nodiscard]] Time offset_for(const Summary& link) const;
   void steer(Time& offset, Time elapsed, bool may_jump);
 
-  std::optional<Time> fixed_buffer_, tick_;
-  Time least_buffer_;
-  bool tick_is_news_ = false;
+  std::optional<Time> fixed_buffer_;
+  Time tick_{0};  // 0 until the server has said.
+  Time least_buffer_, buffer_;
 
   std::optional<Time> batch_sent_;
   Time batch_age_{0};
+  int batch_skipped_ = 0, batch_overtaken_ = 0;
   std::vector<Period> periods_;
   Summary known_;
   Time fastest_before_{0};  // As of the last update before the output last moved.

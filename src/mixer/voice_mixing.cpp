@@ -99,7 +99,7 @@ bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
 /// The factor on the voice's speed that works off its lag over the next `frames`.
 double Voice::catch_up(const BlockContext& context, double frames) noexcept {
   if (std::abs(lag_) < 0.5 || verbatim_) return 1;
-  constexpr double most = 0.003;  // Five cents, which is too little to hear.
+  constexpr double most = 0.002;  // 3.5 cents, which is too little to hear.
   const double excess = std::clamp(lag_ / context.rate, -most, most);
   lag_ -= excess * frames;
   controls_->behind.store(static_cast<std::int64_t>(lag_), std::memory_order_relaxed);

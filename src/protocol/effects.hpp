@@ -217,10 +217,12 @@ struct SoundState {
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
     ++context.described_ticket;  // Most are new, and so the next in line.
+    bool is_usual = !m.name && m.traits == TraitChanges{} && m.extras == Extras{};
     return ticket_after(wire, m.ticket, context.described_ticket, 0) && wire.number(m.index, 7) &&
-           maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
-           TraitChanges::describe(wire, m.traits) && Anchor::describe(wire, m.anchor, context) &&
-           Extras::describe(wire, m.extras) &&
+           Anchor::describe(wire, m.anchor, context) && wire.flag(is_usual) &&
+           (is_usual ||
+            (maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
+             TraitChanges::describe(wire, m.traits) && Extras::describe(wire, m.extras))) &&
            maybe(wire, m.entity,
                  [&](auto& id) { return following(wire, id, context.entity, 8); }) &&
            maybe(wire, m.motion,

@@ -196,7 +196,9 @@ struct Point {
     std::uint64_t dx = fold_sign(std::int64_t{m.x} - previous.x);
     std::uint64_t dy = fold_sign(std::int64_t{m.y} - previous.y);
     auto width = static_cast<int>(std::bit_width(dx | dy));
-    if (!(wire.bits(width, 5) && wire.bits(dx, width) && wire.bits(dy, width) &&
+    constexpr int usual_width = 11;  // About 30 m.
+    if (!(relative(wire, width, usual_width, 2) && width >= 0 && width < 32 &&
+          wire.bits(dx, width) && wire.bits(dy, width) &&
           store<Wire>(m.x, previous.x + unfold_sign(dx)) &&
           store<Wire>(m.y, previous.y + unfold_sign(dy)) && relative(wire, m.z, previous.z, 4))) {
       return false;

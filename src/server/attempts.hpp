@@ -23,7 +23,8 @@ class Attempts {
   [[nodiscard]] std::size_t count() const { return count_; }
 
   /// A message that `starts_sound` is no use if it is late, so it gets a spare copy even on a clean
-  /// link. That copy goes with the next packet that is sent anyway, or else alone a little later.
+  /// link. That copy goes with the next packet that is sent anyway, or else alone: a little later,
+  /// or at once if the link has lost packets lately.
   [[nodiscard]] Due due(const Connection& connection, Time now, bool starts_sound = false,
                         bool has_packet = false) const {
     // Spaced out, so that one burst of loss does not take every copy.
@@ -33,8 +34,10 @@ class Attempts {
     if (count_ == 0 || waited >= connection.resend_after()) return Due::needed;
     if (waited < least_gap || count_ > lossy_copies) return Due::no;
     if (connection.is_lossy()) return Due::spare;
-    const bool rides = has_packet && connection.round_trip() > longest_gap;
-    return starts_sound && count_ == 1 && (rides || waited >= longest_gap) ? Due::spare : Due::no;
+    const bool goes_early =
+        (has_packet || connection.was_lossy_lately()) && connection.round_trip() > longest_gap;
+    return starts_sound && count_ == 1 && (goes_early || waited >= longest_gap) ? Due::spare
+                                                                                : Due::no;
   }
 
   void sent(protocol::Sequence carrier, Time now) {

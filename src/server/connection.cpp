@@ -142,6 +142,7 @@ void Connection::settle_packets(Sequence latest, Time latest_sent) {
 }
 
 bool Connection::is_lossy() const {
+  if (rate_.wants_fewer_copies()) return false;
   return now_ < last_loss_ + loss_memory || next_ <= last_lost_ + packets_without_loss;
 }
 

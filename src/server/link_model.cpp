@@ -19,7 +19,7 @@ constexpr double width_changes = 0.15, loss_changes = 0.06, width_drifts = 0.3;
 constexpr double doubted_width_changes = 3;
 // The chance that the link is narrower than the width that is given for it.
 constexpr float risk = 0.3F;
-// A longer path looks like a growing queue, once.
+// A longer path looks like a queue.
 constexpr float path_change = 0.03F;
 constexpr double queue_error = 0.12;
 
@@ -66,8 +66,7 @@ void LinkModel::observe(const Observation& seen, double doubt) {
     for (std::size_t loss = 0; loss < losses; ++loss) {
       const float arrives = (1 - loss_values[loss]) * static_cast<float>(std::min(room, 1.0));
       row[loss] *= power(1 - arrives, lost) * power(arrives, packets - lost);
-      if (seen.queued_share == 0) continue;
-      // A link with a growing queue is carrying all that it can.
+      if (!seen.is_full) continue;
       const double error = (arrived_rate / (1 - loss_values[loss]) / width - 1) / queue_error;
       row[loss] *=
           path_change + (is_unlimited ? 0 : static_cast<float>(std::exp(-error * error / 2)));

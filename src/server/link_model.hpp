@@ -19,6 +19,7 @@ class LinkModel {
     int packets = 0;
     double lost_share = 0;    ///< Of the bytes.
     double queued_share = 0;  ///< Of the time: by how much the link's queue grew.
+    bool is_full = false;     ///< The link seems to be carrying all that it can.
   };
 
   /// So many packets have been sent before, with none lost.

@@ -50,7 +50,9 @@ void RateControl::advance(Time now) {
 }
 
 void RateControl::spend(std::size_t bytes) {
-  if (rate_ > 0) fullness_ = std::max(fullness_ - share_of(bytes), -1.0);
+  if (rate_ == 0) return;
+  fullness_ = std::max(fullness_ - share_of(bytes), -1.0);
+  if (fullness_ < 0.8) last_rationed_ = now_;
 }
 
 void RateControl::note_round_trip(Time length) {
@@ -67,14 +69,21 @@ void RateControl::note_packet(Time sent, std::size_t bytes, bool arrived) {
 }
 
 void RateControl::review(Time end) {
-  const Seconds length = end - round_.start;
+  const Time length = end - round_.start, level_before = level_trip_;
   // A pause after a burst does not make the burst any slower.
   const double rate = round_.bytes / std::min<Seconds>(length, round_length * 3 / 2).count();
-  const LinkModel::Observation seen{length, rate, round_.packets, round_.lost_bytes / round_.bytes,
-                                    queued_share(end)};
+  LinkModel::Observation seen{length, rate, round_.packets, round_.lost_bytes / round_.bytes,
+                              queued_share(end)};
   round_ = {};
-  // The path may have become longer, so an old queue is slowly taken to be part of it.
-  base_trip_ = std::min(base_trip_ + std::chrono::round<Time>(length / 100), level_trip_);
+  const bool is_below_limit = link_limit_ == 0 || rate < 0.9 * link_limit_;
+  // A queue overflows, grows or drains. A delay that does none of those is a longer path.
+  if (!is_below_limit || seen.lost_share == 0) undrained_for_ += length;
+  if (level_trip_ < level_before - jitter_ / 2 || seen.queued_share > 0) undrained_for_ = Time{0};
+  if (level_trip_ < base_trip_ || undrained_for_ > 1s + (level_trip_ - base_trip_))
+    base_trip_ = level_trip_;
+  const Time queue = level_trip_ - base_trip_;
+  has_queue_ = queue > shortest_queue + jitter_;
+  seen.is_full = seen.queued_share > 0 || (is_below_limit && has_queue_ && seen.lost_share > 0);
   if (seen.lost_share > 0 || seen.queued_share > 0) {
     if (!model_) model_ = std::make_unique<LinkModel>(clean_packets_);
     last_trouble_ = end;
@@ -83,14 +92,14 @@ void RateControl::review(Time end) {
     return;
   }
 
-  const Time queue = level_trip_ - base_trip_;
-  if (link_limit_ == 0) limited_since_ = now_;
-  model_->observe(seen, link_limit_ > 0 && queue <= shortest_queue ? doubt() : 0);
+  const bool was_limited = link_limit_ > 0;
+  if (!was_limited) limited_since_ = now_;
+  model_->observe(seen, was_limited && !has_queue_ ? doubt() : 0);
   random_loss_ = model_->random_loss();
   const double width = model_->width();
-  if (link_limit_ == 0 && width == 0) base_trip_ = level_trip_;
   const double share = share_of_link - std::min(queue / draining_time, most_for_draining);
-  set_limit(next_limit(share * width, seen, queue > shortest_queue));
+  set_limit(next_limit(share * width, seen));
+  is_ambiguous_ = is_below_limit && random_loss_ > 0.12 && rate > 2000;
   if (width == 0 && end > last_trouble_ + memory) {
     model_.reset();
     random_loss_ = 0;
@@ -98,7 +107,7 @@ void RateControl::review(Time end) {
 }
 
 /// `wanted` is 0 for none.
-double RateControl::next_limit(double wanted, const LinkModel::Observation& seen, bool has_queue) {
+double RateControl::next_limit(double wanted, const LinkModel::Observation& seen) {
   const double rate = seen.bytes_per_second;  // A round trip ago.
   if (wanted > 0 && (link_limit_ == 0 || wanted <= link_limit_)) {
     if (wanted < link_limit_ * 0.95 || link_limit_ == 0)
@@ -107,7 +116,7 @@ double RateControl::next_limit(double wanted, const LinkModel::Observation& seen
     return std::max(wanted, link_limit_ > 0 ? std::min(least, link_limit_) : least);
   }
   // A limit that is not in use protects nothing.
-  if (link_limit_ == 0 || (rate < link_limit_ / 2 && !has_queue)) return wanted;
+  if (link_limit_ == 0 || now_ > last_rationed_ + 2s) return wanted;
   // Any other goes up in steps, which start small, so that a narrow link is not flooded.
   const double most = std::max(link_limit_, std::min(rate, link_limit_) * (1 + rise_));
   if (wanted > 0 && wanted <= most) return wanted;

@@ -18,6 +18,13 @@ class RateControl {
   [[nodiscard]] double limit() const { return rate_; }
   [[nodiscard]] double random_loss() const { return random_loss_; }
 
+  /// Steady loss at a steady rate could be random or a narrow link. So a busy, lossy link is now
+  /// and then sent fewer spare copies, to show which. So is a link with a queue, which they would
+  /// fill.
+  [[nodiscard]] bool wants_fewer_copies() const {
+    return has_queue_ || (is_ambiguous_ && now_ / std::chrono::seconds{1} % 3 == 0);
+  }
+
   // Sending: a token bucket.
   void advance(Time now);
   void spend(std::size_t bytes);
@@ -46,8 +53,7 @@ class RateControl {
 
   void review(Time end);
   [[nodiscard]] double queued_share(Time end);
-  [[nodiscard]] double next_limit(double wanted, const LinkModel::Observation& seen,
-                                  bool has_queue);
+  [[nodiscard]] double next_limit(double wanted, const LinkModel::Observation& seen);
   [[nodiscard]] double doubt() const;
   void set_limit(double bytes_per_second);
 
@@ -58,10 +64,12 @@ class RateControl {
   // The round trip before any growth of the queue that is still unreported, and when it was so.
   Time level_trip_ = unmeasured, level_at_{0};
   Time base_trip_ = unmeasured;  // With no queue.
-  int clean_packets_ = 0;        // Since the last loss or queue.
-  Time last_trouble_{0}, limited_since_{0};
+  Time undrained_for_{0};
+  int clean_packets_ = 0;  // Since the last loss or queue.
+  Time last_trouble_{0}, limited_since_{0}, last_rationed_{0};
 
   double cap_ = 0, link_limit_ = 0, random_loss_ = 0;
+  bool has_queue_ = false, is_ambiguous_ = false;
   double rise_ = 0;                   // The share by which the limit may go up next.
   std::unique_ptr<LinkModel> model_;  // Null while the link gives no trouble.
 };

@@ -39,7 +39,8 @@ class Adopter : public testing::Test {
     for (std::size_t at = 96'000 - 12'000; at <= 96'000; ++at)
       closest = std::min(closest, largest_difference(part, View{right}.subspan(at, part.size())));
     EXPECT_GT(rms(part), 1e-3);
-    EXPECT_LT(closest, rms(part) / 10);
+    // Bob's bell may be catching up with his clock, and so lie between two of Ann's samples.
+    EXPECT_LT(closest, rms(part) / 5);
   }
 
   TemporaryFolder folder;

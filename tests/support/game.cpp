@@ -64,7 +64,7 @@ void Player::render_block() {
   }
 }
 
-Game::Game(ServerOptions options, Time start) : now_{start} {
+Game::Game(ServerOptions options, Time start, bool has_run) : now_{start} {
   options.send = [this](PlayerId id, Delivery delivery, Packet packet) {
     EXPECT_LE(packet.size(), max_packet_size);
     Player& player = players_[static_cast<std::size_t>(id)];
@@ -74,6 +74,7 @@ Game::Game(ServerOptions options, Time start) : now_{start} {
   if (options.mounts.empty()) options.mounts = mounts_of(files);
   options.on_problem = [this](const Error& problem) { problems.push_back(problem); };
   server = std::make_unique<Server>(Server::create(std::move(options)).value());
+  for (int before = has_run ? 15 : 0; before > 0; --before) server->update(start - before * tick);
 }
 
 Player& Game::join(const PlayerSetup& setup) {

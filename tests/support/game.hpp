@@ -78,7 +78,8 @@ class Player {
 /// for allocations and for samples that are not finite.
 class Game {
  public:
-  explicit Game(ServerOptions options = {}, Time start = 0s);
+  /// A server that `has_run` before `start` knows its tick.
+  explicit Game(ServerOptions options = {}, Time start = 0s, bool has_run = true);
 
   Player& join(const PlayerSetup& setup = {});
   /// The player is removed, and their client runs no more.
