@@ -4,9 +4,10 @@ CONFIGURE := cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
 BUILD := cmake --build --preset release --parallel $$(nproc)
 SECONDS_EACH := 300
 DEMO := examples/demo/scene.lua
-SOURCES = $(shell find adapters apps bench examples games include src tests -name '*.[ch]pp' -o -name '*.[ch]')
+SOURCES = $(shell find adapters apps bench bindings examples games include src tests -name '*.[ch]pp' -o -name '*.[ch]')
 
-.PHONY: all demo web deb bundle packaged test test-system test-ffmpeg test-packages test-arm fuzz bench lint format clean
+.PHONY: all demo web deb bundle packaged test test-core test-system test-ffmpeg test-packages test-arm
+.PHONY: test-debian13 test-sanitized fuzz everything sanitized bench lint format clean
 
 all:
 	@tools/install-packages library apps
@@ -43,6 +44,13 @@ test:
 	$(BUILD)
 	ctest --preset release --parallel $$(nproc)
 
+# The tests of src/, which need no adapter, app or WebAssembly toolchain.
+test-core:
+	@tools/install-packages library test
+	cmake --preset core --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset core --parallel $$(nproc)
+	ctest --preset core --parallel $$(nproc)
+
 test-system:
 	@tools/install-packages library apps test web system
 	$(CONFIGURE) -DEARSHOT_TESTS=ON
@@ -53,7 +61,7 @@ test-ffmpeg:
 	@tools/install-packages library apps test web ffmpeg
 	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON
 	$(BUILD)
-	ctest --preset release --tests-regex Ffmpeg --no-tests=error
+	ctest --preset release --label-regex ffmpeg --no-tests=error
 
 test-packages: test
 	@tools/install-packages package
@@ -63,11 +71,22 @@ test-arm:
 	@tools/install-packages library arm
 	tools/test-arm
 
-fuzz:
-	@tools/install-packages library fuzz
+test-debian13:
+	@tools/install-packages debian13
+	tools/test-debian13
+
+test-sanitized: sanitized
+	cmake --build --preset sanitized --parallel $$(nproc)
+	ctest --preset sanitized --parallel $$(nproc)
+
+fuzz: sanitized
+	tools/fuzz $(SECONDS_EACH)
+
+# The fuzzer and the core's tests share this build of src/, with ASan, UBSan and assertions.
+sanitized:
+	@tools/install-packages library test fuzz
 	cmake --preset fuzz --log-level=WARNING $(CMAKE_FLAGS)
 	cmake --build --preset fuzz --parallel $$(nproc)
-	tools/fuzz $(SECONDS_EACH)
 
 bench:
 	@tools/install-packages library apps bench peers
@@ -75,12 +94,16 @@ bench:
 	$(BUILD) --target earshot earshot_bench
 	build/earshot_bench $(ONLY)
 
-lint:
+# Every optional part, so that the compiler and clang-tidy see each file.
+everything:
 	@tools/install-packages library apps test web ffmpeg bench lint
 	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON -DEARSHOT_BENCH=ON
 	$(BUILD)
+
+lint: everything
 	@echo clang-format; clang-format-19 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; printf '%s\n' $(filter %.c %.cpp,$(SOURCES)) | xargs -P $$(nproc) -n 1 tools/tidy
+	tools/check-comments
 	shellcheck .ci/run tools/* apps/web/build
 	NODE_PATH=/usr/share/nodejs eslint --format unix apps/web tests/web
 	NODE_PATH=/usr/share/nodejs tsc --project apps/web

@@ -4,9 +4,9 @@
 
 #include <random>
 
+#include "api/packets.hpp"
 #include "earshot/server.hpp"
-#include "protocol/packets.hpp"
-#include "song/chunker.hpp"
+#include "performance/chunks/chunker.hpp"
 #include "song_peer.hpp"
 
 namespace earshot::bench {
@@ -23,21 +23,21 @@ struct Visitor {
   Vec3 at, velocity;
   std::vector<Blob> inbox{}, outbox{};
   protocol::ReceivedPackets received{};
-  protocol::ParcelChannel channel{};
+  protocol::AckedChannel channel{protocol::PacketFormat<protocol::PerformancePacket>::kind};
   const Song* song = nullptr;
   std::unique_ptr<song::Chunker> chunker{};
   Time origin{0};
   std::size_t chunks = 0;
-  int shows = 0;
+  int performances = 0;
 
-  void take(const protocol::Parcel& parcel) {
-    if (const auto* cue = std::get_if<protocol::Cue>(&parcel.piece)) {
+  void handle(const protocol::PerformanceMessage& message) {
+    if (const auto* cue = std::get_if<protocol::Cue>(&message.payload)) {
       chunker = std::make_unique<song::Chunker>(*song, cue->budget);
       origin = cue->origin;
     }
-    chunks += std::holds_alternative<protocol::ChunkBytes>(parcel.piece) ? 1 : 0;
-    shows += std::holds_alternative<protocol::ShowBegun>(parcel.piece) ? 1 : 0;
-    shows -= std::holds_alternative<protocol::ShowEnded>(parcel.piece) ? 1 : 0;
+    chunks += std::holds_alternative<protocol::ChunkBytes>(message.payload) ? 1 : 0;
+    performances += std::holds_alternative<protocol::PerformanceBegun>(message.payload) ? 1 : 0;
+    performances -= std::holds_alternative<protocol::PerformanceEnded>(message.payload) ? 1 : 0;
   }
 
   void answer(Time now, WireWriter& wire) {
@@ -48,13 +48,14 @@ struct Visitor {
         received.add(*state);
         send(
             protocol::write_packet(wire, protocol::Report{received.latest(), received.received()}));
-      } else if (const auto* parcels = std::get_if<protocol::ParcelPacket>(&packet)) {
-        channel.take(*parcels,
-                     [this](const protocol::Parcel& parcel) { return take(parcel), true; });
+      } else if (const auto* messages = std::get_if<protocol::PerformancePacket>(&packet)) {
+        channel.handle(*messages, [this](const protocol::PerformanceMessage& message) {
+          return handle(message), true;
+        });
       }
     }
     while (chunker && !chunker->is_done() && chunker->next_start() < now + 3s - origin)
-      channel.post(1, protocol::Packed{protocol::ChunkBytes{chunker->next()}});
+      channel.post(1, encode(protocol::ChunkBytes{chunker->next()}));
     channel.flush(now, {200ms}, wire, send);
   }
 };
@@ -106,7 +107,7 @@ void run(const std::vector<MidiFile>& songs, float width) {
     }
   }
 
-  double shows = 0;
+  double performances = 0;
   for (const Visitor& visitor : visitors) {
     const auto within = [&](float range) {
       return std::min<std::ptrdiff_t>(
@@ -115,18 +116,18 @@ void run(const std::vector<MidiFile>& songs, float width) {
             return length(other.at - visitor.at) < range;
           }));
     };
-    require(visitor.shows >= within(98) && visitor.shows <= within(113) &&
-                std::cmp_greater_equal(visitor.chunks, visitor.shows),
+    require(visitor.performances >= within(98) && visitor.performances <= within(113) &&
+                std::cmp_greater_equal(visitor.chunks, visitor.performances),
             "a listener was not sent the performers in range");
-    shows += visitor.shows;
+    performances += visitor.performances;
   }
   const double length = Seconds{measured}.count();
   const auto count = static_cast<double>(visitors.size());
   fmt::print(
       "  {:>4.0f} m square: {:.1f}% of one core; each is sent {:.0f} performers, in {:.0f} bytes a "
       "second  {}\n",
-      width, 100 * seconds / length, shows / count, static_cast<double>(bytes) / count / length,
-      verdict(seconds / length < 0.1));
+      width, 100 * seconds / length, performances / count,
+      static_cast<double>(bytes) / count / length, verdict(seconds / length < 0.1));
 }
 
 }  // namespace

@@ -1,18 +1,18 @@
 #pragma once
 
+#include "api/packets.hpp"
 #include "bench.hpp"
-#include "protocol/packets.hpp"
 
 namespace earshot::bench {
 
 /// A client that reads and acknowledges every packet but mixes nothing, so that thousands fit.
 class PacketReader {
  public:
-  [[nodiscard]] std::vector<protocol::Message> read(Packet packet) {
+  [[nodiscard]] std::vector<protocol::EffectMessage> read(Packet packet) {
     auto state =
         std::get<protocol::StatePacket>(protocol::read_server_packet(packet, received_).value());
     received_.add(state);
-    return std::move(state.messages);
+    return std::move(std::get<std::vector<protocol::EffectMessage>>(state.lists));
   }
 
   [[nodiscard]] Packet report(WireWriter& wire) const {

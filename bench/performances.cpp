@@ -24,15 +24,15 @@ class Hall {
     std::int64_t frames = 0;
     test::Signal left{};
     double seconds = 0;  ///< Of the processor, in its client.
-    std::size_t parcel_bytes_up = 0;
+    std::size_t acked_bytes_up = 0;
   };
 
   Guest& enter(ClientOptions options, Vec3 at = {}, const LinkConditions& link = {}) {
     const std::uint64_t number = guests_.size();
     Guest& guest = guests_.emplace_back(Guest{{link, 2 * number}, {link, 2 * number + 1}});
     options.send = [this, &guest](Delivery delivery, Packet packet) {
-      constexpr std::uint8_t parcels = 0xec;
-      if (packet[0] == parcels) guest.parcel_bytes_up += packet.size();
+      constexpr std::uint8_t acked_channel = 0xec;
+      if (packet[0] == acked_channel) guest.acked_bytes_up += packet.size();
       guest.up.send(now, delivery, packet);
     };
     guest.client = std::make_unique<Client>(Client::create(options).value());
@@ -99,7 +99,7 @@ void compare_bytes(const std::vector<MidiFile>& songs) {
     const Hall::Guest& performer = enter_deaf(hall);
     require(performer.client->performer().play(file.song));
     while (performer.client->performer().state() != PerformerState::idle) hall.pass(1s);
-    ours += performer.parcel_bytes_up;
+    ours += performer.acked_bytes_up;
     const PerformanceCost cost = performance_cost(*file.song).value();
     dropped += cost.over_bytes + cost.over_voices + (cost.coarse_curves ? 1 : 0);
     notes += cost.notes;
@@ -108,8 +108,8 @@ void compare_bytes(const std::vector<MidiFile>& songs) {
     for (const MusicianChunk& chunk : chunks) theirs += encode_musician_chunk(chunk).value().size();
   }
   fmt::print("\nPerforming the 31 songs\n");
-  fmt::print("  {} bytes with headers and receipts; Musician's chunks {}: {:.2f}x  {}\n", ours,
-             theirs, static_cast<double>(ours) / static_cast<double>(theirs),
+  fmt::print("  {} bytes with headers and acknowledgements; Musician's chunks {}: {:.2f}x  {}\n",
+             ours, theirs, static_cast<double>(ours) / static_cast<double>(theirs),
              verdict(ours < theirs));
   fmt::print("  {} of {} notes dropped; fullest chunk {:.0f} bytes a second  {}\n", dropped, notes,
              peak, verdict(dropped == 0));

@@ -25,14 +25,14 @@ Traffic measure(Vec3 at, double shots_per_tick, int loops, Time ping = 5ms) {
   PacketReader reader;
   std::vector<Vec3> places;  // Of this tick.
   bool report_due = false;
-  protocol::Ticket last_ticket = 0;
+  protocol::NetSoundId last_net_id = 0;
   const auto take = [&](PlayerId, Delivery, Packet packet) {
     traffic.bytes += packet.size();
     report_due = true;
-    for (const protocol::Message& message : reader.read(packet)) {
+    for (const protocol::EffectMessage& message : reader.read(packet)) {
       const auto* state = std::get_if<protocol::SoundState>(&message);
-      if (state == nullptr || state->ticket <= last_ticket) continue;
-      last_ticket = state->ticket;
+      if (state == nullptr || state->net_id <= last_net_id) continue;
+      last_net_id = state->net_id;
       const Vec3 heard = state->motion.value_or(protocol::Motion{}).to.place();
       const auto error = [&](Vec3 place) { return length(place - heard); };
       traffic.worst_error =
@@ -82,7 +82,8 @@ void bench_wire() {
       "\nBytes for each positional one-shot, with packet headers and heartbeats, at 100 km from "
       "the origin\n");
   const Vec3 far{99'900, -99'900, 800};
-  // On a slow link, each is sent twice, because a receipt would come too late to repeat it.
+  // On a slow link, each is sent twice, because an acknowledgement would come too late to repeat
+  // it.
   for (const auto& [ping, most] : {std::pair{5ms, 12}, {120ms, 20}, {300ms, 20}}) {
     for (const double rate : {0.2, 1.0, 5.0}) {
       const Traffic traffic = measure(far, rate, 0, ping);

@@ -104,7 +104,7 @@ class World {
     WireWriter wire;
     down_.empty_into([&](PlayerId id, Packet packet) {
       PacketReader& reader = readers_[static_cast<std::size_t>(id)];
-      for (const protocol::Message& message : reader.read(packet)) {
+      for (const protocol::EffectMessage& message : reader.read(packet)) {
         const auto* state = std::get_if<protocol::SoundState>(&message);
         shots_heard_ += state != nullptr && state->index >= SoundIndex{100} ? 1 : 0;
       }

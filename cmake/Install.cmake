@@ -1,10 +1,24 @@
 include(CMakePackageConfigHelpers)
 
+# The package file offers every library that has an Earshot:: name, in whichever folder it is made.
+set(exported_libraries "")
+set(folders ${PROJECT_SOURCE_DIR})
+while(folders)
+  list(POP_FRONT folders folder)
+  get_directory_property(below DIRECTORY ${folder} SUBDIRECTORIES)
+  list(APPEND folders ${below})
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_property(name TARGET ${target} PROPERTY EXPORT_NAME)
+    list(APPEND exported_libraries ${name})
+  endforeach()
+endwhile()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Earshot)
 configure_file(cmake/EarshotConfig.cmake.in EarshotConfig.cmake @ONLY)
 write_basic_package_version_file(EarshotConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/EarshotConfig.cmake
-              ${PROJECT_BINARY_DIR}/EarshotConfigVersion.cmake cmake/Dependencies.cmake
+              ${PROJECT_BINARY_DIR}/EarshotConfigVersion.cmake cmake/ThirdParty.cmake
         DESTINATION ${package_folder} COMPONENT development)
 foreach(language C Cxx)
   install(EXPORT Earshot${language} NAMESPACE Earshot::

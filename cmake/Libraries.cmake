@@ -1,13 +1,56 @@
 include(GNUInstallDirs)
 
-# Adds the static library earshot_NAME, known outside as Earshot::NAME.
+# Adds the static library earshot_NAME, known outside as Earshot::NAME. With no sources, it only
+# passes on what it links.
 function(earshot_library name)
-  add_library(earshot_${name} STATIC ${ARGN})
+  if(ARGN)
+    add_library(earshot_${name} STATIC ${ARGN})
+  else()
+    add_library(earshot_${name} INTERFACE)
+  endif()
   add_library(Earshot::${name} ALIAS earshot_${name})
   set_target_properties(earshot_${name} PROPERTIES EXPORT_NAME ${name})
   if(EARSHOT_INSTALL)
     install(TARGETS earshot_${name} EXPORT EarshotCxx COMPONENT development)
   endif()
+endfunction()
+
+# Makes one folder of src/ a library: earshot_folder(FOLDER [NAME name] [USES folders]
+# [PUBLIC libraries] [PRIVATE libraries]). Its name is the folder's, with _ for /.
+function(earshot_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME "USES;PUBLIC;PRIVATE")
+  if(NOT arg_NAME)
+    string(REPLACE / _ arg_NAME ${folder})
+  endif()
+  set(target earshot_${arg_NAME})
+  list(TRANSFORM arg_USES REPLACE / _ OUTPUT_VARIABLE used)
+  list(TRANSFORM used PREPEND earshot_)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  earshot_library(${arg_NAME} ${sources})
+  if(sources)
+    target_include_directories(${target} PRIVATE .)
+    target_link_libraries(${target} PUBLIC ${used} ${arg_PUBLIC} PRIVATE EarshotDep::fmt ${arg_PRIVATE})
+  else()
+    target_link_libraries(${target} INTERFACE ${used} ${arg_PUBLIC})
+  endif()
+
+  # The linker cannot see an include of inline code, so the layers are checked here.
+  set(allowed ${folder})
+  foreach(each IN LISTS used)
+    get_target_property(more ${each} EARSHOT_FOLDERS)
+    list(APPEND allowed ${more})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(${target} PROPERTIES EARSHOT_FOLDERS "${allowed}")
+  file(GLOB files ${folder}/*.?pp)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} included REGEX "^#include \"")
+    list(TRANSFORM included REPLACE "^#include \"(.*)/.*" "\\1")
+    list(REMOVE_ITEM included earshot ${allowed})
+    if(included)
+      message(SEND_ERROR "${file} includes from ${included}, which src/${folder} does not use")
+    endif()
+  endforeach()
 endfunction()
 
 function(earshot_headers target folder)

@@ -7,14 +7,14 @@ target_link_libraries(example_own_netcode PRIVATE Earshot::client Earshot::serve
 add_executable(example_quake2_pain quake2_pain.cpp)
 target_link_libraries(example_quake2_pain PRIVATE Earshot::quake2 Earshot::sdl)
 
-pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
+earshot_require(lua)
 add_executable(example_warcraft3_lua warcraft3_lua.cpp)
-target_link_libraries(example_warcraft3_lua PRIVATE Earshot::warcraft3_midi Earshot::sdl PkgConfig::lua)
+target_link_libraries(example_warcraft3_lua PRIVATE Earshot::warcraft3_midi Earshot::sdl EarshotDep::lua)
 
 # The demo's sounds are committed. Build the target demo_sounds to make them again.
-pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+earshot_require(sndfile)
 add_executable(make_demo_sounds demo/make_sounds.cpp)
-target_link_libraries(make_demo_sounds PRIVATE PkgConfig::sndfile)
+target_link_libraries(make_demo_sounds PRIVATE EarshotDep::sndfile)
 target_compile_features(make_demo_sounds PRIVATE cxx_std_20)
 add_executable(make_demo_song demo/make_song.cpp)
 target_link_libraries(make_demo_song PRIVATE Earshot::song)
@@ -24,7 +24,7 @@ add_custom_target(demo_sounds
 
 if(TARGET Earshot::rtmidi)
   add_executable(example_live_keys live_keys.cpp)
-  target_link_libraries(example_live_keys PRIVATE Earshot::rtmidi Earshot::sdl SDL2::SDL2)
+  target_link_libraries(example_live_keys PRIVATE Earshot::rtmidi Earshot::sdl EarshotDep::sdl2)
 endif()
 
 # These are a project of their own. They are built here too, for warnings and clang-tidy.

@@ -1,162 +1,81 @@
-# What servers and clients share. It needs no audio library.
-earshot_library(common
-  core/printable.cpp
-  core/result.cpp
-  files/asset_name.cpp
-  files/file.cpp
-  files/folder_mount.cpp
-  files/mounts.cpp
-  files/replace_file.cpp
-  files/unnamed_file_posix.cpp
-  audiofile/flac_layout.cpp
-  audiofile/layout.cpp
-  audiofile/mpeg_layout.cpp
-  audiofile/ogg_codec.cpp
-  audiofile/ogg_layout.cpp
-  audiofile/tags.cpp
-  audiofile/wav_layout.cpp
-  protocol/music_state.cpp
-  protocol/packets.cpp
-  protocol/parcels.cpp
-  protocol/simulated_link.cpp
-  protocol/sound_request.cpp)
-target_compile_features(earshot_common PUBLIC cxx_std_20)
-earshot_headers(earshot_common ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(earshot_common PRIVATE .)
-target_link_libraries(earshot_common PUBLIC tl::expected PRIVATE fmt::fmt PkgConfig::utf8proc)
+# Each folder is one target, and may include only the folders that it USES, directly or not.
 
-set(song_sources
-  song/base64.cpp
-  song/chunk.cpp
-  song/chunker.cpp
-  song/esong.cpp
-  song/general_midi.cpp
-  song/midi_channel.cpp
-  song/midi_events.cpp
-  song/midi_reader.cpp
-  song/midi_writer.cpp
-  song/mus_reader.cpp
-  song/mus_writer.cpp
-  song/musician_chunk.cpp
-  song/muz.cpp
-  song/song.cpp
-  song/song_file.cpp
-  song/text.cpp)
-earshot_library(song ${song_sources})
-target_include_directories(earshot_song PRIVATE .)
-target_compile_definitions(earshot_song PRIVATE ZLIB_CONST)
-target_link_libraries(earshot_song
-  PUBLIC earshot_common PRIVATE fmt::fmt Iconv::Iconv PkgConfig::utf8proc ZLIB::ZLIB)
+earshot_folder(core PUBLIC EarshotDep::expected PRIVATE EarshotDep::threads)
+target_compile_features(earshot_core PUBLIC cxx_std_20)
+earshot_headers(earshot_core ${PROJECT_SOURCE_DIR}/include)
+
+# What both halves need. Nothing from here to the client's half needs an audio library.
+earshot_folder(assets/files USES core PRIVATE EarshotDep::utf8proc)
+earshot_folder(assets/headers USES assets/files)
+earshot_folder(net USES core)
+earshot_folder(effects USES net)
+earshot_folder(soundtrack USES assets/files net)
+earshot_folder(performance/song USES core PRIVATE EarshotDep::iconv EarshotDep::utf8proc EarshotDep::zlib)
+earshot_folder(performance/chunks USES performance/song)
+earshot_folder(performance USES net performance/chunks)
+earshot_folder(api USES effects soundtrack performance)
+target_compile_definitions(earshot_performance_song PRIVATE ZLIB_CONST)
 # A fused multiply-add would round differently from Musician's converter.
-target_compile_options(earshot_song PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)
+foreach(target earshot_performance_song earshot_performance_chunks)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)
+endforeach()
+
+earshot_library(common)
+target_link_libraries(earshot_common INTERFACE earshot_assets_headers earshot_effects)
+earshot_library(song)
+target_link_libraries(earshot_song INTERFACE earshot_common earshot_performance_chunks)
 
 if(EARSHOT_TESTS)
   # Proves that songs build without exceptions. It is never linked: the linker would take its
   # copies of inline functions for the whole program.
+  file(GLOB song_sources performance/song/*.cpp performance/chunks/*.cpp)
   add_library(earshot_song_without_exceptions OBJECT ${song_sources})
   target_include_directories(earshot_song_without_exceptions PRIVATE .)
   target_compile_definitions(earshot_song_without_exceptions PRIVATE ZLIB_CONST)
-  target_link_libraries(earshot_song_without_exceptions PRIVATE earshot_song fmt::fmt)
+  target_link_libraries(earshot_song_without_exceptions PRIVATE earshot_song EarshotDep::fmt)
   target_compile_options(earshot_song_without_exceptions PRIVATE -fno-exceptions -O0)
   set_target_properties(earshot_song_without_exceptions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-earshot_library(server
-  server/auditorium.cpp
-  server/connection.cpp
-  server/effects_news.cpp
-  server/effects_rationing.cpp
-  server/effects_view.cpp
-  server/link_model.cpp
-  server/performance_hub.cpp
-  server/performers.cpp
-  server/rate_control.cpp
-  server/relay_in.cpp
-  server/relay_out.cpp
-  server/remote_player.cpp
-  server/roster.cpp
-  server/save.cpp
-  server/server.cpp
-  server/sound_table.cpp
-  server/soundtrack.cpp
-  server/soundtracks.cpp
-  server/spatial_index.cpp
-  server/world_effects.cpp
-  server/world_snapshot.cpp)
-target_include_directories(earshot_server PRIVATE .)
-target_link_libraries(earshot_server PUBLIC earshot_song PRIVATE fmt::fmt ZLIB::ZLIB)
+# The server's half.
+earshot_folder(net/server USES net)
+earshot_folder(world USES net/server)
+earshot_folder(effects/server USES assets/headers effects world)
+earshot_folder(soundtrack/server USES soundtrack world)
+earshot_folder(performance/server USES performance world)
+earshot_folder(api/server NAME server USES api effects/server soundtrack/server performance/server
+               PUBLIC earshot_song PRIVATE EarshotDep::zlib)
 
 if(NOT EARSHOT_CLIENT)
   return()
 endif()
 
-find_path(READERWRITERQUEUE_DIR readerwriterqueue/readerwriterqueue.h REQUIRED)
-earshot_library(client
-  audiofile/audio_reader.cpp
-  audiofile/downmix.cpp
-  audiofile/flac_decoder.cpp
-  audiofile/mpeg_decoder.cpp
-  audiofile/opus_decoder.cpp
-  audiofile/vorbis_decoder.cpp
-  audiofile/wav_decoder.cpp
-  client/client.cpp
-  client/clip_loader.cpp
-  client/deck.cpp
-  client/effect_player.cpp
-  client/effect_player_fates.cpp
-  client/effect_player_local.cpp
-  client/effect_player_voices.cpp
-  client/ensemble.cpp
-  client/file_fingerprint.cpp
-  client/keyboard.cpp
-  client/live_instrument.cpp
-  client/live_show.cpp
-  client/local_songs.cpp
-  client/music_player.cpp
-  client/music_sources.cpp
-  client/note_library.cpp
-  client/performance_link.cpp
-  client/playout_clock.cpp
-  client/preferences.cpp
-  client/registry.cpp
-  client/show.cpp
-  client/show_player.cpp
-  client/song_show.cpp
-  client/song_streamer.cpp
-  client/sound_library.cpp
-  client/stream_feeder.cpp
-  client/worker.cpp
-  instruments/bank.cpp
-  instruments/folder_bank.cpp
-  instruments/manifest.cpp
-  instruments/mono_fold.cpp
-  instruments/musician_layout.cpp
-  instruments/note_sound.cpp
-  instruments/slicer.cpp
-  instruments/soundfont_bank.cpp
-  instruments/sustain_loop.cpp
-  mixer/clip.cpp
-  mixer/filter_design.cpp
-  mixer/limiter.cpp
-  mixer/mixer.cpp
-  mixer/oversampler.cpp
-  mixer/playhead.cpp
-  mixer/reverb.cpp
-  mixer/reverb_tank.cpp
-  mixer/scalar_kernels.cpp
-  mixer/stream.cpp
-  mixer/submix.cpp
-  mixer/vector_kernels.cpp
-  mixer/voice.cpp
-  mixer/voice_mixing.cpp
-  mixer/voice_picker.cpp
-  mixer/voice_pool.cpp)
-target_include_directories(earshot_client PRIVATE .)
-target_include_directories(earshot_client SYSTEM PRIVATE ${READERWRITERQUEUE_DIR})
-target_link_libraries(earshot_client
-  PUBLIC earshot_song
-  PRIVATE fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::fluidsynth
-          Threads::Threads)
+# The client's half.
 # Without these, the compiler will not vectorise a clamp or inline a square root.
-target_compile_options(earshot_client PRIVATE
-  $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno -fno-trapping-math>)
+add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno;-fno-trapping-math>")
+
+earshot_folder(mixer/kernels USES core PRIVATE EarshotDep::hwy)
+earshot_folder(mixer/dsp USES mixer/kernels)
+earshot_folder(mixer/sources USES mixer/dsp)
+earshot_folder(mixer/spatial USES mixer/kernels)
+earshot_folder(mixer/buses USES mixer/dsp)
+earshot_folder(mixer/voices USES mixer/sources mixer/spatial mixer/buses)
+earshot_folder(mixer USES mixer/voices PUBLIC $<BUILD_INTERFACE:EarshotDep::readerwriterqueue>)
+if(EARSHOT_FUZZ)
+  # The mixer parses nothing, and tracing its loops would take most of the time. It is still sanitized.
+  file(GLOB_RECURSE mixer mixer/*.cpp)
+  set_source_files_properties(${mixer} PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
+
+earshot_folder(assets/codecs USES assets/headers PRIVATE EarshotDep::flac EarshotDep::mpg123
+               EarshotDep::opusfile EarshotDep::sndfile EarshotDep::vorbisfile)
+earshot_folder(assets/loading USES assets/codecs mixer/voices)
+earshot_folder(net/client USES net)
+earshot_folder(effects/client USES assets/loading effects mixer net/client)
+earshot_folder(soundtrack/client USES assets/loading mixer soundtrack)
+earshot_folder(performance/instruments USES assets/codecs mixer/voices performance/song
+               PRIVATE EarshotDep::json EarshotDep::fluidsynth)
+earshot_folder(performance/sampler USES mixer performance/instruments)
+earshot_folder(performance/client USES net/client performance performance/sampler)
+earshot_folder(api/client NAME client USES api effects/client soundtrack/client performance/client
+               PUBLIC earshot_song PRIVATE EarshotDep::json)

@@ -1,44 +1,81 @@
-find_package(GTest CONFIG REQUIRED)
-find_package(rapidcheck CONFIG REQUIRED)
-pkg_check_modules(encoders REQUIRED IMPORTED_TARGET sndfile flac ogg)
+earshot_require(gmock rapidcheck sndfile flac ogg)
 include(GoogleTest)
+
+# The programs share the support library's precompiled header, so they all need the same flags.
+# Otherwise the library would get -fPIC, the programs -fPIE, and only some of them -pthread.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-pthread>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(earshot_test_support OBJECT ${support})
 target_include_directories(earshot_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(earshot_test_support PUBLIC
-  EARSHOT_COMMAND="$<TARGET_FILE:earshot>" EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/paths.cpp install/install_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS "EARSHOT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";EARSHOT_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize=)
   target_compile_definitions(earshot_test_support PUBLIC EARSHOT_SANITIZED)
 endif()
 # Optimising test bodies any further costs more to compile than it saves to run.
 target_compile_options(earshot_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+if(EARSHOT_FUZZ)
+  # The fuzzer's tracing would only slow the tests down.
+  target_compile_options(earshot_test_support PUBLIC -fno-sanitize=fuzzer-no-link)
+endif()
 target_link_libraries(earshot_test_support PUBLIC
-  Earshot::enet Earshot::quake2 Earshot::sdl GTest::gmock_main rapidcheck
-  nlohmann_json::nlohmann_json fmt::fmt PkgConfig::encoders ZLIB::ZLIB)
+  Earshot::client Earshot::server EarshotDep::gmock EarshotDep::rapidcheck
+  EarshotDep::json EarshotDep::fmt EarshotDep::flac EarshotDep::ogg EarshotDep::sndfile EarshotDep::zlib)
+# None of Earshot's own headers is here, so that a change to one rebuilds only its users.
+target_precompile_headers(earshot_test_support PRIVATE
+  <algorithm> <chrono> <deque> <filesystem> <functional> <future> <map> <random> <ranges> <set>
+  <span> <thread> <variant> <fmt/format.h> <gmock/gmock.h> <rapidcheck.h> <tl/expected.hpp>)
 
-function(add_tests target label pattern)
-  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+# Adds the program earshot_NAME_tests, from every test file in FOLDERS. NAME is its label in CTest.
+# RUNS names the targets that it starts or installs. CTest does not run a MANUAL program.
+function(add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg MANUAL "" "FOLDERS;LINKS;RUNS")
+  set(target earshot_${name}_tests)
+  list(TRANSFORM arg_FOLDERS APPEND /*_test.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
   add_executable(${target} ${sources})
-  target_link_libraries(${target} PRIVATE earshot_test_support ${ARGN})
-  add_dependencies(${target} earshot earshot-studio earshot_c_server earshot_web_page)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${label} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+  target_link_libraries(${target} PRIVATE earshot_test_support ${arg_LINKS})
+  target_precompile_headers(${target} REUSE_FROM earshot_test_support)
+  if(arg_RUNS)
+    add_dependencies(${target} ${arg_RUNS})
+  endif()
+  if(NOT arg_MANUAL)
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+      PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+  endif()
 endfunction()
 
-set(adapters Earshot::c Earshot::nats Earshot::rtmidi Earshot::warcraft3_midi PkgConfig::rtmidi
-  StormLib::storm)
-add_tests(earshot_tests plain *_test.cpp ${adapters})
+add_tests(core FOLDERS api assets effects mixer net performance soundtrack world)
 
-# These start daemons and a browser, which they need only when they run.
-add_tests(earshot_system_tests system system/*_test.cpp ${adapters})
-find_program(NATS_SERVER nats-server PATHS /usr/sbin)
-target_compile_definitions(earshot_system_tests PRIVATE
-  NATS_SERVER="$<IF:$<BOOL:${NATS_SERVER}>,${NATS_SERVER},nats-server>")
+add_tests(quake2 FOLDERS games/quake2 LINKS Earshot::quake2)
+if(EARSHOT_WARCRAFT3)
+  add_tests(warcraft3 FOLDERS games/warcraft3 LINKS Earshot::warcraft3_midi EarshotDep::storm)
+  add_tests(binding FOLDERS bindings LINKS Earshot::c)
+endif()
 
-file(GLOB sources CONFIGURE_DEPENDS packages/*_test.cpp)
-add_executable(earshot_package_tests ${sources})
-target_link_libraries(earshot_package_tests PRIVATE earshot_test_support)
-if(EARSHOT_FFMPEG)
-  add_tests(earshot_ffmpeg_tests ffmpeg ffmpeg/*_test.cpp Earshot::ffmpeg)
+foreach(adapter enet ffmpeg nats sdl)
+  if(TARGET Earshot::${adapter})
+    add_tests(${adapter} FOLDERS adapters/${adapter} LINKS Earshot::${adapter})
+  endif()
+endforeach()
+
+if(EARSHOT_APPS)
+  add_tests(app FOLDERS apps LINKS Earshot::enet Earshot::warcraft3_midi EarshotDep::storm RUNS earshot)
+endif()
+
+if(EARSHOT_APPS AND EARSHOT_INSTALL)
+  add_tests(install FOLDERS install RUNS earshot earshot_c earshot_c_server)
+  add_tests(package FOLDERS packages RUNS earshot MANUAL)
+endif()
+
+if(EARSHOT_WEB)
+  # These start daemons and a browser, which they need only when they run.
+  add_tests(system FOLDERS system
+    LINKS Earshot::enet Earshot::nats Earshot::rtmidi Earshot::sdl EarshotDep::rtmidi
+    RUNS earshot earshot-studio earshot_web_page)
+  find_program(NATS_SERVER nats-server PATHS /usr/sbin)
+  target_compile_definitions(earshot_system_tests PRIVATE
+    NATS_SERVER="$<IF:$<BOOL:${NATS_SERVER}>,${NATS_SERVER},nats-server>")
 endif()

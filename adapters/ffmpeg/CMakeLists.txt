@@ -1,2 +1,2 @@
 earshot_library(ffmpeg ffmpeg.cpp)
-target_link_libraries(earshot_ffmpeg PUBLIC earshot_common PRIVATE PkgConfig::ffmpeg)
+target_link_libraries(earshot_ffmpeg PUBLIC earshot_common PRIVATE EarshotDep::ffmpeg)

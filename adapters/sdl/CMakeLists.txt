@@ -1,4 +1,4 @@
 earshot_library(sdl engine.cpp sdl_device.cpp)
 target_link_libraries(earshot_sdl
   PUBLIC earshot_client earshot_server
-  PRIVATE SDL2::SDL2 Threads::Threads)
+  PRIVATE EarshotDep::sdl2 EarshotDep::threads)

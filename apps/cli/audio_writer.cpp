@@ -1,12 +1,13 @@
-#include "audio_writer.hpp"
+#include "cli/audio_writer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "input.hpp"
+#include "common/input_files.hpp"
+#include "scene/loading/open_input.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -119,4 +120,4 @@ Result<void> AudioWriter::finish() {
   return close().and_then([this] { return replacement_.commit(); });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

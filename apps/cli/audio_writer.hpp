@@ -10,14 +10,14 @@
 
 #include "earshot/replace_file.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 
 /// Writes audio as float WAV, FLAC or Ogg Vorbis, by the path's extension. Whatever is at
 /// the path stays as it is until `finish` succeeds.
 class AudioWriter {
  public:
-  /// A WAV that turns out over 4 GB is RF64. Knowing `most_frames` spares the others a longer
-  /// header.
+  /// A WAV that turns out over 4 GB is RF64. If `most_frames` shows that it will be smaller, it
+  /// gets the shorter plain WAV header.
   [[nodiscard]] static Result<std::unique_ptr<AudioWriter>> create(
       const std::filesystem::path& path, int rate, std::optional<std::int64_t> most_frames,
       int channels = 2);
@@ -26,7 +26,7 @@ class AudioWriter {
   ~AudioWriter();
 
   [[nodiscard]] Result<void> write(std::span<const float> interleaved);
-  /// Completes the file, but does not yet put it in its place.
+  /// Completes the temporary file, but does not yet move it to the path.
   [[nodiscard]] Result<void> close();
   [[nodiscard]] Result<void> finish();
 
@@ -46,4 +46,4 @@ class AudioWriter {
   std::vector<float> buffer_;
 };
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include "cli/commands.hpp"
+#include "cli/output_path.hpp"
+#include "cli/song_options.hpp"
+#include "cli/terminal.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
 #include "earshot/replace_file.hpp"
-#include "output_path.hpp"
-#include "song_input.hpp"
-#include "terminal.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 
 Result<Outcome> convert(const Options& options) {
   const auto format = song_format_named(options.output);
@@ -39,4 +42,4 @@ Result<Outcome> convert(const Options& options) {
   return Outcome::complete;
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -1,12 +1,17 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
-#include "input.hpp"
-#include "song_input.hpp"
-#include "terminal.hpp"
+#include "cli/commands.hpp"
+#include "cli/song_options.hpp"
+#include "cli/terminal.hpp"
+#include "common/clock.hpp"
+#include "common/input_files.hpp"
+#include "common/song_files.hpp"
+#include "scene/loading/open_input.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -18,7 +23,7 @@ std::pair<int, int> key_range(const Track& track) {
   return {lowest.key, highest.key};
 }
 
-/// Only those that are set.
+/// Lists only the settings that differ from the defaults.
 Json settings_of(const TrackSettings& settings) {
   Json json = Json::object();
   if (settings.muted) json["muted"] = true;
@@ -164,4 +169,4 @@ Result<Outcome> info(const Options& options) {
   return Outcome::complete;
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -2,9 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "input.hpp"
+#include "cli/commands.hpp"
+#include "scene/loading/open_input.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -134,4 +135,4 @@ Result<Outcome> inspect(const Options& options) {
   });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -2,17 +2,21 @@
 
 #include <thread>
 
-#include "address.hpp"
-#include "audio_writer.hpp"
-#include "device.hpp"
+#include "cli/audio_writer.hpp"
+#include "cli/commands.hpp"
+#include "cli/device.hpp"
+#include "cli/terminal.hpp"
+#include "common/address.hpp"
+#include "common/clock.hpp"
+#include "common/input_files.hpp"
+#include "common/read_files.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
 #include "earshot/warcraft3/midi.hpp"
-#include "input.hpp"
-#include "read_files.hpp"
-#include "scene_connection.hpp"
-#include "song_input.hpp"
-#include "terminal.hpp"
+#include "scene/loading/open_input.hpp"
+#include "scene/network/scene_connection.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -24,7 +28,7 @@ class SceneClient {
       : options_{options}, terminal_{terminal} {}
 
   Result<void> connect(const Mounts& mounts) {
-    const auto bank = open_bank(options_);
+    const auto bank = open_bank(options_.bank);
     if (!bank) return fail(bank.error());
     bank_ = *bank;
     mounts_ = mounts;
@@ -36,12 +40,12 @@ class SceneClient {
         .mounts = mounts,
         .offered_songs = options_.offered_songs,
         .how_to_offer = "to perform your own file, name it with --offer",
-        .make_seat = [this](const Welcome& welcome) { return make_seat(welcome); },
-        .seat = [this]() -> Seat& { return *seat_; },
+        .make_client = [this](const Welcome& welcome) { return make_client(welcome); },
+        .simulated = [this]() -> SimulatedClient& { return *simulated_; },
         .on_problem = [this](const Error& problem) { terminal_.report(problem); },
         .tell = [this](std::string_view news) { terminal_.tell(news); },
         .on_welcome = [this](const Welcome& welcome) { tell_if_guest(welcome); }});
-    while (!seat_) {
+    while (!simulated_) {
       if (auto polled = connection_->poll(1ms); !polled) return polled;
     }
     began_ = machine_time();
@@ -50,7 +54,7 @@ class SceneClient {
 
   Result<void> listen(Trace* trace) {
     auto ran = open_output().and_then([&] { return run(nullptr, trace); });
-    seat_->client().disconnect();
+    simulated_->client().disconnect();
     std::this_thread::sleep_for(device_drain);
     device_.reset();
     return ran;
@@ -64,20 +68,21 @@ class SceneClient {
       if (connection_->is_over()) return {};
       if (auto written = writer != nullptr ? record(*writer) : Result<void>{}; !written)
         return written;
-      seat_->update(machine_time(), [this](Packet packet, Delivery delivery, Time /*arrival*/) {
-        connection_->send(delivery, packet);
-      });
+      simulated_->update(machine_time(),
+                         [this](Packet packet, Delivery delivery, Time /*arrival*/) {
+                           connection_->send(delivery, packet);
+                         });
 
-      const auto heard = seat_->client().heard_time();
+      const auto heard = simulated_->client().heard_time();
       if (!heard) continue;
       has_heard_ = true;
-      terminal_.show_progress(fmt::format("{} ms behind, at", seat_->client().delay() / 1ms),
+      terminal_.show_progress(fmt::format("{} ms behind, at", simulated_->client().delay() / 1ms),
                               std::max(*heard, Time{0}), std::nullopt);
       if (trace == nullptr || now() < next_note) continue;
       next_note = now() + 250ms;
       const Time when =
           writer != nullptr ? began_ + to_time(frames(), output_rate) : machine_time();
-      trace->note_clock(frames(), when, *heard, seat_->client().delay());
+      trace->record_clock(frames(), when, *heard, simulated_->client().delay());
     }
     if (!has_heard_) terminal_.tell("nothing was heard from the server");
     return writer != nullptr ? write_silence(*writer) : Result<void>{};
@@ -85,11 +90,11 @@ class SceneClient {
 
  private:
   [[nodiscard]] Time now() const { return machine_time() - began_; }
-  [[nodiscard]] std::int64_t frames() const { return earlier_frames_ + seat_->frames(); }
+  [[nodiscard]] std::int64_t frames() const { return earlier_frames_ + simulated_->frames(); }
 
   Result<void> record(AudioWriter& writer) {
     for (Step block{}; to_time(frames() + step_frames / 2, output_rate) <= now();) {
-      seat_->render(block);
+      simulated_->render(block);
       // The wait for a server that never returns is left out of the recording.
       if (connection_->is_reconnecting() && block == Step{}) {
         ++silent_blocks_;
@@ -109,29 +114,29 @@ class SceneClient {
   }
 
   Result<void> open_output() {
-    return open_device([&seat = *seat_](std::span<float> out) { seat.render(out); },
+    return open_device([&simulated = *simulated_](std::span<float> out) { simulated.render(out); },
                        "-o records to a file instead")
         .map([this](SdlDevice device) { device_ = std::move(device); });
   }
 
-  Result<void> make_seat(const Welcome& welcome) {
+  Result<void> make_client(const Welcome& welcome) {
     const auto on_problem = [this](const Error& problem) {
       if (problem.code == Errc::wrong_version)
         failure_ = problem;
       else
         terminal_.report(problem);
     };
-    auto seat = Seat::create(
+    auto simulated = SimulatedClient::create(
         {.mounts = mounts_,
          .other_formats = welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_, bank_) : nullptr,
          .rules = welcome.rules,
          .on_problem = on_problem,
          .bank = bank_},
         options_.link, options_.seed);
-    if (!seat) return fail(seat.error());
+    if (!simulated) return fail(simulated.error());
     const bool was_playing = std::exchange(device_, std::nullopt).has_value();
-    if (seat_) earlier_frames_ = frames();
-    seat_ = std::move(*seat);
+    if (simulated_) earlier_frames_ = frames();
+    simulated_ = std::move(*simulated);
     return was_playing ? open_output() : Result<void>{};
   }
 
@@ -145,12 +150,12 @@ class SceneClient {
   Terminal& terminal_;
   Mounts mounts_;
   Bank bank_;
-  std::unique_ptr<Seat> seat_;
+  std::unique_ptr<SimulatedClient> simulated_;
   std::optional<SdlDevice> device_;
   std::unique_ptr<SceneConnection> connection_;
   std::optional<Error> failure_;
   Time began_{0};
-  std::int64_t earlier_frames_ = 0;  // Of the seats that were replaced.
+  std::int64_t earlier_frames_ = 0;  // Frames that replaced clients rendered.
   std::int64_t silent_blocks_ = 0;   // These are not written yet.
   bool has_heard_ = false;
 };
@@ -193,4 +198,4 @@ Result<Outcome> join(const Options& options) {
       .map([&] { return terminal.outcome(); });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

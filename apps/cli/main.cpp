@@ -2,10 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "commands.hpp"
-#include "terminal.hpp"
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "common/quiet.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 constexpr int exit_failure = 1, exit_usage = 2, exit_no_device = 3, exit_interrupted = 130;
@@ -283,14 +284,14 @@ int run(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli
 
 int main(int argc, char** argv) {
-  earshot::cli::quieten_synthesizer();
+  earshot::apps::silence_synthesizer_log();
   try {
-    return earshot::cli::run(argc, argv);
+    return earshot::apps::cli::run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "earshot: " << earshot::printable(error.what()) << '\n';
-    return earshot::cli::exit_failure;
+    return earshot::apps::cli::exit_failure;
   }
 }

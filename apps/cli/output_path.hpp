@@ -4,7 +4,7 @@
 
 #include "earshot/result.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 
 /// Fails if the two paths are one file.
 [[nodiscard]] inline Result<void> check_not_input(const std::filesystem::path& written,
@@ -14,4 +14,4 @@ namespace earshot::cli {
   return fail(Errc::bad_argument, written.string() + " is an input; write to another name");
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

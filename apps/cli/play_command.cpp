@@ -1,10 +1,14 @@
 #include <thread>
 
-#include "device.hpp"
-#include "session.hpp"
-#include "song_input.hpp"
+#include "cli/commands.hpp"
+#include "cli/device.hpp"
+#include "cli/session.hpp"
+#include "cli/song_options.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
+#include "scene/loading/open_input.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 Result<void> play_to_end(Session& session, std::optional<Time> length, Terminal& terminal) {
@@ -30,7 +34,7 @@ Result<void> play_to_end(Session& session, std::optional<Time> length, Terminal&
 
 Result<Outcome> play(const Options& options) {
   if (is_song_file(options.input)) return play_song(options);
-  const auto input = open_input(options);
+  const auto input = check_no_song_options(options).and_then([&] { return open_input(options); });
   if (!input) return fail(input.error());
   const auto seen = preview_opening(options, *input);
   if (!seen) return fail(seen.error());
@@ -43,4 +47,4 @@ Result<Outcome> play(const Options& options) {
       .map([&] { return terminal.outcome(); });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <array>
 
-#include "audio_writer.hpp"
-#include "session.hpp"
-#include "song_input.hpp"
+#include "cli/audio_writer.hpp"
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/song_options.hpp"
+#include "common/clock.hpp"
+#include "common/input_files.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
+#include "scene/loading/open_input.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 // A scene that is still going after this long, or this much work, is taken to have no end.
@@ -48,7 +54,7 @@ Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal
     const bool silent = std::ranges::count(block, 0.0F) == std::ssize(block);
     if (!hearing && silent) aligned = false;
     if (!aligned) {
-      // With no clock yet, stay behind: that of a player who joins starts a little in the past.
+      // Stay behind until the clock is set, because a joining player's clock starts in the past.
       const std::int64_t due = hearing ? heard : heard - output_rate;
       for (const Step silence{}; written < std::min(due, total);) {
         const auto count = std::min<std::size_t>(silence.size(), 2 * (due - written));
@@ -67,7 +73,7 @@ Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal
 
 Result<Outcome> render(const Options& options) {
   if (is_song_file(options.input)) return render_song(options);
-  const auto input = open_input(options);
+  const auto input = check_no_song_options(options).and_then([&] { return open_input(options); });
   if (!input) return fail(input.error());
   const auto seen = measure(options, *input);
   if (!seen) return fail(seen.error());
@@ -88,4 +94,4 @@ Result<Outcome> render(const Options& options) {
   });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -2,11 +2,14 @@
 
 #include <iostream>
 
-#include "scene_server.hpp"
-#include "song_input.hpp"
-#include "terminal.hpp"
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
+#include "scene/loading/open_input.hpp"
+#include "scene/network/scene_server.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 
 Result<Outcome> serve(const Options& options) {
   if (is_song_file(options.input)) {
@@ -27,7 +30,7 @@ Result<Outcome> serve(const Options& options) {
   Stage::Hooks hooks = terminal.hooks();
   hooks.trace = trace->get();
   catch_interrupts();
-  return server.start(options, *input, hooks)
+  return server.start(options, {options.address, options.port, options.watchers}, *input, hooks)
       .and_then([&] {
         std::cout << fmt::format("listening on {}:{}\n", options.address, server.port())
                   << std::flush;
@@ -37,4 +40,4 @@ Result<Outcome> serve(const Options& options) {
       .map([&] { return terminal.outcome(); });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -1,28 +1,31 @@
-#include "session.hpp"
+#include "cli/session.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "common/song_files.hpp"
 #include "earshot/warcraft3/midi.hpp"
-#include "song_input.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
-/// Long enough for a client to have learnt its link, or to have reported on its last sounds.
+/// This is long enough for a client to measure its link, or to report on its last sounds.
 constexpr Time settling_time = std::chrono::seconds{2};
 
 Result<void> check_listener(const std::string& name, const Preview& preview) {
-  const std::vector<Actor>& cast = preview.cast;
-  if (name.empty() || !preview.ended || std::ranges::count(cast, name, &Actor::name) > 0) return {};
+  const std::vector<Actor>& actors = preview.actors;
+  if (name.empty() || !preview.ended || std::ranges::count(actors, name, &Actor::name) > 0)
+    return {};
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < std::min<std::size_t>(cast.size(), 20); ++i)
-    names.push_back(cast[i].name);
-  return fail(Errc::bad_argument, fmt::format("--as {}: {}", name,
-                                              cast.empty() ? "nobody joins"
-                                                           : fmt::format("no such player; try {}",
-                                                                         fmt::join(names, ", "))));
+  for (std::size_t i = 0; i < std::min<std::size_t>(actors.size(), 20); ++i)
+    names.push_back(actors[i].name);
+  return fail(
+      Errc::bad_argument,
+      fmt::format("--as {}: {}", name,
+                  actors.empty() ? "nobody joins"
+                                 : fmt::format("no such player; try {}", fmt::join(names, ", "))));
 }
 
 }  // namespace
@@ -40,16 +43,16 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   auto trace = Trace::open(options_.trace);
   if (!trace) return fail(trace.error());
   trace_ = std::move(*trace);
-  const auto bank = open_bank(options_);
+  const auto bank = open_bank(options_.bank);
   if (!bank) return fail(bank.error());
   performers_ = preview.performers;
 
   Stage::Hooks hooks = terminal_.hooks();
   hooks.send = [this](PlayerId id, Delivery delivery, Packet packet) {
-    seats_.at(id)->post(stage_->now(), delivery, packet);
+    clients_.at(id)->post(stage_->now(), delivery, packet);
   };
-  hooks.on_actor = [this](const Actor& actor) { note(actor); };
-  hooks.on_order = [this](const Actor& actor, const Order& order) { pass_on(actor, order); };
+  hooks.on_actor = [this](const Actor& actor) { update_actor(actor); };
+  hooks.on_order = [this](const Actor& actor, const Order& order) { forward_order(actor, order); };
   hooks.trace = trace_.get();
   auto stage = Stage::create(input.make_script, input.mounts, {options_.seed, options_.edition},
                              std::move(hooks));
@@ -57,9 +60,9 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   stage_ = std::move(*stage);
   if (options_.longest) stage_->end_at(*options_.longest);
 
-  std::vector<Actor> cast = preview.cast;
-  if (cast.empty() && options_.listener.empty()) cast.push_back(Actor::guest("listener", 0));
-  if (options_.listener.empty()) options_.listener = cast.front().name;
+  std::vector<Actor> actors = preview.actors;
+  if (actors.empty() && options_.listener.empty()) actors.push_back(Actor::guest("listener", 0));
+  if (options_.listener.empty()) options_.listener = actors.front().name;
   client_options_ = {
       .mounts = input.mounts,
       .rules = preview.rules,
@@ -70,18 +73,18 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
           [this](const NoteEvent& event) {
             if (!trace_) return;
             const auto index = static_cast<std::size_t>(event.performer.value_or(PlayerId{}));
-            trace_->note_key(event,
-                             event.performer ? stage_->actors()[index].name : options_.listener,
-                             heard_time());
+            trace_->record_key(event,
+                               event.performer ? stage_->actors()[index].name : options_.listener,
+                               heard_time());
           }};
   if (preview.uses_warcraft)
     client_options_.other_formats = warcraft3::midi_decoder(input.mounts, *bank);
-  listener_ = place_of(options_.listener).seat.get();
+  listener_ = participant_named(options_.listener).simulated.get();
 
   Time slowest = options_.link.latency;
-  for (const Actor& actor : cast) {
+  for (const Actor& actor : actors) {
     if (actor.pose.since > Time{0}) continue;
-    note(actor);
+    update_actor(actor);
     slowest = std::max(slowest, actor.latency.value_or(slowest));
   }
   began_ = -settling_time - slowest;
@@ -95,45 +98,46 @@ Result<void> Session::run_silently(Time until) {
   return {};
 }
 
-Session::Place& Session::place_of(const std::string& name) {
-  Place& place = places_[name];
-  // A seed of its own name gives a player the same luck whoever else has a seat.
+Session::Participant& Session::participant_named(const std::string& name) {
+  Participant& participant = participants_[name];
+  // The seed depends on the name, so a player's packet loss does not depend on the other players.
   std::uint64_t seed = options_.seed;
   for (const char letter : name) seed = seed * 131 + static_cast<unsigned char>(letter);
-  if (place.seat) return place;
-  place.seat = Seat::create(client_options_, options_.link, seed).value();
-  // Nobody listens through the others, so they need load no notes.
+  if (participant.simulated) return participant;
+  participant.simulated = SimulatedClient::create(client_options_, options_.link, seed).value();
+  // Only the listener's output is heard, so the other clients need not load instruments.
   if (name != options_.listener)
-    place.seat->client().set_preferences({.performances = {.on = false}});
-  return place;
+    participant.simulated->client().set_preferences({.performances = {.on = false}});
+  return participant;
 }
 
-void Session::note(const Actor& actor) {
+void Session::update_actor(const Actor& actor) {
   if (actor.name != options_.listener && !trace_ && !performers_.contains(actor.name)) return;
-  Place& place = place_of(actor.name);
-  const bool joins = actor.pose.present && !(place.actor && place.actor->pose.present);
+  Participant& participant = participant_named(actor.name);
+  const bool joins = actor.pose.present && !(participant.actor && participant.actor->pose.present);
   if (joins) {
     LinkConditions link = options_.link;
     link.latency = actor.latency.value_or(link.latency);
-    place.seat->set_link(link);
+    participant.simulated->set_link(link);
   }
-  place.actor = actor;
-  place.seat->add_pose(actor.pose);
-  connect_if_present(place);
+  participant.actor = actor;
+  participant.simulated->add_pose(actor.pose);
+  connect_if_present(participant);
 }
 
-void Session::pass_on(const Actor& actor, const Order& order) {
-  if (!is_performing(order) && !places_.contains(actor.name)) return;
+void Session::forward_order(const Actor& actor, const Order& order) {
+  if (!is_performing(order) && !participants_.contains(actor.name)) return;
   // The preview of a scene that is played in real time may not have come this far.
-  if (performers_.insert(actor.name).second && !places_.contains(actor.name)) note(actor);
-  place_of(actor.name).seat->add_order(order);
+  if (performers_.insert(actor.name).second && !participants_.contains(actor.name))
+    update_actor(actor);
+  participant_named(actor.name).simulated->add_order(order);
 }
 
-void Session::connect_if_present(Place& place) {
-  if (!place.actor || !place.actor->pose.present || place.connected) return;
-  place.connected = true;
-  seats_[place.actor->id] = place.seat.get();
-  stage_->connect(*place.actor);
+void Session::connect_if_present(Participant& participant) {
+  if (!participant.actor || !participant.actor->pose.present || participant.connected) return;
+  participant.connected = true;
+  clients_[participant.actor->id] = participant.simulated.get();
+  stage_->connect(*participant.actor);
 }
 
 Result<void> Session::update() {
@@ -144,16 +148,17 @@ Result<void> Session::update() {
   Step discarded{};
   const std::int64_t steps = (frames - others_frames_) / step_frames;
   others_frames_ += steps * step_frames;
-  for (auto& [name, place] : places_) {
-    Seat& seat = *place.seat;
-    for (std::int64_t step = 0; step < steps && &seat != listener_; ++step) seat.render(discarded);
-    if (!place.actor) continue;
-    seat.update(time,
-                [&, id = place.actor->id](Packet packet, Delivery /*delivery*/, Time arrival) {
-                  (void)stage_->server().receive(id, packet, arrival);
-                });
-    if (seat.take_departure()) place.connected = false;
-    connect_if_present(place);
+  for (auto& [name, participant] : participants_) {
+    SimulatedClient& simulated = *participant.simulated;
+    for (std::int64_t step = 0; step < steps && &simulated != listener_; ++step)
+      simulated.render(discarded);
+    if (!participant.actor) continue;
+    simulated.update(
+        time, [&, id = participant.actor->id](Packet packet, Delivery /*delivery*/, Time arrival) {
+          (void)stage_->server().receive(id, packet, arrival);
+        });
+    if (simulated.consume_departure()) participant.connected = false;
+    connect_if_present(participant);
   }
   if (const auto heard = listener_->client().heard_time()) lag_ = time - *heard;
   return {};
@@ -168,4 +173,4 @@ Result<void> Session::finish() {
   });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -2,17 +2,18 @@
 
 #include <map>
 
-#include "input.hpp"
-#include "seat.hpp"
-#include "terminal.hpp"
+#include "cli/options.hpp"
+#include "cli/terminal.hpp"
+#include "scene/loading/open_input.hpp"
+#include "scene/simulated_client.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 
-/// A whole game in one process: a stage, and seats for the listener and for those who perform. With
-/// a trace, every player has one.
+/// A whole game in one process: a stage, and a simulated client for the listener and for each
+/// performer. With a trace, every player has a client.
 class Session {
  public:
-  /// Ready for scene time 0, with the players who are there from the start already settled in.
+  /// The session starts at scene time 0, with the initial players connected and their clocks set.
   [[nodiscard]] static Result<std::unique_ptr<Session>> create(const Options& options,
                                                                const Input& input,
                                                                const Preview& preview,
@@ -36,10 +37,10 @@ class Session {
   [[nodiscard]] Result<void> finish();
 
  private:
-  struct Place {
-    std::unique_ptr<Seat> seat;
-    std::optional<Actor> actor{};  // As the script last had it.
-    bool connected = false;        // Until the client has heard the last of it.
+  struct Participant {
+    std::unique_ptr<SimulatedClient> simulated;
+    std::optional<Actor> actor{};  // The script's latest state of this player.
+    bool connected = false;        // It stays set until the buffered audio has played out.
   };
 
   Session(Options options, Terminal& terminal)
@@ -48,23 +49,23 @@ class Session {
   [[nodiscard]] Result<void> start(const Input& input, const Preview& preview, Loading loading);
   [[nodiscard]] Result<void> run_silently(Time until);
   [[nodiscard]] Time now() const { return began_ + to_time(listener_->frames(), output_rate); }
-  [[nodiscard]] Place& place_of(const std::string& name);
-  void note(const Actor& actor);
-  void pass_on(const Actor& actor, const Order& order);
-  void connect_if_present(Place& place);
+  [[nodiscard]] Participant& participant_named(const std::string& name);
+  void update_actor(const Actor& actor);
+  void forward_order(const Actor& actor, const Order& order);
+  void connect_if_present(Participant& participant);
 
   Options options_;
   Terminal& terminal_;
   ClientOptions client_options_;
   std::unique_ptr<Trace> trace_;
   std::unique_ptr<Stage> stage_;
-  std::map<std::string, Place> places_;
-  std::map<PlayerId, Seat*> seats_;
+  std::map<std::string, Participant> participants_;
+  std::map<PlayerId, SimulatedClient*> clients_;
   std::set<std::string> performers_;
-  Seat* listener_ = nullptr;
+  SimulatedClient* listener_ = nullptr;
   Time began_{0};
   Time lag_{0};  // How far the listener was behind when last heard.
   std::int64_t others_frames_ = 0;
 };
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
-#include "audio_writer.hpp"
+#include "cli/audio_writer.hpp"
+#include "cli/commands.hpp"
+#include "cli/output_path.hpp"
+#include "cli/terminal.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
 #include "earshot/slicer.hpp"
-#include "output_path.hpp"
-#include "song_input.hpp"
-#include "terminal.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -24,7 +26,7 @@ Result<void> write_template(const fs::path& path, const SlicedInstrument& instru
       });
 }
 
-/// Empty if there is none yet.
+/// The text is empty if the bank has no manifest yet.
 Result<std::string> read_manifest_text(const fs::path& path) {
   const auto bytes =
       open_disk_file(path).and_then([](auto file) { return read_whole(*file, 8 << 20); });
@@ -119,4 +121,4 @@ Result<Outcome> slice(const Options& options) {
   return !sliced && was_interrupted() ? Outcome::interrupted : sliced.map(complete);
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -4,24 +4,27 @@
 
 #include <thread>
 
-#include "audio_writer.hpp"
-#include "device.hpp"
-#include "output_path.hpp"
-#include "song_input.hpp"
+#include "cli/audio_writer.hpp"
+#include "cli/commands.hpp"
+#include "cli/device.hpp"
+#include "cli/output_path.hpp"
+#include "cli/song_options.hpp"
+#include "common/signals.hpp"
+#include "common/song_files.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 namespace {
 
-class Recital {
+class SongPlayback {
  public:
-  explicit Recital(const Options& options) : options_{options} {}
+  explicit SongPlayback(const Options& options) : options_{options} {}
 
   Result<void> start(Loading loading) {
     // Names are not heard, so their encoding does not matter here.
     auto song = open_song(options_, {.on_problem = nullptr});
     if (!song) return fail(song.error());
     span_ = song->span();
-    const auto bank = open_bank(options_);
+    const auto bank = open_bank(options_.bank);
     if (!bank) return fail(bank.error());
     auto trace = check_not_input(options_.output, options_.input)
                      .and_then([this] { return check_not_input(options_.trace, options_.input); })
@@ -42,7 +45,7 @@ class Recital {
                                   .bank = *bank,
                                   .on_note =
                                       [this](const NoteEvent& event) {
-                                        if (trace_) trace_->note_key(event);
+                                        if (trace_) trace_->record_key(event);
                                       }});
     if (!client) return fail(client.error());
     client_ = std::make_unique<Client>(std::move(*client));
@@ -102,22 +105,22 @@ class Recital {
   SongId id_;
 };
 
-Result<void> record(Recital& recital, AudioWriter& writer) {
+Result<void> record(SongPlayback& playback, AudioWriter& writer) {
   const std::int64_t most =
-      recital.longest() == Time::max() ? INT64_MAX : to_frames(recital.longest(), output_rate);
-  const std::int64_t least = to_frames(recital.length(), output_rate);
+      playback.longest() == Time::max() ? INT64_MAX : to_frames(playback.longest(), output_rate);
+  const std::int64_t least = to_frames(playback.length(), output_rate);
   Step block{};
   for (std::int64_t written = 0; !was_interrupted();) {
     const std::int64_t count =
-        std::min<std::int64_t>((recital.progress() ? most : least) - written, step_frames);
+        std::min<std::int64_t>((playback.progress() ? most : least) - written, step_frames);
     if (count <= 0) break;
-    recital.client().render(block);
+    playback.client().render(block);
     auto stepped =
-        writer.write(std::span{block}.first(2 * count)).and_then([&] { return recital.update(); });
+        writer.write(std::span{block}.first(2 * count)).and_then([&] { return playback.update(); });
     if (!stepped) return stepped;
     written += count;
-    recital.terminal.show_progress(
-        "rendering", std::min(to_time(written, output_rate), recital.length()), recital.length());
+    playback.terminal.show_progress(
+        "rendering", std::min(to_time(written, output_rate), playback.length()), playback.length());
   }
   return {};
 }
@@ -125,36 +128,36 @@ Result<void> record(Recital& recital, AudioWriter& writer) {
 }  // namespace
 
 Result<Outcome> play_song(const Options& options) {
-  Recital recital{options};
-  if (auto started = recital.start(Loading::threads); !started) return fail(started.error());
-  const auto device = open_device([&](std::span<float> out) { recital.client().render(out); },
+  SongPlayback playback{options};
+  if (auto started = playback.start(Loading::threads); !started) return fail(started.error());
+  const auto device = open_device([&](std::span<float> out) { playback.client().render(out); },
                                   "`earshot render` writes a file instead");
   if (!device) return fail(device.error());
 
   catch_interrupts();
-  while (!was_interrupted() && recital.progress().value_or(Time::max()) < recital.longest()) {
-    recital.terminal.show_progress(
+  while (!was_interrupted() && playback.progress().value_or(Time::max()) < playback.longest()) {
+    playback.terminal.show_progress(
         device->is_connected() ? "playing" : "waiting for a sound device at",
-        std::min(recital.progress().value_or(Time{0}), recital.length()), recital.length());
+        std::min(playback.progress().value_or(Time{0}), playback.length()), playback.length());
     std::this_thread::sleep_for(std::chrono::milliseconds{4});
-    if (auto updated = recital.update(); !updated) return fail(updated.error());
+    if (auto updated = playback.update(); !updated) return fail(updated.error());
   }
-  auto outcome = recital.finish();
+  auto outcome = playback.finish();
   std::this_thread::sleep_for(device_drain);
   return outcome;
 }
 
 Result<Outcome> render_song(const Options& options) {
-  Recital recital{options};
-  if (auto started = recital.start(Loading::in_step); !started) return fail(started.error());
+  SongPlayback playback{options};
+  if (auto started = playback.start(Loading::in_step); !started) return fail(started.error());
   catch_interrupts();
   constexpr Time longest_release = std::chrono::seconds{70};
   const auto writer = AudioWriter::create(
-      options.output, output_rate, to_frames(recital.length() + longest_release, output_rate));
+      options.output, output_rate, to_frames(playback.length() + longest_release, output_rate));
   if (!writer) return fail(writer.error());
-  if (auto recorded = record(recital, **writer); !recorded) return fail(recorded.error());
+  if (auto recorded = record(playback, **writer); !recorded) return fail(recorded.error());
   if (was_interrupted()) return Outcome::interrupted;
-  return (*writer)->finish().and_then([&] { return recital.finish(); });
+  return (*writer)->finish().and_then([&] { return playback.finish(); });
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "commands.hpp"
-#include "own_files.hpp"
+#include "cli/commands.hpp"
+#include "common/own_files.hpp"
 
-namespace earshot::cli {
+namespace earshot::apps::cli {
 
 // The studio is a program of its own, so that this one needs no OpenGL.
 Result<Outcome> studio(const Options& options) {
@@ -15,4 +15,4 @@ Result<Outcome> studio(const Options& options) {
                                            std::generic_category().message(errno)));
 }
 
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -4,19 +4,10 @@
 #include <set>
 #include <string>
 
-#include "commands.hpp"
+#include "cli/outcome.hpp"
 #include "scene/stage.hpp"
 
-namespace earshot::cli {
-
-/// As `m:ss.s`.
-[[nodiscard]] std::string format_time(Time time);
-
-/// From this call on, Ctrl-C, SIGTERM and a hang-up ask the program to stop instead of ending it.
-void catch_interrupts();
-[[nodiscard]] bool was_interrupted();
-/// Makes a write past `ulimit -f` fail instead of ending the program. So does `catch_interrupts`.
-void survive_file_size_limit();
+namespace earshot::apps::cli {
 
 /// What a running command writes to standard error: each problem once, and its progress.
 class Terminal {
@@ -27,9 +18,9 @@ class Terminal {
   ~Terminal() { clear_progress(); }
 
   void report(const Error& problem, std::string_view where = {});
-  /// A line that is no fault.
+  /// Prints a line that is not an error.
   void tell(std::string_view news);
-  /// For a stage, with its problems and printing sent here.
+  /// Returns hooks that send a stage's problems and printed lines to this terminal.
   [[nodiscard]] Stage::Hooks hooks();
   /// Shows nothing for the first second, so quick jobs stay quiet.
   void show_progress(std::string_view doing, Time done, std::optional<Time> total);
@@ -46,19 +37,4 @@ class Terminal {
   bool progress_shown_ = false;
 };
 
-/// FluidSynth complains of every DLS bank before it reads it. Real faults get Earshot's messages.
-void quieten_synthesizer();
-
-/// Hides standard error while it lives. ALSA explains a missing card there, at length.
-class QuietStandardError {
- public:
-  QuietStandardError();
-  QuietStandardError(const QuietStandardError&) = delete;
-  QuietStandardError& operator=(const QuietStandardError&) = delete;
-  ~QuietStandardError();
-
- private:
-  int saved_;
-};
-
-}  // namespace earshot::cli
+}  // namespace earshot::apps::cli

@@ -1,14 +1,15 @@
-#include "file_dialog.hpp"
+#include "studio/file_dialog.hpp"
 
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
 
-#include "input.hpp"
-#include "widgets.hpp"
+#include "common/input_files.hpp"
+#include "scene/loading/open_input.hpp"
+#include "studio/widgets.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 
 namespace fs = std::filesystem;
 
@@ -37,12 +38,12 @@ void FileDialog::enter(const fs::path& folder) {
     std::error_code ignored;
     const bool is_file = !entry->is_directory(ignored);
     const std::string name = entry->path().filename().string();
-    const auto is_listed = [&](const std::string& each) { return cli::has_extension(name, each); };
+    const auto is_listed = [&](const std::string& each) { return has_extension(name, each); };
     if (!name.starts_with('.') && (!is_file || std::ranges::any_of(request_.extensions, is_listed)))
       entries_.push_back({is_file, name});
   }
   std::ranges::sort(entries_);
-  trouble_ = error ? error.message() : "";
+  problem_ = error ? error.message() : "";
 }
 
 bool FileDialog::accept(bool may_replace) {
@@ -51,21 +52,21 @@ bool FileDialog::accept(bool may_replace) {
   fs::path path = name_.starts_with("~/") && home != nullptr ? fs::path{home} / name_.substr(2)
                                                              : folder_ / name_;
   needs_focus_ = true;
-  if (fs::is_directory(path, ignored) && !(request_.takes_folders && name_.empty())) {
+  if (fs::is_directory(path, ignored) && !(request_.accepts_folders && name_.empty())) {
     enter(path);
     name_.clear();
     return false;
   }
-  const auto is_known = [&](const std::string& each) { return cli::has_extension(path, each); };
+  const auto is_known = [&](const std::string& each) { return has_extension(path, each); };
   if (request_.saves && std::ranges::none_of(request_.extensions, is_known))
     path += request_.extensions.front();
   const bool exists = fs::exists(path, ignored);
   if (request_.saves && exists && (std::exchange(to_replace_, path) != path || !may_replace)) {
-    trouble_ = path.filename().string() + " is there already. Replace it, or choose another name.";
+    problem_ = path.filename().string() + " is there already. Replace it, or choose another name.";
     return false;
   }
   if (!request_.saves && !exists) {
-    trouble_ = "There is no " + path.string();
+    problem_ = "There is no " + path.string();
     return false;
   }
   chosen_ = path;
@@ -110,13 +111,13 @@ bool FileDialog::draw() {
   if (std::exchange(needs_focus_, false)) ImGui::SetKeyboardFocusHere();
   const bool entered = ImGui::InputTextWithHint(
       "##name",
-      request_.takes_folders ? "Leave it empty to choose this folder" : "A name, or a whole path",
+      request_.accepts_folders ? "Leave it empty to choose this folder" : "A name, or a whole path",
       &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemEdited() && !entered) to_replace_.clear();
   if (request_.saves && request_.extensions.size() > 1) {
     label("Format");
     for (const std::string& extension : request_.extensions) {
-      if (ImGui::RadioButton(format_name(extension), cli::has_extension(name_, extension))) {
+      if (ImGui::RadioButton(format_name(extension), has_extension(name_, extension))) {
         name_ = fs::path{name_}.replace_extension(extension).string();
         needs_focus_ = true;
       }
@@ -124,17 +125,16 @@ bool FileDialog::draw() {
     }
     ImGui::NewLine();
   }
-  if (!trouble_.empty()) paragraph(trouble_, colours::bad);
+  if (!problem_.empty()) paragraph(problem_, colours::bad);
   // Only the button replaces a file, so that a second Enter cannot.
   if (ImGui::Button(to_replace_.empty() ? request_.action : "Replace") || entered)
     is_chosen = accept(!entered);
   ImGui::SameLine();
-  const bool closes = ImGui::Button("Cancel") || is_chosen ||
-                      ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+  const bool closes = ImGui::Button("Cancel") || is_chosen || is_escape_pressed();
   if (closes) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   if (is_chosen) request_.on_chosen(chosen_);
   return !closes;
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 
 /// Asks for a file to open, a folder, or a name to save under.
 class FileDialog {
@@ -13,10 +13,9 @@ class FileDialog {
   struct Request {
     const char* title = "";
     const char* action = "Open";
-    std::vector<std::string>
-        extensions;               ///< Of the files to list. To save, the first is the usual one.
-    std::filesystem::path start;  ///< A folder, or a file to suggest.
-    bool saves = false, takes_folders = false;
+    std::vector<std::string> extensions;  ///< Which files to list. The first is the default.
+    std::filesystem::path start;          ///< A folder, or a file to suggest.
+    bool saves = false, accepts_folders = false;
     std::function<void(const std::filesystem::path&)> on_chosen;
   };
 
@@ -39,8 +38,8 @@ class FileDialog {
   Request request_;
   std::filesystem::path folder_, chosen_, to_replace_;
   std::vector<Entry> entries_;
-  std::string name_, trouble_;
+  std::string name_, problem_;
   bool needs_focus_ = true;
 };
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "panels.hpp"
-#include "terminal.hpp"
+#include "common/quiet.hpp"
+#include "studio/panels.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
 constexpr std::array rows{"1234567890-=", "qwertyuiop[]", "asdfghjkl;'", "zxcvbnm,./"};
@@ -58,15 +58,15 @@ void draw_layout(KeyboardSetup& setup) {
   ImGui::SliderInt("##velocity", &setup.velocity, 1, 127, "%d", ImGuiSliderFlags_AlwaysClamp);
 }
 
-void draw_layer(Workshop& shop, int number) {
-  KeyboardSetup::Layer& layer = shop.settings.keyboard.layers[number];
+void draw_layer(StudioModel& model, int number) {
+  KeyboardSetup::Layer& layer = model.settings.keyboard.layers[number];
   ImGui::PushID(number);
   ImGui::AlignTextToFramePadding();
   text(number == 0 ? "● Upper" : "● Lower", layer_colours[number]);
   ImGui::SameLine(em(6));
   ImGui::SetNextItemWidth(em(13));
-  if (pick_instrument("##instrument", shop.settings.instruments[number]))
-    shop.set_live_instruments();
+  if (pick_instrument("##instrument", model.settings.instruments[number]))
+    model.set_live_instruments();
   ImGui::SameLine();
   label("Shift");
   ImGui::SetNextItemWidth(em(7));
@@ -77,104 +77,104 @@ void draw_layer(Workshop& shop, int number) {
   ImGui::PopID();
 }
 
-void draw_recorder(Workshop& shop, const Desk& desk) {
-  if (shop.take) {
-    if (ImGui::Button("Open your take")) desk.open_take();
+void draw_recorder(StudioModel& model, const WindowActions& actions) {
+  if (model.take) {
+    if (ImGui::Button("Open your take")) actions.open_take();
     ImGui::SameLine();
-    if (ImGui::Button("Discard the take")) shop.take.reset();
+    if (ImGui::Button("Discard the take")) model.take.reset();
     return;
   }
-  bool records = shop.is_recording;
+  bool records = model.is_recording;
   if (!toggle(records ? "■ Stop and keep the take###take" : "● Record a take###take", records,
               colours::bad))
     return;
   if (records) {
-    shop.is_recording = true;
-    shop.client().live().start_take();
-    return shop.tell("The take runs from your first note until you stop it.");
+    model.is_recording = true;
+    model.client().live().start_take();
+    return model.tell("The take runs from your first note until you stop it.");
   }
-  shop.finish_take();
-  if (shop.take) desk.open_take();
+  model.finish_take();
+  if (model.take) actions.open_take();
 }
 
 }  // namespace
 
-void KeyboardTab::warm_up(Workshop& shop) {
-  if (!std::exchange(is_warm_, true)) shop.set_live_instruments();
+void KeyboardTab::load_instruments(StudioModel& model) {
+  if (!std::exchange(has_instruments_, true)) model.set_live_instruments();
 }
 
-bool KeyboardTab::press(Workshop& shop, Scancode physical) {
+bool KeyboardTab::press(StudioModel& model, Scancode physical) {
   if (const auto key = std::exchange(awaited_, std::nullopt)) {
     if (static_cast<SDL_Scancode>(physical) == SDL_SCANCODE_ESCAPE) return true;
-    std::erase_if(shop.settings.remapped,
+    std::erase_if(model.settings.remapped,
                   [&](const auto& each) { return each.first == physical || each.second == *key; });
-    if (physical != *key) shop.settings.remapped[physical] = *key;
+    if (physical != *key) model.settings.remapped[physical] = *key;
     return true;
   }
-  const std::optional<Scancode> key = mapped(shop.settings, physical);
-  if (!key || !shop.keyboard().press(*key)) return false;
+  const std::optional<Scancode> key = mapped(model.settings, physical);
+  if (!key || !model.keyboard().press(*key)) return false;
   down_[physical] = *key;
   return true;
 }
 
-void KeyboardTab::release(Workshop& shop, Scancode physical) {
-  if (const auto key = down_.extract(physical)) shop.keyboard().release(key.mapped());
+void KeyboardTab::release(StudioModel& model, Scancode physical) {
+  if (const auto key = down_.extract(physical)) model.keyboard().release(key.mapped());
 }
 
-void KeyboardTab::release_all(Workshop& shop) {
+void KeyboardTab::release_all(StudioModel& model) {
   if (down_.empty() && !clicked_) return;
   down_.clear();
   clicked_.reset();
-  shop.keyboard().release_all();
+  model.keyboard().release_all();
 }
 
-void KeyboardTab::draw_midi(Workshop& shop) {
+void KeyboardTab::draw_midi(StudioModel& model) {
   const auto look = [] {
-    const cli::QuietStandardError quiet;
+    const QuietStandardError quiet;
     return MidiInput::ports();
   };
   std::vector<std::string>& ports = ports_ ? *ports_ : ports_.emplace(look());
   label("MIDI", 6);
   ImGui::SetNextItemWidth(em(13));
-  const auto found = std::ranges::find(ports, shop.midi_port);
+  const auto found = std::ranges::find(ports, model.midi_port);
   int chosen = found != ports.end() ? static_cast<int>(found - ports.begin()) + 1 : 0;
   const auto name_of = [&](int each) {
     return each > 0 ? ports[each - 1] : ports.empty() ? "No MIDI device found" : "None";
   };
   if (pick("##midi", chosen, static_cast<int>(ports.size()) + 1, name_of))
-    shop.open_midi(chosen > 0 ? ports[chosen - 1] : "");
+    model.open_midi(chosen > 0 ? ports[chosen - 1] : "");
   ImGui::SameLine();
   if (ImGui::Button("Look again")) ports = look();
 }
 
-void KeyboardTab::draw_remapping(Workshop& shop) {
+void KeyboardTab::draw_remapping(StudioModel& model) {
   if (toggle("Remap keys", is_remapping_, colours::accent)) awaited_.reset();
   ImGui::SameLine();
-  if (button("Reset keys", !shop.settings.remapped.empty())) shop.settings.remapped.clear();
+  if (button("Reset keys", !model.settings.remapped.empty())) model.settings.remapped.clear();
   text(awaited_        ? "Now press the key that should play it, or Escape."
        : is_remapping_ ? "Click a key below, and then press the key that should play it."
                        : "Play on your keyboard, here or in the World tab. Space is the pedal.",
        is_remapping_ ? colours::accent : colours::faint);
 }
 
-void KeyboardTab::take_clicks(Workshop& shop, Scancode key, ImVec2 size) {
+void KeyboardTab::handle_clicks(StudioModel& model, Scancode key, ImVec2 size) {
   ImGui::PushID(static_cast<int>(key));
   ImGui::InvisibleButton("key", size);
   ImGui::PopID();
   if (ImGui::IsItemActivated()) (is_remapping_ ? awaited_ : clicked_) = key;
-  if (ImGui::IsItemActivated() && !is_remapping_) shop.keyboard().press(key);
+  if (ImGui::IsItemActivated() && !is_remapping_) model.keyboard().press(key);
   if (ImGui::IsItemDeactivated() && std::exchange(clicked_, std::nullopt))
-    shop.keyboard().release(key);
+    model.keyboard().release(key);
 }
 
-void KeyboardTab::draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 size) {
+void KeyboardTab::draw_key(StudioModel& model, Scancode key, ImVec2 corner, ImVec2 size) {
   ImGui::SetCursorScreenPos(corner);
-  take_clicks(shop, key, size);
-  const std::optional<KeyboardNote> note = note_of(key, shop.settings.keyboard);
+  handle_clicks(model, key, size);
+  const std::optional<KeyboardNote> note = note_of(key, model.settings.keyboard);
   const bool is_down =
       std::ranges::any_of(down_, [&](const auto& each) { return each.second == key; });
   float& glow = glows_[key];
-  glow = is_down || (note && shop.sounding[note->layer][note->key])
+  glow = is_down || (note && model.sounding[note->layer][note->key])
              ? 1
              : glow * std::exp(-12 * ImGui::GetIO().DeltaTime);
   const std::string name = note ? key_name(note->key) : key == Scancode::space ? "Pedal" : "";
@@ -196,11 +196,11 @@ void KeyboardTab::draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 s
   const bool is_dark = (is_black || name.empty()) && glow < 0.5F;
   canvas.AddText(corner + ImVec2{em(0.4F), em(0.2F)},
                  is_dark ? colours::faint : IM_COL32(85, 92, 106, 255),
-                 cap_of(shop.settings, key).c_str());
+                 cap_of(model.settings, key).c_str());
   centred_text(corner + size * 0.55F, name, is_dark ? colours::plain : colours::well);
 }
 
-void KeyboardTab::draw_keys(Workshop& shop) {
+void KeyboardTab::draw_keys(StudioModel& model) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float pitch = std::max(std::min(room.x / keys_across, room.y / 5), em());
   const ImVec2 origin =
@@ -209,22 +209,23 @@ void KeyboardTab::draw_keys(Workshop& shop) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     ImVec2 corner = origin + ImVec2{row_indents[row], static_cast<float>(row)} * pitch;
     for (const char letter : std::string_view{rows[row]}) {
-      draw_key(shop, us_key(letter).value_or(Scancode{}), corner, ImVec2{pitch, pitch} - gap);
+      draw_key(model, us_key(letter).value_or(Scancode{}), corner, ImVec2{pitch, pitch} - gap);
       corner.x += pitch;
     }
   }
-  draw_key(shop, Scancode::space, origin + ImVec2{3.25F, 4} * pitch, ImVec2{6, 0.8F} * pitch - gap);
+  draw_key(model, Scancode::space, origin + ImVec2{3.25F, 4} * pitch,
+           ImVec2{6, 0.8F} * pitch - gap);
 }
 
-void KeyboardTab::draw(Workshop& shop, const Desk& desk) {
-  draw_layout(shop.settings.keyboard);
-  for (const int layer : {0, 1}) draw_layer(shop, layer);
-  draw_midi(shop);
+void KeyboardTab::draw(StudioModel& model, const WindowActions& actions) {
+  draw_layout(model.settings.keyboard);
+  for (const int layer : {0, 1}) draw_layer(model, layer);
+  draw_midi(model);
   ImGui::Separator();
-  draw_recorder(shop, desk);
+  draw_recorder(model, actions);
   ImGui::SameLine();
-  draw_remapping(shop);
-  draw_keys(shop);
+  draw_remapping(model);
+  draw_keys(model);
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -2,42 +2,43 @@
 
 #include <CLI/CLI.hpp>
 
-#include "studio.hpp"
-#include "terminal.hpp"
-#include "window.hpp"
+#include "common/clock.hpp"
+#include "common/quiet.hpp"
+#include "studio/studio.hpp"
+#include "studio/window.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
 using namespace std::chrono_literals;
 
 constexpr Time frame = 16ms, world_frame = 100ms;
 /// After an event, Dear ImGui needs a few frames to lay things out and fade them in.
-constexpr Time afterglow = 400ms;
+constexpr Time redraw_time = 400ms;
 
 void run(Window& window, Studio& studio) {
-  Workshop& shop = studio.shop;
+  StudioModel& model = studio.model;
   Time drawn = Time{0};
-  Time busy_until = machine_time() + afterglow;
+  Time busy_until = machine_time() + redraw_time;
   std::string shown_message;
   while (!studio.has_quit()) {
     const bool is_busy = machine_time() < busy_until;
-    // Notes and packets are taken far more often than frames are drawn.
-    const int wait_ms = is_busy || shop.world || shop.midi ? 3 : 250;
+    // Notes and packets are handled far more often than frames are drawn.
+    const int wait_ms = is_busy || model.world || model.midi ? 3 : 250;
     bool must_draw = false;
-    const bool had_events = window.take_events(wait_ms, [&](const SDL_Event& event) {
+    const bool had_events = window.poll_events(wait_ms, [&](const SDL_Event& event) {
       must_draw = must_draw || event.type != SDL_MOUSEMOTION;
-      studio.take(event);
+      studio.handle_event(event);
     });
-    shop.update();
+    model.update();
     const Time now = machine_time();
-    if (had_events || studio.is_lively() ||
-        std::exchange(shown_message, shop.message.text) != shop.message.text)
-      busy_until = now + afterglow;
-    if (!must_draw && now < drawn + (now < busy_until ? frame : shop.world ? world_frame : 24h))
+    if (had_events || studio.is_animating() ||
+        std::exchange(shown_message, model.message.text) != model.message.text)
+      busy_until = now + redraw_time;
+    if (!must_draw && now < drawn + (now < busy_until ? frame : model.world ? world_frame : 24h))
       continue;
     drawn = now;
-    window.draw(shop.settings.scale, studio.title(), [&] { studio.draw(); });
+    window.draw(model.settings.scale, studio.title(), [&] { studio.draw(); });
   }
 }
 
@@ -46,10 +47,10 @@ void measure(Window& window, Studio& studio) {
   constexpr int frames = 240;
   const auto draw = [&] { window.draw(1, studio.title(), [&] { studio.draw(); }); };
   draw();
-  if (!studio.shop.document)
-    throw std::runtime_error{"--measure needs a song. " + studio.shop.message.text};
-  PianoRoll& roll = studio.song.roll(*studio.shop.document);
-  while (draw(), studio.shop.document->is_costing()) SDL_Delay(10);
+  if (!studio.model.document)
+    throw std::runtime_error{"--measure needs a song. " + studio.model.message.text};
+  PianoRoll& roll = studio.song.roll(*studio.model.document);
+  while (draw(), studio.model.document->is_costing()) SDL_Delay(10);
   for (const double zoom : {32.0, 1.25}) {
     roll.show_all();
     roll.zoom(zoom, 0);
@@ -66,7 +67,7 @@ void measure(Window& window, Studio& studio) {
     fmt::print(
         "{:.0f}% of {} notes in view: {:.0f} frames a second, with {:.2f} ms of each in the "
         "studio's own code\n",
-        100 / zoom, studio.shop.document->song()->note_count(),
+        100 / zoom, studio.model.document->song()->note_count(),
         frames / Seconds{machine_time() - began}.count(),
         1e3 * Seconds{laying_out}.count() / frames);
   }
@@ -89,12 +90,12 @@ int start(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio
 
 int main(int argc, char** argv) {
-  earshot::cli::quieten_synthesizer();
+  earshot::apps::silence_synthesizer_log();
   try {
-    return earshot::studio::start(argc, argv);
+    return earshot::apps::studio::start(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "earshot: " << earshot::printable(error.what()) << '\n';
     return 1;

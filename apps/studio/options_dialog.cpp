@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "panels.hpp"
+#include "studio/panels.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
 constexpr float column = 9;
@@ -22,8 +22,8 @@ void draw_level(const char* name, Preferences::Level& level) {
 
 }  // namespace
 
-void OptionsDialog::draw_sources(Workshop& shop) {
-  Settings& settings = shop.settings;
+void OptionsDialog::draw_sources(StudioModel& model) {
+  Settings& settings = model.settings;
   label("Output", column);
   ImGui::SetNextItemWidth(-1);
   const auto found = std::ranges::find(devices_, settings.device);
@@ -34,21 +34,23 @@ void OptionsDialog::draw_sources(Workshop& shop) {
                                           : settings.device;
   };
   if (pick("##device", device, static_cast<int>(devices_.size()) + 1, name_of))
-    shop.speaker.set_device(settings.device = device > 0 ? devices_[device - 1] : "");
+    model.output.set_device(settings.device = device > 0 ? devices_[device - 1] : "");
 
   label("Instruments", column);
-  if (button("Choose…", !shop.world)) {
-    bank_dialog_.emplace(FileDialog::Request{
-        .title = "Choose a SoundFont, or a folder of notes",
-        .action = "Choose",
-        .extensions = {".sf2", ".sf3", ".dls"},
-        .start = settings.bank,
-        .takes_folders = true,
-        .on_chosen = [&shop](const std::filesystem::path& path) { shop.set_bank(path.string()); }});
+  if (button("Choose…", !model.world)) {
+    bank_dialog_.emplace(
+        FileDialog::Request{.title = "Choose a SoundFont, or a folder of notes",
+                            .action = "Choose",
+                            .extensions = {".sf2", ".sf3", ".dls"},
+                            .start = settings.bank,
+                            .accepts_folders = true,
+                            .on_chosen = [&model](const std::filesystem::path& path) {
+                              model.set_bank(path.string());
+                            }});
   }
-  if (shop.world) hint("Leave the world to change them");
+  if (model.world) hint("Leave the world to change them");
   ImGui::SameLine();
-  if (button("Usual", !shop.world && !settings.bank.empty())) shop.set_bank("");
+  if (button("Usual", !model.world && !settings.bank.empty())) model.set_bank("");
   ImGui::SameLine();
   paragraph(settings.bank.empty() ? "The system's SoundFont" : settings.bank, colours::faint);
 
@@ -62,37 +64,37 @@ void OptionsDialog::draw_sources(Workshop& shop) {
   hint("The larger sizes need a larger window");
 }
 
-void OptionsDialog::cancel(Workshop& shop) const {
-  shop.preferences->cancel();
-  shop.settings.scale = before_.scale;
-  if (shop.settings.bank != before_.bank) shop.set_bank(before_.bank);
-  if (shop.settings.device != before_.device)
-    shop.speaker.set_device(shop.settings.device = before_.device);
+void OptionsDialog::cancel(StudioModel& model) const {
+  model.preferences->cancel();
+  model.settings.scale = before_.scale;
+  if (model.settings.bank != before_.bank) model.set_bank(before_.bank);
+  if (model.settings.device != before_.device)
+    model.output.set_device(model.settings.device = before_.device);
 }
 
-bool OptionsDialog::draw(Workshop& shop) {
+bool OptionsDialog::draw(StudioModel& model) {
   if (!begin_dialog("Options", 34)) return true;
-  Preferences edited = shop.preferences->current();
+  Preferences edited = model.preferences->current();
   draw_level("Music", edited.music);
   draw_level("Effects", edited.effects);
   draw_level("Performances", edited.performances);
   hint("Songs and live notes: others' and your own");
-  if (edited != shop.preferences->current()) shop.preferences->preview(edited);
+  if (edited != model.preferences->current()) model.preferences->preview(edited);
   ImGui::Separator();
-  draw_sources(shop);
-  if (shop.message.is_problem) paragraph(shop.message.text, colours::bad);
+  draw_sources(model);
+  if (model.message.is_problem) paragraph(model.message.text, colours::bad);
   ImGui::Separator();
 
   const bool accepts = ImGui::Button("OK", {em(6), 0});
   ImGui::SameLine();
-  const bool cancels = ImGui::Button("Cancel", {em(6), 0}) ||
-                       (!bank_dialog_ && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)));
+  const bool cancels =
+      ImGui::Button("Cancel", {em(6), 0}) || (!bank_dialog_ && is_escape_pressed());
   if (bank_dialog_ && !bank_dialog_->draw()) bank_dialog_.reset();
-  if (accepts && shop.check(shop.preferences->accept())) shop.save_settings();
-  if (cancels) cancel(shop);
+  if (accepts && model.check(model.preferences->accept())) model.save_settings();
+  if (cancels) cancel(model);
   if (accepts || cancels) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   return !accepts && !cancels;
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -4,13 +4,13 @@
 
 #include <SDL.h>
 
-#include "file_dialog.hpp"
-#include "piano_roll.hpp"
+#include "studio/file_dialog.hpp"
+#include "studio/piano_roll.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 
 /// What a panel may ask of the window as a whole.
-struct Desk {
+struct WindowActions {
   enum class Tab : std::uint8_t { song, keyboard, world };
 
   std::function<void(FileDialog::Request)> choose_file;
@@ -22,8 +22,8 @@ struct Desk {
 
 class SongTab {
  public:
-  void draw(Workshop& shop, const Desk& desk);
-  /// Call it when the song is another.
+  void draw(StudioModel& model, const WindowActions& actions);
+  /// Call this when a different song is opened.
   void reset() { roll_.reset(); }
   [[nodiscard]] PianoRoll& roll(const Document& document) {
     return roll_ ? *roll_ : roll_.emplace(document);
@@ -35,43 +35,43 @@ class SongTab {
 
 class KeyboardTab {
  public:
-  void draw(Workshop& shop, const Desk& desk);
+  void draw(StudioModel& model, const WindowActions& actions);
   /// False if the key is not an instrument's.
-  bool press(Workshop& shop, Scancode physical);
-  void release(Workshop& shop, Scancode physical);
-  void release_all(Workshop& shop);
+  bool press(StudioModel& model, Scancode physical);
+  void release(StudioModel& model, Scancode physical);
+  void release_all(StudioModel& model);
   void stop_remapping() { awaited_.reset(), is_remapping_ = false; }
-  /// It loads the instruments the first time.
-  void warm_up(Workshop& shop);
+  /// Only the first call loads them.
+  void load_instruments(StudioModel& model);
 
  private:
-  void draw_midi(Workshop& shop);
-  void draw_remapping(Workshop& shop);
-  void draw_keys(Workshop& shop);
-  void take_clicks(Workshop& shop, Scancode key, ImVec2 size);
-  void draw_key(Workshop& shop, Scancode key, ImVec2 corner, ImVec2 size);
+  void draw_midi(StudioModel& model);
+  void draw_remapping(StudioModel& model);
+  void draw_keys(StudioModel& model);
+  void handle_clicks(StudioModel& model, Scancode key, ImVec2 size);
+  void draw_key(StudioModel& model, Scancode key, ImVec2 corner, ImVec2 size);
 
   std::map<Scancode, Scancode> down_;  // For each physical key, the one that it pressed.
   std::map<Scancode, float> glows_;
   std::optional<std::vector<std::string>> ports_;
   std::optional<Scancode> clicked_, awaited_;
-  bool is_remapping_ = false, is_warm_ = false;
+  bool is_remapping_ = false, has_instruments_ = false;
 };
 
 /// What is picked on the map or in its lists.
-using Pick = std::optional<std::pair<cli::Sight::Kind, std::uint64_t>>;
+using Pick = std::optional<std::pair<MapItem::Kind, std::uint64_t>>;
 
 /// The world from above.
 class WorldMap {
  public:
-  void draw(Workshop& shop, Pick& picked);
-  [[nodiscard]] bool is_animating() const { return !sparks_.empty(); }
+  void draw(StudioModel& model, Pick& picked);
+  [[nodiscard]] bool is_animating() const { return !markers_.empty(); }
 
  private:
-  struct Spark {
+  struct NoteMarker {
     Vec3 at;
     int key;
-    double born;
+    double created;
   };
 
   [[nodiscard]] ImVec2 point_of(Vec3 at) const;
@@ -79,31 +79,32 @@ class WorldMap {
   [[nodiscard]] std::optional<ImVec2> room_for(ImVec2 middle, ImVec2 half, float way);
   void follow_mouse(World& world, Pick& picked);
   void draw_grid(ImDrawList& canvas) const;
-  void draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked);
-  void draw_player(Workshop& shop, const cli::Sight& player, bool is_picked);
-  void draw_sparks(Workshop& shop);
+  void draw_sound(ImDrawList& canvas, const MapItem& sound, bool is_picked);
+  void draw_player(StudioModel& model, const MapItem& player, bool is_picked);
+  void draw_markers(StudioModel& model);
 
   ImVec2 corner_, size_;
   Vec3 centre_;
   float metres_across_ = 88;
   std::optional<Vec3> dragged_to_;
-  std::vector<Spark> sparks_;
-  std::vector<std::pair<ImVec2, ImVec2>> taken_;  // Middles and half sizes, in this frame.
+  std::vector<NoteMarker> markers_;
+  std::vector<std::pair<ImVec2, ImVec2>>
+      occupied_;  // Centres and half sizes of this frame's labels.
 };
 
 class WorldTab {
  public:
-  void draw(Workshop& shop, const Desk& desk);
-  void host(Workshop& shop) const;
-  void join(Workshop& shop) const;
+  void draw(StudioModel& model, const WindowActions& actions);
+  void host(StudioModel& model) const;
+  void join(StudioModel& model) const;
   [[nodiscard]] bool is_animating() const { return map_.is_animating(); }
 
   std::filesystem::path scene;
 
  private:
-  void draw_door(Workshop& shop, const Desk& desk);
-  void draw_players(Workshop& shop);
-  void draw_sounds(Workshop& shop);
+  void draw_connect_form(StudioModel& model, const WindowActions& actions);
+  void draw_players(StudioModel& model);
+  void draw_sounds(StudioModel& model);
 
   WorldMap map_;
   Pick picked_;
@@ -113,18 +114,18 @@ class WorldTab {
 
 class OptionsDialog {
  public:
-  explicit OptionsDialog(const Workshop& shop)
-      : before_{shop.settings}, devices_{SdlDevice::names()} {}
+  explicit OptionsDialog(const StudioModel& model)
+      : before_{model.settings}, devices_{SdlDevice::names()} {}
   /// False once it has closed.
-  [[nodiscard]] bool draw(Workshop& shop);
+  [[nodiscard]] bool draw(StudioModel& model);
 
  private:
-  void draw_sources(Workshop& shop);
-  void cancel(Workshop& shop) const;
+  void draw_sources(StudioModel& model);
+  void cancel(StudioModel& model) const;
 
   Settings before_;
   std::vector<std::string> devices_;
   std::optional<FileDialog> bank_dialog_;
 };
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -1,8 +1,8 @@
-#include "piano_roll.hpp"
+#include "studio/piano_roll.hpp"
 
 #include <fmt/format.h>
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
 constexpr double narrowest = 0.5, shortest_crop = 0.1, first_view = 40;
@@ -41,33 +41,33 @@ void PianoRoll::zoom(double factor, double centre) {
   from_ = centre - (centre - from_) * width / std::exchange(width_, width);
 }
 
-void PianoRoll::follow_mouse(Workshop& shop) {
+void PianoRoll::follow_mouse(StudioModel& model) {
   const ImGuiIO& io = ImGui::GetIO();
-  Document& document = *shop.document;
+  Document& document = *model.document;
   Crop crop = crop_of(document);
   const auto is_near = [&](Seconds time) {
     return std::abs(io.MousePos.x - x_of(time.count())) < em(0.7F);
   };
-  const Grip hovered = is_near(crop.from) ? Grip::crop_from
-                       : is_near(crop.to) ? Grip::crop_to
-                                          : Grip::cursor;
+  const DragTarget hovered = is_near(crop.from) ? DragTarget::crop_from
+                             : is_near(crop.to) ? DragTarget::crop_to
+                                                : DragTarget::cursor;
   const double time = std::clamp(time_at(io.MousePos.x), 0.0, length_);
   if (ImGui::IsItemHovered()) {
-    if (hovered != Grip::cursor) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (hovered != DragTarget::cursor) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (io.KeyCtrl) zoom(std::pow(1.25, io.MouseWheel), time);
     scroll((io.MouseWheelH - (io.KeyCtrl ? 0 : io.MouseWheel)) / 10);
   }
-  if (ImGui::IsItemActivated()) grip_ = hovered;
+  if (ImGui::IsItemActivated()) drag_target_ = hovered;
   if (!ImGui::IsItemActive()) {
     if (const auto dropped = std::exchange(dragged_cursor_, std::nullopt))
-      shop.seek(Seconds{*dropped});
+      model.seek(Seconds{*dropped});
     return;
   }
-  if (grip_ == Grip::cursor) dragged_cursor_ = time;
-  if (grip_ == Grip::cursor || !ImGui::IsMouseDragging(0, 2)) return;
-  if (grip_ == Grip::crop_from)
+  if (drag_target_ == DragTarget::cursor) dragged_cursor_ = time;
+  if (drag_target_ == DragTarget::cursor || !ImGui::IsMouseDragging(0, 2)) return;
+  if (drag_target_ == DragTarget::crop_from)
     crop.from = Seconds{std::max(std::min(time, crop.to.count() - shortest_crop), 0.0)};
-  if (grip_ == Grip::crop_to)
+  if (drag_target_ == DragTarget::crop_to)
     crop.to = Seconds{std::min(std::max(time, crop.from.count() + shortest_crop), length_)};
   document.arrangement.crop =
       crop == Crop{Seconds{0}, document.length()} ? std::nullopt : std::optional{crop};
@@ -156,24 +156,24 @@ void PianoRoll::draw_scroll_bar() {
                        ImGui::GetColorU32(ImGuiCol_Button), 4);
 }
 
-void PianoRoll::draw(Workshop& shop, ImVec2 size) {
-  const Document& document = *shop.document;
+void PianoRoll::draw(StudioModel& model, ImVec2 size) {
+  const Document& document = *model.document;
   const std::vector<Track>& tracks = document.song()->tracks;
   const std::vector<TrackSettings>& settings = document.arrangement.tracks;
   corner_ = ImGui::GetCursorScreenPos();
   size_ = {std::max(size.x, em(4)), std::max(size.y - em(1.2F), em(4))};
   ImGui::InvisibleButton("roll", size_);
-  follow_mouse(shop);
+  follow_mouse(model);
 
-  // It turns the page after the cursor, unless the user has scrolled away from that.
-  const double cursor = dragged_cursor_.value_or(shop.cursor().count());
+  // The view scrolls a page to follow the cursor, unless the user has scrolled away from it.
+  const double cursor = dragged_cursor_.value_or(model.cursor().count());
   const bool is_scrolling =
       ImGui::IsAnyItemActive() || ImGui::GetIO().MouseWheel != 0 || ImGui::GetIO().MouseWheelH != 0;
   const auto sees_cursor = [&] { return cursor >= from_ && cursor <= from_ + width_; };
-  if (saw_cursor_ && !sees_cursor() && !is_scrolling && shop.is_playing())
+  if (saw_cursor_ && !sees_cursor() && !is_scrolling && model.is_playing())
     from_ = cursor - width_ / 50;
   from_ = std::clamp(from_, 0.0, length_ - width_);
-  saw_cursor_ = sees_cursor() || !shop.is_playing();
+  saw_cursor_ = sees_cursor() || !model.is_playing();
 
   std::tie(lowest_, highest_) = std::pair{54, 72};
   for (std::size_t track = 0; track < tracks.size(); ++track) {
@@ -199,4 +199,4 @@ void PianoRoll::draw(Workshop& shop, ImVec2 size) {
   draw_scroll_bar();
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "panels.hpp"
+#include "studio/panels.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 
 /// The window's contents: its menus, tabs, dialogs and shortcuts.
 class Studio {
@@ -13,16 +13,17 @@ class Studio {
 
   /// A song, or a scene to run.
   void open(const std::filesystem::path& file);
-  void take(const SDL_Event& event);
+  void handle_event(const SDL_Event& event);
   void draw();
 
   [[nodiscard]] std::string title() const;
-  [[nodiscard]] bool is_lively() {
-    return shop.is_lively() || (tab_ == Desk::Tab::world && shop.world && world_.is_animating());
+  [[nodiscard]] bool is_animating() {
+    return model.is_animating() ||
+           (tab_ == WindowActions::Tab::world && model.world && world_.is_animating());
   }
   [[nodiscard]] bool has_quit() const { return has_quit_; }
 
-  Workshop shop;
+  StudioModel model;
   SongTab song;
 
  private:
@@ -35,7 +36,7 @@ class Studio {
   };
 
   void add_commands();
-  void take_key(const SDL_KeyboardEvent& key);
+  void handle_key(const SDL_KeyboardEvent& key);
   /// Runs `action` once no edit would be lost by it.
   void after_saving(std::function<void()> action);
   void save(bool asks, const std::function<void()>& then = {});
@@ -55,16 +56,16 @@ class Studio {
 
   KeyboardTab keyboard_;
   WorldTab world_;
-  Desk desk_;
+  WindowActions actions_;
   std::vector<Command> commands_;
-  Desk::Tab tab_ = Desk::Tab::song;
-  std::optional<Desk::Tab> next_tab_;
+  WindowActions::Tab tab_ = WindowActions::Tab::song;
+  std::optional<WindowActions::Tab> next_tab_;
   std::unique_ptr<FileDialog> file_dialog_;
   std::optional<OptionsDialog> options_;
   std::function<void()> waiting_action_;
-  /// A song that is chosen during a frame is taken after it, as the tabs refer to the old one.
+  /// A song that is chosen during a frame is opened after it, as the tabs refer to the old one.
   std::vector<std::function<void()>> after_frame_;
   bool has_quit_ = false;
 };
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

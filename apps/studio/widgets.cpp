@@ -1,8 +1,8 @@
-#include "widgets.hpp"
+#include "studio/widgets.hpp"
 
 #include <algorithm>
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 
 ImU32 colours::numbered(std::uint64_t number) {
   constexpr double golden = 0.381966;
@@ -133,4 +133,13 @@ bool begin_dialog(const char* title, float width) {
                                 ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
-}  // namespace earshot::studio
+bool is_escape_pressed() {
+  // Before 1.87, Dear ImGui takes the backend's key index. Later versions drop `GetKeyIndex`.
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+#else
+  return ImGui::IsKeyPressed(ImGuiKey_Escape);
+#endif
+}
+
+}  // namespace earshot::apps::studio

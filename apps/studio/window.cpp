@@ -1,18 +1,23 @@
-#include "window.hpp"
+#include "studio/window.hpp"
 
 #include <SDL_opengl.h>
 #include <backends/imgui_impl_opengl3.h>
+// Dear ImGui renamed this header when it gained a backend for SDL3.
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
 #include <backends/imgui_impl_sdl.h>
+#endif
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <utility>
 
-#include "own_files.hpp"
-#include "widgets.hpp"
+#include "common/own_files.hpp"
+#include "studio/widgets.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
 /// What the tabs need at a scale of 1.
@@ -96,12 +101,13 @@ Window::~Window() {
   SDL_QuitSubSystem(SDL_INIT_VIDEO);
 }
 
-bool Window::take_events(int timeout_ms, const std::function<void(const SDL_Event&)>& take) {
+bool Window::poll_events(int timeout_ms,
+                         const std::function<void(const SDL_Event&)>& handle_event) {
   SDL_Event event{};
   if (SDL_WaitEventTimeout(&event, timeout_ms) == 0) return false;
   do {
     ImGui_ImplSDL2_ProcessEvent(&event);
-    take(event);
+    handle_event(event);
     // Dear ImGui looks at keys once a frame, and would miss one that is down and up between two.
     if (event.type == SDL_KEYDOWN &&
         (ImGui::GetIO().WantTextInput || event.key.keysym.sym == SDLK_ESCAPE))
@@ -117,7 +123,7 @@ void Window::set_scale(float scale) {
                               0x2193, 0x25a0, 0x25cf, 0x2669, 0x266f, 0xfffd, 0xfffd, 0});
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   fonts.Clear();
-  const std::filesystem::path font = cli::bundled("font.ttf", EARSHOT_STUDIO_FONT);
+  const std::filesystem::path font = bundled("font.ttf", EARSHOT_STUDIO_FONT);
   if (std::error_code ignored; std::filesystem::exists(font, ignored)) {
     fonts.AddFontFromFileTTF(font.c_str(), std::round(16 * scale), nullptr, ranges.data());
   } else {
@@ -153,4 +159,4 @@ void Window::draw(float scale, const std::string& title, const std::function<voi
   SDL_GL_SwapWindow(window_);
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -7,7 +7,7 @@
 
 #include "earshot/result.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 
 /// An SDL window with Dear ImGui in it.
 class Window {
@@ -17,9 +17,9 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Waits up to `timeout_ms` for an event, and passes on those that one frame can take. False if
-  /// there was none.
-  bool take_events(int timeout_ms, const std::function<void(const SDL_Event&)>& take);
+  /// Waits up to `timeout_ms` for an event, and passes on as many as one frame can handle. Returns
+  /// false if there was none.
+  bool poll_events(int timeout_ms, const std::function<void(const SDL_Event&)>& handle_event);
   /// A `scale` of 0 follows the screen's density.
   void draw(float scale, const std::string& title, const std::function<void()>& contents);
 
@@ -34,4 +34,4 @@ class Window {
   std::string title_;
 };
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

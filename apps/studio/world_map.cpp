@@ -3,14 +3,14 @@
 #include <numbers>
 #include <ranges>
 
-#include "panels.hpp"
+#include "studio/panels.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
-using Kind = cli::Sight::Kind;
+using Kind = MapItem::Kind;
 
-constexpr double spark_seconds = 1.6;
+constexpr double marker_seconds = 1.6;
 
 }  // namespace
 
@@ -26,7 +26,8 @@ std::optional<ImVec2> WorldMap::room_for(ImVec2 middle, ImVec2 half, float way) 
     return std::abs(apart.x) < least.x && std::abs(apart.y) < least.y;
   };
   for (int tries = 0; tries < 8; ++tries, middle.y += way * em(0.45F)) {
-    if (std::ranges::none_of(taken_, is_in_the_way)) return taken_.emplace_back(middle, half).first;
+    if (std::ranges::none_of(occupied_, is_in_the_way))
+      return occupied_.emplace_back(middle, half).first;
   }
   return std::nullopt;
 }
@@ -34,15 +35,15 @@ std::optional<ImVec2> WorldMap::room_for(ImVec2 middle, ImVec2 half, float way) 
 void WorldMap::follow_mouse(World& world, Pick& picked) {
   const ImGuiIO& io = ImGui::GetIO();
   const float metres = metres_across_ / size_.y;
-  const auto distance_to = [&](const cli::Sight& sight) {
-    const ImVec2 way = point_of(sight.at) - io.MousePos;
-    return sight.kind == Kind::player || sight.kind == Kind::sound
-               ? std::hypot(way.x, way.y) - (world.is_me(sight) ? 4 : 0)
+  const auto distance_to = [&](const MapItem& item) {
+    const ImVec2 way = point_of(item.at) - io.MousePos;
+    return item.kind == Kind::player || item.kind == Kind::sound
+               ? std::hypot(way.x, way.y) - (world.is_me(item) ? 4 : 0)
                : INFINITY;
   };
-  const auto nearest = std::ranges::min_element(world.sights(), {}, distance_to);
+  const auto nearest = std::ranges::min_element(world.items(), {}, distance_to);
   const bool is_on_one =
-      ImGui::IsItemHovered() && nearest != world.sights().end() && distance_to(*nearest) < em();
+      ImGui::IsItemHovered() && nearest != world.items().end() && distance_to(*nearest) < em();
   if (is_on_one) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (ImGui::IsItemHovered())
     metres_across_ = std::clamp(metres_across_ * std::pow(0.85F, io.MouseWheel), 8.0F, 50'000.0F);
@@ -57,7 +58,7 @@ void WorldMap::follow_mouse(World& world, Pick& picked) {
     centre_ = centre_ - moved;
   } else if (moved != Vec3{}) {
     dragged_to_ = *dragged_to_ + moved;
-    world.wish({.place = dragged_to_});
+    world.request({.place = dragged_to_});
   }
 }
 
@@ -83,7 +84,7 @@ void WorldMap::draw_grid(ImDrawList& canvas) const {
           .c_str());
 }
 
-void WorldMap::draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_picked) {
+void WorldMap::draw_sound(ImDrawList& canvas, const MapItem& sound, bool is_picked) {
   const ImVec2 at = point_of(sound.at);
   const float reach = std::min(sound.range * size_.y / metres_across_, 1e5F);
   const ImU32 colour = sound.fate == Fate::heard ? colours::good : colours::faint;
@@ -97,17 +98,17 @@ void WorldMap::draw_sound(ImDrawList& canvas, const cli::Sight& sound, bool is_p
     centred_text(*middle, sound.name, colour);
 }
 
-void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_picked) {
+void WorldMap::draw_player(StudioModel& model, const MapItem& player, bool is_picked) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const Registry registry = shop.client().musicians();
-  const bool is_me = shop.world->is_me(player);
+  const Registry registry = model.client().musicians();
+  const bool is_me = model.world->is_me(player);
   const std::optional<Musician> musician = registry.find(PlayerId{player.number});
   const ImVec2 at = point_of(is_me ? dragged_to_.value_or(player.at) : player.at);
   const ImU32 colour = is_me                                        ? colours::own
                        : registry.is_muted(PlayerId{player.number}) ? colours::faint
                                                                     : colours::plain;
   if (musician && musician->playing)
-    canvas.AddCircle(at, cli::performers_range * size_.y / metres_across_,
+    canvas.AddCircle(at, performers_range * size_.y / metres_across_,
                      colours::faded(colours::accent, 0.45F), 96);
   const float angle = player.facing * std::numbers::pi_v<float> / 180;
   const ImVec2 ahead = ImVec2{std::sin(angle), -std::cos(angle)} * em(0.5F);
@@ -130,34 +131,35 @@ void WorldMap::draw_player(Workshop& shop, const cli::Sight& player, bool is_pic
   centred_text(middle, plate, colour);
 }
 
-void WorldMap::draw_sparks(Workshop& shop) {
+void WorldMap::draw_markers(StudioModel& model) {
   const double now = ImGui::GetTime();
-  std::erase_if(sparks_, [now](const Spark& spark) { return now > spark.born + spark_seconds; });
-  for (const NoteEvent& event : std::exchange(shop.performed, {})) {
-    for (const cli::Sight& sight : shop.world->sights()) {
+  std::erase_if(markers_,
+                [now](const NoteMarker& marker) { return now > marker.created + marker_seconds; });
+  for (const NoteEvent& event : std::exchange(model.performed, {})) {
+    for (const MapItem& item : model.world->items()) {
       const bool is_theirs =
-          event.performer ? sight.kind == Kind::player && PlayerId{sight.number} == event.performer
-                          : shop.world->is_me(sight);
-      const auto is_just_born = [&](const Spark& spark) {
-        return spark.at == sight.at && now < spark.born + 0.15;
+          event.performer ? item.kind == Kind::player && PlayerId{item.number} == event.performer
+                          : model.world->is_me(item);
+      const auto is_new = [&](const NoteMarker& marker) {
+        return marker.at == item.at && now < marker.created + 0.15;
       };
-      if (is_theirs && std::ranges::none_of(sparks_, is_just_born))
-        sparks_.push_back({sight.at, event.key, now});
+      if (is_theirs && std::ranges::none_of(markers_, is_new))
+        markers_.push_back({item.at, event.key, now});
     }
   }
-  for (const Spark& spark : sparks_) {
-    const auto age = static_cast<float>((now - spark.born) / spark_seconds);
-    const float drift = static_cast<float>(spark.key % 12 - 6) / 3 * age +
-                        0.4F * std::sin(6 * age + static_cast<float>(spark.key));
-    const ImVec2 at = point_of(spark.at) + ImVec2{em(drift), -em(5 + 4 * age)};
+  for (const NoteMarker& marker : markers_) {
+    const auto age = static_cast<float>((now - marker.created) / marker_seconds);
+    const float drift = static_cast<float>(marker.key % 12 - 6) / 3 * age +
+                        0.4F * std::sin(6 * age + static_cast<float>(marker.key));
+    const ImVec2 at = point_of(marker.at) + ImVec2{em(drift), -em(5 + 4 * age)};
     ImGui::GetWindowDrawList()->AddText(
-        nullptr, em(1.3F), at, colours::faded(colours::numbered(spark.key % 12), 1.5F * (1 - age)),
-        spark.key % 2 == 0 ? "♪" : "♫");
+        nullptr, em(1.3F), at, colours::faded(colours::numbered(marker.key % 12), 1.5F * (1 - age)),
+        marker.key % 2 == 0 ? "♪" : "♫");
   }
 }
 
-void WorldMap::draw(Workshop& shop, Pick& picked) {
-  World& world = *shop.world;
+void WorldMap::draw(StudioModel& model, Pick& picked) {
+  World& world = *model.world;
   corner_ = ImGui::GetCursorScreenPos();
   size_ = {std::max(ImGui::GetContentRegionAvail().x, em(4)),
            std::max(ImGui::GetContentRegionAvail().y, em(4))};
@@ -167,20 +169,20 @@ void WorldMap::draw(Workshop& shop, Pick& picked) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.PushClipRect(corner_, corner_ + size_, true);
   draw_grid(canvas);
-  taken_.clear();
-  for (const cli::Sight& sight : world.sights()) {
-    if (sight.kind == Kind::player || sight.kind == Kind::sound)
-      taken_.emplace_back(point_of(sight.at), ImVec2{em(0.6F), em(0.6F)});
+  occupied_.clear();
+  for (const MapItem& item : world.items()) {
+    if (item.kind == Kind::player || item.kind == Kind::sound)
+      occupied_.emplace_back(point_of(item.at), ImVec2{em(0.6F), em(0.6F)});
   }
-  for (const cli::Sight& sight : std::views::reverse(world.sights())) {
-    const bool is_picked = picked == std::pair{sight.kind, sight.number};
-    if (sight.kind == Kind::wall)
-      canvas.AddLine(point_of(sight.at), point_of(sight.to), colours::bad, 3);
-    if (sight.kind == Kind::sound) draw_sound(canvas, sight, is_picked);
-    if (sight.kind == Kind::player) draw_player(shop, sight, is_picked);
+  for (const MapItem& item : std::views::reverse(world.items())) {
+    const bool is_picked = picked == std::pair{item.kind, item.number};
+    if (item.kind == Kind::wall)
+      canvas.AddLine(point_of(item.at), point_of(item.to), colours::bad, 3);
+    if (item.kind == Kind::sound) draw_sound(canvas, item, is_picked);
+    if (item.kind == Kind::player) draw_player(model, item, is_picked);
   }
-  draw_sparks(shop);
+  draw_markers(model);
   canvas.PopClipRect();
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

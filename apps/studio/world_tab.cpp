@@ -2,13 +2,13 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "panels.hpp"
-#include "terminal.hpp"
+#include "common/clock.hpp"
+#include "studio/panels.hpp"
 
-namespace earshot::studio {
+namespace earshot::apps::studio {
 namespace {
 
-using Kind = cli::Sight::Kind;
+using Kind = MapItem::Kind;
 
 void heading(const char* words) {
   ImGui::Spacing();
@@ -16,14 +16,14 @@ void heading(const char* words) {
   ImGui::Separator();
 }
 
-void draw_path(const char* id, std::filesystem::path& path, const char* none, const Desk& desk,
-               FileDialog::Request request) {
+void draw_path(const char* id, std::filesystem::path& path, const char* none,
+               const WindowActions& actions, FileDialog::Request request) {
   ImGui::PushID(id);
   label(id, 7);
   if (ImGui::Button("Choose…")) {
     request.start = path;
     request.on_chosen = [&path](const std::filesystem::path& chosen) { path = chosen; };
-    desk.choose_file(std::move(request));
+    actions.choose_file(std::move(request));
   }
   ImGui::SameLine();
   if (!path.empty() && ImGui::Button("Clear")) path.clear();
@@ -32,7 +32,7 @@ void draw_path(const char* id, std::filesystem::path& path, const char* none, co
   ImGui::PopID();
 }
 
-std::string why(const cli::Sight& sound, const cli::Sight* me, const Preferences& preferences) {
+std::string why(const MapItem& sound, const MapItem* me, const Preferences& preferences) {
   const float distance = me != nullptr ? length(sound.at - me->at) : 0;
   const std::string place =
       sound.kind == Kind::sound
@@ -58,20 +58,20 @@ std::string why(const cli::Sight& sound, const cli::Sight* me, const Preferences
   return fmt::format("You do not hear it: it is {}. {}", to_string(sound.fate), place);
 }
 
-void draw_performing(Workshop& shop, const Desk& desk) {
+void draw_performing(StudioModel& model, const WindowActions& actions) {
   heading("Perform");
-  if (!shop.document) {
-    if (ImGui::Button("Open a song…")) desk.open();
+  if (!model.document) {
+    if (ImGui::Button("Open a song…")) actions.open();
     return paragraph("Or play live, on your keyboard.", colours::faint);
   }
-  Performer performer = shop.client().performer();
+  Performer performer = model.client().performer();
   const PerformerState state = performer.state();
-  const cli::Sight* const me = shop.world->me();
-  paragraph(state == PerformerState::idle ? shop.document->title() : shop.performed_title);
+  const MapItem* const me = model.world->me();
+  paragraph(state == PerformerState::idle ? model.document->title() : model.performed_title);
   if (state == PerformerState::idle) {
-    if (ImGui::Button("♪ Perform")) shop.perform(false);
+    if (ImGui::Button("♪ Perform")) model.perform(false);
     ImGui::SameLine();
-    if (button("Ready for the band", me != nullptr && me->band != BandId{})) shop.perform(true);
+    if (button("Ready for the band", me != nullptr && me->band != BandId{})) model.perform(true);
     return hint(
         "First form or join a band. Each member opens the same song, and solos their own tracks in "
         "the Song tab.");
@@ -82,8 +82,7 @@ void draw_performing(Workshop& shop, const Desk& desk) {
   if (state == PerformerState::ready) return;
   ImGui::SameLine();
   const std::optional<Seconds> position = performer.position();
-  text(position ? cli::format_time(std::chrono::round<Time>(*position)) : "Starting…",
-       colours::faint);
+  text(position ? format_time(std::chrono::round<Time>(*position)) : "Starting…", colours::faint);
 }
 
 std::string doing(const std::optional<Musician>& musician, const std::optional<Musician>& own) {
@@ -93,15 +92,15 @@ std::string doing(const std::optional<Musician>& musician, const std::optional<M
   return own && own->ready && own->ready != musician->ready ? "Ready, on another song" : "Ready";
 }
 
-void draw_band_button(World& world, const cli::Sight& player, const cli::Sight& me) {
+void draw_band_button(World& world, const MapItem& player, const MapItem& me) {
   if (world.is_me(player)) {
-    // Any number will do that no other band has.
+    // Any number works that no other band has.
     const BandId fresh{me.number % 65'536 + 1 +
                        static_cast<std::uint64_t>(ImGui::GetFrameCount()) * 65'536};
     if (ImGui::SmallButton(me.band == BandId{} ? "Form a band" : "Leave the band"))
-      world.wish({.band = me.band == BandId{} ? fresh : BandId{}});
+      world.request({.band = me.band == BandId{} ? fresh : BandId{}});
   } else if (player.band != BandId{} && player.band != me.band) {
-    if (ImGui::SmallButton("Join their band")) world.wish({.band = player.band});
+    if (ImGui::SmallButton("Join their band")) world.request({.band = player.band});
   } else {
     text(player.band != BandId{} ? "In your band" : "", colours::faint);
   }
@@ -109,22 +108,22 @@ void draw_band_button(World& world, const cli::Sight& player, const cli::Sight& 
 
 }  // namespace
 
-void WorldTab::host(Workshop& shop) const {
-  shop.enter({.name = shop.settings.name,
-              .scene = scene,
-              .port = static_cast<std::uint16_t>(shop.settings.port),
-              .is_public = is_public_,
-              .shows_all = shows_all_});
+void WorldTab::host(StudioModel& model) const {
+  model.enter({.name = model.settings.name,
+               .scene = scene,
+               .port = static_cast<std::uint16_t>(model.settings.port),
+               .is_public = is_public_,
+               .shows_all = shows_all_});
 }
 
-void WorldTab::join(Workshop& shop) const {
-  shop.enter({.name = shop.settings.name,
-              .address = shop.settings.address.empty() ? ":" : shop.settings.address,
-              .sounds = sounds_});
+void WorldTab::join(StudioModel& model) const {
+  model.enter({.name = model.settings.name,
+               .address = model.settings.address.empty() ? ":" : model.settings.address,
+               .sounds = sounds_});
 }
 
-void WorldTab::draw_door(Workshop& shop, const Desk& desk) {
-  Settings& settings = shop.settings;
+void WorldTab::draw_connect_form(StudioModel& model, const WindowActions& actions) {
+  Settings& settings = model.settings;
   paragraph("A world is where players hear each other. One studio hosts it, and the others join.",
             colours::faint);
   label("Your name", 7);
@@ -135,7 +134,7 @@ void WorldTab::draw_door(Workshop& shop, const Desk& desk) {
       "guest.");
 
   heading("Host a world");
-  draw_path("Scene", scene, "None: an empty field", desk,
+  draw_path("Scene", scene, "None: an empty field", actions,
             {.title = "Choose a scene", .action = "Choose", .extensions = {".lua"}});
   label("Port", 7);
   ImGui::SetNextItemWidth(em(6));
@@ -147,30 +146,30 @@ void WorldTab::draw_door(Workshop& shop, const Desk& desk) {
   ImGui::SameLine();
   ImGui::Checkbox("Show visitors everything", &shows_all_);
   hint("Otherwise they see only the sounds that they are sent, and the players and walls nearby.");
-  if (ImGui::Button(scene.empty() ? "Host" : "Run the scene", {em(9), 0})) host(shop);
+  if (ImGui::Button(scene.empty() ? "Host" : "Run the scene", {em(9), 0})) host(model);
   hint("Ctrl+H");
 
   heading("Join a world");
   label("Address", 7);
   ImGui::SetNextItemWidth(em(14));
   ImGui::InputText("##address", &settings.address);
-  draw_path("Sounds", sounds_, "None: needed only if the host runs a scene", desk,
-            {.title = "Choose the scene's folder", .action = "Choose", .takes_folders = true});
-  if (ImGui::Button("Join", {em(9), 0})) join(shop);
+  draw_path("Sounds", sounds_, "None: needed only if the host runs a scene", actions,
+            {.title = "Choose the scene's folder", .action = "Choose", .accepts_folders = true});
+  if (ImGui::Button("Join", {em(9), 0})) join(model);
   hint("Ctrl+J");
 }
 
-void WorldTab::draw_players(Workshop& shop) {
+void WorldTab::draw_players(StudioModel& model) {
   heading("Players");
-  World& world = *shop.world;
-  Registry registry = shop.client().musicians();
-  const cli::Sight* const me = world.me();
+  World& world = *model.world;
+  Registry registry = model.client().musicians();
+  const MapItem* const me = world.me();
   if (me == nullptr) return paragraph("The scene has not joined you yet.", colours::faint);
-  for (const cli::Sight& player : world.sights()) {
+  for (const MapItem& player : world.items()) {
     if (player.kind != Kind::player) continue;
     const PlayerId id{player.number};
     const std::optional<Musician> musician = registry.find(id);
-    ImGui::PushID(static_cast<int>(&player - world.sights().data()));
+    ImGui::PushID(static_cast<int>(&player - world.items().data()));
     text(world.is_me(player) ? player.name + " (you)" : player.name,
          player.band != BandId{} ? colours::numbered(static_cast<std::uint64_t>(player.band))
                                  : colours::plain);
@@ -188,39 +187,40 @@ void WorldTab::draw_players(Workshop& shop) {
   }
 }
 
-void WorldTab::draw_sounds(Workshop& shop) {
-  const World& world = *shop.world;
+void WorldTab::draw_sounds(StudioModel& model) {
+  const World& world = *model.world;
   bool is_first = true;
-  for (const cli::Sight& sound : world.sights()) {
+  for (const MapItem& sound : world.items()) {
     if (sound.kind != Kind::sound && sound.kind != Kind::unplaced_sound) continue;
     if (std::exchange(is_first, false)) heading("Sounds: click one for why");
     const bool is_picked = picked_ == std::pair{sound.kind, sound.number};
     ImGui::PushID(static_cast<int>(sound.number));
     if (choice(sound.name, is_picked)) picked_ = {sound.kind, sound.number};
     ImGui::PopID();
-    if (is_picked) paragraph(why(sound, world.me(), shop.preferences->current()), colours::accent);
+    if (is_picked) paragraph(why(sound, world.me(), model.preferences->current()), colours::accent);
   }
 }
 
-void WorldTab::draw(Workshop& shop, const Desk& desk) {
-  if (!shop.world) return draw_door(shop, desk);
-  const World::Plan& plan = shop.world->plan();
-  if (!shop.world->has_arrived())
-    return text(plan.address.empty() ? "Starting…"
-                                     : fmt::format("Waiting a few seconds for {}…", plan.address));
+void WorldTab::draw(StudioModel& model, const WindowActions& actions) {
+  if (!model.world) return draw_connect_form(model, actions);
+  const World::Setup& setup = model.world->setup();
+  if (!model.world->has_joined())
+    return text(setup.address.empty()
+                    ? "Starting…"
+                    : fmt::format("Waiting a few seconds for {}…", setup.address));
   ImGui::BeginChild("side", {em(20), 0});
   const bool leaves = ImGui::Button("Leave");
   ImGui::SameLine();
-  paragraph(plan.address.empty() ? fmt::format("Hosting on port {}", plan.port) : plan.address,
+  paragraph(setup.address.empty() ? fmt::format("Hosting on port {}", setup.port) : setup.address,
             colours::faint);
-  if (!shop.world->outage().empty()) paragraph(shop.world->outage(), colours::bad);
-  draw_performing(shop, desk);
-  draw_players(shop);
-  draw_sounds(shop);
+  if (!model.world->outage().empty()) paragraph(model.world->outage(), colours::bad);
+  draw_performing(model, actions);
+  draw_players(model);
+  draw_sounds(model);
   ImGui::EndChild();
   ImGui::SameLine();
-  map_.draw(shop, picked_);
-  if (leaves) shop.world.reset();
+  map_.draw(model, picked_);
+  if (leaves) model.world.reset();
 }
 
-}  // namespace earshot::studio
+}  // namespace earshot::apps::studio

@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "page.hpp"
-#include "song/formats.hpp"
+#include "performance/song/formats.hpp"
 
 namespace {
 

@@ -8,19 +8,27 @@
 
 namespace earshot {
 
-/// The instruments that notes are played on. Copies are cheap, and any thread may use them.
+/// The instrument samples that notes are played with. Copies are cheap, and any thread may use
+/// them.
+///
+///     auto bank = Bank::open("instruments.sf2");
+///     if (bank) client_options.bank = *bank;
 class Bank {
  public:
-  /// The system's General MIDI SoundFont. If there is none, the first note reports it.
+  /// Uses the system's General MIDI SoundFont. If the system has none, the problem is reported when
+  /// the first note is played.
   Bank() = default;
 
-  /// A SoundFont (`.sf2`, `.sf3` or `.dls`), a folder with a `bank.json`, or Musician's
-  /// `instruments` folder. It reads no more than a header or a manifest.
+  /// Opens a SoundFont (`.sf2`, `.sf3` or `.dls`), a folder with a `bank.json`, or the Musician
+  /// add-on's `instruments` folder. It reads only a header or a manifest, and fails if the path is
+  /// none of these.
   [[nodiscard]] static Result<Bank> open(const std::filesystem::path& path);
-  /// Either kind of folder, inside the mounts. With an empty name, their top is the folder.
+  /// Opens either kind of folder from the mounts. An empty `folder` means the root of the mounts.
+  /// Fails with `Errc::bad_bank` if the folder has neither a manifest nor Musician's samples.
   [[nodiscard]] static Result<Bank> open(const Mounts& mounts, std::string_view folder);
 
   class Impl;
+  /// Returns the implementation, for Earshot's internal use.
   [[nodiscard]] const Impl& impl() const;
 
  private:

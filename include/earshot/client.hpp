@@ -22,161 +22,224 @@
 
 namespace earshot {
 
-/// A game's rules for playing sounds.
+/// A game's rules for mixing sounds, for `ClientOptions::rules`.
 struct PlaybackRules {
   static constexpr int most_voices = 16'384;
 
-  int voices = 256;           ///< How many are mixed at once. The rest keep time in silence.
-  int voices_per_sound = 16;  ///< The same, for each name. The player's own have as many again.
-  Stealing stealing = Stealing::quietest;  ///< With `soonest_to_end`, `voices` is at most 256.
+  /// How many sounds are mixed at once, from 1 to `most_voices`. The rest are virtual voices, which
+  /// advance silently.
+  int voices = 256;
+  /// How many sounds of one name are mixed at once. The player's own sounds have a separate
+  /// allowance of the same size.
+  int voices_per_sound = 16;
+  /// Which sound loses its voice when there are too few. With `soonest_to_end`, `voices` may be at
+  /// most 256.
+  Stealing stealing = Stealing::quietest;
   DistanceCurve curve = DistanceCurve::inverse;
   PanLaw pan = PanLaw::equal_power;
-  float doppler = 0;  ///< 1 is as in air, and 0 is off.
+  /// The strength of the Doppler effect, up to 10. 1 is as in air, and 0 is off.
+  float doppler = 0;
+  /// The buses whose sounds get the reverb of the player's `Environment`.
   std::vector<Bus> reverberant_buses{Bus::effects, Bus::performance};
 
-  /// For the notes of all songs together. They are mixed besides `voices`, and take none of those.
+  /// How many notes of all songs together are mixed at once, from 1 to `most_voices`. They are in
+  /// addition to `voices`.
   int note_voices = 4096;
 
-  /// Between one track and the next, up to 30 s. With 0 they join without a gap.
+  /// The crossfade between one music track and the next, up to 30 s. With 0, tracks join without a
+  /// gap.
   Time music_crossfade{0};
-  /// While a sound on this bus is heard, the music is turned down to `ducked_volume`.
+  /// While a sound on this bus is audible, the music is turned down to `ducked_volume`. The bus may
+  /// not be `Bus::soundtrack`.
   std::optional<Bus> duck_music_under{};
-  float ducked_volume = 0.3F;
+  float ducked_volume = 0.3F;  ///< A linear gain, from 0 to 1.
 
-  /// A sound whose packet or file is no later than this still plays from its first sample.
+  /// A sound whose packet or file is late by no more than this still plays from its first sample.
+  /// The range is 0 to 250 ms.
   Time patience = std::chrono::milliseconds{100};
-  /// Any later, loops and sounds at least this long are joined at their true point. Shorter ones
-  /// are dropped.
+  /// When a sound is later than `patience`, it starts part-way through, in sync with the server, if
+  /// it loops or is at least this long. A shorter sound is dropped.
   Time long_sound = std::chrono::seconds{1};
 };
 
+/// Where a client loads and decodes files.
 enum class Loading : std::uint8_t {
-  threads,  ///< On threads of the client's own, for play in real time.
-  in_step,  ///< Inside `update`, for offline renders: nothing is late and every run is the same.
+  threads,  ///< On the client's own threads, for real-time play.
+  in_step,  ///< Inside `update`, for offline rendering: nothing is late and runs are repeatable.
 };
 
+/// The settings and callbacks for `Client::create`. Only `send` is required.
 struct ClientOptions {
-  /// Carries a packet to `Server::receive`. Required. It must not call the client.
+  /// Called to send a packet, which the host passes to `Server::receive`. It is required, and must
+  /// not call the client.
   std::function<void(Delivery, Packet)> send{};
-  Mounts mounts{};
-  DecoderFactory other_formats{};  ///< Such as `open_with_ffmpeg`.
-  Space space{};
+  Mounts mounts{};  ///< The sound files.
+  /// Decodes formats that are not built in. See `open_with_ffmpeg`.
+  DecoderFactory other_formats{};
+  Space space{};  ///< The host's axes and units, which should match the server's.
   PlaybackRules rules{};
 
-  int rate = 48'000;  ///< Of the output: from 8,000 to 384,000.
-  bool limiter = true;
-  /// The least delay of the jitter buffer, which grows when the link needs more. By default it
-  /// follows the server's tick: 8 ms at 60 ticks a second, 40 ms at 30, and 65 ms at 20. A buffer
-  /// that is set should be above the tick, to cover the gap between two entity positions.
+  int rate = 48'000;    ///< The output sample rate in Hz, from 8,000 to 384,000.
+  bool limiter = true;  ///< Whether a limiter keeps the output from clipping.
+  /// The minimum delay of the jitter buffer, from 0 to 10 s. The buffer grows when the link needs
+  /// more. By default the minimum follows the server's tick rate: 8 ms at 60 ticks a second, 40 ms
+  /// at 30, and 65 ms at 20. If you set it, make it longer than a tick, to cover the gap between
+  /// two entity positions.
   std::optional<Time> buffer{};
 
   Loading loading = Loading::threads;
-  /// Clips that are not playing are dropped, least recently used first, to stay within this. Loops
-  /// hold half of it at most, and further loops are streamed while they are mixed.
+  /// The size of the cache of decoded sounds. To stay within it, sounds that are not playing are
+  /// evicted, least recently used first. Loops may fill at most half of the cache; further loops
+  /// are streamed while they are mixed.
   std::size_t cache_bytes = std::size_t{128} << 20;
-  /// Longer files are streamed, and so is any that would fill a quarter of the cache.
+  /// Files longer than this are streamed, and so is any file that would fill a quarter of the
+  /// cache.
   Time stream_from = std::chrono::seconds{10};
 
-  /// Told once, from `update`, of each file that is missing, unreadable or cut short, and if the
-  /// precached sounds do not fit the cache.
+  /// Called from `update`, once for each file that is missing, unreadable or truncated, and once if
+  /// the precached sounds do not fit in the cache.
   std::function<void(const Error&)> on_problem = print_problem;
 
+  /// The instruments for songs and live notes. The default is the system's SoundFont.
   Bank bank{};
-  /// For the sounds of notes, apart from `cache_bytes`. Those that are playing or just about to
-  /// are kept even past it.
+  /// The size of the cache of instrument samples, which is separate from `cache_bytes`. Samples
+  /// that are playing or about to play are kept even if they exceed it.
   std::size_t note_cache_bytes = std::size_t{256} << 20;
-  /// For visuals. Called at the end of `update`; it may call the client, other than `update`.
+  /// Called for each note that starts or ends, to drive visuals. It runs at the end of `update`,
+  /// and may call any client function except `update`.
   std::function<void(const NoteEvent&)> on_note{};
 };
 
-/// In the host's space. The directions need not be of length 1, and default to the space's own.
+/// The position and orientation of the player's ears, in the host's space. The directions need not
+/// have length 1, and default to those of the `Space`.
 struct Listener {
   Vec3 at{};
   std::optional<Vec3> ahead{}, up{};
 };
 
+/// A client's counters and memory use, from `Client::stats`.
 struct ClientStats {
   MixerStats mixer;
-  std::size_t cache_bytes = 0;
-  std::size_t open_streams = 0;
+  std::size_t cache_bytes = 0;   ///< The current size of the cache of decoded sounds.
+  std::size_t open_streams = 0;  ///< How many files are being streamed now.
   NoteStats notes{};
 };
 
-/// Plays what a server sends. It owns no socket, clock or device: its time is the count of frames
-/// that `render` has given.
+/// Plays what a server sends. The client owns no socket, clock or sound device: its clock is the
+/// number of frames that `render` has produced.
 ///
-/// `render` belongs to the audio thread, and everything else to one game thread. Steering calls
-/// ignore numbers that are not finite.
+/// Call `render` from the audio thread, and everything else from one game thread. Functions that
+/// set a position or a bus volume ignore numbers that are not finite.
+///
+///     auto client = Client::create({.send = send_to_server, .mounts = mounts});
+///     if (!client) return print_problem(client.error());
+///     client->receive(packet);  // For each packet from the server.
+///     client->set_listener({.at = camera});
+///     client->update();         // On every frame.
+///     client->render(samples);  // In the audio callback.
 class Client {
  public:
+  /// Creates a client. Fails with `Errc::bad_argument` if `options.send` is not set or an option is
+  /// out of range.
   [[nodiscard]] static Result<Client> create(const ClientOptions& options);
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;
   ~Client();
 
-  /// Takes a packet from the server. A bad one changes nothing.
+  /// Handles a packet from the server. A malformed packet fails with `Errc::bad_packet`, and one of
+  /// another protocol version with `Errc::wrong_version`; neither changes what is played.
   Result<void> receive(Packet packet);
-  /// Starts and steers voices, and answers the server. Call it once a frame, after `receive`.
+  /// Starts and updates voices, sends replies to the server, and runs the callbacks. Call it once a
+  /// frame, after `receive`.
   void update();
 
-  /// Ends the server's sounds and gets ready for a new connection. The cache is kept.
+  /// Stops the server's sounds and prepares for a new connection. The cache is kept.
   void disconnect();
 
-  /// Fills interleaved left and right samples, any number of frames at a time. Audio thread; it
-  /// never allocates, locks or waits.
+  /// Fills `out` with interleaved left and right samples, any number of frames at a time. Call it
+  /// from the audio thread. It never allocates, locks or waits.
   void render(std::span<float> out) noexcept;
 
+  /// Sets the listener's position and orientation, from the next block that is mixed. A position
+  /// that is not finite keeps the previous position. Directions that are zero, parallel or not
+  /// finite keep the previous orientation. The server is not told: see `Server::place_player`.
   void set_listener(const Listener& listener);
-  /// Sounds on this entity follow this place instead of the one that the server sent.
+  /// Sets an entity's position on this client. Sounds on the entity then follow this position
+  /// instead of the one that the server sends.
   void place_entity(EntityId entity, Vec3 at);
-  /// Forgets the place. Sounds on the entity stay where it was, and its loops follow it again if it
-  /// is placed again.
+  /// Forgets the position given to `place_entity`. Sounds on the entity stay at its last position,
+  /// and its loops follow it again if it is placed again. An unknown entity is ignored.
   void remove_entity(EntityId entity);
 
-  /// Plays the player's own sound in the next block, ahead of the server. Have the host send `key`
-  /// with its input, and pass it in `SoundOptions::predicted`: the server then steers this voice
-  /// instead of starting another. A key that was used in the last ten seconds does nothing.
-  /// Only `at` places the sound, `delay` is ignored, and a loop ends if no word comes in 3 s.
+  /// Plays the player's own sound in the next block, without waiting for the server. Send `key` to
+  /// the server with the player's input, and pass it in `SoundOptions::predicted` there: the server
+  /// then controls this voice instead of starting another.
+  ///
+  /// A key that was used in the last ten seconds does nothing. Only `options.at` positions the
+  /// sound, and `options.delay` is ignored. A loop stops if the server has not confirmed it within
+  /// 3 s. Fails as `Server::play` does for a bad name or bad options, and with `Errc::over_limit`
+  /// if the client has too many sounds.
   Result<void> predict(PredictionKey key, std::string_view name, const SoundOptions& options = {});
-  /// Stops a predicted sound without waiting for the server.
+  /// Stops a predicted sound without waiting for the server. An unknown key is ignored.
   void cancel(PredictionKey key);
 
-  /// Plays the sound in an entity's snapshot, once, however often that snapshot comes. `time` is
-  /// the snapshot's, on the server's clock. The sound follows `place_entity`, unless `options` has
-  /// `at`, or has `unplaced` for the player's own entity.
+  /// Plays the sound event in an entity's snapshot, from `Server::event_for`. The sound plays once,
+  /// however often that snapshot arrives. `time` is the snapshot's time on the server's clock.
+  ///
+  /// The sound follows `place_entity`, unless `options` sets `at`, or sets `unplaced` for the
+  /// player's own entity. It never loops. `EntityEvent::none` does nothing. Fails as `predict` does
+  /// for bad options or too many sounds.
   Result<void> play_event(EntityId entity, SnapshotSound event, Time time,
                           SoundOptions options = {});
 
-  /// Loops a list on this client alone, and does nothing if that list is playing. The game's music,
-  /// and any that the server orders meanwhile, waits until `stop_menu_music`. Menu music from
-  /// before a connection fades out when the server is first heard from.
+  /// Loops a playlist on this client only, and does nothing if that list is already playing. The
+  /// game's music, including any that the server starts meanwhile, waits until `stop_menu_music`.
+  /// Menu music that began before a connection fades out when the first packet arrives from the
+  /// server. For `loop_points`, see `MusicOptions`. Fails for a bad playlist, as `Soundtrack::play`
+  /// does.
   Result<void> play_menu_music(const Playlist& tracks, bool loop_points = false);
-  /// Fades the menu's music out in 0.3 s. The game's music then goes on from where it was.
+  /// Fades the menu music out over 0.3 s. The game's music then resumes from where it was.
   void stop_menu_music();
-  /// Plays a file on `Bus::movie`. All music is suspended until it ends or is stopped.
+  /// Plays a file's audio on `Bus::movie`, starting `offset` into the file. All music is suspended
+  /// until the movie ends or is stopped. Fails with `Errc::bad_name` for an invalid name.
   Result<void> play_movie(std::string_view name, Time offset = Time{0});
+  /// Stops the movie's audio, if any is playing, and lets the music resume.
   void stop_movie();
-  /// What is being heard of it, to show the right picture by. Empty once it is over.
+  /// Returns the position in the movie that is being heard, for synchronising the picture. Returns
+  /// nothing once the movie is over.
   [[nodiscard]] std::optional<Time> movie_position() const;
 
+  /// Returns the interface for playing songs locally. It is valid while the client lives.
   [[nodiscard]] SongPlayer songs();
+  /// Returns the interface for performing songs to nearby players. It is valid while the client
+  /// lives.
   [[nodiscard]] Performer performer();
+  /// Returns the interface for playing live notes. It is valid while the client lives.
   [[nodiscard]] LivePlayer live();
+  /// Returns the registry of players who can perform. It is valid while the client lives.
   [[nodiscard]] Registry musicians();
 
+  /// Applies the player's own volume settings at once. They multiply the bus volumes.
   void set_preferences(const Preferences& preferences);
+  /// Sets a bus's linear volume at once, clamped from 0 to `max_volume`. The default is 1. A bus
+  /// that is not below `bus_count` is ignored.
   void set_bus_volume(Bus bus, float volume);
-  /// Holds the bus's sounds where they are. Those that start meanwhile keep time in silence.
-  /// `Bus::soundtrack` and `Bus::movie` hold the music and the movie, and not effects put there.
+  /// Pauses or resumes the sounds on a bus. Sounds that start during the pause advance silently.
+  /// `Bus::soundtrack` and `Bus::movie` pause the music and the movie, but not effects that were
+  /// played on those buses. A bus that is not below `bus_count` is ignored.
   void set_bus_paused(Bus bus, bool paused);
 
-  /// The server's time at the next frame that `render` gives. Empty until the first packet.
+  /// Returns the server time of the next frame that `render` will produce. Returns nothing until
+  /// the first packet has arrived.
   [[nodiscard]] std::optional<Time> heard_time() const;
-  /// The server's time, a few milliseconds later, for which the next block is placed. Give the
-  /// listener and entities their places at this time to keep them in step with replicated ones.
+  /// Returns the server time for which the next block is spatialised, a few milliseconds after
+  /// `heard_time`. Give the listener and entities their positions at this time, to keep them in
+  /// sync with replicated entities. Returns nothing until the first packet has arrived.
   [[nodiscard]] std::optional<Time> steering_time() const;
-  /// How far `heard_time` is behind the server's present.
+  /// Returns how far `heard_time` is behind the server's current time, or 0 before the first
+  /// packet.
   [[nodiscard]] Time delay() const;
+  /// Returns the current voice counts, counters and cache sizes.
   [[nodiscard]] ClientStats stats() const;
 
  private:

@@ -9,25 +9,31 @@
 
 namespace earshot {
 
-/// Gives a file's audio as interleaved floats. Earshot calls it from one worker thread at a time.
+/// The interface for a host's own decoder, which produces a file's audio as interleaved floats.
+/// Earshot calls each decoder from one worker thread at a time.
 class Decoder {
  public:
   virtual ~Decoder() = default;
-  /// Returns how many frames it wrote: at least one, or 0 when there are no more.
+  /// Decodes up to `frames` frames into `into`. Returns how many frames it wrote: at least 1, or 0
+  /// at the end of the audio.
   [[nodiscard]] virtual std::int64_t read(float* into, std::int64_t frames) = 0;
+  /// Makes the next `read` start at `frame`, counted from 0. Returns false if it cannot.
   [[nodiscard]] virtual bool seek(std::int64_t frame) = 0;
-  /// The frame after the last that was read, if the format says. It runs ahead past damage.
+  /// Returns the index of the frame after the last one read, if the format records it. The index
+  /// jumps ahead when the decoder skips damaged data. The default returns nothing.
   [[nodiscard]] virtual std::optional<std::int64_t> tell() { return std::nullopt; }
 };
 
+/// The result of a `DecoderFactory`: a decoder and the format of its audio.
 struct DecodedFile {
   std::unique_ptr<Decoder> decoder;
-  int rate = 0, channels = 0;  ///< More than two are in WAV's order.
-  std::int64_t frames = 0;
+  /// The sample rate in Hz, and the number of channels. More than two channels are in WAV's order.
+  int rate = 0, channels = 0;
+  std::int64_t frames = 0;  ///< The length of the audio.
 };
 
-/// Opens files of formats that Earshot does not read. An error's message gives only the cause.
-/// Called from several threads, possibly at once.
+/// Opens a file of a format that Earshot does not read itself. An error's message should give only
+/// the cause, without the file's name. Earshot may call it from several threads at once.
 using DecoderFactory = std::function<Result<DecodedFile>(std::unique_ptr<File>)>;
 
 }  // namespace earshot

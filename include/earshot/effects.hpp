@@ -11,119 +11,138 @@
 
 namespace earshot {
 
-/// One playing of a sound.
+/// The handle of one playback of a sound, from `Server::play`.
 using SoundId = Handle<struct SoundTag>;
 
-/// Who may hear a sound. Nobody else is sent anything about it, not even its name.
+/// The players who may hear a sound. Other players are sent nothing about it, not even its name.
+/// The default is everyone.
 struct Audience {
+  /// Whether `players` lists who is excluded or who is included, or the owner alone hears the
+  /// sound.
   enum class Kind : std::uint8_t { all_but, only, owner };
   Kind kind = Kind::all_but;
   std::vector<PlayerId> players{};
 
+  /// Returns an audience of all players.
   [[nodiscard]] static Audience everyone() { return {}; }
+  /// Returns an audience of all players except one.
   [[nodiscard]] static Audience all_but(PlayerId player) { return {Kind::all_but, {player}}; }
+  /// Returns an audience of one player.
   [[nodiscard]] static Audience only(PlayerId player) { return {Kind::only, {player}}; }
+  /// Returns an audience of the listed players. With an empty list, nobody hears the sound.
   [[nodiscard]] static Audience only(std::vector<PlayerId> players) {
     return {Kind::only, std::move(players)};
   }
-  /// Whoever owns the entity that the sound is `on`, when it starts.
+  /// Returns an audience of the player who owns the sound's `on` entity when `Server::play` is
+  /// called. If the entity has no owner, nobody hears the sound.
   [[nodiscard]] static Audience owner() { return {Kind::owner}; }
 };
 
-/// Makes a placed sound louder in one direction. Angles are the cone's whole width.
+/// Makes a positioned sound louder in one direction. Each angle is the full width of the cone, from
+/// 0 to 360 degrees.
 struct Cone {
-  Vec3 direction{};
-  float inner_degrees = 90;   ///< Full volume within this.
-  float outer_degrees = 270;  ///< `outer_volume` outside this.
-  float outer_volume = 0.25F;
+  Vec3 direction{};            ///< In the host's space. It may have any length except 0.
+  float inner_degrees = 90;    ///< Within this angle the sound is at full volume.
+  float outer_degrees = 270;   ///< Outside this angle the sound is at `outer_volume`.
+  float outer_volume = 0.25F;  ///< A linear gain, from 0 to 1.
 };
 
-/// The host's number for something that a client did, such as the count of its input commands.
-/// Each of a player's predicted sounds needs its own.
+/// The host's number for a client's action, such as the sequence number of an input command. Each
+/// of a player's predicted sounds needs a different key.
 enum class PredictionKey : std::uint64_t {};
 
+/// Identifies a sound that a player's client has played with `Client::predict`.
 struct Prediction {
   PlayerId player{};
   PredictionKey key{};
 };
 
-/// Volume and pitch are clamped to their ranges. Distances are in the host's units.
+/// How to play a sound. Volume and pitch are clamped to their ranges, and distances are in the
+/// host's units.
+///
+///     server.play("engine.ogg", {.on = truck, .volume = 0.5F, .loop = true, .range = 60});
 struct SoundOptions {
-  /// With neither `at` nor `on`, the sound has no place: both ears hear it at its own level.
+  /// The position of the sound. With neither `at` nor `on`, the sound has no position, and plays in
+  /// both ears without attenuation.
   std::optional<Vec3> at{};
-  /// The entity that makes the sound. The sound follows it, unless `at` or `unplaced` is set.
+  /// The entity that makes the sound. The sound follows the entity, unless `at` or `unplaced` is
+  /// set.
   std::optional<EntityId> on{};
-  /// Other than 0, the sound replaces the one on the same entity and channel.
+  /// If this is not 0, the sound replaces the one on the same entity and channel. It requires `on`.
   std::uint8_t channel = 0;
-  bool unplaced = false;
-  Audience to{};
+  bool unplaced = false;  ///< Plays the sound without a position, even if `at` or `on` is set.
+  Audience to{};          ///< Who may hear the sound. The default is everyone.
 
-  float volume = 1;   ///< Linear, from 0 to `max_volume`.
-  float pitch = 1;    ///< Speed, from `min_pitch` to `max_pitch`.
-  bool loop = false;  ///< Between the file's loop points, or over all of it.
-  /// A loop over the whole file, in step with the server's clock. All such loops of one name share
-  /// one voice, whose gain in each ear is the sum of theirs, up to 1. Only their volume, place and
-  /// distances count.
+  float volume = 1;  ///< A linear gain, from 0 to `max_volume`.
+  float pitch = 1;   ///< The playback speed, from `min_pitch` to `max_pitch`.
+  /// Loops between the file's loop points, or over the whole file if it has none.
+  bool loop = false;
+  /// Loops the whole file in sync with the server's clock. All merged loops of one name share one
+  /// voice, whose gain in each ear is the sum of their gains, up to 1. Only the volume, position
+  /// and distances of each loop have an effect.
   bool merged_loop = false;
-  Time fade_in{0};
-  Time offset{0};  ///< How far into the file to start.
-  Time delay{0};   ///< How long to wait before starting.
+  Time fade_in{0};  ///< How long the sound takes to rise from silence.
+  Time offset{0};   ///< How far into the file to start.
+  Time delay{0};    ///< How long to wait before starting.
 
-  std::optional<float> min_distance{};  ///< Within this it is at full volume. 1 m by default.
-  std::optional<float> range{};         ///< From here it is silent. 100 m by default.
+  /// Within this distance the sound is at full volume. The default is 1 m.
+  std::optional<float> min_distance{};
+  /// From this distance on the sound is silent. The default is 100 m.
+  std::optional<float> range{};
   std::optional<Cone> cone{};
-  bool through_walls = false;  ///< `ServerOptions::hearing` is not asked.
-  std::int16_t priority = 0;   ///< When voices run out, higher ones keep theirs.
+  bool through_walls = false;  ///< Skips the occlusion test, `ServerOptions::hearing`.
+  std::int16_t priority = 0;   ///< When voices run out, sounds of higher priority keep theirs.
   Bus bus = Bus::effects;
 
-  /// That player has played this already, with `Client::predict`, and does not hear it again.
+  /// Names a player who has already played this sound with `Client::predict`, and so does not hear
+  /// it a second time.
   std::optional<Prediction> predicted{};
 
-  /// Only players in this instance hear the sound. By default, a sound that is `on` an entity is in
-  /// that entity's instance, and one that is only `at` a place is in instance 0, or in that of the
-  /// player who predicted it. A sound with neither, or for named players, is in `every_instance`.
+  /// Only players in this instance hear the sound. By default, a sound `on` an entity is in the
+  /// entity's instance. A sound that is only `at` a position is in instance 0, or in the instance
+  /// of the player who predicted it. A sound with no entity and no position, or whose audience is
+  /// `only` or `owner`, is in `every_instance`.
   std::optional<InstanceId> instance{};
 };
 
-/// Something that an entity did in one tick, for a host that carries it in its own snapshots.
+/// What an entity did in one tick, for a host that carries sounds in its own entity snapshots. See
+/// `Server::raise_event`.
 enum class EntityEvent : std::uint8_t {
   none,
   attack,
   death,
   move,
-  acknowledgement,  ///< Only for players who have the entity selected.
-  owner_only,
+  acknowledgement,  ///< Only players who have the entity selected get this event.
+  owner_only,       ///< Only the entity's owner gets this event.
 };
 
-/// Three bytes of an entity's snapshot.
+/// A sound event, which takes three bytes in the host's snapshot of an entity.
 struct SnapshotSound {
   EntityEvent event = EntityEvent::none;
   SoundIndex sound{};
   bool operator==(const SnapshotSound&) const = default;
 };
 
-/// What became of a sound for one player.
+/// Whether a player heard a sound, and if not, why. See `ServerOptions::on_verdict`. The client
+/// reports the values from `heard` to `stopped`, and `partly_heard`. The server decides the others.
 enum class Fate : std::uint8_t {
-  // The client finds these.
-  heard,
-  too_late,
-  over_a_cap,
-  file_missing,  ///< Or unreadable.
-  inaudible,     ///< By its volume, its bus, or where the listener is.
-  stopped,       ///< Before it began.
-  // The server finds these.
-  sent,  ///< The client has not answered yet.
-  out_of_range,
-  not_in_audience,
-  blocked,  ///< By `ServerOptions::hearing`.
-  other_instance,
-  no_place,       ///< Its entity has not been placed.
-  over_the_rate,  ///< It was left out, because the player's link or rate cap had no room for it.
-  // The client finds this one too.
-  partly_heard,  ///< It was mixed, but other sounds had its voice for most of its length.
+  heard,            ///< The sound was mixed.
+  too_late,         ///< The packet or the file arrived too late. See `PlaybackRules::patience`.
+  over_a_cap,       ///< A limit on voices left no voice for the sound.
+  file_missing,     ///< The file is missing or unreadable.
+  inaudible,        ///< The sound's volume, its bus or the listener's position made it silent.
+  stopped,          ///< The sound was stopped before it began.
+  sent,             ///< The sound was sent, and the client has not answered yet.
+  out_of_range,     ///< The player is beyond the sound's range.
+  not_in_audience,  ///< `SoundOptions::to` excludes the player.
+  blocked,          ///< `ServerOptions::hearing` said that the sound is not audible.
+  other_instance,   ///< The player is in another instance.
+  no_place,         ///< The sound's entity has not been placed.
+  over_the_rate,    ///< The player's link or bandwidth cap had no room for the sound.
+  partly_heard,     ///< The sound was mixed, but lost its voice to others for most of its length.
 };
 
-/// Such as "out of range". Any thread.
+/// Returns a short description of a fate, such as "out of range". Any thread may call it.
 [[nodiscard]] std::string_view to_string(Fate fate);
 
 }  // namespace earshot

@@ -1,8 +1,9 @@
 #pragma once
 
-// A ready-made transport over UDP, for a game that has none. Link `Earshot::enet`.
-// Each object belongs to one thread, and has another of its own that reads the socket between
-// polls. Nothing is encrypted, and a name is the only identity.
+// A ready-made UDP transport, for a game that has none. Link `Earshot::enet`.
+//
+// Use each object from one thread. Each also has a thread of its own, which reads the socket
+// between polls. Nothing is encrypted, and a player is identified only by name.
 
 #include <functional>
 #include <memory>
@@ -17,44 +18,64 @@
 
 namespace earshot {
 
+/// The maximum length of a player's name, in bytes.
 inline constexpr std::size_t max_player_name = 64;
-/// A connection is lost when the other end has acknowledged nothing for this long.
+/// A connection counts as lost when the other end has acknowledged nothing for this long.
 inline constexpr Time enet_silence_timeout = std::chrono::seconds{15};
 /// The longest that a destructor waits for the other end to acknowledge the last messages.
 inline constexpr Time enet_close_timeout = std::chrono::seconds{3};
 
-/// The callbacks run inside `poll`, and may call anything else.
+/// The settings and callbacks for `EnetServer::listen`. The callbacks run inside `poll`, and may
+/// call anything except `poll`.
 struct EnetServerOptions {
-  std::string address = "127.0.0.1";  ///< IPv4. "0.0.0.0" lets other machines in.
-  std::uint16_t port = 0;             ///< 0: any that is free.
-  std::size_t max_players = 256;      ///< Up to 4,095.
+  /// The IPv4 address to bind. "0.0.0.0" admits other machines.
+  std::string address = "127.0.0.1";
+  std::uint16_t port = 0;         ///< With 0, the system picks a free port.
+  std::size_t max_players = 256;  ///< From 1 to 4,095.
 
-  /// Says who a name is, or refuses it. A player who is connected already is refused in any case.
+  /// Returns the id for a joining player's name, or an error to refuse the player. A player who is
+  /// already connected is always refused.
   std::function<Result<PlayerId>(const std::string& name)> identify{};
+  /// Called when a player has been accepted. Call `Server::add_player` here.
   std::function<void(PlayerId, const std::string& name)> on_join{};
+  /// Called for each packet from a player. Pass it to `Server::receive`.
   std::function<void(PlayerId, Packet)> on_packet{};
-  /// The client left or was lost. `disconnect` does not call this.
+  /// Called when a client has left or its connection was lost, but not after `disconnect`.
   std::function<void(PlayerId)> on_leave{};
+  /// Called for each message from `EnetClient::send_message`. This callback is optional.
   std::function<void(PlayerId, std::string_view)> on_message{};
 };
 
+/// The server's end of the transport, which accepts players and carries their packets.
+///
+///     auto net = EnetServer::listen(options);
+///     net->poll();                          // On every tick, before `Server::update`.
+///     net->send(player, delivery, packet);  // From `ServerOptions::send`.
 class EnetServer {
  public:
-  /// Every callback but `on_message` is required.
+  /// Opens the socket. Fails with `Errc::bad_argument` if a callback other than `on_message` is
+  /// missing or `max_players` is out of range, and with `Errc::disconnected` if the address cannot
+  /// be bound.
   [[nodiscard]] static Result<EnetServer> listen(EnetServerOptions options);
   EnetServer(EnetServer&& other) noexcept;
   EnetServer& operator=(EnetServer&& other) noexcept;
-  /// Disconnects every player, as `disconnect` does, and waits until they have been told.
+  /// Disconnects every player, as `disconnect` does, and waits up to `enet_close_timeout` for them
+  /// to acknowledge.
   ~EnetServer();
 
+  /// Returns the UDP port that the server listens on.
   [[nodiscard]] std::uint16_t port() const;
-  /// Sends what is queued and takes what has come, waiting up to `timeout` for the first of it.
+  /// Sends the queued packets and runs the callbacks for whatever has arrived. If nothing has
+  /// arrived, it waits up to `timeout`.
   void poll(Time timeout = Time{0});
 
+  /// Queues a packet for a player. An unknown player is ignored.
   void send(PlayerId player, Delivery delivery, Packet packet);
-  /// For the game's own use: reliable, and shorter than `max_packet_size`.
+  /// Queues a reliable message for the game's own use. The message is truncated to one byte less
+  /// than `max_packet_size`. An unknown player is ignored.
   void send_message(PlayerId player, std::string_view message);
-  /// The client's `poll` fails with `reason`, once it has had all that was sent reliably.
+  /// Closes a player's connection. The client's `poll` fails with `reason` once it has received
+  /// everything that was sent reliably. An unknown player is ignored.
   void disconnect(PlayerId player, std::string_view reason);
 
  private:
@@ -63,34 +84,48 @@ class EnetServer {
   std::unique_ptr<Impl> impl_;
 };
 
+/// The settings and callbacks for `EnetClient::connect`. The callbacks run inside `poll`.
 struct EnetClientOptions {
   std::string host = "127.0.0.1";
   std::uint16_t port = 0;
-  std::string name{};  ///< Plain text of 1 to `max_player_name` bytes.
-  Time timeout = std::chrono::seconds{5};
+  std::string name{};  ///< The player's name: plain text of 1 to `max_player_name` bytes.
+  Time timeout = std::chrono::seconds{5};  ///< How long `connect` waits for the server.
 
-  /// These run inside `poll`. The first is required.
+  /// Called for each packet from the server. Pass it to `Client::receive`. This callback is
+  /// required.
   std::function<void(Delivery, Packet)> on_packet{};
+  /// Called for each message from `EnetServer::send_message`.
   std::function<void(std::string_view)> on_message{};
 
-  std::stop_token stop{};  ///< Lets another thread make `connect` give up.
+  std::stop_token stop{};  ///< Lets another thread cancel `connect`.
 };
 
+/// A player's end of the transport.
+///
+///     auto net = EnetClient::connect({.port = port, .name = "Ann", .on_packet = to_client});
+///     net->poll();                  // On every frame, before `Client::update`.
+///     net->send(delivery, packet);  // From `ClientOptions::send`.
 class EnetClient {
  public:
-  /// Waits until the server has accepted or refused the name.
+  /// Connects, and blocks until the server has accepted or refused the name. Fails at once if
+  /// `on_packet` is missing or the name is invalid. Fails with `Errc::disconnected` if the server
+  /// refuses or does not answer in time.
   [[nodiscard]] static Result<EnetClient> connect(EnetClientOptions options);
   EnetClient(EnetClient&& other) noexcept;
   EnetClient& operator=(EnetClient&& other) noexcept;
-  /// Waits until the server has all that was sent reliably.
+  /// Waits up to `enet_close_timeout` for the server to receive everything that was sent reliably.
   ~EnetClient();
 
-  /// As the server's. Once the connection has ended it fails, and says why.
+  /// Runs the callbacks for whatever has arrived, waiting up to `timeout` if nothing has. Once the
+  /// connection has ended, it fails with `Errc::disconnected` and the reason.
   Result<void> poll(Time timeout = Time{0});
-  /// Whether the connection has ended with no reason from the server, as after a long outage or a
-  /// crash. Connecting again may then work.
+  /// Returns whether the connection ended with no reason from the server, as after a long outage or
+  /// a crash. Connecting again may then succeed.
   [[nodiscard]] bool was_lost() const;
+  /// Sends a packet to the server at once.
   void send(Delivery delivery, Packet packet);
+  /// Queues a reliable message for the game's own use. The message is truncated to one byte less
+  /// than `max_packet_size`.
   void send_message(std::string_view message);
 
  private:

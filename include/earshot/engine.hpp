@@ -10,50 +10,70 @@
 
 namespace earshot {
 
+/// The settings for `Engine::open`. A field with no comment has the same meaning as in
+/// `ClientOptions` or `ServerOptions`.
 struct EngineOptions {
-  std::vector<std::filesystem::path> folders{"."};  ///< Searched in order, after `mounts`.
+  /// Folders of sound files, which are searched in order after `mounts`.
+  std::vector<std::filesystem::path> folders{"."};
   Mounts mounts{};
   Space space{};
   DecoderFactory other_formats{};
   PlaybackRules rules{};
   SoundtrackRules soundtrack{};
-  DeviceOptions device{};
+  DeviceOptions device{};  ///< The sound output, which also sets the sample rate.
   std::function<void(const Error&)> on_problem = print_problem;
   Bank bank{};
   std::function<void(const NoteEvent&)> on_note{};
 };
 
-/// A server, a client and a sound device in one, for a single-player game. Call it from one thread.
-/// Link `Earshot::sdl`.
+/// A server, a client and a sound device in one object, for a single-player game. Call it from one
+/// thread. Link `Earshot::sdl`.
+///
+///     auto engine = Engine::open({.folders = {"sounds"}});
+///     if (!engine) return print_problem(engine.error());
+///     engine->play("horn.ogg");
+///     engine->update();  // On every frame.
 class Engine {
  public:
+  /// The id of the only player, for calls on `server()`.
   static constexpr PlayerId player{0};
 
+  /// Opens the sound device and starts the output. Fails with `Errc::not_found` if a folder does
+  /// not exist, and otherwise as `Server::create`, `Client::create` and `SdlDevice::open` do.
   [[nodiscard]] static Result<Engine> open(const EngineOptions& options = {});
   Engine(Engine&& other) noexcept;
   Engine& operator=(Engine&& other) noexcept;
   ~Engine();
 
-  /// Carries out what was asked since the last call. Call it once a frame.
+  /// Applies the requests made since the last call. Call it once a frame.
   void update();
 
-  /// Checks the file and starts loading it, so that its first play is not late.
+  /// Checks a file's header and starts loading the file, so that its first play is not late. Fails
+  /// if the name is invalid, or the file is missing or is not audio.
   [[nodiscard]] Result<SoundIndex> load(std::string_view name);
+  /// Starts a sound by the index from `load`, at the next update. See `Server::play`.
   Result<SoundId> play(SoundIndex index, const SoundOptions& options = {}) {
     return server().play(index, options);
   }
+  /// Starts a sound by name, at the next update. See `Server::play`.
   Result<SoundId> play(std::string_view name, const SoundOptions& options = {}) {
     return server().play(name, options);
   }
+  /// Returns whether the sound has yet to end. See `Server::is_playing`.
   [[nodiscard]] bool is_playing(SoundId sound) { return server().is_playing(sound); }
+  /// Sets the listener on the client, and the player's position on the server. See
+  /// `Client::set_listener`.
   void set_listener(const Listener& listener);
 
-  /// The time for the server's `save` and `restore`.
+  /// Returns the engine's clock, which counts the frames of output. Pass it to `Server::save` and
+  /// `Server::restore`.
   [[nodiscard]] Time now() const;
 
-  /// For everything else. Their `update` and `receive`, and the client's `render`, are the
-  /// engine's.
+  /// Returns the server, for everything that `Engine` does not wrap. Do not call its `update` or
+  /// `receive`, because the engine does.
   [[nodiscard]] Server& server();
+  /// Returns the client, for everything that `Engine` does not wrap. Do not call its `update`,
+  /// `receive` or `render`, because the engine does.
   [[nodiscard]] Client& client();
 
  private:

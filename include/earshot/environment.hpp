@@ -6,12 +6,13 @@
 
 namespace earshot {
 
-/// The space that a player is in, which sets their reverb. Values are clamped to their ranges.
+/// The reverb of the place that a player is in, for `Server::set_environment`. Values are clamped
+/// to their ranges. The namespace `environments` has presets.
 struct Environment {
-  float level = 0;          ///< Of the reverb against the sound itself, from 0 (off) to 2.
-  float decay_seconds = 1;  ///< To fall by 60 dB, from 0.1 to 20.
-  float brightness = 0.5F;  ///< How long 5 kHz lasts, as a share of that, from 0.1 to 1.
-  float size_metres = 10;   ///< Sets the gaps between echoes, from 2 to 60.
+  float level = 0;          ///< The reverb's gain relative to the dry sound, from 0 (off) to 2.
+  float decay_seconds = 1;  ///< The time to decay by 60 dB, from 0.1 to 20.
+  float brightness = 0.5F;  ///< The decay time at 5 kHz as a fraction of that, from 0.1 to 1.
+  float size_metres = 10;   ///< The room size, which sets the gaps between echoes, from 2 to 60.
   bool operator==(const Environment&) const = default;
 };
 
@@ -28,6 +29,7 @@ inline constexpr Environment arena{0.45F, 4, 0.35F, 60};
 inline constexpr Environment forest{0.15F, 1.1F, 0.3F, 38};
 inline constexpr Environment underwater{0.9F, 1.6F, 0.1F, 3};
 
+/// Every preset with its name, for looking one up from a script or a file.
 inline constexpr auto by_name = std::to_array<std::pair<std::string_view, Environment>>({
     {"none", none},
     {"room", room},

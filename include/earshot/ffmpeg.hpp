@@ -4,8 +4,9 @@
 
 namespace earshot {
 
-/// For `ClientOptions::other_formats`: the main audio track of any file that FFmpeg can read, such
-/// as a movie. It reads only that file. Link `Earshot::ffmpeg`. Any thread.
+/// A decoder factory for `ClientOptions::other_formats`. It opens the main audio track of any file
+/// that FFmpeg can read, such as a movie, and never reads any other file. Fails if FFmpeg finds no
+/// audio, or the file does not state its length. Link `Earshot::ffmpeg`. Any thread may call it.
 [[nodiscard]] Result<DecodedFile> open_with_ffmpeg(std::unique_ptr<File> file);
 
 }  // namespace earshot

@@ -13,17 +13,19 @@
 
 namespace earshot {
 
-/// The name of a file inside the mounts. It is relative and cannot point outside them.
+/// The validated name of a file inside the mounts. It is relative, and cannot point outside them.
 class AssetName {
  public:
   static constexpr std::size_t max_bytes = 255;
 
-  /// Accepts UTF-8 with either slash. Any thread.
+  /// Validates a UTF-8 name, which may use either kind of slash. Fails with `Errc::bad_name` if the
+  /// name is empty, absolute or longer than `max_bytes`, has control characters or invalid UTF-8,
+  /// or leads outside the mounts. Any thread may call it.
   [[nodiscard]] static Result<AssetName> parse(std::string_view name);
 
-  /// As written, but with forward slashes and no `.` or `..` parts.
+  /// Returns the name as written, but with forward slashes and no `.` or `..` parts.
   [[nodiscard]] const std::string& text() const { return text_; }
-  /// `text()` with its case folded. Two names with one key mean the same file.
+  /// Returns `text()` with its case folded. Two names with the same key mean the same file.
   [[nodiscard]] const std::string& key() const { return key_; }
 
  private:
@@ -31,52 +33,64 @@ class AssetName {
   std::string text_, key_;
 };
 
-/// An open file. Earshot uses each from one thread at a time, never the audio thread.
+/// An open file. Earshot uses each file from one thread at a time, and never from the audio thread.
 class File {
  public:
   virtual ~File() = default;
+  /// Returns the file's size in bytes.
   [[nodiscard]] virtual std::uint64_t size() const = 0;
-  /// Returns how many bytes it read: fewer than asked for only at the end of the file.
+  /// Reads bytes from `offset` into `into`. Returns how many it read, which may be fewer than
+  /// requested only at the end of the file.
   [[nodiscard]] virtual Result<std::size_t> read(std::uint64_t offset,
                                                  std::span<std::uint8_t> into) = 0;
 };
 
-/// A source of files. Derive from it to supply the host's own reader.
+/// A source of files, such as a folder or an archive. Derive from it to supply the host's own
+/// reader.
 class Mount {
  public:
   virtual ~Mount() = default;
-  /// Fails with `Errc::not_found` to let the next mount try. An error's message gives only the
-  /// cause; Earshot adds the name. Called from several threads, possibly at once.
+  /// Opens a file. Fail with `Errc::not_found` to let the next mount try. An error's message should
+  /// give only the cause, because Earshot adds the name. Earshot may call this from several threads
+  /// at once.
   [[nodiscard]] virtual Result<std::unique_ptr<File>> open(const AssetName& name) const = 0;
 };
 
-/// Mounts in search order. Copies are cheap and share the mounts.
+/// A list of mounts in search order. Copies are cheap and share the mounts.
+///
+///     Mounts mounts;
+///     if (auto added = mounts.add_folder("sounds"); !added) print_problem(added.error());
 class Mounts {
  public:
-  /// Adds a mount that is searched after those already added.
+  /// Adds a mount, which is searched after those already added. A null mount is ignored.
   void add(std::shared_ptr<const Mount> mount);
+  /// Adds all the mounts of another list, in their order, after those already added.
   void add(const Mounts& others) {
     mounts_.insert(mounts_.end(), others.mounts_.begin(), others.mounts_.end());
   }
-  /// Adds a folder. Symbolic links that lead out of it are not followed.
+  /// Adds a folder on disk. Symbolic links that lead out of the folder are not followed. Fails with
+  /// `Errc::not_found` if the path is not a folder.
   [[nodiscard]] Result<void> add_folder(const std::filesystem::path& folder);
 
+  /// Returns whether no mount has been added.
   [[nodiscard]] bool empty() const { return mounts_.empty(); }
-  /// Opens `name` from the first mount that holds it. Any thread.
+  /// Opens `name` from the first mount that holds it. Fails with `Errc::not_found` if none does.
+  /// Any other error from a mount ends the search. Any thread may call it.
   [[nodiscard]] Result<std::unique_ptr<File>> open(const AssetName& name) const;
 
  private:
   std::vector<std::shared_ptr<const Mount>> mounts_;
 };
 
-/// Opens a regular file on disk. An error's message gives only the cause. Any thread.
+/// Opens a regular file on disk, and fails for anything else. An error's message gives only the
+/// cause, without the path. Any thread may call it.
 [[nodiscard]] Result<std::unique_ptr<File>> open_disk_file(const std::filesystem::path& path);
 
-/// All of a file, unless it is over `most_bytes`. An error's message gives only the cause. Any
-/// thread.
+/// Reads a whole file. Fails with `Errc::over_limit` if the file is larger than `most_bytes`. An
+/// error's message gives only the cause, without the name. Any thread may call it.
 [[nodiscard]] Result<std::vector<std::uint8_t>> read_whole(File& file, std::size_t most_bytes);
 
-/// A file over bytes that the host already holds. Any thread.
+/// Returns a file that reads from bytes in memory, and keeps them alive. Any thread may call it.
 [[nodiscard]] std::unique_ptr<File> open_memory_file(
     std::shared_ptr<const std::vector<std::uint8_t>> bytes);
 

@@ -8,18 +8,24 @@
 
 namespace earshot {
 
-/// A real MIDI keyboard, through RtMidi. Game thread. Link `Earshot::rtmidi`.
+/// Reads a MIDI keyboard through RtMidi. Use it on the game thread. Link `Earshot::rtmidi`.
+///
+///     auto input = MidiInput::open();
+///     if (input) input->poll(client.live());  // On every frame.
 class MidiInput {
  public:
-  /// The names of the ports, from every MIDI system that answers.
+  /// Returns the names of the input ports of every MIDI system that is available.
   [[nodiscard]] static std::vector<std::string> ports();
-  /// The first port whose name holds `name`. With none, the first that is not a loopback.
+  /// Opens the first port whose name contains `name`. With an empty name, opens the first port that
+  /// is not a loopback. Fails with `Errc::no_device` if no port matches or the port cannot be
+  /// opened.
   [[nodiscard]] static Result<MidiInput> open(std::string_view name = {});
   MidiInput(MidiInput&& other) noexcept;
   MidiInput& operator=(MidiInput&& other) noexcept;
   ~MidiInput();
 
-  /// Plays what has come since the last call. Call it often: notes are timed as they are polled.
+  /// Passes the messages received since the last call to `player`. Call it often, because a note's
+  /// time is the time at which it is polled.
   void poll(LivePlayer player);
 
  private:

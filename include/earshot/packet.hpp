@@ -6,14 +6,17 @@
 
 namespace earshot {
 
+/// The size of the largest packet that Earshot sends, in bytes.
 inline constexpr std::size_t max_packet_size = 1200;
 
-/// Bytes for the host to carry, whole. They are valid only during the call that passes them.
+/// A packet, which the host must deliver in one piece. The bytes are valid only during the call
+/// that passes them.
 using Packet = std::span<const std::uint8_t>;
 
+/// The guarantee that a packet needs from the host's transport.
 enum class Delivery : std::uint8_t {
-  unreliable,  ///< May be lost, repeated or reordered, and may overtake reliable packets.
-  reliable,    ///< Must arrive once and in order.
+  unreliable,  ///< The packet may be lost, duplicated or reordered, and may overtake reliable ones.
+  reliable,    ///< The packet must arrive exactly once, and in order.
 };
 
 }  // namespace earshot

@@ -1,7 +1,7 @@
 #pragma once
 
-// The client's side of players' music. Get each class from `Client`, and use it on the game thread
-// while the client lives.
+// The client's side of the music that players perform. Get each class from `Client`, and use it on
+// the game thread while the client lives.
 
 #include <span>
 
@@ -13,101 +13,129 @@ namespace earshot {
 class PerformanceLink;
 class SongStreamer;
 class LiveInstrument;
-class ShowPlayer;
+class PerformancePlayer;
 
+/// The progress of the player's own song, from `Performer::state`.
 enum class PerformerState : std::uint8_t {
-  idle,
-  ready,     ///< Waiting for the band to start.
-  starting,  ///< Waiting for the server, or for the first note.
-  playing,
+  idle,      ///< The player has no song.
+  ready,     ///< The player is waiting for the band to start.
+  starting,  ///< The player is waiting for the server, or for the first note.
+  playing,   ///< The song is being heard.
 };
 
-/// Plays songs for whoever is near. The player hears them as the audience does. A server that does
-/// not allow it says so through `ClientOptions::on_problem`.
+/// Performs songs for nearby players. The performer hears the song as the audience does. If the
+/// server does not allow the performance, that is reported to `ClientOptions::on_problem`.
+///
+///     auto song = read_song(bytes);
+///     if (song) client.performer().play(std::make_shared<Song>(std::move(*song)));
 class Performer {
  public:
   explicit Performer(SongStreamer& streamer) : streamer_{&streamer} {}
 
-  /// Plays the song with its settings, in place of any other. Fails as `performance_cost` does.
+  /// Asks the server to start the song with its settings, in place of the player's current song.
+  /// `from` is in the song's own time, and is clamped to the crop. Fails with `Errc::bad_argument`
+  /// if `song` is null or `from` is NaN, and otherwise as `performance_cost` does.
   Result<void> play(std::shared_ptr<const Song> song, Seconds from = Seconds{0});
-  /// Waits to play it with the band. Mute the tracks that others play. Fails as `play` and
-  /// `musician_checksum` do.
+  /// Marks the player as ready to play the song when the band starts. First mute the tracks that
+  /// other members play. Fails as `play` and `musician_checksum` do.
   Result<void> get_ready(std::shared_ptr<const Song> song);
-  /// Starts this player and all of the band who are ready on the same song. If the band is playing
-  /// that song, this player comes in.
+  /// Starts this player and all band members who are ready with the same song. If the band is
+  /// already playing that song, this player joins in. It does nothing unless this player is ready.
   void start_band();
-  /// Stops all who are playing the song that this player started.
+  /// Stops everyone who is playing the song that this player started.
   void stop_band();
-  /// Stops playing, or being ready. The rest of the band plays on.
+  /// Stops this player's song, or cancels their readiness. The rest of the band keeps playing.
   void stop();
 
+  /// Returns whether the player is idle, waiting or playing.
   [[nodiscard]] PerformerState state() const;
-  /// What is being heard, in the song's own time, while playing.
+  /// Returns the position that is being heard, in the song's own time, or nothing unless the song
+  /// is playing.
   [[nodiscard]] std::optional<Seconds> position() const;
-  /// For `performance_cost`. Empty until the server has answered a hello.
+  /// Returns the server's budget, for `performance_cost`. Returns nothing until the server has
+  /// answered `Registry::say_hello`.
   [[nodiscard]] std::optional<PerformanceBudget> budget() const;
 
  private:
   SongStreamer* streamer_;
 };
 
-/// Plays notes as keys are pressed. The player hears each in the next block, and whoever is near
-/// soon after. With no server, or during the player's own song, only the player hears them.
-/// Calls with numbers out of range do nothing.
+/// Plays notes as keys are pressed. The player hears each note in the next block, and nearby
+/// players soon after. With no server, or during the player's own song, only the player hears the
+/// notes.
+///
+/// A layer is like a MIDI channel, with its own instrument and pedal. Layers are 0 to 15, keys 0 to
+/// 127, and velocities 1 to 127. A call with a number out of range does nothing.
+///
+///     client.live().set_instrument(0, 46);  // A harp.
+///     client.live().note_on(0, 60);
+///     client.live().note_off(0, 60);
 class LivePlayer {
  public:
   static constexpr int layers = 16;
 
   explicit LivePlayer(LiveInstrument& instrument) : instrument_{&instrument} {}
 
-  /// For the layer's next notes. It starts loading the instrument, from middle C outward.
-  /// Layers start with a piano, but layer 9 with drums, as MIDI's channels do.
+  /// Sets the instrument for the layer's later notes, and starts loading it from middle C outward.
+  /// As in General MIDI, layers start with a piano, except layer 9, which starts with drums.
   void set_instrument(int layer, Instrument instrument);
-  /// A key that is sounding on that layer is ended first.
+  /// Starts a note. If that key is already sounding on the layer, the old note ends first.
   void note_on(int layer, int key, int velocity = Note{}.velocity);
+  /// Releases a key. The note ends now, or when the layer's sustain pedal is lifted.
   void note_off(int layer, int key);
-  /// While it is down, the layer's notes outlast their keys.
+  /// Presses or lifts the layer's sustain pedal. While it is down, notes continue after `note_off`.
   void set_sustain(int layer, bool down);
-  /// Ends every note and lifts every pedal, as when the window loses focus.
+  /// Ends every note and lifts every pedal. Call it when the window loses focus, for example.
   void release_all();
-  /// Takes one whole MIDI message: notes, the pedal, programs, all notes off. Channels are layers.
+  /// Handles one complete MIDI message: note on, note off, sustain pedal, program change or all
+  /// notes off. The MIDI channel selects the layer. Other messages are ignored.
   void receive_midi(std::span<const std::uint8_t> message);
 
-  /// Records from the next note on, in place of any take so far, up to a song's limits.
+  /// Starts recording at the next note, and discards any recording so far. A recording has the same
+  /// limits as a `Song`.
   void start_take();
-  /// The take, with a track for each layer and instrument. Notes that are held end here.
+  /// Stops recording and returns the song, with one track for each combination of layer and
+  /// instrument. Notes that are still held end here in the recording.
   [[nodiscard]] Song finish_take();
 
  private:
   LiveInstrument* instrument_;
 };
 
-/// Who can perform, and who is playing what and where.
+/// The client's list of musicians: who can perform, and who is playing what and where.
 class Registry {
  public:
-  Registry(PerformanceLink& link, ShowPlayer& shows) : link_{&link}, shows_{&shows} {}
+  Registry(PerformanceLink& link, PerformancePlayer& performances)
+      : link_{&link}, performances_{&performances} {}
 
-  /// Lists this player as a musician, on this connection and later ones. Performing says hello too.
-  /// Fails if the text is too long.
+  /// Lists this player as a musician, on this connection and on later ones. Performing also lists
+  /// the player. Fails with `Errc::over_limit` if the version's text is longer than
+  /// `MusicianVersion::longest_text`.
   Result<void> say_hello(const MusicianVersion& version = {});
-  /// Asks for one player's version, for a server that keeps presence to itself. If they are a
-  /// musician, `find` soon has them, as they were when asked; `list` does not.
+  /// Asks the server for one player's version, for use when `PerformanceRules::presence` is off. If
+  /// the player is a musician, `find` soon returns them as they were when asked; `list` does not
+  /// include them.
   void query(PlayerId player);
 
-  /// In order of player.
+  /// Returns the known musicians, sorted by player id.
   [[nodiscard]] std::vector<Musician> list() const;
+  /// Returns one musician, or nothing if this client does not know the player as a musician.
   [[nodiscard]] std::optional<Musician> find(PlayerId player) const;
+  /// Returns the number of musicians in `list`.
   [[nodiscard]] std::size_t count() const { return list().size(); }
 
-  /// For this listener alone, until it is undone. A muted performer's notes are not even loaded.
+  /// Mutes or unmutes a performer on this client only, until it is called again. The samples of a
+  /// muted performer's notes are not loaded.
   void set_muted(PlayerId player, bool muted);
+  /// Returns whether `set_muted` has muted the player.
   [[nodiscard]] bool is_muted(PlayerId player) const;
-  /// For a nameplate's meter: the RMS amplitude of their notes, before distance.
+  /// Returns the RMS amplitude of a performer's notes before distance attenuation, for a meter on a
+  /// nameplate. Returns 0 if this client is not playing their notes.
   [[nodiscard]] float level(PlayerId player) const;
 
  private:
   PerformanceLink* link_;
-  ShowPlayer* shows_;
+  PerformancePlayer* performances_;
 };
 
 }  // namespace earshot

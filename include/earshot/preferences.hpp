@@ -9,36 +9,50 @@
 
 namespace earshot {
 
-/// The player's own settings. They multiply the game's volumes, and no packet can change them.
+/// The player's own volume settings. They multiply the game's volumes, and no packet from the
+/// server can change them.
 struct Preferences {
+  /// The switch and the volume of one kind of sound.
   struct Level {
     bool on = true;
-    float volume = 1;  ///< From 0 to 1.
+    float volume = 1;  ///< A linear gain, from 0 to 1.
     bool operator==(const Level&) const = default;
   };
 
-  Level music;    ///< Off, it pauses.
-  Level effects;  ///< Every bus but those of the other two.
-  Level performances;
+  Level music;         ///< `Bus::soundtrack`. Switching the music off pauses it.
+  Level effects;       ///< Every bus except those of the music and the performances.
+  Level performances;  ///< `Bus::performance`.
   bool operator==(const Preferences&) const = default;
 };
 
-/// Preferences in a file, with edits that are heard at once and then kept or undone. One thread.
+/// Keeps `Preferences` in a file, for a settings screen: an edit is heard at once, and is then
+/// accepted or cancelled. Use it from one thread.
+///
+///     PreferencesFile settings{path, [&](const auto& now) { client.set_preferences(now); }};
+///     settings.preview(edited);
+///     if (auto saved = settings.accept(); !saved) print_problem(saved.error());
 class PreferencesFile {
  public:
-  /// `earshot.json` in the game's folder inside the user's configuration folder.
+  /// Returns the path of `earshot.json` in the folder `game` under the user's configuration folder,
+  /// which is `XDG_CONFIG_HOME`, `APPDATA` or `~/.config`. Fails if `game` is not a valid name or
+  /// there is no configuration folder.
   [[nodiscard]] static Result<std::filesystem::path> path_for(std::string_view game);
 
-  /// Calls `apply` now and after each change; pass on to `Client::set_preferences`. A missing file
-  /// gives the defaults. So does a broken one, which is renamed and reported.
+  /// Reads the file, and calls `apply` now and after each change. `apply` should pass its argument
+  /// to `Client::set_preferences`. A missing file gives the defaults. A damaged file also gives the
+  /// defaults, and is renamed and reported to `on_problem`. An unreadable file is reported and left
+  /// alone.
   PreferencesFile(std::filesystem::path path, std::function<void(const Preferences&)> apply,
                   const std::function<void(const Error&)>& on_problem = print_problem);
 
+  /// Returns the preferences in effect, including an edit that has not been accepted.
   [[nodiscard]] const Preferences& current() const { return current_; }
+  /// Applies an edit at once, with its volumes clamped, without saving it.
   void preview(const Preferences& edited);
-  /// Writes what is being previewed. The file is replaced whole or not at all.
+  /// Saves the current preferences, and creates the folder if needed. The file is replaced
+  /// atomically. Fails if the file cannot be written, or if it existed but could not be read.
   [[nodiscard]] Result<void> accept();
-  /// Goes back to what was last accepted.
+  /// Returns to the preferences that were last accepted, and applies them.
   void cancel() { preview(accepted_); }
 
  private:

@@ -11,31 +11,40 @@
 
 namespace earshot {
 
+/// The settings for `SdlDevice::open`.
 struct DeviceOptions {
-  int rate = 48'000;
-  Time buffer = std::chrono::milliseconds{10};  ///< Rounded to a power of two of frames.
-  std::string name{};                           ///< Empty: the system's default output.
+  int rate = 48'000;  ///< The sample rate in Hz, from 8,000 to 384,000.
+  /// The length of the device's buffer. It is rounded to a power of two of frames.
+  Time buffer = std::chrono::milliseconds{10};
+  std::string name{};  ///< One of `SdlDevice::names`, or empty for the system's default output.
 };
 
-/// A sound output, through SDL2. If it is unplugged, it keeps pulling samples in real time, so that
-/// sounds keep their place, and reopens by itself. Link `Earshot::sdl`.
+/// A sound output through SDL2. If the device is unplugged, this keeps pulling samples in real
+/// time, so that sounds stay in sync, and reopens the device by itself. Link `Earshot::sdl`.
 ///
-/// From SDL 2.28, a sound server that has restarted is reached only by restarting SDL's audio
-/// driver. That is done once no output works, and it closes the host's own dead SDL devices.
+/// From SDL 2.28 on, the only way to reach a sound server that has restarted is to restart SDL's
+/// audio driver. This class does so once no output works, which also closes the host's own dead SDL
+/// audio devices.
+///
+///     auto device = SdlDevice::open([&](std::span<float> out) { client.render(out); });
 class SdlDevice {
  public:
-  /// Fills interleaved left and right samples. It is never called by two threads at once.
+  /// The callback that fills a buffer with interleaved left and right samples. It is never called
+  /// by two threads at once.
   using Render = std::function<void(std::span<float>)>;
 
-  /// Starts calling `render` at once, and stops when the device is destroyed. Any thread.
+  /// Opens an output, and calls `render` from now until the device is destroyed. Fails with
+  /// `Errc::bad_argument` if `render` is empty or the rate is out of range, and with
+  /// `Errc::no_device` if the output cannot be opened. Any thread may call it.
   [[nodiscard]] static Result<SdlDevice> open(Render render, DeviceOptions options = {});
-  /// The outputs that there are, for `DeviceOptions::name`. Any thread.
+  /// Returns the names of the available outputs, for `DeviceOptions::name`. Any thread may call it.
   [[nodiscard]] static std::vector<std::string> names();
   SdlDevice(SdlDevice&& other) noexcept;
   SdlDevice& operator=(SdlDevice&& other) noexcept;
   ~SdlDevice();
 
-  /// Any thread.
+  /// Returns whether an output is open now, which is false while the device is unplugged. Any
+  /// thread may call it.
   [[nodiscard]] bool is_connected() const;
 
  private:

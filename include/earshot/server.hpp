@@ -14,187 +14,258 @@
 
 namespace earshot {
 
-/// How well a player hears a point.
+/// The result of `ServerOptions::hearing`: the occlusion between a player and a sound.
 struct Hearing {
-  bool audible = true;    ///< If not, the player is sent nothing about the sound.
-  float volume = 1;       ///< From 0 to 1.
-  float cutoff = 20'000;  ///< Of a low-pass, in Hz. From 20,000 up there is none.
+  bool audible = true;  ///< If false, the player is sent nothing about the sound.
+  float volume = 1;     ///< A linear gain, from 0 to 1.
+  /// The cutoff of a low-pass filter, in Hz. From 20,000 up there is no filter.
+  float cutoff = 20'000;
 };
 
-/// One change in what became of a sound for a player.
+/// Reports to `ServerOptions::on_verdict` that a sound's `Fate` has changed for one player.
 struct Verdict {
   SoundId sound;
-  std::string name;
-  Time began{0};
+  std::string name;  ///< The name of the sound's file.
+  Time began{0};     ///< When the sound started, on the server's clock.
   PlayerId player{};
   Fate fate{};
 };
 
-/// Where a sound is heard, in the host's space.
+/// The position of a sound and the distances over which it is heard, in the host's space.
 struct Reach {
   Vec3 at{};
   float min_distance = 0, range = 0;
 };
 
+/// The traffic and latency of one player's connection, from `Server::stats`.
 struct PlayerStats {
-  std::uint64_t bytes_sent = 0;  ///< Since the player was added, without the transport's headers.
-  double bytes_per_second = 0;   ///< Over the last whole second.
-  std::size_t sounds = 0;        ///< In earshot now.
-  Time round_trip{0};
-  Time delay{0};  ///< As the client reports it.
-  /// The bytes a second that the player is held to, by their link or by the host. 0: no limit.
+  /// The total since the player was added, without the transport's headers.
+  std::uint64_t bytes_sent = 0;
+  double bytes_per_second = 0;  ///< The rate over the last whole second.
+  std::size_t sounds = 0;       ///< How many sounds are in earshot of the player now.
+  Time round_trip{0};           ///< The measured round-trip time.
+  Time delay{0};                ///< The client's `Client::delay`, as the client reports it.
+  /// The player's bandwidth limit in bytes a second, set by their link or by the host. 0 means no
+  /// limit.
   double rate_limit = 0;
-  std::uint64_t sounds_left_out = 0;  ///< To keep within that, since the player was added.
+  /// How many sounds were not sent because of `rate_limit`, since the player was added.
+  std::uint64_t sounds_left_out = 0;
 };
 
-/// How much a player who leaves has heard, which is where their music goes on from.
+/// Whether a leaving client plays out its buffered audio. This decides where the player's music
+/// resumes when they return.
 enum class Departure {
-  cut_off,    ///< What was still on its way to their ears is lost.
-  heard_out,  ///< Their client plays on until it has heard this moment.
+  cut_off,  ///< The buffered audio is lost, so the server rewinds the music by the player's delay.
+  heard_out,  ///< The client keeps playing until it has heard the moment of removal.
 };
 
-/// Unless it says otherwise, a callback runs at the end of `update` or `receive` and may call the
-/// server, other than those two, `save` and `restore`. A call that a callback may not make changes
-/// nothing: it fails with `Errc::not_allowed`, and `on_problem` is told once.
+/// The settings and callbacks for `Server::create`. Only `send` is required.
+///
+/// Unless its comment says otherwise, a callback runs at the end of `update` or `receive`, and may
+/// call any server function except `update`, `receive`, `save` and `restore`. A forbidden call from
+/// a callback changes nothing: it fails with `Errc::not_allowed`, and is reported once to
+/// `on_problem`.
 struct ServerOptions {
-  /// Carries a packet to a player's `Client::receive`. Required. It must not call the server.
+  /// Called to send a packet, which the host passes to that player's `Client::receive`. It is
+  /// required, and must not call the server.
   std::function<void(PlayerId, Delivery, Packet)> send{};
 
-  /// Where to read each sound's length from its header, on its first use. A one-shot whose length
-  /// is unknown counts as ended after `unknown_length`. Clients still play all of it, and it can be
-  /// steered, paused and stopped for as long as they do.
+  /// The sound files. The server reads only a file's header, on its first use, to learn its length.
   Mounts mounts{};
+  /// A one-shot whose length is unknown counts as ended after this time. Clients still play all of
+  /// it, and it can be changed, paused and stopped for as long as they do.
   Time unknown_length = std::chrono::seconds{30};
 
-  Space space{};
-  /// Send clients the movement of entities that make sounds. Switch it off if the game's own
-  /// netcode does that and calls `Client::place_entity`.
+  Space space{};  ///< The host's axes and units. Give the clients the same.
+  /// Whether the server sends clients the movement of entities that make sounds. Switch it off if
+  /// the game's own netcode replicates positions and calls `Client::place_entity`.
   bool replicate_entities = true;
-  /// Set it if the host does not call `Server::place_entity`. A sound on an entity with no place is
-  /// then sent to players at any distance. Otherwise it waits for a place.
+  /// Set this if the host does not call `Server::place_entity`. A sound on an entity with no
+  /// position is then sent to players at any distance. Otherwise the sound waits until the entity
+  /// is placed.
   bool only_clients_know_places = false;
+  /// How many sounds may play at once. Beyond this, `play` fails.
   std::size_t max_sounds = 262'144;
-  /// The most that each player is sent, until `Server::set_max_rate`. 0: what their link carries.
+  /// Each player's bandwidth cap, until `Server::set_max_rate` changes it. With 0, a player is sent
+  /// as much as their link carries.
   double max_bytes_per_second = 0;
   SoundtrackRules soundtrack{};
   PerformanceRules performances{};
 
-  /// Can this player, at the first place, hear a sound at the second? It is asked as a sound comes
-  /// into range and then at each `hearing_interval`. It must not call the server.
+  /// The occlusion test: returns how well the player, at the first position, hears a sound at the
+  /// second. The server calls it when a sound comes into range, and then every `hearing_interval`.
+  /// It must not call the server.
   std::function<Hearing(PlayerId, Vec3, Vec3)> hearing{};
   Time hearing_interval = std::chrono::milliseconds{200};
 
-  /// A client that acknowledges nothing for this long is dropped.
+  /// The server drops a client that acknowledges nothing for this long.
   Time timeout = std::chrono::seconds{60};
-  /// The server has removed a player whose client floods it, does not answer, or speaks another
-  /// version. Close their connection.
+  /// Called when the server has removed a player whose client floods it, does not answer, or uses
+  /// another protocol version. The host should then close the player's connection.
   std::function<void(PlayerId, const Error&)> on_player_dropped =
       [](PlayerId /*player*/, const Error& why) { print_problem(why); };
-  /// A sound has reached its end or its stop, or was replaced.
+  /// Called when a sound has played to its end, has finished stopping, or was replaced.
   std::function<void(SoundId)> on_sound_ended{};
-  /// Says who heard each sound and why the others did not. It is for debugging: with it set, each
-  /// new sound is weighed against every player, and clients report on each.
+  /// Reports who heard each sound, and why the other players did not. Use it for debugging: while
+  /// it is set, the server tests each new sound against every player, and clients report on every
+  /// sound.
   std::function<void(const Verdict&)> on_verdict{};
-  /// Told once of each file in `mounts` that is missing, unreadable or cut short, at its first use,
-  /// and of each name that waits for an entity's place. It must not call the server.
+  /// Called once for each file in `mounts` that is missing, unreadable or truncated, at its first
+  /// use, and once for each sound name that has to wait for an entity's position. It must not call
+  /// the server.
   std::function<void(const Error&)> on_problem = print_problem;
 };
 
-/// Decides who hears what, and tells their clients. It owns no socket, clock or thread.
+/// Decides which players hear which sounds, and sends that to their clients. The server owns no
+/// socket, clock or thread: the host carries the packets and passes in the time.
 ///
-/// Call it from one thread at a time. Everything that is asked between two updates happens at the
-/// time given to the second. Steering calls ignore stale handles and numbers that are not finite.
+/// Call it from one thread at a time. All requests made between two updates take effect at the time
+/// given to the second. Functions that return no `Result` ignore a stale `SoundId`, a player who is
+/// not connected, a number that is not finite, and a position more than 10,000 km from the origin
+/// along an axis. Negative durations count as 0.
+///
+///     auto server = Server::create({.send = send_to_client, .mounts = mounts});
+///     if (!server) return print_problem(server.error());
+///     server->add_player(PlayerId{1});
+///     server->play("bell.ogg", {.at = Vec3{0, 5, 0}});
+///     server->update(now);  // On every tick.
 class Server {
  public:
+  /// Creates a server. Fails with `Errc::bad_argument` if `options.send` is not set or an option is
+  /// out of range.
   [[nodiscard]] static Result<Server> create(ServerOptions options);
   Server(Server&& other) noexcept;
   Server& operator=(Server&& other) noexcept;
   ~Server();
 
-  /// Moves time to `now` and sends each player what is new. Call it once a tick. If `now` goes
-  /// back, as with a new level, sounds carry on and the earlier time counts as the next tick.
+  /// Advances the clock to `now`, applies the requests made since the last update, and sends each
+  /// player what is new. Call it once a tick. If `now` goes backwards, as it may with a new level,
+  /// sounds continue and the earlier time counts as the next tick.
   void update(Time now);
-  /// Takes a packet from a player's client. A bad one harms nobody else. Call it as packets arrive:
-  /// it sends live notes on to other players at once.
+  /// Handles a packet from a player's client. Call it as packets arrive, because it forwards live
+  /// notes to other players at once. Fails with `Errc::disconnected` for an unknown player. A
+  /// malformed packet also fails, and affects no other player.
   Result<void> receive(PlayerId player, Packet packet, Time now);
 
-  /// Starts a connection. The player is brought up to date at the next update.
+  /// Connects a player at a position. The next update sends them the current sounds and their
+  /// music. Fails with `Errc::bad_argument` if the player is already connected or `at` is not
+  /// finite.
   Result<void> add_player(PlayerId player, Vec3 at = {});
-  /// Any music of theirs is kept, until `Soundtrack::forget`.
+  /// Disconnects a player at once. The server keeps their music until `Soundtrack::forget`.
   void remove_player(PlayerId player, Departure departure = Departure::cut_off);
-  /// The server uses this only to decide what to send. What is heard follows the client's listener.
+  /// Sets a player's position. The server uses it only to decide what to send; what the player
+  /// hears follows `Client::set_listener`.
   void place_player(PlayerId player, Vec3 at);
-  /// The player hears sounds on this entity with no place, and no other sound can steal their
-  /// voices.
+  /// Sets or clears the player's own entity. The player hears sounds on that entity without a
+  /// position, and no other sound can steal their voices.
   void set_player_entity(PlayerId player, std::optional<EntityId> entity);
+  /// Sets the reverb that the player hears. Values are clamped to their ranges.
   void set_environment(PlayerId player, const Environment& environment);
-  /// Caps what the player is sent, at no less than 500 bytes a second. 0 lifts the cap.
+  /// Caps the bandwidth that is sent to the player. A cap below 500 bytes a second counts as 500,
+  /// and 0 removes the cap.
   void set_max_rate(PlayerId player, double bytes_per_second);
-  /// The player hears the effects and performers of this instance only. Their own entity goes
-  /// along.
+  /// Moves a player, and the player's own entity, to an instance. The player hears the effects and
+  /// performers of that instance only.
   void set_instance(PlayerId player, InstanceId instance);
-  /// The sounds on the entity go along, unless they were given an instance of their own.
+  /// Moves an entity to an instance. The sounds on the entity move with it, unless they were given
+  /// an instance of their own.
   void set_instance(EntityId entity, InstanceId instance);
+  /// Moves a sound to an instance at the next update. The sound no longer follows its entity's
+  /// instance.
   void set_instance(SoundId sound, InstanceId instance);
-  /// Empty if the player is not connected.
+  /// Returns the statistics of a player's connection, or nothing if the player is not connected.
   [[nodiscard]] std::optional<PlayerStats> stats(PlayerId player) const;
 
-  /// As it was last placed, or where its glide had got to at the last update. Empty if unknown.
+  /// Returns the position where the player was last placed, or nothing if they are not connected.
   [[nodiscard]] std::optional<Vec3> place_of(PlayerId player) const;
+  /// Returns the position where the entity was last placed, or the point that its glide had reached
+  /// at the last update. Returns nothing if the entity has no position.
   [[nodiscard]] std::optional<Vec3> place_of(EntityId entity) const;
 
-  /// Where the entity is at the next update. Clients interpolate from the one before, unless
-  /// that would be faster than sound.
+  /// Sets the entity's position as of the next update, and creates the entity if it is new. Clients
+  /// interpolate from the previous position, unless the entity would move faster than sound.
   void place_entity(EntityId entity, Vec3 at);
-  /// Moves it in a straight line, which costs clients one message. With no duration it jumps.
+  /// Moves the entity to `to` in a straight line, starting at the next update. The whole movement
+  /// costs one message to each client. With a duration of 0 the entity jumps.
   void glide_entity(EntityId entity, Vec3 to, Time duration);
-  /// Ends its loops. Its one-shots finish where it last was.
+  /// Removes an entity and stops its loops. Its one-shots finish at its last position. An unknown
+  /// entity is ignored.
   void remove_entity(EntityId entity);
-  /// For `Audience::owner` and `EntityEvent::owner_only`.
+  /// Sets or clears the player who owns an entity, for `Audience::owner` and
+  /// `EntityEvent::owner_only`.
   void set_owner(EntityId entity, std::optional<PlayerId> owner);
 
-  /// For a host with entity snapshots. The event lasts from the next update to the one after.
-  /// A `save` in between does not end it.
+  /// Attaches a sound event to an entity, for a host that sends its own entity snapshots.
+  /// `event_for` returns the event from the next update until the one after; a `save` in between
+  /// does not end it. An event whose sound is not in the sound table is ignored.
   void raise_event(EntityId entity, SnapshotSound event);
-  /// What to put in this player's snapshot of the entity, for `Client::play_event`. If that is an
-  /// event, the player is sent its sound's name.
+  /// Returns the event to put in this player's snapshot of the entity, for `Client::play_event`,
+  /// and sends the player the name of the event's sound. `selected` says whether the player has the
+  /// entity selected. The result is `EntityEvent::none` if there is no event for this player.
   [[nodiscard]] SnapshotSound event_for(PlayerId player, EntityId entity, bool selected = false);
 
-  /// The name's index in the sound table, which saves looking it up for each play.
+  /// Returns the name's index in the sound table, and adds the name if it is new. Playing by index
+  /// saves a lookup on each play. Fails with `Errc::bad_name` for an invalid name, and with
+  /// `Errc::over_limit` if the table already holds `max_sound_names` names.
   [[nodiscard]] Result<SoundIndex> index(std::string_view name);
-  /// Has every client load the sound now, or as it joins. This reveals the name to all.
+  /// Makes every client load the sound now, or when it joins. This reveals the name to all players.
+  /// Fails as `index` does.
   Result<SoundIndex> precache(std::string_view name);
-  /// Undoes `precache`: clients free the sound once it is not playing.
+  /// Undoes `precache`: clients free the sound once it is not playing. An unknown index is ignored.
   void unload(SoundIndex index);
-  /// States a sound's length, so that the server need not read the file.
+  /// Sets a sound's length, so that the server need not read the file. Fails as `index` does.
   Result<SoundIndex> set_length(std::string_view name, Time length);
 
+  /// Starts a sound at the next update, and returns a handle for changing or stopping it. A missing
+  /// file is not a failure: it is reported to `on_problem`.
+  ///
+  /// Fails as `index` does for a bad name, and with `Errc::over_limit` if
+  /// `ServerOptions::max_sounds` sounds are playing. Fails with `Errc::bad_argument` for options
+  /// that cannot be used: a number that is not finite, a distance that is not above 0, a cone with
+  /// no direction, an unknown bus, or a channel or `Audience::owner` without `on`.
   Result<SoundId> play(std::string_view name, const SoundOptions& options = {});
+  /// Starts a sound by its index in the sound table, as the other overload does by name. Fails with
+  /// `Errc::bad_argument` for an unknown index.
   Result<SoundId> play(SoundIndex index, const SoundOptions& options = {});
+  /// Stops a sound at the next update, fading it out over `fade`. A sound that is still waiting for
+  /// its `delay` stops with no fade. A second call can shorten the fade but not lengthen it.
   void stop(SoundId sound, Time fade = Time{0});
+  /// Sets a sound's linear volume at the next update, clamped from 0 to `max_volume`.
   void set_volume(SoundId sound, float volume);
+  /// Sets a sound's playback speed at the next update, clamped from `min_pitch` to `max_pitch`.
   void set_pitch(SoundId sound, float pitch);
-  /// Moves a sound that was started `at` a point.
+  /// Moves a sound that was started `at` a position, at the next update. It does nothing for a
+  /// sound that follows an entity or has no position.
   void set_position(SoundId sound, Vec3 at);
-  /// Turns a sound that was started with a cone.
+  /// Turns a sound's cone at the next update. It does nothing for a sound that was started without
+  /// a cone, or for a direction of length 0.
   void set_direction(SoundId sound, Vec3 direction);
+  /// Returns true from `play` until the sound ends, including while it is delayed, paused or fading
+  /// out. Returns false at once after a `stop` with no fade, and for a stale handle.
   [[nodiscard]] bool is_playing(SoundId sound) const;
-  /// As of the last update. Empty if the sound is over or has no place.
+  /// Returns a sound's position and distances as of the last update, or nothing if the sound has
+  /// ended or has no position.
   [[nodiscard]] std::optional<Reach> reach_of(SoundId sound) const;
-  /// Silences a sound that the player's client predicted and the server will not play.
+  /// Tells a player's client to stop a sound that it predicted and that the server will not play.
   void cancel(Prediction prediction);
 
+  /// Returns the interface to the players' background music. It is valid while the server lives.
   [[nodiscard]] Soundtrack soundtrack();
+  /// Returns the interface to the music that players perform. It is valid while the server lives.
   [[nodiscard]] Performances performances();
 
-  /// Updates to `now`, and returns the running effects, the entities and every player's music.
-  /// It asks nothing of the clients.
+  /// Updates to `now`, and returns a save of the running effects, the entities and every player's
+  /// music. Saving needs no reply from the clients.
   [[nodiscard]] std::vector<std::uint8_t> save(Time now);
-  /// Replaces all of those, and updates to `now`, which may be on another clock than the save's.
-  /// The `SoundId`s of the saved effects work again. On failure nothing changes.
+  /// Replaces the effects, entities and music with those of a save, and updates to `now`, which may
+  /// be on a different clock from the save's. The `SoundId`s of the saved effects work again.
+  ///
+  /// Fails with `Errc::bad_save` if the save is damaged or too new, and with `Errc::over_limit` if
+  /// it does not fit this server's limits. On failure nothing changes.
   Result<void> restore(std::span<const std::uint8_t> save, Time now);
 
-  /// Holds every effect where it is, except those on `Bus::interface`. Music plays on.
+  /// Pauses or resumes every effect at the next update, except those on `Bus::interface`. Music
+  /// keeps playing.
   void set_paused(bool paused);
 
  private:

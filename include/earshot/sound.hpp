@@ -5,22 +5,24 @@
 
 namespace earshot {
 
-/// The host's own number for a player or an entity: `PlayerId{7}`.
+/// The host's own number for a player, such as `PlayerId{7}`.
 enum class PlayerId : std::uint64_t {};
+/// The host's own number for an entity, which is any object that sounds can follow.
 enum class EntityId : std::uint64_t {};
 
-/// The host's own number for a copy of the world, such as a dungeon. Players and entities start in
-/// `InstanceId{0}`.
+/// The host's own number for a separate copy of the world, such as a dungeon. Players and entities
+/// start in `InstanceId{0}`.
 enum class InstanceId : std::uint64_t {};
-/// For a sound or an entity that is heard in all instances.
+/// The instance of a sound or an entity that is heard in all instances.
 inline constexpr InstanceId every_instance{UINT64_MAX};
 
-/// A name's place in the server's sound table.
+/// The index of a name in the server's sound table, from `Server::index`.
 enum class SoundIndex : std::uint16_t {};
+/// The capacity of the server's sound table.
 inline constexpr std::size_t max_sound_names = 65'536;
 
-/// A group of sounds with one volume and one pause switch on each client.
-/// Values after the named ones, below `bus_count`, are the host's to use.
+/// A group of sounds that has one volume and one pause switch on each client. The host may use the
+/// values after the named ones, below `bus_count`, for its own buses.
 enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance, movie };
 inline constexpr std::size_t bus_count = 16;
 
@@ -29,31 +31,36 @@ inline constexpr float max_volume = 16;
 inline constexpr float min_pitch = 0.25F;
 inline constexpr float max_pitch = 4;
 
-/// How a placed sound gets quieter between its `min_distance` and its `range`.
+/// How a positioned sound is attenuated between its `min_distance` and its `range`.
 enum class DistanceCurve : std::uint8_t {
-  inverse,  ///< 6 dB less for each doubling, easing to silence over the last quarter of the range.
-  linear,
+  /// The level falls by 6 dB for each doubling of distance, and fades to silence over the last
+  /// quarter of the range.
+  inverse,
+  linear,  ///< The gain falls in a straight line from 1 to 0.
 };
 
+/// How a positioned sound is divided between the two ears.
 enum class PanLaw : std::uint8_t {
-  equal_power,  ///< 3 dB down in each ear when straight ahead.
-  linear,       ///< 6 dB down.
+  equal_power,  ///< A sound straight ahead is 3 dB down in each ear.
+  linear,       ///< A sound straight ahead is 6 dB down in each ear.
 };
 
-/// Who loses a voice when there are too few.
+/// Which sound loses its voice when there are too few voices.
 enum class Stealing : std::uint8_t {
-  /// The lowest priority, then the quietest. It keeps time and comes back when it can.
+  /// The sound with the lowest priority, and among those the quietest. It advances silently, and is
+  /// heard again when a voice is free.
   quietest,
-  /// A new sound always plays, and whichever has least time left is ended for good. Priorities and
-  /// the cap for each sound play no part.
+  /// The sound with the least time left, which is stopped permanently. A new sound always plays.
+  /// Priorities and `PlaybackRules::voices_per_sound` are ignored.
   soonest_to_end,
 };
 
+/// The mixer's voice counts and counters, in `ClientStats`.
 struct MixerStats {
-  int mixed_voices = 0;    ///< In the last block.
-  int virtual_voices = 0;  ///< Keeping time in silence: inaudible, paused or over a cap.
-  std::uint64_t mixed_voice_frames = 0;  ///< Since the start: frames, summed over mixed voices.
-  std::uint64_t stream_dropouts = 0;     ///< Times a playing stream ran out of decoded audio.
+  int mixed_voices = 0;    ///< How many voices were mixed in the last block.
+  int virtual_voices = 0;  ///< How many advance silently: inaudible, paused or over a limit.
+  std::uint64_t mixed_voice_frames = 0;  ///< The frames mixed so far, summed over all voices.
+  std::uint64_t stream_dropouts = 0;  ///< How often a playing stream has run out of decoded audio.
 };
 
 }  // namespace earshot

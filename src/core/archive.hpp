@@ -66,14 +66,14 @@ class ArchiveReader {
     value = static_cast<T>(raw);
     return true;
   }
-  /// Only finite ones.
+  /// Accepts only finite values.
   [[nodiscard]] bool field(float& value) {
     std::uint32_t raw = 0;
     if (!field(raw)) return false;
     value = std::bit_cast<float>(raw);
     return (raw >> 23 & 0xff) != 0xff;
   }
-  /// Only those that cannot overflow when a few are added.
+  /// Accepts only times small enough that adding a few cannot overflow.
   [[nodiscard]] bool field(Time& value) {
     constexpr std::int64_t farthest = std::int64_t{1} << 58;
     std::int64_t count = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -31,6 +32,7 @@ class Bytes {
 
   /// An unsigned little-endian integer of up to four bytes.
   [[nodiscard]] std::uint32_t little(std::size_t at, std::size_t count) const {
+    assert(count <= 4);
     std::uint32_t value = 0;
     while (count-- > 0) value = value << 8 | (*this)[at + count];
     return value;
@@ -40,6 +42,7 @@ class Bytes {
   }
   /// An unsigned big-endian integer of up to four bytes.
   [[nodiscard]] std::uint32_t big(std::size_t at, std::size_t count) const {
+    assert(count <= 4);
     std::uint32_t value = 0;
     for (std::size_t i = 0; i < count; ++i) value = value << 8 | (*this)[at + i];
     return value;

@@ -13,8 +13,8 @@ struct Glide {
 
   [[nodiscard]] static Glide resting(Vec3 at, Time since) { return {at, at, since, since}; }
 
-  /// From where this path was at `before` to `place` at `now`. Anything faster than sound has been
-  /// teleported, and must not be heard flying past on the way.
+  /// From where this path was at `before` to `place` at `now`. A move faster than sound counts as a
+  /// teleport, and must not be heard flying past on the way.
   [[nodiscard]] Glide step_to(Vec3 place, Time before, Time now) const {
     const float reach = speed_of_sound * std::chrono::duration<float>{now - before}.count();
     return length(place - at(before)) > reach ? resting(place, now)

@@ -7,7 +7,7 @@ namespace earshot {
 
 namespace {
 
-/// Those that override the direction of writing would also reorder what is printed after them.
+/// Bidirectional overrides count too, because they would reorder what is printed after them.
 bool is_control(utf8proc_int32_t character) {
   return utf8proc_category(character) == UTF8PROC_CATEGORY_CC ||
          (character >= 0x202a && character <= 0x202e) ||

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -31,14 +32,15 @@ class SlotMap {
     return {index, slot.generation};
   }
 
-  // For saves. A map that is empty can take over from another, and be given saved values in order
-  // of slot. It then issues no handle that the other or the save has.
+  // For restoring saves. An empty map can continue another map's generations and be given saved
+  // values in order of slot. It then issues no handle that the other map or the save has.
   [[nodiscard]] std::uint32_t last_generation() const { return last_generation_; }
   void count_on_from(const SlotMap& other, std::uint32_t saved_generation) {
     last_generation_ = saved_generation;
     issued_ = std::max(other.issued_, saved_generation);
   }
   void append_as(Id id, T value) {
+    assert(id.slot >= slots_.size());
     for (; slots_.size() < id.slot; slots_.emplace_back())
       free_.push_back(static_cast<std::uint32_t>(slots_.size()));
     slots_.push_back({id.generation, true, std::move(value)});

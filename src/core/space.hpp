@@ -8,10 +8,10 @@
 namespace earshot {
 
 inline constexpr float speed_of_sound = 343;  ///< In metres a second.
-/// The least that a sound may have, in metres.
+/// The minimum range of a sound, in metres.
 inline constexpr float shortest_range = 0.01F;
 
-/// No place is farther than this from the origin along any axis, in metres.
+/// No position is farther than this from the origin along any axis, in metres.
 inline constexpr float world_radius = 1e7F;
 
 /// Converts from the host's space to Earshot's: metres, x to the right, y ahead and z up.
@@ -35,15 +35,15 @@ class SpaceConverter {
   [[nodiscard]] Vec3 direction(Vec3 v) const {
     return {dot(v, space_.right), dot(v, space_.ahead), dot(v, space_.up)};
   }
-  /// Nothing for a place that is not finite, or outside the world.
+  /// Empty for a position that is not finite or is outside the world.
   [[nodiscard]] std::optional<Vec3> place(Vec3 v) const {
     const Vec3 at = direction(v) * metres_per_unit_;
     const bool inside = std::abs(at.x) <= world_radius && std::abs(at.y) <= world_radius &&
                         std::abs(at.z) <= world_radius;
     return inside ? std::optional{at} : std::nullopt;
   }
-  /// The other way: from Earshot's space to the host's.
-  [[nodiscard]] Vec3 host_place(Vec3 at) const {
+  /// Converts from Earshot's space to the host's.
+  [[nodiscard]] Vec3 host_position(Vec3 at) const {
     return (space_.right * at.x + space_.ahead * at.y + space_.up * at.z) * space_.units_per_metre;
   }
   [[nodiscard]] float distance(float units) const { return units * metres_per_unit_; }

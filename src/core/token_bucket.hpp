@@ -13,13 +13,13 @@ class TokenBucket {
   TokenBucket(double per_second, double burst)
       : per_second_{per_second}, burst_{burst}, level_{burst} {}
 
-  /// False, with nothing taken, if there is too little.
-  [[nodiscard]] bool take(double amount, Time now) {
+  /// Returns false, and consumes nothing, if there are too few tokens.
+  [[nodiscard]] bool try_consume(double amount, Time now) {
     if (fullness(now) * burst_ < amount) return false;
     level_ -= amount;
     return true;
   }
-  /// From 0 to 1.
+  /// The share of the burst that is available, from 0 to 1.
   [[nodiscard]] double fullness(Time now) {
     const Time last = filled_.value_or(now);
     filled_ = std::max(now, last);

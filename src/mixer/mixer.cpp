@@ -1,6 +1,7 @@
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace earshot {
 namespace {
@@ -24,7 +25,7 @@ Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
           .doppler = options.doppler,
           .glide = static_cast<float>(-std::expm1(-block_frames / (glide_seconds * options.rate))),
           .gate_frames = gate_seconds * options.rate,
-          // The first block only fills the filters' delays, and its output is dropped.
+          // The first block only fills the filters' delay lines, and its output is dropped.
           .clock = Submix::latency + limiter_.latency() - block_frames},
       pool_{options.most_mixed, options.stealing, static_cast<std::size_t>(options.most_voices)},
       duck_under_{options.duck_under},
@@ -39,8 +40,9 @@ Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
 }
 
 VoiceId Mixer::start(VoiceSpec spec) {
+  assert(spec.source && std::isfinite(spec.gain + spec.pitch + spec.cutoff + spec.offset));
   if (!has_room(spec.rank != Rank::ordinary || spec.priority > 0)) return {};
-  const VoiceId id = leases_.insert({});
+  const VoiceId id = resources_.insert({});
   VoiceControls& controls = controls_.emplace(id.slot);
   controls.release_at.store(VoiceControls::never, relaxed);
 
@@ -52,27 +54,28 @@ VoiceId Mixer::start(VoiceSpec spec) {
   controls.direction.store(spec.direction);
 
   voices_.emplace(id.slot, spec, controls, rate_);
-  leases_.at(id.slot) = {std::move(spec.source), std::move(spec.group), spec.rank == Rank::exempt};
-  starts_.enqueue({id.slot, spec.clock == VoiceClock::immediate ? long_ago : spec.start});
+  resources_.at(id.slot) = {std::move(spec.source), std::move(spec.group),
+                            spec.rank == Rank::exempt, spec.start.clock == VoiceClock::output};
+  starts_.enqueue({id.slot, spec.start.index});
   return id;
 }
 
 VoiceControls* Mixer::controls_of(VoiceId voice) {
-  return leases_.find(voice) != nullptr ? &controls_[voice.slot] : nullptr;
+  return resources_.find(voice) != nullptr ? &controls_[voice.slot] : nullptr;
 }
 
-void Mixer::release(VoiceId voice, std::int64_t at, std::int64_t fade) {
+void Mixer::release(VoiceId voice, VoiceFrame at, std::int64_t fade) {
   if (VoiceControls* controls = controls_of(voice)) {
-    controls->release_fade.store(fade, relaxed);
-    controls->release_at.store(at, std::memory_order_release);
+    assert(resources_.at(voice.slot).keeps_output_clock == (at.clock == VoiceClock::output));
+    controls->release(at.index, fade);
   }
 }
 
 void Mixer::release_all() {
-  leases_.for_each([this](VoiceId voice, const Lease& lease) {
-    if (!lease.is_exempt) release(voice, long_ago);
+  resources_.for_each([this](VoiceId voice, const VoiceResources& resources) {
+    if (!resources.is_exempt) controls_[voice.slot].release(long_ago, 0);
   });
-  if (leases_.size() > 0) starts_.enqueue({Start::all_released, 0});
+  if (resources_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }
 
 void Mixer::set_gain(VoiceId voice, float gain) {
@@ -100,7 +103,7 @@ void Mixer::add_lag(VoiceId voice, std::int64_t frames) {
 }
 
 Mixer::Progress Mixer::progress(VoiceId voice) const {
-  return leases_.find(voice) != nullptr ? progress_of(voice.slot) : Progress{};
+  return resources_.find(voice) != nullptr ? progress_of(voice.slot) : Progress{};
 }
 
 Mixer::Progress Mixer::progress_of(std::uint32_t slot) const {
@@ -109,9 +112,9 @@ Mixer::Progress Mixer::progress_of(std::uint32_t slot) const {
           controls.frames_over_cap.load(relaxed)};
 }
 
-void Mixer::set_ears(const Ears& ears) {
-  ears_at_.store(ears.at);
-  ears_right_.store(ears.right);
+void Mixer::set_listener(const ListenerPose& listener) {
+  listener_at_.store(listener.at);
+  listener_right_.store(listener.right);
 }
 
 void Mixer::set_environment(const Environment& environment) { environment_.store(environment); }
@@ -127,8 +130,8 @@ void Mixer::set_bus_paused(Bus bus, bool paused) {
 std::optional<Mixer::Ended> Mixer::collect() {
   std::uint32_t slot = 0;
   if (!ended_.try_dequeue(slot)) return std::nullopt;
-  const VoiceId id = leases_.id_at(slot);
-  leases_.erase(id);
+  const VoiceId id = resources_.id_at(slot);
+  resources_.erase(id);
   return Ended{id, progress_of(slot)};
 }
 
@@ -205,7 +208,7 @@ bool Mixer::read_controls() noexcept {
   const std::int64_t shift = shift_.load();
   if (std::exchange(context_.shift, shift) != shift) context_.shifted_at = context_.clock;
   context_.past_shifts[context_.shift_slot(0)] = shift;
-  context_.ears = {ears_at_.load(), ears_right_.load()};
+  context_.listener = {listener_at_.load(), listener_right_.load()};
   reverb_.set(environment_.load());
   bool resumed = false;
   for (std::size_t i = 0; i < bus_count; ++i) {

@@ -7,19 +7,19 @@
 #include <span>
 #include <vector>
 
+#include "core/latest_value.hpp"
+#include "core/lazy_array.hpp"
 #include "core/slot_map.hpp"
-#include "mixer/latest_value.hpp"
-#include "mixer/lazy_array.hpp"
-#include "mixer/limiter.hpp"
-#include "mixer/reverb.hpp"
-#include "mixer/voice_pool.hpp"
+#include "mixer/dsp/limiter.hpp"
+#include "mixer/dsp/reverb.hpp"
+#include "mixer/voices/voice_pool.hpp"
 
 namespace earshot {
 
 struct MixerOptions {
   int rate = 48'000;
   int most_mixed = 256;
-  int most_voices = 16'384;  ///< Mixed, virtual and waiting together.
+  int most_voices = 16'384;  ///< Counts mixed, virtual and waiting voices together.
   bool limiter = true;
   DistanceCurve curve = DistanceCurve::inverse;
   PanLaw pan = PanLaw::equal_power;
@@ -41,9 +41,15 @@ class Mixer {
 
   [[nodiscard]] int rate() const { return rate_; }
   /// The first timeline frame that has not been mixed. A start from here on is exact.
-  [[nodiscard]] std::int64_t next_frame() const { return mixed_frames_.load() + shift_.load(); }
-  /// How many frames `render` has given.
-  [[nodiscard]] std::int64_t output_frame() const { return output_frames_.load(); }
+  [[nodiscard]] TimelineFrame next_frame() const { return {mixed_frames_.load() + shift_.load()}; }
+  [[nodiscard]] OutputFrame next_output_frame() const { return {mixed_frames_.load()}; }
+  /// How many frames `render` has written.
+  [[nodiscard]] OutputFrame output_frame() const { return {output_frames_.load()}; }
+  [[nodiscard]] Time output_time() const { return output_frame().time(rate_); }
+  [[nodiscard]] OutputFrame to_output(TimelineFrame frame) const { return {frame.index - shift()}; }
+  [[nodiscard]] TimelineFrame to_timeline(OutputFrame frame) const {
+    return {frame.index + shift()};
+  }
   /// The most by which mixing runs ahead of the output.
   [[nodiscard]] int longest_lead() const {
     return Submix::latency + limiter_.latency() + block_frames;
@@ -54,14 +60,14 @@ class Mixer {
   /// slowly to be heard, whether they are mixed or not.
   void set_shift(std::int64_t frames) { shift_ = frames; }
 
-  /// The last slots are kept for sounds that matter, so a flood of others cannot lock them out.
+  /// The last slots are kept for important sounds, so a flood of others cannot lock them out.
   [[nodiscard]] bool has_room(bool matters) const {
-    return leases_.size() + (matters ? 0 : voices_.size() / 32) < voices_.size();
+    return resources_.size() + (matters ? 0 : voices_.size() / 32) < voices_.size();
   }
-  /// Without room, it does nothing and returns a handle that names nothing.
+  /// If the mixer has no room, does nothing and returns an invalid handle.
   VoiceId start(VoiceSpec spec);
-  /// Fades the voice out from timeline frame `at`, over `fade` frames or as briefly as is clean.
-  void release(VoiceId voice, std::int64_t at, std::int64_t fade = 0);
+  /// Fades the voice out from `at`, over `fade` frames or as fast as it can without a click.
+  void release(VoiceId voice, VoiceFrame at, std::int64_t fade = 0);
   /// Ends every voice that is not exempt now, however the timeline is shifted next.
   void release_all();
   void set_gain(VoiceId voice, float gain);
@@ -73,15 +79,15 @@ class Mixer {
   /// The voice is this many frames behind where it should be, and is to catch up slowly.
   void add_lag(VoiceId voice, std::int64_t frames);
   /// False once the voice has been collected.
-  [[nodiscard]] bool holds(VoiceId voice) const { return leases_.find(voice) != nullptr; }
-  /// As in `VoiceControls`.
+  [[nodiscard]] bool holds(VoiceId voice) const { return resources_.find(voice) != nullptr; }
+  /// The fields are those of `VoiceControls`.
   struct Progress {
     VoiceState state = VoiceState::waiting;
     std::int64_t behind = 0, frames_over_cap = 0;
   };
   [[nodiscard]] Progress progress(VoiceId voice) const;
 
-  void set_ears(const Ears& ears);
+  void set_listener(const ListenerPose& listener);
   void set_environment(const Environment& environment);
   void set_bus_gain(Bus bus, float gain);
   void set_bus_paused(Bus bus, bool paused);
@@ -99,10 +105,10 @@ class Mixer {
 
  private:
   /// Keeps alive what a voice borrows.
-  struct Lease {
+  struct VoiceResources {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
-    bool is_exempt = false;
+    bool is_exempt = false, keeps_output_clock = false;
   };
   struct Start {
     static constexpr std::uint32_t all_released = UINT32_MAX;  // In place of a slot.
@@ -120,7 +126,7 @@ class Mixer {
   void duck(Bus under) noexcept;
   [[nodiscard]] bool read_controls() noexcept;
 
-  // The audio thread's.
+  // Only the audio thread uses these.
   MixTarget target_;
   StereoBuffer<block_frames> reverberant_;
   Reverb reverb_;
@@ -133,16 +139,16 @@ class Mixer {
   std::array<float, 2 * std::size_t{block_frames}> block_{};
   std::size_t block_used_ = block_.size();
 
-  // The game thread's.
+  // Only the game thread uses these.
   int rate_;
-  SlotMap<VoiceId, Lease> leases_;
+  SlotMap<VoiceId, VoiceResources> resources_;
 
-  // Shared. A slot's voice belongs to whichever thread took its number from a queue last.
+  // Shared. A slot's voice belongs to the thread that last took the slot's number from a queue.
   LazyArray<Voice> voices_;
   LazyArray<VoiceControls> controls_;
   moodycamel::ReaderWriterQueue<Start> starts_;
   moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
-  VoiceControls::Vector ears_at_{}, ears_right_{1, 0, 0};
+  VoiceControls::Vector listener_at_{}, listener_right_{1, 0, 0};
   LatestValue<Environment> environment_;
   std::array<BusControls, bus_count> buses_;
   std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, output_frames_{0};

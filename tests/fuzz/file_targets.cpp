@@ -1,13 +1,13 @@
 #include <sndfile.h>
 
-#include "audiofile/audio_reader.hpp"
+#include "assets/codecs/audio_reader.hpp"
 #include "earshot/quake2.hpp"
 #include "earshot/song_file.hpp"
 #include "earshot/warcraft3.hpp"
-#include "song/chunker.hpp"
-#include "song/deflate.hpp"
+#include "performance/chunks/chunker.hpp"
+#include "performance/song/deflate.hpp"
 #include "targets.hpp"
-#include "warcraft3/script.hpp"
+#include "warcraft3/inspect/script.hpp"
 
 namespace earshot::test {
 namespace {

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "support/disk.hpp"
+#include "support/paths.hpp"
 
 namespace earshot::test {
 
@@ -36,8 +37,6 @@ inline std::vector<std::uint8_t> exactly(std::string_view bytes) {
   return {bytes.begin(), bytes.end()};
 }
 
-inline Blob source_file(const std::string& name) {
-  return read_blob(EARSHOT_SOURCE_DIR "/" + name);
-}
+inline Blob source_file(const std::string& name) { return read_blob(source_path(name)); }
 
 }  // namespace earshot::test

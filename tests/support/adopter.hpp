@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "support/disk.hpp"
+#include "support/paths.hpp"
 
 namespace earshot::test {
 
@@ -12,10 +13,9 @@ class Adopter : public testing::Test {
  protected:
   /// `$source` and `$build` are Earshot's folders. What it printed is then in `output`.
   [[nodiscard]] testing::AssertionResult shell(const std::string& script) {
-    folder.write("script",
-                 fmt::format("source='{}' build='{}'\ncd '{}'\n{}", EARSHOT_SOURCE_DIR,
-                             std::filesystem::path{EARSHOT_COMMAND}.parent_path().string(),
-                             folder.path().string(), script));
+    folder.write("script", fmt::format("source='{}' build='{}'\ncd '{}'\n{}", source_path("."),
+                                       std::filesystem::path{command_path()}.parent_path().string(),
+                                       folder.path().string(), script));
     const int status = std::system(
         fmt::format("bash -euo pipefail '{0}/script' >'{0}/output' 2>&1", folder.path().string())
             .c_str());

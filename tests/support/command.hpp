@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "support/disk.hpp"
+#include "support/paths.hpp"
 
 namespace earshot::test {
 
@@ -20,8 +21,8 @@ class CommandTest : public testing::Test {
   /// The first two are words for the shell. The output goes to files that start with `log`.
   [[nodiscard]] Run earshot(const std::string& arguments, const std::string& environment = {},
                             const std::string& log = {}) const {
-    const std::string line = "cd '" + folder.path().string() + "' && " + environment +
-                             " '" EARSHOT_COMMAND "' " + arguments + " >" + log + ".out 2>" + log +
+    const std::string line = "cd '" + folder.path().string() + "' && " + environment + " '" +
+                             command_path() + "' " + arguments + " >" + log + ".out 2>" + log +
                              ".err";
     const int status = std::system(line.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_blob(folder / (log + ".out")),

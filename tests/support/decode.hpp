@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audiofile/audio_reader.hpp"
+#include "assets/codecs/audio_reader.hpp"
 #include "support/memory_files.hpp"
 #include "support/signal.hpp"
 

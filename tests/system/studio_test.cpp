@@ -5,6 +5,7 @@
 #include "earshot/enet.hpp"
 #include "support/band_files.hpp"
 #include "support/daemon.hpp"
+#include "support/paths.hpp"
 
 namespace earshot::test {
 namespace {
@@ -25,7 +26,7 @@ class Desktop {
     studio_.emplace(
         std::vector<std::string>{"env", "--chdir", songs.path(), display_, "SDL_AUDIODRIVER=disk",
                                  "SDL_DISKAUDIOFILE=" + (home_ / "heard").string(),
-                                 "XDG_CONFIG_HOME=" + home_.path().string(), EARSHOT_COMMAND,
+                                 "XDG_CONFIG_HOME=" + home_.path().string(), command_path(),
                                  "studio"},
         home_ / "log", SIGKILL);
     if (!eventually([&] { return run("search --name 'Earshot Studio' windowfocus --sync"); }) ||

@@ -6,6 +6,7 @@
 
 #include "support/command.hpp"
 #include "support/daemon.hpp"
+#include "support/paths.hpp"
 #include "support/songs.hpp"
 
 namespace earshot::test {
@@ -17,7 +18,7 @@ using WebPage = CommandTest;
 
 TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
   const Blob page =
-      read_blob(std::filesystem::path{EARSHOT_COMMAND}.replace_filename("converter.html"));
+      read_blob(std::filesystem::path{command_path()}.replace_filename("converter.html"));
   EXPECT_THAT(page.size(), testing::AllOf(testing::Gt(50'000), testing::Lt(500'000)));
 
   Song marked = song_of({note(0, 1)});
@@ -37,7 +38,7 @@ TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
     dropped.push_back({name, std::vector<std::uint8_t>{bytes.begin(), bytes.end()}});
   }
   folder.write("page.html", page + "<script>const testFiles = " + dropped.dump() + ";\n" +
-                                read_blob(EARSHOT_SOURCE_DIR "/tests/web/drop.js") + "</script>");
+                                read_blob(source_path("tests/web/drop.js")) + "</script>");
 
   Blob log;
   {

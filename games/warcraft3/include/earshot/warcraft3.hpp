@@ -1,6 +1,7 @@
 #pragma once
 
-// Warcraft III's files, rules and natives, on Earshot's public API. Link `Earshot::warcraft3`.
+// Warcraft III's files, sound rules and script natives, built on Earshot's public API. Link
+// `Earshot::warcraft3`.
 
 #include "earshot/warcraft3/archive.hpp"
 #include "earshot/warcraft3/audio.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// Any thread may call any of it.
+// Mounts Warcraft III's archives. Any thread may call these functions.
 
 #include <filesystem>
 
@@ -8,35 +8,42 @@
 
 namespace earshot::warcraft3 {
 
-/// An MPQ: game data, a campaign or a map, protected or not.
+/// An MPQ archive: game data, a campaign or a map. Protected maps can be opened too.
 class Archive : public Mount {
  public:
+  /// The size of the largest file that can be opened from an archive, in bytes.
   static constexpr std::uint64_t largest_file = std::uint64_t{256} << 20;
 
+  /// The contents of an archive. An MPQ need not record the names of its files.
   struct Listing {
-    std::vector<std::string>
-        names;                ///< From its own list, if any, and those that have been opened.
-    std::size_t unnamed = 0;  ///< How many other files it holds.
+    /// The names from the archive's own list, if it has one, and of the files opened so far.
+    std::vector<std::string> names;
+    std::size_t unnamed = 0;  ///< How many other files the archive holds.
   };
+  /// Returns the names that are known, and the number of files whose names are not.
   [[nodiscard]] virtual Listing list() const = 0;
 };
 
+/// Opens an MPQ archive, a campaign or a map. Fails if the file cannot be read as an archive.
 [[nodiscard]] Result<std::shared_ptr<const Archive>> open_archive(
     const std::filesystem::path& path);
 
-/// The game's archives in a folder, in its search order, and then the folder's loose files.
+/// Mounts the game's archives in a folder, in the game's search order, and then the folder's loose
+/// files. An absent archive is skipped. Fails if the folder is missing or an archive is invalid.
 [[nodiscard]] Result<Mounts> mount_folder(const std::filesystem::path& folder);
 
-/// The name itself, and then, if it is of an audio file, with each of the other extensions that the
-/// game's versions use for the same sound.
+/// Returns the name itself and then, for an audio file, the name with each other extension that
+/// versions of the game use for the same sound: `.wav`, `.mp3`, `.flac` and `.ogg`.
 [[nodiscard]] std::vector<std::string> swapped_names(std::string_view name);
-/// The same mounts, in which a file that none holds is looked for by those other names.
+/// Returns mounts that fall back to the `swapped_names` of a file when `mounts` does not hold it.
 [[nodiscard]] Mounts with_swapped_extensions(const Mounts& mounts);
 
+/// The paths of the game's folder, a map and a campaign, for `mount_game`.
 struct Installation {
   std::filesystem::path folder{}, map{}, campaign{};  ///< Each may be empty.
 };
-/// The map, the campaign and the folder, with swapped extensions: for the server and its clients.
+/// Mounts the map, the campaign and the game's folder, in that order and with swapped extensions.
+/// Use the result for the server and its clients. Fails as `open_archive` and `mount_folder` do.
 [[nodiscard]] Result<Mounts> mount_game(const Installation& installation);
 
 }  // namespace earshot::warcraft3

@@ -6,86 +6,123 @@
 
 namespace earshot::warcraft3 {
 
-/// For both the server and its clients. A footman is then about as tall as a man.
+/// The game's units, for both the server and its clients. At this scale a footman is about as tall
+/// as a man.
 inline constexpr Space space{.units_per_metre = 64};
 
+/// The settings for `Audio`.
 struct AudioOptions {
-  /// Of variants and pitches. No query's answer depends on it.
+  /// Seeds the random variants and pitches. No result of a native depends on it.
   std::uint64_t seed = 1;
-  bool rounds_percentages = false;  ///< As Reforged's wrappers do. Classic's truncate.
-  /// Told once of each missing file, and of each unknown label that a script tries to play.
+  /// If true, the `Blizzard.j` wrappers round percentages, as Reforged's do. Otherwise they
+  /// truncate, as the classic game's do.
+  bool rounds_percentages = false;
+  /// Called once for each missing file, and once for each unknown label that a script tries to
+  /// play.
   std::function<void(const Error&)> on_problem = print_problem;
 };
 
-/// Where a sound of the tables is, and who may hear it.
+/// The position and the audience of a sound for `Audio::play`. With neither `on` nor `at`, the
+/// sound has no position.
 struct Emitter {
   std::optional<EntityId> on{};
   std::optional<Vec3> at{};
-  std::optional<PlayerId> to{};  ///< Empty: everyone.
+  std::optional<PlayerId> to{};  ///< The only player who hears the sound, or empty for everyone.
 };
 
+/// The looping sounds that a unit can have, for `Audio::set_loop`.
 enum class UnitLoop : std::uint8_t { movement, building };
 
-/// The game's audio, on an Earshot server that has the same mounts as the data. Units are the
-/// server's entities and cameras its players, and the host places both there. It belongs to the
-/// server's thread. Calls about unknown players, units and labels are silent.
+/// Implements the game's audio on an Earshot server, which must have the same mounts as the `Data`.
+/// Units are the server's entities and cameras are its players; the host places both on the server.
+/// Use it on the server's thread. A call with an unknown player, unit or label plays nothing, and
+/// is not an error.
+///
+///     warcraft3::Audio audio{server, warcraft3::Data{mounts}};
+///     audio.set_player(player, warcraft3::Race::orc);
+///     audio.play("AxeMediumChopWood", {.on = peon});
+///     audio.update(now);  // On every tick, just before `server.update(now)`.
 class Audio {
  public:
+  /// The maximum number of script sound handles that may exist at once.
   static constexpr std::size_t most_handles = 65'536;
 
-  /// The server must outlive it.
+  /// Starts with no players or units. The server must outlive this object.
   Audio(Server& server, Data data, AudioOptions options = {});
   Audio(Audio&& other) noexcept;
   Audio& operator=(Audio&& other) noexcept;
   ~Audio();
 
-  /// Only these players hear anything. One who is added late gets the music and the sounds that
-  /// are playing for everyone. They need not be connected yet.
+  /// Adds a player, or changes their race. Only players added here hear anything. A player who is
+  /// added late gets the music and the sounds that are playing for everyone. The player need not be
+  /// connected yet.
   void set_player(PlayerId player, Race race);
+  /// Removes a player, and stops their sounds and music.
   void remove_player(PlayerId player);
 
-  /// Call it just before `Server::update`, with the same time.
+  /// Advances the scripts' sounds to `now`. Call it just before `Server::update`, with the same
+  /// time.
   void update(Time now);
-  /// In place of `Server::set_paused`.
+  /// Pauses or resumes the effects and the scripts' sound clock. Call it instead of
+  /// `Server::set_paused`.
   void set_paused(bool paused);
-  /// Picks the day's ambience or the night's. It is noon at first.
+  /// Sets the hour, which selects the day's ambience from 6 until 18 and the night's otherwise. The
+  /// initial time is noon.
   void set_time_of_day(float hours);
 
-  /// Runs a native for everyone, or for the `local` player alone. An argument that is missing or of
-  /// another type counts as null, but an integer does for a real.
+  /// Runs a native for everyone, or only for the `local` player, and returns its result. An
+  /// argument that is missing or of the wrong type counts as null, except that an integer is
+  /// accepted for a real.
   Value call(const Native& native, std::span<const Value> arguments,
              std::optional<PlayerId> local = {});
 
-  /// The type is from `Data::unit`, with a map's changes if it has any.
+  /// Adds a unit, or changes its type and owner. Get the type from `Data::unit`, and apply any
+  /// changes that the map makes to it.
   void set_unit(EntityId unit, const UnitType& type, std::optional<PlayerId> owner);
+  /// Removes a unit and stops its loops. The host removes the server's entity itself.
   void remove_unit(EntityId unit);
 
-  // Replies, for that player alone.
+  /// Plays the unit's `What` reply for that player only, or its `Pissed` replies after three
+  /// selections in a row. A unit that is still speaking does not reply, here or to an order.
   void select(PlayerId player, EntityId unit);
+  /// Plays the unit's `Yes` reply for that player only.
   void order(PlayerId player, EntityId unit);
+  /// Plays the unit's `YesAttack` reply, or sometimes its `Warcry`, for that player only.
   void order_attack(PlayerId player, EntityId unit);
-  // For the unit's owner alone.
+  /// Plays the unit's `Ready` reply for its owner only.
   void train(EntityId unit);
+  /// Stops the unit's building loop, and plays the skin's `JobDoneSound` for its owner only.
   void complete_construction(EntityId unit);
-  // For all in range.
+  /// Plays the attacker's weapon on the target's armour, at the target, for all players in range.
+  /// `weapon` is 0 or 1, and any other value counts as 0.
   void hit(EntityId attacker, EntityId target, int weapon = 0);
-  /// For a host with no models. Otherwise a death is a model event.
+  /// Stops the unit's loops, and plays its `Death` sound for all players in range. This is for a
+  /// host with no models; otherwise a death is a model event.
   void die(EntityId unit);
+  /// Plays the sound of a model's animation event, such as `SNDxDFOO`, on the unit for all players
+  /// in range. The unit need not have been added with `set_unit`.
   void model_event(EntityId unit, std::string_view event);
+  /// Starts or stops the unit's movement or building loop, for all players in range.
   void set_loop(EntityId unit, UnitLoop loop, bool on);
 
-  /// By the game's key for the error, such as `Nogold`.
+  /// Plays the sound for an error key of the game, such as `Nogold`, for that player only. A key
+  /// that the player's skin lacks plays `InterfaceError`.
   void command_error(PlayerId player, std::string_view error);
-  /// By a key of the player's skin, such as `UnderAttackSound`.
+  /// Plays the sound for a key of the player's skin, such as `UnderAttackSound`, for that player
+  /// only.
   void alert(PlayerId player, std::string_view key);
-  /// Any row of the tables, such as `AxeMediumChopWood`. It plays once, even if it is a loop.
+  /// Plays any row of the sound tables, such as `AxeMediumChopWood`. The sound plays once, even if
+  /// the row is a loop.
   void play(std::string_view label, const Emitter& emitter = {});
 
-  /// The handles, voices, volumes and units, to keep beside a `Server::save` of the same moment.
+  /// Returns a save of the handles, voices, volumes and units. Keep it with a `Server::save` of the
+  /// same moment.
   [[nodiscard]] std::vector<std::uint8_t> save() const;
-  /// Call it with `Server::restore`. On failure nothing changes.
+  /// Restores the result of `save`. Call it together with `Server::restore`. Fails if the save is
+  /// damaged, and then changes nothing.
   Result<void> restore(std::span<const std::uint8_t> save);
 
+  /// Returns the tables that were passed to the constructor.
   [[nodiscard]] const Data& data() const;
 
  private:

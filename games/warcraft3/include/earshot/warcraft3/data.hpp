@@ -8,18 +8,23 @@
 
 namespace earshot::warcraft3 {
 
+/// A player's race, which selects their skin. `other` uses the skin's `Default` section.
 enum class Race : std::uint8_t { human, orc, night_elf, undead, other };
-/// As the skin's sections have them.
+/// The name of each `Race`, as the skin's sections spell it.
 inline constexpr auto race_names =
     std::to_array<std::string_view>({"Human", "Orc", "NightElf", "Undead", "Default"});
-/// It ignores case and spaces. Any thread.
+/// Returns the race with this name, ignoring case and spaces, or nothing if there is none. Any
+/// thread may call it.
 [[nodiscard]] std::optional<Race> race_named(std::string_view name);
 
+/// The edition of the game, which selects between the versioned keys of a skin.
 enum class Edition : std::uint8_t { reign_of_chaos, frozen_throne };
 
 inline constexpr int channel_count = 16;
 inline constexpr int full_volume = 127;
 
+/// The bits of `SoundParameters::flags`, from the `Flags` column of the sound tables. Most decide
+/// whether a sound is refused or replaces another when a voice limit is reached.
 enum SoundFlag : std::uint16_t {
   want_3d = 1 << 0,
   looping = 1 << 1,
@@ -36,7 +41,9 @@ enum SoundFlag : std::uint16_t {
   scale_priority = 1 << 12,
 };
 
-/// How a sound is played, with the values that stand for missing cells.
+/// How a sound is played. The defaults are the values used for cells that a table lacks. Volume is
+/// from 0 to `full_volume`, and distances are in the game's units. A sound farther away than
+/// `cutoff` does not start.
 struct SoundParameters {
   int volume = full_volume;
   float pitch = 1, pitch_variance = 0;
@@ -46,15 +53,16 @@ struct SoundParameters {
   bool operator==(const SoundParameters&) const = default;
 };
 
+/// One row of a sound table.
 struct SoundRow {
   std::string label{};
-  std::vector<std::string> files{};  ///< Its variants, each with its folder.
+  std::vector<std::string> files{};  ///< The path of each variant, including its folder.
   SoundParameters parameters{};
-  std::string bank{};  ///< Of a MIDI sound.
+  std::string bank{};  ///< The instrument bank, for a MIDI sound only.
   bool operator==(const SoundRow&) const = default;
 };
 
-/// The labels of a type of unit. Any may be empty.
+/// The sound labels of a type of unit. Any of them may be empty.
 struct UnitType {
   std::string sound{}, armour{};
   std::array<std::string, 2> weapons{};
@@ -62,48 +70,64 @@ struct UnitType {
   bool operator==(const UnitType&) const = default;
 };
 
-/// An entry of `war3map.w3s`, the editor's sound list.
+/// An entry of `war3map.w3s`, the World Editor's sound list.
 struct ListedSound {
   std::string variable, path, label;
   bool is_music = false;
 };
-/// Errors give the byte, but not the file. Any thread.
+/// Parses `war3map.w3s`, and fails if it is damaged. An error's message gives the byte offset, but
+/// not the file's name. Any thread may call it.
 [[nodiscard]] Result<std::vector<ListedSound>> read_sound_list(std::string_view bytes);
 
+/// The settings for loading `Data`.
 struct DataOptions {
   Edition edition = Edition::frozen_throne;
-  /// Told of each file that is damaged. One that is missing is only silence.
+  /// Called for each damaged file. A missing file is not reported, and its sounds are silent.
   std::function<void(const Error&)> on_problem = print_problem;
 };
 
-/// The game's tables and skins, with a map's on top. Copies are cheap, and any thread may use them.
-/// Only unit and ability ids are matched by case. No lookup allocates, other than of a playlist.
+/// The game's sound tables and skins, with a map's own taking precedence. Copies are cheap, and any
+/// thread may use them. Lookups ignore case, except those of unit and ability ids. No lookup
+/// allocates, except those that return a playlist.
+///
+///     warcraft3::Data data{mounts};
+///     if (const auto* footman = data.unit("hfoo")) audio.set_unit(unit, *footman, owner);
 class Data {
  public:
+  /// Reads the tables and skins from the mounts. It does not fail: see `DataOptions::on_problem`.
   explicit Data(const Mounts& mounts, const DataOptions& options = {});
 
-  /// The row whose label is the two together, or null.
+  /// Returns the row whose label is `label` followed by `suffix`, or null if there is none.
   [[nodiscard]] const SoundRow* sound(std::string_view label, std::string_view suffix = {}) const;
+  /// Returns the row of the MIDI sound table with this label, or null if there is none.
   [[nodiscard]] const SoundRow* midi_sound(std::string_view label) const;
-  /// For an event such as `SNDxDFOO`.
+  /// Returns the row for a model's animation event, such as `SNDxDFOO`, or null if there is none.
   [[nodiscard]] const SoundRow* model_event(std::string_view event) const;
+  /// Returns the labels of a unit type, such as `hfoo`, or null if the id is unknown.
   [[nodiscard]] const UnitType* unit(std::string_view id) const;
-  /// A label, or nothing.
+  /// Returns the label of an ability's sound, or of its looped sound. The label is empty if the
+  /// ability has none.
   [[nodiscard]] std::string_view ability_sound(std::string_view id, bool looped) const;
-  /// The value of the key that the two make together.
+  /// Returns the race's skin value whose key is `key` followed by `suffix`, or nothing if no skin
+  /// has that key.
   [[nodiscard]] std::optional<std::string_view> skin(Race race, std::string_view key,
                                                      std::string_view suffix = {}) const;
 
-  /// What a music native's text means for a player: a skin key, labels or paths. Empty for a skin
-  /// key that no skin has.
+  /// Resolves the text given to a music native for a player of this race. The text may be a skin
+  /// key, or labels or paths separated by `;` or `,`. The list is empty for one of the game's music
+  /// keys that no skin defines.
   [[nodiscard]] Playlist playlist(std::string_view text, Race race) const;
-  /// For `Client::play_menu_music`.
+  /// Returns the main menu's music, for `Client::play_menu_music`.
   [[nodiscard]] Playlist glue_music() const;
+  /// Returns the chat screen's music, or `glue_music` if the skin has none.
   [[nodiscard]] Playlist chat_music() const;
 
+  /// Returns the mounts that the tables were read from.
   [[nodiscard]] const Mounts& mounts() const;
+  /// Returns the entries of the map's sound list, if it has one.
   [[nodiscard]] const std::vector<ListedSound>& sound_list() const;
-  /// Every row of every sound table, MIDI's too, in no order.
+  /// Calls `visit` for every row of every sound table, including the MIDI table, in no particular
+  /// order.
   void for_each_sound(const std::function<void(const SoundRow&)>& visit) const;
 
  private:

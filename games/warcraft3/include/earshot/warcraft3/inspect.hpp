@@ -1,45 +1,54 @@
 #pragma once
 
-// What a map plays, found without running its script. Any thread.
+// Finds out what a map plays, without running its script. Any thread may call it.
 
 #include "earshot/warcraft3/archive.hpp"
 #include "earshot/warcraft3/data.hpp"
 
 namespace earshot::warcraft3 {
 
+/// The sounds, music and problems that `inspect` found in a map.
 struct MapReport {
+  /// Where a file was found, or why it cannot be played.
   enum class Status : std::uint8_t {
     in_map,
     in_game_data,
-    not_checked,  ///< It is a stock path or label, and no game data is mounted.
+    not_checked,  ///< The path or label is a stock one, and no game data is mounted.
     missing,
     unplayable,
   };
+  /// An audio file that the map names or imports.
   struct File {
     std::string name;
     Status status = Status::missing;
-    std::string found_as{};  ///< Its extension may be another.
+    std::string found_as{};  ///< The name that was found, whose extension may differ.
     std::optional<int> length_ms{};
   };
+  /// A sound that the script or the sound list names.
   struct Sound {
-    /// `named` is a path that the script holds, and may pass to a native as it runs.
+    /// How the sound is named. `named` is a path that appears in the script, which may pass it to a
+    /// native at run time.
     enum class Kind : std::uint8_t { file, label, music, ambience, named };
     Kind kind = Kind::file;
     std::string name;
-    int line = 0;  ///< Of its first use. 0 if only the sound list has it.
-    /// What it resolves to. None for a label or a skin key that cannot be looked up.
+    int line = 0;  ///< The script line of the first use, or 0 if only the sound list has it.
+    /// The files that the name resolves to. This is empty for a label or a skin key that cannot be
+    /// looked up.
     std::vector<File> files{};
-    std::optional<int> recorded_ms{};
+    std::optional<int> recorded_ms{};  ///< The duration that the map states for the sound.
   };
+  /// The arguments of a call to `SetMapMusic`.
   struct StartUp {
     std::string music;
     bool random = true;
     int index = 0;
   };
+  /// A call to a native whose argument the script computes.
   struct Computed {
     std::string native;
     int line = 0;
   };
+  /// A fault in the map's audio.
   struct Problem {
     enum class Kind : std::uint8_t {
       missing,
@@ -53,19 +62,20 @@ struct MapReport {
     std::string name, message;
   };
 
-  std::string script;  ///< Its name. Empty if the map has none.
+  std::string script;  ///< The script's file name, or empty if the map has none.
   bool has_game_data = false;
-  std::optional<StartUp> start_up;             ///< The `SetMapMusic` of `main`.
-  std::array<std::vector<File>, 4> playlists;  ///< What that means, by race.
+  std::optional<StartUp> start_up;             ///< The `SetMapMusic` call in the script's `main`.
+  std::array<std::vector<File>, 4> playlists;  ///< The files of `start_up`, indexed by `Race`.
   std::vector<Sound> sounds;
-  std::vector<Computed> computed;  ///< Calls whose sound is only known as the script runs.
-  std::vector<File> imports;
-  std::size_t unnamed_files = 0;  ///< Of any kind, that the archive does not list.
+  std::vector<Computed> computed;  ///< The calls whose sound is known only at run time.
+  std::vector<File> imports;       ///< The audio files that the map imports.
+  std::size_t unnamed_files = 0;   ///< How many files, of any kind, the archive does not list.
   std::vector<Problem> problems;
 };
 
-/// `game_data` may be empty, and does not swap extensions. The report's texts are the map's own,
-/// so show them through `printable`.
+/// Reports what a map plays. Faults in the map go into `MapReport::problems`. `game_data` may be
+/// empty, and must not swap extensions, so get it from `mount_folder`. The report's strings come
+/// from the map, so pass them through `printable` before showing them.
 [[nodiscard]] MapReport inspect(const std::shared_ptr<const Archive>& map,
                                 const Mounts& game_data = {},
                                 Edition edition = Edition::frozen_throne);

@@ -1,7 +1,7 @@
 #pragma once
 
 // The audio natives of `common.j` and their wrappers in `Blizzard.j`, as one table for a script VM
-// to bind. Any thread may read it.
+// to bind. Any thread may read the table.
 
 #include <array>
 #include <span>
@@ -13,18 +13,25 @@
 
 namespace earshot::warcraft3 {
 
-/// A script's `sound`. `SoundHandle{}` is null. Handles count up from 1, and are never used again.
+/// The JASS type `sound`. `SoundHandle{}` is null. Handles count up from 1, and are never reused.
 enum class SoundHandle : std::uint32_t {};
+/// The JASS type `volumegroup`. `constants` lists the values.
 enum class VolumeGroup : std::int32_t {};
+/// The JASS type `soundtype`.
 enum class SoundType : std::int32_t { effect, looped };
+
+/// The JASS type `location`, in the game's units.
 struct Location {
   float x = 0, y = 0;
 };
+
+/// The JASS type `rect`, in the game's units.
 struct Rect {
   float min_x = 0, min_y = 0, max_x = 0, max_y = 0;
 };
 
-/// Each is the index of its alternative in `Value`.
+/// The JASS types that natives take and return. Each value is the index of its alternative in
+/// `Value`.
 enum class Type : std::uint8_t {
   nothing,
   boolean,
@@ -39,41 +46,47 @@ enum class Type : std::uint8_t {
   volumegroup,
   soundtype
 };
-/// As JASS spells them.
+/// The name of each `Type`, as JASS spells it.
 inline constexpr auto type_names = std::to_array<std::string_view>(
     {"nothing", "boolean", "integer", "real", "string", "sound", "unit", "player", "location",
      "rect", "volumegroup", "soundtype"});
 
-/// The first alternative is null, for an argument of any type.
+/// An argument or a result of a native. The first alternative is null, which is valid for an
+/// argument of any type.
 using Value = std::variant<std::monostate, bool, std::int32_t, float, std::string, SoundHandle,
                            EntityId, PlayerId, Location, Rect, VolumeGroup, SoundType>;
 
 struct NativeCall;
 
+/// The name and signature of a function that scripts can call. Run it with `Audio::call`.
 struct Native {
+  /// Which of the game's script files declares the function.
   enum class Origin : std::uint8_t {
     common,
-    blizzard,  ///< A VM that runs `Blizzard.j` itself leaves these out.
+    blizzard,  ///< A VM that runs `Blizzard.j` itself should not bind these.
   };
 
   std::string_view name;
   std::span<const Type> takes;
   Type returns = Type::nothing;
   Origin origin = Origin::common;
-  /// To the script it returns nothing. `Audio::call` gives the seconds for which it is to sleep.
+  /// If true, the native returns nothing to the script, and `Audio::call` returns the number of
+  /// seconds for which the script must sleep.
   bool sleeps = false;
-  Value (*run)(const NativeCall&, std::span<const Value>) = nullptr;  ///< For `Audio::call`.
+  Value (*run)(const NativeCall&, std::span<const Value>) = nullptr;  ///< Used by `Audio::call`.
 };
 
+/// Returns all the natives. The table lasts as long as the program.
 [[nodiscard]] std::span<const Native> natives();
-/// Null if there is none of that name.
+/// Returns the native with this name, or null if there is none.
 [[nodiscard]] const Native* find_native(std::string_view name);
 
+/// A named constant that scripts use, such as `SOUND_VOLUMEGROUP_MUSIC`.
 struct Constant {
   std::string_view name;
   Value value;
 };
-/// The volume groups and the sound types.
+/// Returns the constants for the volume groups and the sound types.
 [[nodiscard]] std::span<const Constant> constants();
 
 }  // namespace earshot::warcraft3

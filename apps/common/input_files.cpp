@@ -1,0 +1,56 @@
+#include "common/input_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cctype>
+
+#include "earshot/quake2.hpp"
+#include "earshot/warcraft3/archive.hpp"
+
+namespace earshot::apps {
+
+namespace fs = std::filesystem;
+
+bool has_extension(const fs::path& path, std::string_view extension) {
+  assert(extension.starts_with('.'));
+  assert(std::ranges::none_of(extension, [](unsigned char c) { return std::isupper(c) != 0; }));
+  return std::ranges::equal(path.extension().string(), extension,
+                            [](unsigned char a, unsigned char b) { return std::tolower(a) == b; });
+}
+
+bool is_map(const std::filesystem::path& path) {
+  return has_extension(path, ".w3m") || has_extension(path, ".w3x");
+}
+
+Result<AudioInfo> read_file_info(const fs::path& path) {
+  const auto file = open_disk_file(path);
+  if (!file)
+    return fail(file.error().code, fmt::format("{}: {}", path.string(), file.error().message));
+  return read_audio_info(**file, path.string());
+}
+
+Result<Mounts> open_mounts(std::vector<fs::path> paths, bool exact) {
+  std::ranges::stable_sort(paths, {}, [](const fs::path& path) {
+    return is_map(path) ? 0 : has_extension(path, ".w3n") ? 1 : 2;
+  });
+  Mounts mounts;
+  bool swaps = false;
+  const auto add = [&](const auto& opened) { mounts.add(opened); };
+  for (const fs::path& path : paths) {
+    std::error_code ignored;
+    const bool is_file = !fs::is_directory(path, ignored);
+    const bool is_mpq =
+        is_file && (is_map(path) || has_extension(path, ".w3n") || has_extension(path, ".mpq"));
+    const auto added = is_mpq ? warcraft3::open_archive(path).map(add)
+                       : is_file && has_extension(path, ".pak")
+                           ? quake2::open_pak(path).map(add)
+                           : warcraft3::mount_folder(path).map(add);
+    if (!added) return fail(added.error());
+    swaps = swaps || is_mpq;
+  }
+  return swaps && !exact ? warcraft3::with_swapped_extensions(mounts) : mounts;
+}
+
+}  // namespace earshot::apps

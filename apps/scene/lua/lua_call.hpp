@@ -1,0 +1,182 @@
+#pragma once
+
+// What the functions of the scene language share. docs/scenes.md describes the language.
+
+#include <fmt/format.h>
+
+#include "scene/lua/lua_arguments.hpp"
+#include "scene/lua/sandbox.hpp"
+#include "scene/stage.hpp"
+
+namespace earshot::apps {
+
+class LuaScene final : public Script {
+ public:
+  LuaScene(Stage& on, const std::filesystem::path& path) : stage{on}, sandbox{path, this} {}
+
+  Result<std::optional<Time>> resume() override {
+    return sandbox.resume().map([this](bool waits) {
+      return waits ? std::optional{std::chrono::round<Time>(waited)} : std::nullopt;
+    });
+  }
+  [[nodiscard]] std::string where() const override { return sandbox.where(); }
+  [[nodiscard]] std::int64_t work_done() const override { return sandbox.work_done(); }
+
+  /// Songs by name. An entry is null if its file could not be read.
+  using Songs = std::map<std::string, std::shared_ptr<const Song>>;
+
+  Stage& stage;
+  Songs songs;
+  Seconds waited{0};  // Summed before rounding, so that three thirds make a second.
+  int entities = 0;
+  std::optional<PlayerId> local_player;  // If set, natives affect only this player.
+  Sandbox sandbox;
+};
+
+struct PlayerObject {
+  static constexpr const char* type_name = "player";
+  PlayerId id;
+};
+struct EntityObject {
+  static constexpr const char* type_name = "entity";
+  EntityId id;
+  bool removed = false;
+};
+struct SoundObject {
+  static constexpr const char* type_name = "sound";
+  SoundId id;
+  bool has_point = false, has_cone = false;
+};
+struct PerformanceObject {
+  static constexpr const char* type_name = "performance";
+  BandId id;
+  const LuaScene::Songs::value_type* song;
+  bool is_band;
+};
+struct HandleObject {
+  static constexpr const char* type_name = "sound handle";
+  warcraft3::SoundHandle id;
+};
+struct WallObject {
+  static constexpr const char* type_name = "wall";
+  int id;
+};
+
+/// One call from the script.
+class Call {
+ public:
+  explicit Call(lua_State* state)
+      : lua{state}, scene{*static_cast<LuaScene*>(Sandbox::of(state).owner())}, stage{scene.stage} {
+    constexpr std::int64_t work_per_call = 500;
+    scene.sandbox.charge(lua, work_per_call);
+  }
+
+  /// Fails if the script passed more than `count` arguments.
+  void expect_arguments(int count) const {
+    if (lua_gettop(lua) > count) raise(lua, "too many arguments");
+    lua_settop(lua, count);
+  }
+  [[nodiscard]] Value argument(int index, const char* name) const { return {lua, index, name}; }
+  [[nodiscard]] Time optional_seconds(int index) const {
+    const Value value = argument(index, "the time in seconds");
+    return value.is_given() ? value.seconds() : Time{0};
+  }
+
+  template <class Object>
+  [[nodiscard]] Object& self() const {
+    if (auto* object = argument(1, "").as<Object>()) return *object;
+    raise(lua, fmt::format("call a method with a colon, as in {}:method()", Object::type_name));
+  }
+  [[nodiscard]] const Actor& actor(const PlayerObject& player) const {
+    const Actor& found = stage.actors()[static_cast<std::size_t>(player.id)];
+    if (!found.pose.present) raise(lua, fmt::format("{} has left", found.name));
+    return found;
+  }
+  [[nodiscard]] PlayerId player(const Value& value) const {
+    const auto* const object = value.as<PlayerObject>();
+    if (object == nullptr) value.refuse("a player");
+    return actor(*object).id;
+  }
+  [[nodiscard]] EntityId entity(const EntityObject& object) const {
+    if (object.removed) raise(lua, "the entity has been removed");
+    return object.id;
+  }
+
+  /// Suspends the script for `duration`. The calling function must return its result.
+  [[nodiscard]] int sleep(Seconds duration) const {
+    if (lua_isyieldable(lua) == 0)
+      raise(lua, "wait cannot be called from a library function's callback");
+    scene.waited += duration;
+    scene.sandbox.credit(std::chrono::round<Time>(duration));
+    return lua_yield(lua, 0);
+  }
+
+  template <class Object>
+  [[nodiscard]] int push_object(const Object& object) const {
+    new (lua_newuserdatauv(lua, sizeof(Object), 0)) Object{object};
+    luaL_setmetatable(lua, Object::type_name);
+    return 1;
+  }
+
+  lua_State* lua;
+  LuaScene& scene;
+  Stage& stage;
+};
+
+// These also order objects as the keys of `pairs`, so they do not show addresses.
+inline std::string name_of(const Call& call, const PlayerObject& player) {
+  return "player " + call.stage.actors()[static_cast<std::size_t>(player.id)].name;
+}
+inline std::string name_of(const Call& /*call*/, const EntityObject& object) {
+  return fmt::format("entity {}", static_cast<std::uint64_t>(object.id));
+}
+inline std::string name_of(const Call& /*call*/, const SoundObject& object) {
+  return fmt::format("sound {}.{}", object.id.slot, object.id.generation);
+}
+
+inline std::string name_of(const Call& /*call*/, const PerformanceObject& object) {
+  return fmt::format("performance {}", static_cast<std::uint64_t>(object.id));
+}
+inline std::string name_of(const Call& /*call*/, const HandleObject& object) {
+  return fmt::format("sound handle {}", static_cast<std::uint32_t>(object.id));
+}
+inline std::string name_of(const Call& /*call*/, const WallObject& object) {
+  return fmt::format("wall {}", object.id);
+}
+
+inline void add_functions(lua_State* lua, std::initializer_list<luaL_Reg> functions) {
+  for (const luaL_Reg& function : functions) {
+    lua_pushcfunction(lua, function.func);
+    lua_setfield(lua, -2, function.name);
+  }
+}
+
+template <class Object>
+void add_type(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
+  luaL_newmetatable(lua, Object::type_name);
+  add_functions(lua, {{"__tostring", [](lua_State* state) {
+                         const Call call{state};
+                         lua_pushstring(state, name_of(call, call.self<Object>()).c_str());
+                         return 1;
+                       }}});
+  lua_newtable(lua);
+  add_functions(lua, methods);
+  lua_setfield(lua, -2, "__index");
+  lua_pushboolean(lua, 0);
+  lua_setfield(lua, -2, "__metatable");
+  lua_pop(lua, 1);
+}
+
+/// A number, or "all".
+[[nodiscard]] InstanceId read_instance(const Value& value);
+/// From the options `to` and `except`.
+[[nodiscard]] Audience read_audience(const Call& call, const Value& options);
+
+/// These add their types, and their functions to the table on top of the stack.
+void add_world_functions(lua_State* lua);
+void add_sound_functions(lua_State* lua);
+void add_music_functions(lua_State* lua);
+void add_performance_functions(lua_State* lua);
+void add_warcraft3_functions(lua_State* lua);
+
+}  // namespace earshot::apps

@@ -1,0 +1,101 @@
+#include "scene/network/scene_messages.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <nlohmann/json.hpp>
+
+template <>
+struct nlohmann::adl_serializer<earshot::Time> {
+  static void to_json(json& to, earshot::Time time) { to = time.count(); }
+  static void from_json(const json& from, earshot::Time& time) {
+    constexpr double farthest = 0x1p53;
+    time = earshot::Time{
+        static_cast<std::int64_t>(std::clamp(from.get<double>(), -farthest, farthest))};
+  }
+};
+
+namespace earshot {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec3, x, y, z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackRules, voices, voices_per_sound, doppler)
+
+namespace apps {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, present)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MapItem, kind, number, name, at, to, facing, range, band, fate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time, was_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SongFingerprint, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkOrder, latency, jitter, loss, duplication, bytes_per_second)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallOrder, length)
+
+// A list of numbers could outgrow a message, so the tracks go as bits.
+void to_json(nlohmann::json& json, const SongOrder& order) {
+  std::bitset<PerformanceCost::most_tracks> tracks;
+  for (const int track : order.tracks) tracks.set(track - 1);
+  json = {order.song,      tracks.to_string(), order.instrument,
+          order.transpose, order.from,         order.with_band};
+}
+void from_json(const nlohmann::json& json, SongOrder& order) {
+  order = {json.at(0), {}, json.at(2), json.at(3), json.at(4), json.at(5)};
+  const auto tracks = json.at(1).get<std::string>();
+  for (std::size_t track = 1; track <= tracks.size(); ++track) {
+    if (tracks[tracks.size() - track] == '1') order.tracks.push_back(static_cast<int>(track));
+  }
+}
+void to_json(nlohmann::json& /*json*/, const StopOrder& /*order*/) {}
+void to_json(nlohmann::json& /*json*/, const ViewEnd& /*end*/) {}
+
+std::string write_message(const SceneMessage& message) {
+  return std::visit(
+      [&](const auto& each) { return nlohmann::json::array({message.index(), each}).dump(); },
+      message);
+}
+
+Result<SceneMessage> read_message(std::string_view text) {
+  try {
+    const auto json = nlohmann::json::parse(text);
+    if (json.at(0) == 0) return json.at(1).get<Welcome>();
+    if (json.at(0) == 1) return json.at(1).get<Pose>();
+    if (json.at(0) == 3) return json.at(1).get<SongOrder>();
+    if (json.at(0) == 4) return StopOrder{};
+    if (json.at(0) == 5) return json.at(1).get<NoteOrder>();
+    if (json.at(0) == 6) return json.at(1).get<MuteOrder>();
+    if (json.at(0) == 7) return json.at(1).get<MapItem>();
+    if (json.at(0) == 8) return ViewEnd{};
+    if (json.at(0) == 9) return json.at(1).get<LinkOrder>();
+    if (json.at(0) == 10) return json.at(1).get<StallOrder>();
+    if (json.at(0) == 11) return json.at(1).get<SongFingerprint>();
+    return json.at(1).get<SceneEnd>();
+  } catch (const nlohmann::json::exception&) {
+    return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");
+  }
+}
+
+std::string write_request(const VisitorRequest& request) {
+  auto json = nlohmann::json::object();
+  if (request.place) json["place"] = *request.place;
+  if (request.band) json["band"] = *request.band;
+  if (request.host_key != 0) json["host_key"] = request.host_key;
+  return json.dump();
+}
+
+std::optional<VisitorRequest> read_request(std::string_view text) try {
+  constexpr float farthest = 1e6;
+  const auto json = nlohmann::json::parse(text);
+  VisitorRequest request;
+  if (const Vec3 place = json.value("place", Vec3{farthest, 0, 0}); length(place) < farthest)
+    request.place = place;
+  if (json.contains("band")) request.band = json["band"].get<BandId>();
+  request.host_key = json.value("host_key", std::uint64_t{0});
+  return request;
+} catch (const nlohmann::json::exception&) {
+  return std::nullopt;
+}
+
+}  // namespace apps
+}  // namespace earshot

@@ -1,0 +1,63 @@
+#pragma once
+
+// What a script has a player do on their own client.
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "earshot/files.hpp"
+#include "earshot/simulated_link.hpp"
+#include "earshot/song.hpp"
+#include "earshot/sound.hpp"
+
+namespace earshot::apps {
+
+struct SongOrder {
+  std::string song;
+  std::vector<int> tracks{};              ///< Counted from 1. Empty: all of them.
+  Instrument instrument = no_instrument;  ///< Like `transpose`, for all but the drums.
+  int transpose = 0;
+  Time from{0};
+  bool with_band = false;
+};
+struct StopOrder {};
+struct NoteOrder {
+  int key = 60, velocity = Note{}.velocity;
+  Instrument instrument = 0;
+  Time length{0};
+};
+struct MuteOrder {
+  PlayerId performer{};
+  bool muted = true;
+};
+/// The player's network link from now on, in both directions.
+struct LinkOrder {
+  static constexpr Time longest_delay = std::chrono::seconds{10};
+
+  // A negative value leaves that condition as it is.
+  Time latency{-1}, jitter{-1};
+  double loss = -1, duplication = -1, bytes_per_second = -1;
+
+  [[nodiscard]] LinkConditions applied_to(LinkConditions link) const;
+};
+/// The player's client and its audio freeze.
+struct StallOrder {
+  static constexpr Time longest = std::chrono::seconds{30};
+  Time length{0};
+};
+using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder>;
+
+/// Whether other players can hear the order carried out, so that the player needs a client.
+[[nodiscard]] inline bool is_performing(const Order& order) {
+  return std::holds_alternative<SongOrder>(order) || std::holds_alternative<StopOrder>(order) ||
+         std::holds_alternative<NoteOrder>(order);
+}
+
+[[nodiscard]] Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name);
+/// Fails if the song lacks one of the order's tracks.
+[[nodiscard]] Result<void> check_tracks(const Song& song, const SongOrder& order);
+/// Applies the order's tracks, instrument and transposition. The order must pass `check_tracks`.
+[[nodiscard]] Song apply_order(Song song, const SongOrder& order);
+
+}  // namespace earshot::apps

@@ -1,0 +1,91 @@
+#include "scene/simulated_client.hpp"
+
+namespace earshot::apps {
+
+Result<std::unique_ptr<SimulatedClient>> SimulatedClient::create(ClientOptions options,
+                                                                 const LinkConditions& link,
+                                                                 std::uint64_t seed) {
+  std::unique_ptr<SimulatedClient> simulated{new SimulatedClient{link, seed}};
+  options.send = [&up = simulated->up_, &now = simulated->now_](Delivery delivery, Packet packet) {
+    up.send(now, delivery, packet);
+  };
+  options.rate = output_rate;
+  simulated->on_problem_ = options.on_problem;
+  return Client::create(options).map([&](Client client) {
+    simulated->client_ = std::make_unique<Client>(std::move(client));
+    simulated->input_ = std::make_unique<ScriptedInput>(*simulated->client_, options.mounts);
+    return std::move(simulated);
+  });
+}
+
+void SimulatedClient::set_link(const LinkConditions& link) {
+  link_ = link;
+  down_.set_conditions(link);
+  up_.set_conditions(link);
+}
+
+void SimulatedClient::add_order(const Order& order) {
+  if (const auto* link = std::get_if<LinkOrder>(&order)) {
+    set_link(link->applied_to(link_));
+  } else if (const auto* stall = std::get_if<StallOrder>(&order)) {
+    const Time length = std::min(stall->length, StallOrder::longest);
+    stalled_until_ = std::max(stalled_until_.load(), frames_ + to_frames(length, output_rate));
+  } else {
+    orders_.push_back(order);
+  }
+}
+
+void SimulatedClient::render(std::span<float> out) {
+  const std::int64_t frames = std::ssize(out) / 2;
+  const std::int64_t stalled = std::clamp<std::int64_t>(stalled_until_ - frames_, 0, frames);
+  std::ranges::fill(out.first(2 * stalled), 0.0F);
+  client_->render(out.subspan(2 * stalled));
+  frames_ += frames;
+}
+
+void SimulatedClient::update(Time now,
+                             const std::function<void(Packet, Delivery, Time)>& to_server) {
+  now_ = now;
+  if (frames_ >= stalled_until_) update_client();
+  up_.deliver(now, to_server);
+}
+
+void SimulatedClient::update_client() {
+  down_.deliver(now_, [this](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
+    if (const auto received = client_->receive(packet); !received) on_problem_(received.error());
+  });
+  input_->update(now_);
+  for (const Order& order : std::exchange(orders_, {})) {
+    if (const auto done = input_->execute(order, now_); !done) on_problem_(done.error());
+  }
+  client_->update();
+  follow_poses();
+}
+
+void SimulatedClient::disconnect() {
+  disconnect_client();
+  poses_.clear();
+  orders_.clear();
+}
+
+void SimulatedClient::disconnect_client() {
+  client_->disconnect();
+  const auto discard = [](Packet, Delivery, Time) {};
+  down_.deliver(Time::max(), discard);
+  up_.deliver(Time::max(), discard);
+}
+
+void SimulatedClient::follow_poses() {
+  // With no clock, nothing is being heard, so only the latest pose matters.
+  const std::optional<Time> time = client_->steering_time();
+  while (poses_.size() > 1 && poses_[1].since <= time.value_or(Time::max())) {
+    poses_.pop_front();
+    if (poses_.front().present) continue;
+    disconnect_client();
+    departed_ = true;
+  }
+  if (!poses_.empty())
+    client_->set_listener(poses_.front().listener(time.value_or(poses_.front().since)));
+}
+
+}  // namespace earshot::apps

@@ -1,0 +1,250 @@
+#include "scene/stage.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace earshot::apps {
+namespace {
+
+constexpr Time tick_interval = std::chrono::milliseconds{20};
+
+}  // namespace
+
+Listener Pose::listener(Time time) const {
+  const double radians = std::fmod(double{facing.at(time)}, 360) * std::numbers::pi / 180;
+  return {.at = place.at(time),
+          .ahead = Vec3{static_cast<float>(std::sin(radians)),
+                        static_cast<float>(std::cos(radians)), 0}};
+}
+
+Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, const Mounts& mounts,
+                                             StageSetup setup, Hooks hooks) {
+  std::unique_ptr<Stage> stage{new Stage{std::move(hooks)}};
+  stage->mounts_ = mounts;
+  stage->setup_ = setup;
+  auto server = Server::create(stage->server_options(setup.seed));
+  if (!server) return fail(server.error());
+  stage->server_ = std::make_unique<Server>(std::move(*server));
+  stage->bands_ =
+      std::make_unique<BandManager>(*stage->server_, std::bind_front(&Stage::order, stage.get()));
+  auto script = make_script(*stage);
+  if (!script) return fail(script.error());
+  stage->script_ = std::move(*script);
+  return stage;
+}
+
+ServerOptions Stage::server_options(std::uint64_t seed) {
+  ServerOptions options{.send = hooks_.send,
+                        .mounts = mounts_,
+                        .soundtrack = {.seed = seed},
+                        .performances = {.allowed = true},
+                        .hearing = [this](PlayerId, Vec3 listener,
+                                          Vec3 sound) { return walls_.between(listener, sound); },
+                        .hearing_interval = std::chrono::milliseconds{100},
+                        .on_player_dropped = hooks_.on_dropped,
+                        .on_problem = [this](const Error& problem) { report(problem); }};
+  options.on_verdict = hooks_.on_verdict;
+  if (Trace* const trace = hooks_.trace) {
+    options.on_sound_ended = [this, trace](SoundId sound) { trace->record_end(sound, now_); };
+    options.on_verdict = [this, trace](const Verdict& verdict) {
+      if (hooks_.on_verdict) hooks_.on_verdict(verdict);
+      if (const auto player = connected_.find(verdict.player); player != connected_.end())
+        trace->record_verdict(verdict, player->second.name);
+    };
+  }
+  return options;
+}
+
+Result<void> Stage::advance_to(Time time) {
+  for (;;) {
+    const Time next_tick = next_tick_.value_or(std::min(time, Time{0}));
+    const Time next = end_ ? next_tick : std::min(next_tick, next_order_);
+    if (next > time) return {};
+    now_ = next;
+    if (auto ran = run_orders(); !ran) return ran;
+    tick();
+  }
+}
+
+Result<void> Stage::skip_to_next_order() {
+  now_ = next_order_;
+  return run_orders().map([this] { tick(); });
+}
+
+Result<void> Stage::run_orders() {
+  if (warcraft_ && next_order_ <= now_) warcraft_->update(now_);
+  while (!end_ && next_order_ <= now_) {
+    const auto waits_until = now_ < cut_off_ ? script_->resume() : std::nullopt;
+    if (!waits_until) return fail(waits_until.error());
+    if (!waits_until->has_value()) end_ = now_;
+    next_order_ = std::min(waits_until->value_or(now_), cut_off_);
+  }
+  return {};
+}
+
+void Stage::tick() {
+  for (const Actor& each : actors_) server_->place_player(each.id, each.pose.place.at(now_));
+  bands_->update(now_);
+  if (warcraft_) warcraft_->update(now_);
+  server_->update(now_);
+  if (!next_tick_) {
+    for (auto& [id, connection] : connected_) connection.since = now_;
+  }
+  next_tick_ = now_ + tick_interval;
+}
+
+void Stage::connect(const Actor& actor) {
+  const bool is_new = server_->add_player(actor.id, actor.pose.place.at(now_)).has_value();
+  describe_to_server(actor);
+  if (!is_new) return;
+  connected_[actor.id] = {actor.name, now_, actor.race};
+  bands_->handle_connection(actor.id, now_);
+}
+
+void Stage::disconnect(PlayerId player, Departure departure) {
+  const auto connection = connected_.extract(player);
+  if (const auto stats = server_->stats(player); stats && connection && hooks_.trace != nullptr) {
+    hooks_.trace->record_player(connection.mapped().name, *stats, now_ - connection.mapped().since);
+  }
+  server_->remove_player(player, departure);
+}
+
+void Stage::disconnect_all() {
+  while (!connected_.empty()) disconnect(connected_.begin()->first);
+}
+
+void Stage::describe_to_server(const Actor& actor) {
+  server_->set_player_entity(actor.id, actor.body);
+  server_->set_environment(actor.id, actor.environment);
+  server_->set_max_rate(actor.id, actor.max_rate);
+  server_->set_instance(actor.id, actor.instance);
+  // Other players hear this one's entity even when it has no client here.
+  if (actor.pose.present && actor.body != EntityId{})
+    server_->set_instance(actor.body, actor.instance);
+  if (warcraft_) warcraft_->set_player(actor.id, actor.race);
+}
+
+warcraft3::Audio& Stage::warcraft() {
+  if (warcraft_) return *warcraft_;
+  const auto on_problem = [this](const Error& problem) { report(problem); };
+  warcraft_ = std::make_unique<warcraft3::Audio>(
+      *server_, warcraft3::Data{mounts_, {setup_.edition, on_problem}},
+      warcraft3::AudioOptions{.seed = setup_.seed, .on_problem = on_problem});
+  warcraft_unused_ = warcraft_->save();
+  for (const auto& [id, connection] : connected_) warcraft_->set_player(id, connection.race);
+  for (const Actor& each : actors_) warcraft_->set_player(each.id, each.race);
+  warcraft_->update(now_);
+  return *warcraft_;
+}
+
+void Stage::remove_entity(EntityId entity) {
+  if (warcraft_) warcraft_->remove_unit(entity);
+  server_->remove_entity(entity);
+}
+
+EntityId Stage::add_entity(Vec3 at) {
+  const EntityId entity{++entities_};
+  server_->place_entity(entity, at);
+  return entity;
+}
+
+const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> latency,
+                         warcraft3::Race race) {
+  const auto known = std::ranges::find(actors_, name, &Actor::name);
+  const auto id = static_cast<PlayerId>(known - actors_.begin());
+  if (known == actors_.end()) actors_.emplace_back();
+  actor(id) = {.name = name,
+               .id = id,
+               .body = add_entity(at),
+               .latency = latency,
+               .pose = {.place = {at, at}},
+               .race = race};
+  server_->set_owner(actor(id).body, id);
+  announce(actor(id));
+  return actor(id);
+}
+
+void Stage::move(PlayerId player, Vec3 to, Time duration) {
+  Actor& moved = actor(player);
+  moved.pose.place = moved.pose.place.then(to, now_, duration);
+  server_->glide_entity(moved.body, to, duration);
+  announce(moved);
+}
+
+void Stage::face(PlayerId player, float degrees, Time duration) {
+  Actor& turned = actor(player);
+  turned.pose.facing = turned.pose.facing.then(degrees, now_, duration);
+  announce(turned);
+}
+
+void Stage::set_environment(PlayerId player, const Environment& environment) {
+  actor(player).environment = environment;
+  announce(actor(player));
+}
+
+void Stage::set_instance(PlayerId player, InstanceId instance) {
+  actor(player).instance = instance;
+  announce(actor(player));
+}
+
+void Stage::set_max_rate(PlayerId player, double bytes_per_second) {
+  actor(player).max_rate = bytes_per_second;
+  announce(actor(player));
+}
+
+void Stage::leave(PlayerId player) {
+  Actor& leaver = actor(player);
+  leaver.pose.present = false;
+  bands_->forget(player);
+  server_->remove_entity(leaver.body);
+  disconnect(player, Departure::heard_out);
+  announce(leaver);
+}
+
+std::vector<std::uint8_t> Stage::save() {
+  if (!warcraft_) return server_->save(now_);
+  warcraft_->update(now_);
+  std::vector<std::uint8_t> bytes = warcraft_->save();
+  bytes.push_back(0);
+  std::ranges::copy(server_->save(now_), std::back_inserter(bytes));
+  return bytes;
+}
+
+Result<void> Stage::restore(std::span<const std::uint8_t> save) {
+  // Warcraft III's part, which is JSON, comes first.
+  std::span<const std::uint8_t> first_part = warcraft_unused_;
+  if (const auto end = std::ranges::find(save, 0);
+      warcraft_ && end != save.end() && save[0] == '{') {
+    first_part = {save.begin(), end};
+    save = {end + 1, save.end()};
+  }
+  return server_->restore(save, now_)
+      .and_then([&] { return warcraft_ ? warcraft_->restore(first_part) : Result<void>{}; })
+      .map([this] {
+        for (const Actor& each : actors_) {
+          if (!each.pose.present) continue;
+          const Move<Vec3>& path = each.pose.place;
+          server_->place_entity(each.body, path.at(now_));
+          server_->glide_entity(each.body, path.to, path.arrive - now_);
+          server_->set_owner(each.body, each.id);
+          server_->set_instance(each.body, each.instance);
+        }
+      });
+}
+
+void Stage::check_files(const Playlist& tracks) {
+  for (const std::string& track : tracks) {
+    if (!checked_files_.insert(track).second) continue;
+    const auto file = AssetName::parse(track).and_then(
+        [this](const AssetName& name) { return mounts_.open(name); });
+    if (!file) report(file.error());
+  }
+}
+
+void Stage::announce(Actor& actor) {
+  actor.pose.since = now_;
+  describe_to_server(actor);
+  hooks_.on_actor(actor);
+}
+
+}  // namespace earshot::apps

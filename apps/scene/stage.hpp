@@ -1,0 +1,190 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "earshot/client.hpp"
+#include "earshot/server.hpp"
+#include "earshot/warcraft3.hpp"
+#include "scene/band_manager.hpp"
+#include "scene/trace.hpp"
+#include "scene/walls.hpp"
+
+namespace earshot::apps {
+
+/// A value that is interpolated linearly between two times.
+template <class T>
+struct Move {
+  T from{}, to{};
+  Time depart{0}, arrive{0};
+
+  [[nodiscard]] T at(Time time) const {
+    if (time >= arrive) return to;
+    const auto passed = static_cast<float>(std::max(time - depart, Time{0}).count());
+    return from +
+           (to - from) * (passed / static_cast<float>(std::max(arrive - depart, Time{1}).count()));
+  }
+  [[nodiscard]] Move then(T next, Time now, Time duration) const {
+    return {at(now), next, now, now + duration};
+  }
+};
+
+/// Where a player is and faces, from `since` until the next pose.
+struct Pose {
+  Time since{0};
+  Move<Vec3> place;
+  Move<float> facing;  ///< Degrees clockwise from +y.
+
+  bool present = true;
+
+  [[nodiscard]] Listener listener(Time time) const;
+};
+
+/// A player of the scene. Its number is its `PlayerId`.
+struct Actor {
+  std::string name;
+  PlayerId id{};
+  EntityId body{};
+  std::optional<Time> latency;  ///< The latency that the scene gives this player.
+  Pose pose;
+  Environment environment;
+  warcraft3::Race race = warcraft3::Race::human;
+  InstanceId instance{};
+  double max_rate = 0;
+
+  /// A listener at the origin, whom the script does not know.
+  [[nodiscard]] static Actor guest(std::string name, std::uint64_t number) {
+    return {.name = std::move(name),
+            .id = static_cast<PlayerId>((std::uint64_t{1} << 32) + number)};
+  }
+};
+
+struct StageSetup {
+  std::uint64_t seed = 1;
+  warcraft3::Edition edition = warcraft3::Edition::frozen_throne;
+};
+
+class Stage;
+
+/// A script takes the place of a game's logic. It calls the stage, and waits between calls.
+class Script {
+ public:
+  virtual ~Script() = default;
+  /// Runs until the script waits, and returns the time to resume at, or nothing if it has ended.
+  [[nodiscard]] virtual Result<std::optional<Time>> resume() = 0;
+  /// `file:line: ` of what it is running, if it has lines.
+  [[nodiscard]] virtual std::string where() const { return {}; }
+  /// In Lua instructions.
+  [[nodiscard]] virtual std::int64_t work_done() const { return 0; }
+};
+
+/// A game server that follows a script. Scene time is the server's time.
+class Stage {
+ public:
+  struct Hooks {
+    std::function<void(PlayerId, Delivery, Packet)> send = [](PlayerId, Delivery, Packet) {};
+    std::function<void(const Error&, std::string_view where)> on_problem = [](const Error&,
+                                                                              std::string_view) {};
+    /// A player joined, changed or left. Only those for whom it calls `connect` get packets.
+    std::function<void(const Actor&)> on_actor = [](const Actor&) {};
+    /// The player is to do this on their own client.
+    std::function<void(const Actor&, const Order&)> on_order = [](const Actor&, const Order&) {};
+    std::function<void(PlayerId, const Error&)> on_dropped{};
+    std::function<void(std::string_view)> print = [](std::string_view) {};
+    std::function<void(const Verdict&)> on_verdict{};
+    Trace* trace = nullptr;
+  };
+  using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;
+
+  [[nodiscard]] static Result<std::unique_ptr<Stage>> create(const MakeScript& make_script,
+                                                             const Mounts& mounts, StageSetup setup,
+                                                             Hooks hooks);
+
+  /// Runs the script and the server's ticks up to `time`. Before time 0 there are only ticks.
+  [[nodiscard]] Result<void> advance_to(Time time);
+  /// Runs the script to its next wait, with no ticks on the way.
+  [[nodiscard]] Result<void> skip_to_next_order();
+  /// The script does nothing from `time` on.
+  void end_at(Time time) { cut_off_ = time; }
+  /// When the script ended, once it has.
+  [[nodiscard]] std::optional<Time> end() const { return end_; }
+
+  [[nodiscard]] const Script& script() const { return *script_; }
+
+  /// Does nothing more for a player who is connected.
+  void connect(const Actor& actor);
+  void disconnect(PlayerId player, Departure departure = Departure::cut_off);
+  void disconnect_all();
+
+  // For scripts.
+  [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] Server& server() { return *server_; }
+  [[nodiscard]] Walls& walls() { return walls_; }
+  [[nodiscard]] BandManager& bands() { return *bands_; }
+  [[nodiscard]] const Mounts& mounts() const { return mounts_; }
+  void order(PlayerId player, const Order& order) { hooks_.on_order(actor(player), order); }
+  void report(const Error& problem) const { hooks_.on_problem(problem, script_->where()); }
+  [[nodiscard]] const Hooks& hooks() const { return hooks_; }
+  [[nodiscard]] PlaybackRules& rules() { return rules_; }
+  [[nodiscard]] const std::deque<Actor>& actors() const { return actors_; }
+  /// The first call reads Warcraft III's tables.
+  [[nodiscard]] warcraft3::Audio& warcraft();
+  [[nodiscard]] bool uses_warcraft() const { return warcraft_ != nullptr; }
+  [[nodiscard]] EntityId add_entity(Vec3 at);
+  void remove_entity(EntityId entity);
+  /// A name that has been used before gives the same player again.
+  const Actor& join(const std::string& name, Vec3 at, std::optional<Time> latency,
+                    warcraft3::Race race);
+  void move(PlayerId player, Vec3 to, Time duration);
+  void face(PlayerId player, float degrees, Time duration);
+  void set_environment(PlayerId player, const Environment& environment);
+  void set_instance(PlayerId player, InstanceId instance);
+  void set_max_rate(PlayerId player, double bytes_per_second);
+  void leave(PlayerId player);
+  [[nodiscard]] std::vector<std::uint8_t> save();
+  /// Players stay where they are.
+  [[nodiscard]] Result<void> restore(std::span<const std::uint8_t> save);
+  /// Reports tracks that are missing, which the server does not look for.
+  void check_files(const Playlist& tracks);
+
+ private:
+  struct Connection {
+    std::string name;
+    Time since{0};
+    warcraft3::Race race{};
+  };
+
+  explicit Stage(Hooks hooks) : hooks_{std::move(hooks)} {}
+
+  [[nodiscard]] ServerOptions server_options(std::uint64_t seed);
+  void describe_to_server(const Actor& actor);
+
+  [[nodiscard]] Result<void> run_orders();
+  void tick();
+  void announce(Actor& actor);
+  [[nodiscard]] Actor& actor(PlayerId player) { return actors_[static_cast<std::size_t>(player)]; }
+
+  Hooks hooks_;
+  std::unique_ptr<Server> server_;
+  std::unique_ptr<BandManager> bands_;
+  std::unique_ptr<warcraft3::Audio> warcraft_;
+  std::vector<std::uint8_t> warcraft_unused_;  // A save of `warcraft_` in its initial state.
+  StageSetup setup_;
+  std::map<PlayerId, Connection> connected_;
+  Walls walls_;
+  Mounts mounts_;
+  std::set<std::string> checked_files_;
+  PlaybackRules rules_;
+  std::deque<Actor> actors_;
+  std::uint64_t entities_ = 0;
+  Time now_{0}, next_order_{0}, cut_off_ = Time::max();
+  std::optional<Time> next_tick_, end_;
+  std::unique_ptr<Script> script_;
+};
+
+}  // namespace earshot::apps

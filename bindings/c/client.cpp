@@ -1,0 +1,157 @@
+#include "client.hpp"
+
+#if EARSHOT_WARCRAFT3
+#include "earshot/warcraft3/midi.hpp"
+#endif
+
+using namespace earshot;
+using namespace earshot::c;
+
+namespace {
+
+ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
+                         const ReentryGuard& reentry) {
+  given(from.send, "the options' send");
+  ClientOptions made{
+      .send =
+          [from](Delivery delivery, Packet packet) {
+            from.send(from.user, delivery == Delivery::reliable, packet.data(), packet.size());
+          },
+      .mounts = from_c(from.mounts),
+      .space = from_c(from.space),
+      .rules = {.voices = from.voices,
+                .voices_per_sound = from.voices_per_sound,
+                .stealing =
+                    from.steal_soonest_to_end ? Stealing::soonest_to_end : Stealing::quietest,
+                .curve = from.linear_distance ? DistanceCurve::linear : DistanceCurve::inverse,
+                .pan = from.linear_pan ? PanLaw::linear : PanLaw::equal_power,
+                .doppler = from.doppler,
+                .music_crossfade = Time{from.music_crossfade}},
+      .rate = from.rate,
+      .buffer = from.buffer < 0 ? std::nullopt : std::optional{Time{from.buffer}},
+      .loading = from.offline ? Loading::in_step : Loading::threads,
+      .cache_bytes = from.cache_bytes,
+      .on_problem = reporter(from.on_problem, from.user),
+      .bank = bank};
+  made.send = reentry.locked_during(made.send);
+  if (from.warcraft3_midi) {
+#if EARSHOT_WARCRAFT3
+    made.other_formats = warcraft3::midi_decoder(made.mounts, bank);
+#else
+    throw std::invalid_argument{"this Earshot was built without Warcraft III"};
+#endif
+  }
+  if (from.on_note == nullptr) return made;
+  made.on_note = [from](const NoteEvent& note) {
+    const earshot_note_event event{
+        to_c(note.song), static_cast<earshot_id>(note.performer.value_or(PlayerId{EARSHOT_NONE})),
+        note.track,      note.key,
+        note.velocity,   note.on,
+        note.live};
+    from.on_note(from.user, &event);
+  };
+  return made;
+}
+
+}  // namespace
+
+earshot_client_options earshot_client_defaults() {
+  return answer_or(earshot_client_options{}, [] {
+    const ClientOptions usual;
+    return earshot_client_options{.space = to_c(usual.space),
+                                  .rate = usual.rate,
+                                  .voices = usual.rules.voices,
+                                  .voices_per_sound = usual.rules.voices_per_sound,
+                                  .buffer = -1,
+                                  .cache_bytes = usual.cache_bytes};
+  });
+}
+
+earshot_status earshot_client_create(const earshot_client_options* options,
+                                     earshot_client** client) {
+  return attempt([&] {
+    earshot_client*& made = cleared(client, "client");
+    const ReentryGuard reentry;
+    const char* const path = given(options, "options").bank;
+    return (path != nullptr ? Bank::open(path_of(path)) : Bank{})
+        .and_then(
+            [&](const Bank& bank) { return Client::create(options_of(*options, bank, reentry)); })
+        .map([&](Client created) { made = new earshot_client{std::move(created), reentry}; });
+  });
+}
+
+void earshot_client_destroy(earshot_client* client) { delete client; }
+
+void earshot_client_render(earshot_client* client, float* out, size_t frames) {
+  if (out == nullptr) return;
+  if (client != nullptr) return client->object.render({out, 2 * frames});
+  std::fill_n(out, 2 * frames, 0.0F);
+}
+
+earshot_time earshot_client_delay(const earshot_client* client) {
+  return client != nullptr ? client->object.delay().count() : 0;
+}
+
+earshot_status earshot_client_receive(earshot_client* client, const uint8_t* bytes, size_t size) {
+  return with(client, [&](Client& it) { return it.receive(items(bytes, size, "bytes")); });
+}
+
+earshot_status earshot_client_update(earshot_client* client) {
+  return with(client, [&](Client& it) { it.update(); });
+}
+
+earshot_status earshot_client_disconnect(earshot_client* client) {
+  return with(client, [&](Client& it) { it.disconnect(); });
+}
+
+earshot_status earshot_client_set_listener(earshot_client* client, earshot_vec3 at,
+                                           const earshot_vec3* ahead, const earshot_vec3* up) {
+  return with(client,
+              [&](Client& it) { it.set_listener({from_c(at), from_c(ahead), from_c(up)}); });
+}
+
+earshot_status earshot_client_place_entity(earshot_client* client, earshot_id entity,
+                                           earshot_vec3 at) {
+  return with(client, [&](Client& it) { it.place_entity(EntityId{entity}, from_c(at)); });
+}
+
+earshot_status earshot_client_remove_entity(earshot_client* client, earshot_id entity) {
+  return with(client, [&](Client& it) { it.remove_entity(EntityId{entity}); });
+}
+
+earshot_status earshot_client_predict(earshot_client* client, uint64_t key, const char* name,
+                                      const earshot_sound_options* options) {
+  return with(client, [&](Client& it) {
+    return it.predict(PredictionKey{key}, text(name, "name"), from_c(options));
+  });
+}
+
+earshot_status earshot_client_cancel(earshot_client* client, uint64_t key) {
+  return with(client, [&](Client& it) { it.cancel(PredictionKey{key}); });
+}
+
+earshot_status earshot_client_play_menu_music(earshot_client* client, const char* const* tracks,
+                                              size_t count) {
+  return with(client, [&](Client& it) { return it.play_menu_music(playlist_of(tracks, count)); });
+}
+
+earshot_status earshot_client_stop_menu_music(earshot_client* client) {
+  return with(client, [&](Client& it) { it.stop_menu_music(); });
+}
+
+earshot_status earshot_client_set_bus_volume(earshot_client* client, uint8_t bus, float volume) {
+  return with(client, [&](Client& it) { it.set_bus_volume(Bus{bus}, volume); });
+}
+
+earshot_status earshot_client_set_bus_paused(earshot_client* client, uint8_t bus, bool paused) {
+  return with(client, [&](Client& it) { it.set_bus_paused(Bus{bus}, paused); });
+}
+
+earshot_status earshot_client_set_preferences(earshot_client* client, float music, float effects,
+                                              float performances) {
+  return with(client, [&](Client& it) {
+    if (std::isnan(music + effects + performances)) throw std::invalid_argument{"a volume is NaN"};
+    it.set_preferences(
+        {{music > 0, music}, {effects > 0, effects}, {performances > 0, performances}});
+  });
+}

@@ -1,0 +1,56 @@
+#include "warcraft3/data/sound_files.hpp"
+
+#include "earshot/audio_info.hpp"
+#include "earshot/song_file.hpp"
+#include "earshot/warcraft3/archive.hpp"
+#include "warcraft3/data/named_files.hpp"
+
+namespace earshot::warcraft3 {
+namespace {
+
+Result<SoundFile> measure(File& file, const std::string& name) {
+  std::array<std::uint8_t, 12> head{};
+  if (file.read(0, head) && song_format_of(head) == SongFormat::midi) {
+    return read_whole(file, max_song_bytes)
+        .map_error(
+            [&](const Error& error) { return Error{error.code, name + ": " + error.message}; })
+        .and_then([&](const auto& bytes) {
+          return read_song(bytes, {.name = name, .on_problem = nullptr});
+        })
+        .map([&](const Song& song) {
+          return SoundFile{name, std::chrono::round<Time>(song.span().to)};
+        });
+  }
+  return read_audio_info(file, name).map([&](const AudioInfo& info) {
+    return SoundFile{name, info.duration()};
+  });
+}
+
+}  // namespace
+
+Result<SoundFile> find_sound_file(const Mounts& mounts, std::string_view name) {
+  for (const std::string& each : swapped_names(name)) {
+    const auto file = open_named(mounts, each);
+    if (file) return measure(**file, each);
+    if (file.error().code != Errc::not_found) return fail(file.error());
+  }
+  return fail(Errc::not_found, std::string{name} + ": no such file in any mount");
+}
+
+const Result<SoundFile>& SoundFiles::find(std::string_view name) {
+  auto found = files_.find(name);
+  if (found != files_.end()) return found->second;
+  return files_.emplace(name, find_sound_file(mounts_, name)).first->second;
+}
+
+const SoundFile* SoundFiles::to_play(std::string_view name) {
+  const Result<SoundFile>& file = find(name);
+  if (!file) report(file.error());
+  return file ? &*file : nullptr;
+}
+
+void SoundFiles::report(const Error& problem) {
+  if (told_.insert(problem.message).second && on_problem_) on_problem_(problem);
+}
+
+}  // namespace earshot::warcraft3

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <set>
+
+#include "earshot/warcraft3/data.hpp"
+#include "warcraft3/data/text.hpp"
+
+namespace earshot::warcraft3 {
+
+struct SoundFile {
+  std::string name;  ///< As it is in the mounts, whose extension may be another.
+  Time length{0};
+};
+
+/// Reads headers, or a MIDI file's notes. The error names the file.
+[[nodiscard]] Result<SoundFile> find_sound_file(const Mounts& mounts, std::string_view name);
+
+[[nodiscard]] inline int milliseconds_in(Time length) {
+  return static_cast<int>(std::min<std::int64_t>(
+      std::chrono::round<std::chrono::milliseconds>(length).count(), INT32_MAX));
+}
+
+/// Looks each file up once, and reports each problem once.
+class SoundFiles {
+ public:
+  SoundFiles(Mounts mounts, std::function<void(const Error&)> on_problem)
+      : mounts_{std::move(mounts)}, on_problem_{std::move(on_problem)} {}
+
+  [[nodiscard]] const Result<SoundFile>& find(std::string_view name);
+  /// Reports a problem and returns null if the file cannot be played.
+  [[nodiscard]] const SoundFile* to_play(std::string_view name);
+  void report(const Error& problem);
+
+ private:
+  Mounts mounts_;
+  std::function<void(const Error&)> on_problem_;
+  FoldedMap<Result<SoundFile>> files_;
+  std::set<std::string> told_;
+};
+
+}  // namespace earshot::warcraft3

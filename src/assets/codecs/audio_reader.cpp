@@ -1,0 +1,137 @@
+#include "assets/codecs/audio_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "assets/codecs/host_decoder.hpp"
+
+namespace earshot {
+namespace {
+
+constexpr std::int64_t block_frames = 2048;
+
+/// Float files may pass full scale, but one wild sample must not set a whole clip's scale.
+float sanitize_sample(float sample) {
+  constexpr float loudest = 16;
+  return std::isfinite(sample) ? std::clamp(sample, -loudest, loudest) : 0;
+}
+
+OpenedDecoder open_decoder(FileCursor& cursor, const Layout& layout) {
+  switch (layout.encoding) {
+    case Encoding::mpeg:
+      return open_mpeg_decoder(cursor, layout);
+    case Encoding::vorbis:
+      return open_vorbis_decoder(cursor, layout);
+    case Encoding::opus:
+      return open_opus_decoder(cursor, layout);
+    case Encoding::flac:
+      return open_flac_decoder(cursor, layout);
+    default:
+      return open_wav_decoder(cursor, layout);
+  }
+}
+
+}  // namespace
+
+Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const Layout& layout,
+                                      std::string name) {
+  auto cursor = std::make_unique<FileCursor>(std::move(file), layout.data);
+  auto decoder = open_decoder(*cursor, layout);
+  if (!decoder) {
+    const Error cause = cursor->failure().value_or(decoder.error());
+    return fail(cause.code, fmt::format("{}: {}", name, cause.message));
+  }
+  return AudioReader{std::move(cursor), std::move(*decoder), layout, std::move(name)};
+}
+
+Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const DecoderFactory& factory,
+                                      std::string name) {
+  auto opened = call_host("the DecoderFactory", [&] { return factory(std::move(file)); });
+  if (opened && !opened->decoder)
+    opened = fail(Errc::bad_audio, "the DecoderFactory returned a null decoder");
+  const auto layout = opened ? check_layout({.info = {.rate = opened->rate,
+                                                      .channels = opened->channels,
+                                                      .frames = opened->frames}})
+                             : fail(opened.error());
+  if (!layout)
+    return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));
+  auto decoder = std::make_unique<HostDecoder>(std::move(opened->decoder));
+  const HostDecoder* const host_decoder = decoder.get();
+  AudioReader reader{std::make_unique<FileCursor>(nullptr, ByteRange{}), std::move(decoder),
+                     *layout, std::move(name)};
+  reader.host_decoder_ = host_decoder;
+  return reader;
+}
+
+AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
+                         const Layout& layout, std::string name)
+    : cursor_{std::move(cursor)},
+      decoder_{std::move(decoder)},
+      layout_{layout},
+      name_{std::move(name)},
+      gains_{downmix_gains(layout)},
+      interleaved_(block_frames * layout.info.channels),
+      gap_begin_{-layout.lead_in},
+      block_begin_{gap_begin_},
+      block_end_{gap_begin_} {}
+
+void AudioReader::read(std::int64_t first, std::span<float> mid, std::span<float> side) {
+  std::ranges::fill(mid, 0.0F);
+  std::ranges::fill(side, 0.0F);
+  const std::int64_t end = std::min(first + std::ssize(mid), info().frames);
+  for (std::int64_t frame = std::max<std::int64_t>(first, 0); frame < end;) {
+    if (frame >= gap_begin_ && frame < block_begin_) {
+      note_damage(frame);
+      frame = block_begin_;
+    } else if (frame >= block_begin_ && frame < block_end_) {
+      const std::int64_t count = std::min(end, block_end_) - frame;
+      mix_down(frame - block_begin_, count, &mid[frame - first], &side[frame - first]);
+      frame += count;
+    } else if (!decode_towards(frame)) {
+      note_damage(frame);
+      return;
+    }
+  }
+}
+
+bool AudioReader::decode_towards(std::int64_t frame) {
+  // A short way ahead, decoding is cheaper than seeking.
+  const bool seeks = lost_ || frame < block_end_ || frame > block_end_ + 4 * block_frames;
+  gap_begin_ = block_begin_ = block_end_ = seeks ? frame : block_end_;
+  lost_ = true;
+  if (seeks && !decoder_->seek(frame + layout_.lead_in)) return false;
+  const std::int64_t count = decoder_->read(interleaved_.data(), block_frames);
+  if (count == 0) return false;
+  lost_ = false;
+  block_begin_ = std::max(gap_begin_, decoder_->tell().value_or(gap_begin_) - count);
+  block_end_ = block_begin_ + count;
+  if (host_decoder_ != nullptr && host_decoder_->failure()) note_damage(frame);
+  return true;
+}
+
+void AudioReader::mix_down(std::int64_t from, std::int64_t frames, float* mid, float* side) const {
+  const std::size_t channels = gains_.size();
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const float to_mid = (gains_[channel].left + gains_[channel].right) / 2;
+    const float to_side = (gains_[channel].left - gains_[channel].right) / 2;
+    for (std::int64_t frame = 0; frame < frames; ++frame) {
+      const float sample = sanitize_sample(interleaved_[(from + frame) * channels + channel]);
+      mid[frame] += sample * to_mid;
+      side[frame] += sample * to_side;
+    }
+  }
+}
+
+void AudioReader::note_damage(std::int64_t frame) {
+  if (problem_) return;
+  const auto& failure = host_decoder_ != nullptr ? host_decoder_->failure() : cursor_->failure();
+  const Error cause = failure.value_or(
+      Error{Errc::bad_audio,
+            fmt::format("its audio is damaged at {:.3f} s; what cannot be decoded is silent",
+                        static_cast<double>(frame) / info().rate)});
+  problem_ = Error{cause.code, printable(fmt::format("{}: {}", name_, cause.message))};
+}
+
+}  // namespace earshot

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "assets/codecs/decoder.hpp"
+#include "assets/codecs/downmix.hpp"
+
+namespace earshot {
+
+class HostDecoder;
+
+/// Reads any frames of an audio file as finite mid and side samples:
+/// left is mid + side, and right is mid - side.
+class AudioReader {
+ public:
+  /// `layout` is from `read_layout` on the same file. Errors name the file.
+  [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file, const Layout& layout,
+                                                std::string name);
+
+  /// Like the overload above, but reads the headers itself.
+  [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file,
+                                                const std::string& name) {
+    return read_layout(*file, name).and_then([&](const Layout& layout) {
+      return open(std::move(file), layout, name);
+    });
+  }
+
+  /// For a format that only the host can decode.
+  [[nodiscard]] static Result<AudioReader> open(std::unique_ptr<File> file,
+                                                const DecoderFactory& factory, std::string name);
+
+  [[nodiscard]] const AudioInfo& info() const { return layout_.info; }
+
+  /// Fills both spans, which are equally long, from frame `first`. Frames outside the file, or
+  /// that cannot be decoded, are silent.
+  void read(std::int64_t first, std::span<float> mid, std::span<float> side);
+
+  /// Set once a frame that the headers promised could not be decoded.
+  [[nodiscard]] const std::optional<Error>& problem() const { return problem_; }
+
+ private:
+  AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
+              const Layout& layout, std::string name);
+
+  [[nodiscard]] bool decode_towards(std::int64_t frame);
+  void mix_down(std::int64_t from, std::int64_t frames, float* mid, float* side) const;
+  void note_damage(std::int64_t frame);
+
+  std::unique_ptr<FileCursor> cursor_;
+  std::unique_ptr<Decoder> decoder_;
+  const HostDecoder* host_decoder_ = nullptr;  // The same as `decoder_`, if that is the host's.
+  Layout layout_;
+  std::string name_;
+  std::vector<ChannelGains> gains_;
+  std::vector<float> interleaved_;
+  // The frames in `interleaved_`, and before them any that the decoder had to skip.
+  std::int64_t gap_begin_, block_begin_, block_end_;
+  bool lost_ = false;  // The decoder failed, and must seek before it reads again.
+  std::optional<Error> problem_;
+};
+
+}  // namespace earshot

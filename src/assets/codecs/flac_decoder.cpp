@@ -1,0 +1,113 @@
+#include <FLAC/stream_decoder.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "assets/codecs/decoder.hpp"
+
+namespace earshot {
+namespace {
+
+class FlacDecoder final : public Decoder {
+ public:
+  FlacDecoder(FileCursor& cursor, int channels) : cursor_{cursor}, channels_{channels} {}
+
+  [[nodiscard]] bool open() {
+    return handle_ &&
+           FLAC__stream_decoder_init_stream(handle_.get(), on_read, on_seek, on_tell, on_length,
+                                            on_eof, on_frame, nullptr, on_error,
+                                            this) == FLAC__STREAM_DECODER_INIT_STATUS_OK &&
+           FLAC__stream_decoder_process_until_end_of_metadata(handle_.get()) != 0;
+  }
+
+  std::int64_t read(float* into, std::int64_t frames) override {
+    while (used_ == block_.size()) {
+      if (FLAC__stream_decoder_get_state(handle_.get()) >= FLAC__STREAM_DECODER_END_OF_STREAM ||
+          FLAC__stream_decoder_process_single(handle_.get()) == 0) {
+        return 0;
+      }
+    }
+    const auto count = std::min<std::size_t>(frames * channels_, block_.size() - used_);
+    std::copy_n(block_.data() + used_, count, into);
+    used_ += count;
+    return static_cast<std::int64_t>(count) / channels_;
+  }
+
+  bool seek(std::int64_t frame) override {
+    used_ = block_.size();
+    if (FLAC__stream_decoder_seek_absolute(handle_.get(), frame) != 0) return true;
+    FLAC__stream_decoder_reset(handle_.get());  // Otherwise every later seek fails too.
+    return false;
+  }
+
+  std::optional<std::int64_t> tell() override {
+    return block_first_ + static_cast<std::int64_t>(used_) / channels_;
+  }
+
+ private:
+  using Flac = const FLAC__StreamDecoder*;
+  static FlacDecoder& from(void* self) { return *static_cast<FlacDecoder*>(self); }
+
+  static FLAC__StreamDecoderReadStatus on_read(Flac /*flac*/, FLAC__byte* into, std::size_t* count,
+                                               void* self) {
+    *count = from(self).cursor_.read(into, static_cast<std::int64_t>(*count));
+    return *count > 0 ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE
+                      : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+  }
+  static FLAC__StreamDecoderSeekStatus on_seek(Flac /*flac*/, FLAC__uint64 offset, void* self) {
+    from(self).cursor_.seek(static_cast<std::int64_t>(offset), SEEK_SET);
+    return FLAC__STREAM_DECODER_SEEK_STATUS_OK;
+  }
+  static FLAC__StreamDecoderTellStatus on_tell(Flac /*flac*/, FLAC__uint64* offset, void* self) {
+    *offset = from(self).cursor_.position();
+    return FLAC__STREAM_DECODER_TELL_STATUS_OK;
+  }
+  static FLAC__StreamDecoderLengthStatus on_length(Flac /*flac*/, FLAC__uint64* size, void* self) {
+    *size = from(self).cursor_.size();
+    return FLAC__STREAM_DECODER_LENGTH_STATUS_OK;
+  }
+  static FLAC__bool on_eof(Flac /*flac*/, void* self) {
+    return from(self).cursor_.position() >= from(self).cursor_.size() ? 1 : 0;
+  }
+  static FLAC__StreamDecoderWriteStatus on_frame(Flac /*flac*/, const FLAC__Frame* frame,
+                                                 const FLAC__int32* const* planes, void* self) {
+    return from(self).append(frame->header, planes) ? FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE
+                                                    : FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
+  }
+  // libFLAC goes on to the next good frame, and `tell` shows the gap.
+  static void on_error(Flac /*flac*/, FLAC__StreamDecoderErrorStatus /*status*/, void* /*self*/) {}
+
+  bool append(const FLAC__FrameHeader& header, const FLAC__int32* const* planes) {
+    if (static_cast<int>(header.channels) != channels_) return false;
+    const float scale = std::ldexp(1.0F, 1 - static_cast<int>(header.bits_per_sample));
+    block_.resize(std::size_t{header.blocksize} * header.channels);
+    used_ = 0;
+    block_first_ = static_cast<std::int64_t>(header.number.sample_number);
+    float* into = block_.data();
+    for (std::uint32_t frame = 0; frame < header.blocksize; ++frame) {
+      for (int channel = 0; channel < channels_; ++channel) {
+        *into++ = static_cast<float>(planes[channel][frame]) * scale;
+      }
+    }
+    return true;
+  }
+
+  FileCursor& cursor_;
+  int channels_;
+  std::vector<float> block_;
+  std::size_t used_ = 0;
+  std::int64_t block_first_ = 0;
+  std::unique_ptr<FLAC__StreamDecoder, void (*)(FLAC__StreamDecoder*)> handle_{
+      FLAC__stream_decoder_new(), FLAC__stream_decoder_delete};
+};
+
+}  // namespace
+
+OpenedDecoder open_flac_decoder(FileCursor& cursor, const Layout& layout) {
+  auto decoder = std::make_unique<FlacDecoder>(cursor, layout.info.channels);
+  if (!decoder->open()) return fail(Errc::bad_audio, "its FLAC header is damaged");
+  return decoder;
+}
+
+}  // namespace earshot

@@ -1,0 +1,75 @@
+#include "assets/headers/layout.hpp"
+
+#include <fmt/format.h>
+
+#include "assets/headers/tags.hpp"
+
+namespace earshot {
+namespace {
+
+Result<Layout> read_container(FileWindow& file) {
+  if (file.size() == 0) return fail(Errc::bad_audio, "the file is empty");
+
+  // Taggers put ID3 in front of any format, not only MP3.
+  LoopTags tags;
+  const ByteRange range{skip_id3v2(file, 0, tags), file.size()};
+  if (range.begin >= range.end) return fail(Errc::bad_audio, "the file ends before its audio");
+
+  const Bytes magic = file.view(range.begin, 4);
+  const auto read =
+      magic.has(0, "RIFF") || magic.has(0, "RIFX") || magic.has(0, "RF64") || magic.has(0, "BW64")
+          ? read_wav_layout
+      : magic.has(0, "OggS") ? read_ogg_layout
+      : magic.has(0, "fLaC") ? read_flac_layout
+                             : read_mpeg_layout;
+  auto layout = read(file, range);
+  if (layout && !layout->info.loop) layout->info.loop = tags.points(layout->info.rate);
+  return layout;
+}
+
+}  // namespace
+
+Result<Layout> check_layout(Layout layout) {
+  AudioInfo& info = layout.info;
+  if (info.rate < 1 || info.rate > AudioInfo::max_rate) {
+    return fail(Errc::bad_audio, fmt::format("its sample rate is {} Hz; Earshot plays 1 to {}",
+                                             info.rate, AudioInfo::max_rate));
+  }
+  if (info.channels < 1 || info.channels > AudioInfo::max_channels) {
+    return fail(Errc::bad_audio, fmt::format("it has {} channels; Earshot plays 1 to {}",
+                                             info.channels, AudioInfo::max_channels));
+  }
+  if (info.frames <= 0) {
+    return fail(Errc::bad_audio,
+                info.cut_short ? "the file ends before its audio" : "the file holds no audio");
+  }
+  constexpr std::int64_t most_frames = std::int64_t{1} << 40;
+  if (info.frames > most_frames)
+    return fail(Errc::bad_audio, "it claims a length that no file has");
+  if (info.loop) {
+    info.loop->end = std::min(info.loop->end, info.frames);
+    if (info.loop->start >= info.loop->end) info.loop.reset();
+  }
+  return layout;
+}
+
+Result<Layout> read_layout(File& file, std::string_view name) {
+  FileWindow window{file};
+  auto layout = read_container(window).and_then(check_layout);
+  if (const auto& failure = window.failure()) layout = fail(*failure);
+  if (layout) return layout;
+  return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));
+}
+
+Result<AudioInfo> read_audio_info(File& file, std::string_view name) {
+  return read_layout(file, name).map([](const Layout& layout) { return layout.info; });
+}
+
+Error cut_short_notice(std::string_view name, const AudioInfo& info) {
+  const std::chrono::duration<double> length = info.duration();
+  return {Errc::cut_short,
+          printable(fmt::format("{}: the file is cut short; the {:.3f} s that are there will play",
+                                name, length.count()))};
+}
+
+}  // namespace earshot

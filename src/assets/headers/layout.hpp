@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "assets/headers/file_window.hpp"
+#include "earshot/audio_info.hpp"
+
+namespace earshot {
+
+enum class Encoding : std::uint8_t {
+  unsigned8,
+  signed16,
+  signed24,
+  signed32,
+  float32,
+  float64,
+  mu_law,
+  a_law,
+  adpcm,
+  mpeg,
+  vorbis,
+  opus,
+  flac,
+};
+
+struct ByteRange {
+  std::uint64_t begin = 0, end = 0;
+  [[nodiscard]] std::uint64_t size() const { return end - begin; }
+};
+
+/// What the headers say: the public facts, and what a decoder needs to start.
+struct Layout {
+  AudioInfo info{};
+  Encoding encoding = Encoding::signed16;
+  ByteRange data{};  ///< The bytes to hand to the decoder.
+  bool big_endian = false;
+  std::uint32_t speakers = 0;  ///< A WAV channel mask, or 0 for the format's usual order.
+  std::string adpcm_format{};  ///< The body of the WAV format chunk.
+  std::uint32_t adpcm_block_size = 0;
+  std::int64_t lead_in = 0;  ///< Decoded frames to drop before frame 0.
+};
+
+/// Errors name the file.
+[[nodiscard]] Result<Layout> read_layout(File& file, std::string_view name);
+
+/// Refuses what cannot be played, and trims the loop. Errors do not name the file.
+[[nodiscard]] Result<Layout> check_layout(Layout layout);
+
+// One parser for each container. Their errors do not name the file.
+[[nodiscard]] Result<Layout> read_wav_layout(FileWindow& file, ByteRange range);
+[[nodiscard]] Result<Layout> read_mpeg_layout(FileWindow& file, ByteRange range);
+[[nodiscard]] Result<Layout> read_ogg_layout(FileWindow& file, ByteRange range);
+[[nodiscard]] Result<Layout> read_flac_layout(FileWindow& file, ByteRange range);
+
+}  // namespace earshot

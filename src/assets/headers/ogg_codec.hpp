@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "assets/headers/layout.hpp"
+#include "assets/headers/tags.hpp"
+
+namespace earshot {
+
+/// Tells how long Vorbis and Opus packets last, without decoding them.
+class OggCodec {
+ public:
+  /// From a stream's first packet. Nothing if it is neither Vorbis nor Opus.
+  [[nodiscard]] static std::optional<OggCodec> identify(Bytes packet);
+
+  /// Takes each later packet in order. Returns the frames that it adds, which is 0 for a header.
+  std::int64_t add_packet(Bytes packet);
+
+  [[nodiscard]] Encoding encoding() const { return encoding_; }
+  [[nodiscard]] int rate() const { return rate_; }
+  [[nodiscard]] int channels() const { return channels_; }
+  /// Frames at the start that the decoder drops.
+  [[nodiscard]] std::int64_t pre_skip() const { return pre_skip_; }
+  [[nodiscard]] std::optional<LoopPoints> loop() const { return tags_.points(rate_); }
+
+  /// The most frames in a packet of either codec.
+  static constexpr std::int64_t longest_packet = 5760;
+
+ private:
+  void read_vorbis_modes(Bytes setup);
+  [[nodiscard]] std::int64_t vorbis_frames(Bytes packet);
+
+  Encoding encoding_ = Encoding::vorbis;
+  int rate_ = 0, channels_ = 0;
+  std::int64_t pre_skip_ = 0;
+  LoopTags tags_;
+  int packets_ = 1;
+  int short_block_ = 0, long_block_ = 0, previous_block_ = 0;
+  std::vector<bool> mode_is_long_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,84 @@
+#include "assets/loading/clip_loader.hpp"
+
+#include "assets/loading/file_fingerprint.hpp"
+#include "mixer/sources/stream.hpp"
+
+namespace earshot {
+namespace {
+
+Error about(const AssetName& name, const Error& cause) {
+  return fail(cause.code, name.text() + ": " + cause.message).value();
+}
+
+Result<std::unique_ptr<File>> open_same_file(const Mounts& mounts, const AssetName& name,
+                                             const FileFingerprint& fingerprint) {
+  auto file = mounts.open(name);
+  if (!file) return file;
+  const Result<bool> same = fingerprint.matches(**file);
+  if (!same) return fail(about(name, same.error()));
+  if (*same) return file;
+  return fail(about(name, {Errc::unreadable,
+                           "the file was replaced while it played; the rest of that play is "
+                           "silent, and the next play is of the new file"}));
+}
+
+}  // namespace
+
+bool ClipLoader::is_streamed(const AudioInfo& info) const {
+  const std::size_t frame_size = sizeof(std::int16_t) *
+                                 StoredFormat{info.rate, output_rate}.oversampling *
+                                 std::min(info.channels, 2);
+  return info.duration() > longest || info.frames * frame_size > most_bytes;
+}
+
+std::size_t ClipLoader::largest_clip() const {
+  constexpr double oversampled_stereo_frame = 4 * sizeof(std::int16_t);
+  const double bytes = Seconds{longest}.count() * output_rate * oversampled_stereo_frame;
+  return static_cast<std::size_t>(std::clamp(bytes, 0.0, static_cast<double>(most_bytes)));
+}
+
+LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
+  const bool is_uncached = usage == Usage::uncached_loop || usage == Usage::uncached_merged_loop;
+  auto file = mounts.open(name);
+  if (!file) return {.problem = file.error()};
+  const auto layout = read_layout(**file, name.text());
+  if (!layout && (!other_formats || layout.error().code != Errc::bad_audio || (*file)->size() == 0))
+    return {.problem = layout.error()};
+  const auto open = [name, layout, other = other_formats](std::unique_ptr<File> opened) {
+    return layout ? AudioReader::open(std::move(opened), *layout, name.text())
+                  : AudioReader::open(std::move(opened), other, name.text());
+  };
+  // Only the host's decoder can tell its file's length, and opening the decoder consumes the file.
+  const auto fingerprint = !layout || is_uncached || is_streamed(layout->info)
+                               ? FileFingerprint::of(**file, layout ? &*layout : nullptr)
+                               : FileFingerprint{};
+  if (!fingerprint) return {.problem = about(name, fingerprint.error())};
+  auto reader = open(std::move(*file));
+  if (!reader) return {.problem = reader.error()};
+
+  LoadedClip loaded{.info = reader->info()};
+  const AudioInfo& info = loaded.info;
+  const StoredFormat format{info.rate, output_rate};
+  if (usage == Usage::merged_loop || usage == Usage::uncached_merged_loop) loaded.info.loop.reset();
+  if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
+
+  std::int64_t frames = is_uncached ? 1 : loaded.frames();
+  if (is_streamed(info)) frames = std::min(frames, Stream::head_frames(info.rate));
+  loaded.clip = std::make_shared<Clip>(
+      format,
+      [&](std::int64_t first, std::span<float> mid, std::span<float> side) {
+        reader->read(first - loaded.padding, mid, side);
+      },
+      frames, frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
+  loaded.problem = info.cut_short ? cut_short_notice(name.text(), info) : reader->problem();
+  if (loaded.is_head()) {
+    const auto open_same = [from = mounts, name, known = *fingerprint] {
+      return open_same_file(from, name, known);
+    };
+    loaded.reopen = [open_same, open] { return open_same().and_then(open); };
+    loaded.is_current = [open_same] { return open_same().has_value(); };
+  }
+  return loaded;
+}
+
+}  // namespace earshot

@@ -1,0 +1,189 @@
+#include "assets/loading/sound_library.hpp"
+
+#include <fmt/format.h>
+
+namespace earshot {
+namespace {
+
+// A stream starts at once from its head, so the game thread waits for the check of its file. The
+// limit is for all the checks between two updates, so that a slow reader cannot stall the game.
+constexpr std::chrono::milliseconds longest_wait{2};
+
+}  // namespace
+
+SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
+    : loader_{options.mounts, options.other_formats, options.rate, options.stream_from,
+              options.cache_bytes / 4},
+      voice_cap_{options.rules.voices_per_sound},
+      problems_{problems},
+      feeder_{options.loading, problems},
+      cache_{options.cache_bytes, options.loading,
+             [this](const Asset* asset) { return loader_.load(asset->name(), asset->usage_); }} {}
+
+SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
+  // A server may name any number of tracks, so those that no `TrackVoice` uses are swept away.
+  constexpr int sweep_interval = 1024;
+  if (usage == Usage::music && ++music_lookups_ % sweep_interval == 0) {
+    std::erase_if(assets_, [](const auto& each) {
+      const Asset& asset = each.second;
+      return asset.usage_ == Usage::music && asset.users() == 0 && !asset.loaded_.clip &&
+             asset.loads() == 0;
+    });
+  }
+  const std::pair key{name.key(), usage};
+  for (auto [found, end] = assets_.equal_range(key); found != end; ++found) {
+    // A `TrackVoice` times its track by the asset's header, which must not change while it plays.
+    // So the next `TrackVoice` of a streamed track reads the file again.
+    Asset& asset = found->second;
+    if (usage != Usage::music || asset.users() == 0 || !asset.loaded_.reopen) return asset;
+  }
+  return assets_.emplace(key, Asset{name, usage, voice_cap_})->second;
+}
+
+void SoundLibrary::precache(Asset& asset) {
+  if (!asset.precached_bytes_) asset.precached_bytes_ = 0;
+  load(asset, Cache::not_due);
+  recount(asset);
+}
+
+void SoundLibrary::end_precache(Asset& asset) {
+  precached_bytes_ -= std::exchange(asset.precached_bytes_, std::nullopt).value_or(0);
+}
+
+void SoundLibrary::recount(Asset& asset) {
+  const std::size_t bytes = asset.loaded_.clip ? asset.loaded_.clip->bytes() : 0;
+  const bool is_cached = asset.usage_ == Usage::effect || asset.usage_ == Usage::merged_loop;
+  const bool is_looped = asset.loops_ > 0 && is_cached;
+  const bool is_loading = is_looped && asset.loads() > 0;
+  const std::size_t held = is_loading ? loader_.largest_clip() : is_looped ? bytes : 0;
+  loop_bytes_ += held - std::exchange(asset.loop_bytes_, held);
+  if (std::exchange(asset.loads_for_loop_, is_loading) != is_loading)
+    loop_loads_ += is_loading ? 1 : -1;
+
+  if (!asset.precached_bytes_ || bytes == 0) return;
+  precached_bytes_ += bytes - std::exchange(*asset.precached_bytes_, bytes);
+  if (precached_bytes_ <= cache_.budget()) return;
+  problems_.post(
+      "/precache",
+      fail(Errc::over_limit,
+           fmt::format(
+               "{}: with it, the precached sounds do not fit the cache of {:.4g} MB, so some "
+               "will be loaded again when they play; precache fewer, or raise cache_bytes",
+               asset.name().text(), static_cast<double>(cache_.budget()) / (1 << 20)))
+          .value());
+}
+
+SoundLibrary::Asset* SoundLibrary::acquire_loop(const AssetName& name, bool merged) {
+  Asset* asset = &find(name, merged ? Usage::merged_loop : Usage::effect);
+  const std::size_t bytes =
+      asset->is_loaded() ? asset->loaded_.clip->bytes() : loader_.largest_clip();
+  if (asset->loops_ == 0 && loop_bytes_ + bytes > cache_.budget() / 2) {
+    if (loop_loads_ > 0) return nullptr;
+    asset = &find(name, merged ? Usage::uncached_merged_loop : Usage::uncached_loop);
+  }
+  ++asset->loops_;
+  acquire(*asset);
+  recount(*asset);
+  return asset;
+}
+
+void SoundLibrary::release_loop(Asset& asset) {
+  --asset.loops_;
+  recount(asset);
+  release(asset);
+}
+
+void SoundLibrary::unload(Asset& asset) {
+  end_precache(asset);
+  cache_.set_unwanted(asset, true);
+  trim();
+}
+
+void SoundLibrary::acquire(Asset& asset) {
+  if (asset.is_loaded() && is_outdated(asset)) {
+    asset.outdated_ = true;
+    asset.loaded_.problem.reset();
+  }
+  cache_.retain(asset);
+  if (asset.users() == 1 || asset.outdated_) load(asset, OutputFrame{});
+}
+
+bool SoundLibrary::is_outdated(Asset& asset) {
+  if (!asset.loaded_.is_current) return false;
+  std::future<bool>& answer = asset.is_current_;
+  const auto is_ready = [&](std::chrono::steady_clock::duration patience) {
+    return answer.valid() && answer.wait_for(patience) == std::future_status::ready;
+  };
+  if (is_ready({}) && !answer.get()) return true;  // The previous play's check finished late.
+  if (answer.valid() || std::exchange(asset.checked_in_update_, updates_) == updates_) return false;
+
+  answer = feeder_.run_check(asset.loaded_.is_current);
+  const auto began = std::chrono::steady_clock::now();
+  const bool answered = is_ready(longest_wait - waited_);
+  waited_ += std::chrono::steady_clock::now() - began;
+  return answered && !answer.get();
+}
+
+void SoundLibrary::release(Asset& asset) { cache_.release(asset); }
+
+void SoundLibrary::load(Asset& asset, OutputFrame due) {
+  cache_.set_unwanted(asset, false);
+  // A missing file may have been downloaded since. A file that is not audio is not retried.
+  const std::optional<Error>& problem = asset.loaded_.problem;
+  if (asset.is_loaded() ||
+      (problem && problem->code == Errc::bad_audio && due < Cache::not_due && !asset.outdated_))
+    return;
+  asset.loaded_.problem.reset();
+  if (!cache_.amend(asset, due, [](auto&&...) {}) && asset.loads() == 0)
+    cache_.request(asset, due, &asset);
+  collect_loads();
+}
+
+std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFrame first_frame,
+                                           bool reads_ahead) {
+  const LoadedClip& loaded = asset.loaded_;
+  assert(loaded.clip);
+  if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
+  const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
+  auto stream = std::make_shared<Stream>(loaded.clip, loaded.frames(), points);
+  // A stream that starts within the head has time to be opened when its voice is first mixed.
+  if (const std::int64_t first = first_frame.index * stream->format().oversampling;
+      reads_ahead && first_frame.index + loaded.info.rate / 2 > loaded.clip->frames()) {
+    (void)stream->request(first, first);
+  }
+  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, points});
+  return stream;
+}
+
+void SoundLibrary::update() {
+  ++updates_;
+  waited_ = {};
+  collect_loads();
+  feeder_.update();
+}
+
+void SoundLibrary::collect_loads() {
+  cache_.collect([this](Asset& asset, LoadedClip loaded) {
+    if (loaded.problem) problems_.post(asset.name().key(), *loaded.problem);
+    if (loaded.clip) {
+      cache_.set_bytes(asset, loaded.clip->bytes());
+      asset.loaded_ = std::move(loaded);
+      asset.outdated_ = false;
+      asset.is_current_ = {};
+      asset.checked_in_update_ = 0;
+    } else {
+      asset.loaded_.problem = std::move(loaded.problem);
+    }
+    recount(asset);
+  });
+  trim();
+}
+
+void SoundLibrary::trim() {
+  cache_.trim([](Asset& asset) {
+    asset.loaded_ = {};
+    asset.outdated_ = false;
+  });
+}
+
+}  // namespace earshot

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <map>
+
+#include "assets/loading/clip_loader.hpp"
+#include "assets/loading/stream_feeder.hpp"
+#include "core/lru_cache.hpp"
+#include "mixer/voices/voice_spec.hpp"
+
+namespace earshot {
+
+/// The client's files: loaded when first needed, off the game thread, into a cache with a budget.
+class SoundLibrary {
+ public:
+  class Asset : public LruEntry {
+   public:
+    Asset(AssetName name, Usage usage, int voice_cap)
+        : name_{std::move(name)}, usage_{usage}, voice_cap_{voice_cap} {}
+
+    [[nodiscard]] const AssetName& name() const { return name_; }
+    [[nodiscard]] bool is_loaded() const { return loaded_.clip != nullptr && !outdated_; }
+    [[nodiscard]] bool has_failed() const { return !is_loaded() && loaded_.problem.has_value(); }
+    [[nodiscard]] const AudioInfo& info() const {
+      assert(loaded_.clip);
+      return loaded_.info;
+    }
+    [[nodiscard]] bool is_streamed() const { return loaded_.is_head(); }
+    [[nodiscard]] std::int64_t padding() const { return loaded_.padding; }
+    /// The listener's own sounds have a cap of their own, so they leave room for other players'.
+    [[nodiscard]] const std::shared_ptr<VoiceGroup>& group(bool own) {
+      std::shared_ptr<VoiceGroup>& group = groups_[own ? 1 : 0];
+      if (!group) group = std::make_shared<VoiceGroup>(VoiceGroup{voice_cap_});
+      return group;
+    }
+
+   private:
+    friend SoundLibrary;
+    AssetName name_;
+    Usage usage_;
+    int voice_cap_;
+    std::array<std::shared_ptr<VoiceGroup>, 2> groups_;
+    LoadedClip loaded_;
+    int loops_ = 0;
+    std::size_t loop_bytes_ = 0;  // The bytes counted for this asset while loops hold it.
+    std::optional<std::size_t> precached_bytes_;  // Set while the asset is precached.
+    bool loads_for_loop_ = false;
+    // The file must be read again. The old clip stays meanwhile, for the sounds that have begun.
+    bool outdated_ = false;
+    std::future<bool> is_current_;  // The pending result of a check of the file.
+    std::uint64_t checked_in_update_ = 0;
+  };
+
+  SoundLibrary(const ClientOptions& options, Problems& problems);
+
+  /// Registers the name and loads nothing. An effect lasts as long as the library; acquire music at
+  /// once.
+  [[nodiscard]] Asset& find(const AssetName& name, Usage usage = Usage::effect);
+  /// Loads the asset ahead of its use. The host is told if all such assets do not fit the cache.
+  void precache(Asset& asset);
+  /// No longer counts the asset as precached, but leaves it in the cache.
+  void end_precache(Asset& asset);
+  /// Frees the asset as soon as it has no users.
+  void unload(Asset& asset);
+  /// Loads the asset, and keeps it in memory until it has been released as often. A streamed
+  /// file that has been replaced is loaded again.
+  void acquire(Asset& asset);
+  void release(Asset& asset);
+  /// As `acquire`, for a loop, which may hold an asset for hours without being mixed. Once loops
+  /// hold half of the cache, this gives an asset that is streamed instead. Null if that depends on
+  /// loads that are under way.
+  [[nodiscard]] Asset* acquire_loop(const AssetName& name, bool merged);
+  void release_loop(Asset& asset);
+  /// A source for one voice to play, from no earlier than `first_frame`. A stream's file is opened
+  /// when its voice is first mixed, or at once if it `reads_ahead`.
+  [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop, FileFrame first_frame,
+                                             bool reads_ahead);
+
+  /// Stores finished loads, and trims the cache.
+  void collect_loads();
+  /// Does `collect_loads`, and refills streams if loading runs on the caller's thread.
+  void update();
+
+  [[nodiscard]] std::size_t bytes() const { return cache_.bytes(); }
+  [[nodiscard]] std::size_t open_streams() const { return feeder_.open_count(); }
+
+ private:
+  using Cache = LruCache<Asset, const Asset*, LoadedClip>;
+
+  void load(Asset& asset, OutputFrame due);
+  /// Whether the asset's file has changed since its clip was loaded.
+  [[nodiscard]] bool is_outdated(Asset& asset);
+  /// Updates this asset's share of the totals for loops and for precached assets.
+  void recount(Asset& asset);
+  void trim();
+
+  ClipLoader loader_;
+  int voice_cap_;
+  Problems& problems_;
+  std::multimap<std::pair<std::string, Usage>, Asset> assets_;
+  std::size_t loop_bytes_ = 0, precached_bytes_ = 0, music_lookups_ = 0;
+  int loop_loads_ = 0;  // Loads in progress. Each counts in `loop_bytes_` as the largest clip.
+  std::uint64_t updates_ = 1;
+  std::chrono::steady_clock::duration waited_{0};  // Spent on file checks since the last update.
+  StreamFeeder feeder_;
+  Cache cache_;
+};
+
+}  // namespace earshot

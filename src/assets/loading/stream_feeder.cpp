@@ -1,0 +1,108 @@
+#include "assets/loading/stream_feeder.hpp"
+
+#include <algorithm>
+
+namespace earshot {
+namespace {
+
+// The audio thread may not signal, so the refills poll. A ring holds two seconds.
+constexpr std::chrono::milliseconds poll_interval{10};
+
+}  // namespace
+
+StreamFeeder::~StreamFeeder() {
+  {
+    const std::scoped_lock lock{mutex_};
+    stopping_ = true;
+  }
+  woken_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void StreamFeeder::add(const std::shared_ptr<Stream>& stream, Origin origin) {
+  added_.post({stream, std::move(origin)});
+  if (loading_ == Loading::in_step) return;
+  const std::scoped_lock lock{mutex_};
+  has_news_ = true;
+  if (!thread_.joinable()) thread_ = std::thread{[this] { run(); }};
+  woken_.notify_one();
+}
+
+std::future<bool> StreamFeeder::run_check(std::function<bool()> check) {
+  const auto task = std::make_shared<std::packaged_task<bool()>>(std::move(check));
+  std::future<bool> answer = task->get_future();
+  opener_.post([task] { (*task)(); });
+  return answer;
+}
+
+void StreamFeeder::update() {
+  while (loading_ == Loading::in_step && refill_all()) {
+  }
+}
+
+void StreamFeeder::run() {
+  for (;;) {
+    const bool busy = refill_all();
+    std::unique_lock lock{mutex_};
+    const auto woken = [this] { return stopping_ || has_news_; };
+    if (feeds_.empty()) {
+      woken_.wait(lock, woken);
+    } else if (!busy) {
+      woken_.wait_for(lock, poll_interval, woken);
+    }
+    if (stopping_) return;
+    has_news_ = false;
+  }
+}
+
+bool StreamFeeder::refill_all() {
+  for (Feed& feed : added_.drain()) feeds_.push_back(std::move(feed));
+  std::erase_if(feeds_, [](const Feed& feed) { return feed.stream.expired(); });
+  bool busy = false;
+  for (Feed& feed : feeds_) {
+    if (const auto stream = feed.stream.lock()) busy = refill(feed, *stream) || busy;
+  }
+  open_count_ =
+      std::ranges::count_if(feeds_, [](const Feed& feed) { return feed.decoding != nullptr; });
+  return busy;
+}
+
+bool StreamFeeder::refill(Feed& feed, Stream& stream) {
+  if (stream.is_wanted() && !feed.decoding && !feed.opening) open(feed, stream.format());
+  if (feed.opening) {
+    for (auto& opened : feed.opening->drain()) feed.decoding = std::move(opened);
+    if (feed.decoding) feed.opening.reset();
+  }
+  if (!feed.decoding) return false;
+  if (!stream.is_wanted()) {
+    if (stream.release_if_stale()) feed.decoding.reset();
+    return false;
+  }
+
+  auto& [reader, oversampler] = *feed.decoding;
+  if (!oversampler || !stream.refill(*oversampler)) return false;
+  const std::optional<Error> problem = reader ? reader->problem() : reader.error();
+  if (problem && !std::exchange(feed.complained, true)) problems_.post(feed.origin.key, *problem);
+  return true;
+}
+
+void StreamFeeder::open(Feed& feed, StoredFormat format) {
+  feed.opening = std::make_shared<Mailbox<std::unique_ptr<Decoding>>>();
+  opener_.post([origin = feed.origin, format, opened = feed.opening] {
+    auto decoding = std::make_unique<Decoding>(Decoding{origin.open()});
+    // A file that has gone or been replaced since its head was loaded plays on as silence.
+    const FrameReader read = [&reader = decoding->reader, padding = origin.padding](
+                                 std::int64_t first, std::span<float> mid, std::span<float> side) {
+      if (reader) {
+        reader->read(first - padding, mid, side);
+      } else {
+        std::ranges::fill(mid, 0.0F);
+        std::ranges::fill(side, 0.0F);
+      }
+    };
+    decoding->oversampler.emplace(format, origin.loop ? repeat_loop(read, *origin.loop) : read);
+    opened->post(std::move(decoding));
+  });
+}
+
+}  // namespace earshot

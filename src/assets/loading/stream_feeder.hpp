@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <memory>
+
+#include "assets/codecs/audio_reader.hpp"
+#include "core/problems.hpp"
+#include "core/worker.hpp"
+#include "mixer/sources/stream.hpp"
+
+namespace earshot {
+
+/// Keeps streams filled. Refills have a thread to themselves, so that no load holds them up, and
+/// opening a stream's file has another.
+class StreamFeeder {
+ public:
+  struct Origin {
+    std::string key;
+    std::function<Result<AudioReader>()> open;
+    std::int64_t padding = 0;
+    std::optional<LoopPoints> loop;
+  };
+
+  StreamFeeder(Loading loading, Problems& problems)
+      : loading_{loading}, problems_{problems}, opener_{loading} {}
+  StreamFeeder(const StreamFeeder&) = delete;
+  StreamFeeder& operator=(const StreamFeeder&) = delete;
+  ~StreamFeeder();
+
+  /// Refills the stream for as long as anything else holds a reference to it.
+  void add(const std::shared_ptr<Stream>& stream, Origin origin);
+  /// Runs `check` on the thread that opens streams, where no load holds it up.
+  [[nodiscard]] std::future<bool> run_check(std::function<bool()> check);
+  /// Refills the streams, if loading runs on the caller's thread.
+  void update();
+  [[nodiscard]] std::size_t open_count() const { return open_count_; }
+
+ private:
+  struct Decoding {
+    Result<AudioReader> reader;
+    std::optional<Oversampler> oversampler{};
+  };
+  struct Feed {
+    std::weak_ptr<Stream> stream;
+    Origin origin;
+    std::unique_ptr<Decoding> decoding{};
+    std::shared_ptr<Mailbox<std::unique_ptr<Decoding>>> opening{};
+    bool complained = false;
+  };
+
+  void run();
+  /// Offers each stream one block, and returns whether any stream needed one.
+  bool refill_all();
+  bool refill(Feed& feed, Stream& stream);
+  void open(Feed& feed, StoredFormat format);
+
+  Loading loading_;
+  Problems& problems_;
+  Mailbox<Feed> added_;
+  std::vector<Feed> feeds_;  // Only the refilling thread uses these.
+  std::atomic<std::size_t> open_count_{0};
+  Worker opener_;
+
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  bool stopping_ = false, has_news_ = false;
+  std::thread thread_;  // Started by the first stream.
+};
+
+}  // namespace earshot

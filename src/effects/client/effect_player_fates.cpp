@@ -1,0 +1,82 @@
+// Finds what became of each sound, for a server that traces them.
+
+#include "effects/client/effect_player.hpp"
+
+namespace earshot {
+namespace {
+
+bool was_mixed(std::optional<Fate> fate) {
+  return fate == Fate::heard || fate == Fate::partly_heard;
+}
+
+}  // namespace
+
+std::optional<Fate> EffectPlayer::fate_of(const Record& record, Mixer::Progress progress,
+                                          bool has_ended) const {
+  if (progress.state == VoiceState::sounding || was_mixed(record.fate)) {
+    // Until the sound ends, a second's margin keeps a half-lost sound's fate from alternating.
+    const Time margin = has_ended ? Time{0} : std::chrono::seconds{1};
+    const Time lost = to_time(progress.frames_over_cap, mixer_.rate());
+    Time length = mixer_.next_frame().time(mixer_.rate()) - record.voice_from;
+    if (!record.playing.traits.loops()) {
+      const Seconds rest =
+          record.asset->info().duration() - Seconds{record.playing.position_at(record.voice_from)};
+      const auto whole = std::chrono::round<Time>(rest / record.playing.traits.pitch.value());
+      length = record.stop ? std::min(length, whole) : whole;
+    }
+    if (lost == Time{0}) return Fate::heard;
+    const bool was_lost = record.fate == Fate::partly_heard;
+    return 2 * lost > length + (was_lost ? -margin : margin) ? Fate::partly_heard : Fate::heard;
+  }
+  switch (progress.state) {
+    case VoiceState::over_cap:
+      return Fate::over_a_cap;
+    case VoiceState::too_late:
+      return Fate::too_late;
+    case VoiceState::inaudible:
+    case VoiceState::paused:
+      return Fate::inaudible;
+    default:
+      return std::nullopt;
+  }
+}
+
+void EffectPlayer::note_fate(Record& record, Fate fate) {
+  if ((was_mixed(record.fate) && !was_mixed(fate)) || std::exchange(record.fate, fate) == fate)
+    return;
+  if (record.traced) fates_.push_back({record.net_id, fate});
+}
+
+void EffectPlayer::send_reports(ServerLink& link) {
+  const auto fates = std::exchange(fates_, {});
+  for (std::span rest{fates}; !rest.empty();) {
+    const auto part = rest.first(std::min(rest.size(), protocol::FateReport::most_entries));
+    link.send_reliably(protocol::FateReport{{part.begin(), part.end()}});
+    rest = rest.subspan(part.size());
+  }
+  for (const protocol::LengthReport& length : std::exchange(lengths_, {}))
+    link.send_reliably(length);
+}
+
+/// Watches each traced sound until it is first mixed.
+void EffectPlayer::watch_traced() {
+  std::erase_if(watched_, [this](NetSoundId net_id) {
+    Record* const record = find(net_id);
+    if (record == nullptr || record->phase == Phase::over || was_mixed(record->fate)) return true;
+    if (mixer_.holds(record->voice)) note_progress(*record);
+    return false;
+  });
+}
+
+void EffectPlayer::review_fates() {
+  for (Record* record : by_voice_) {
+    if (record != nullptr && record->traced) note_progress(*record);
+  }
+}
+
+void EffectPlayer::note_progress(Record& record) {
+  if (const auto fate = fate_of(record, mixer_.progress(record.voice), /*has_ended=*/false))
+    note_fate(record, *fate);
+}
+
+}  // namespace earshot

@@ -1,0 +1,298 @@
+#pragma once
+
+// The effects' messages on the state channel. packets.hpp has their reliable packets.
+
+#include <string>
+
+#include "earshot/effects.hpp"
+#include "earshot/environment.hpp"
+#include "net/state_channel.hpp"
+
+namespace earshot::protocol {
+
+inline constexpr int other_id_bits = 5;
+
+enum class Repeat : std::uint8_t { once, loop, merged };
+
+/// The settings that tend to be the same each time a sound name is played.
+struct Traits {
+  Decimal volume{1};
+  Pitch pitch;
+  Decimal min_distance{1}, range{default_range_metres};
+  std::int16_t priority = 0;
+  Bus bus = Bus::effects;
+  Repeat repeat = Repeat::once;
+
+  [[nodiscard]] bool loops() const { return repeat != Repeat::once; }
+  bool operator==(const Traits&) const = default;
+};
+
+/// How one set of traits differs from another.
+struct TraitChanges {
+  std::optional<Decimal> volume;
+  std::optional<Pitch> pitch;
+  std::optional<Decimal> min_distance, range;
+  std::optional<std::int16_t> priority;
+  std::optional<Bus> bus;
+  std::optional<Repeat> repeat;
+  bool operator==(const TraitChanges&) const = default;
+
+  [[nodiscard]] static TraitChanges between(const Traits& from, const Traits& to) {
+    const auto changed = [&]<class T>(T Traits::* field) {
+      return from.*field == to.*field ? std::nullopt : std::optional<T>{to.*field};
+    };
+    return {changed(&Traits::volume), changed(&Traits::pitch),    changed(&Traits::min_distance),
+            changed(&Traits::range),  changed(&Traits::priority), changed(&Traits::bus),
+            changed(&Traits::repeat)};
+  }
+  [[nodiscard]] Traits applied_to(const Traits& from) const {
+    return {volume.value_or(from.volume),
+            pitch.value_or(from.pitch),
+            min_distance.value_or(from.min_distance),
+            range.value_or(from.range),
+            priority.value_or(from.priority),
+            bus.value_or(from.bus),
+            repeat.value_or(from.repeat)};
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    bool any = m != TraitChanges{};
+    if (!wire.flag(any)) return false;
+    const auto decimal = [&](auto& v) { return Decimal::describe(wire, v); };
+    return !any ||
+           (maybe(wire, m.volume, [&](auto& v) { return decimal(v) && v.value() <= max_volume; }) &&
+            maybe(wire, m.pitch, [&](auto& v) { return Pitch::describe(wire, v); }) &&
+            maybe(wire, m.min_distance, decimal) && maybe(wire, m.range, decimal) &&
+            maybe(wire, m.priority, [&](auto& v) { return relative(wire, v, 0, 4); }) &&
+            maybe(wire, m.bus,
+                  [&](auto& v) { return wire.bits(v, std::countr_zero(bus_count)); }) &&
+            maybe(wire, m.repeat, [&](auto& v) { return wire.bits(v, 2) && v <= Repeat::merged; }));
+  }
+};
+
+/// An entry of the sound table. It is sent with each use of the name until one is acknowledged.
+struct Name {
+  std::string text;
+  TraitChanges usual;  ///< Relative to the default traits.
+  /// Set if the server does not know the file's length. The client reports a longer file.
+  std::optional<Time> assumed_length{};
+  bool operator==(const Name&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return wire.text(m.text) && TraitChanges::describe(wire, m.usual) &&
+           maybe(wire, m.assumed_length, [&](auto& length) { return duration(wire, length); });
+  }
+};
+
+/// Where a sound is or is going.
+struct Motion {
+  struct Transit {
+    Time arrive{0}, travel{0};
+    std::optional<Point> from;  ///< Empty: from the client's position for the sound at that time.
+    bool operator==(const Transit&) const = default;
+  };
+  Point to;
+  std::optional<Transit> transit;  ///< Empty: the sound has arrived already.
+  bool operator==(const Motion&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    const auto point = [&](auto& p) { return Point::describe(wire, p, context.point); };
+    return point(m.to) && maybe(wire, m.transit, [&](auto& transit) {
+             const bool read = time_from(wire, transit.arrive, context.time) &&
+                               duration(wire, transit.travel, context.travel);
+             context.travel = transit.travel;
+             return read && maybe(wire, transit.from, point);
+           });
+  }
+};
+
+/// Ties a sound to the server's clock: at `time` it is `position` into its file, counting every
+/// repeat of a loop, and `faded` into a fade-in of length `fade_in`.
+struct Anchor {
+  Time time{0}, position{0}, fade_in{0}, faded{0};
+  bool operator==(const Anchor&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    // Sounds that are resent mostly began together, on an earlier tick.
+    bool is_new = m.time == context.time;
+    bool as_last = m.time == context.other_time;
+    if (!wire.flag(is_new) || (!is_new && !wire.flag(as_last))) return false;
+    if (is_new || as_last) {
+      store<Wire>(m.time, is_new ? context.time : context.other_time);
+    } else if (time_from(wire, m.time, context.time)) {
+      context.other_time = m.time;
+    } else {
+      return false;
+    }
+    bool plain = m.position == Time{0} && m.fade_in == Time{0};
+    return wire.flag(plain) && (plain || (duration(wire, m.position) && duration(wire, m.fade_in) &&
+                                          duration(wire, m.faded) && m.faded <= m.fade_in));
+  }
+};
+
+struct Cone {
+  Direction direction;
+  std::uint8_t inner = 0, outer = 0;  ///< Degrees from the direction.
+  Fraction outer_gain;
+  bool operator==(const Cone&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    return Direction::describe(wire, m.direction) && wire.bits(m.inner, 8) &&
+           wire.bits(m.outer, 8) && Fraction::describe(wire, m.outer_gain);
+  }
+};
+
+/// The parts of a sound's state that most sounds lack.
+struct Extras {
+  bool own = false;     ///< The sound is on the player's own entity.
+  bool traced = false;  ///< The server wants a report of this sound's fate.
+  Muffle muffle;        ///< The initial value. `SoundMuffled` changes it.
+  std::optional<Cone> cone;
+  std::optional<PredictionKey> prediction;
+  bool operator==(const Extras&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    bool any = m != Extras{};
+    bool muffled = m.muffle != Muffle{};
+    return wire.flag(any) &&
+           (!any || (wire.flag(m.own) && wire.flag(m.traced) && wire.flag(muffled) &&
+                     (!muffled || Muffle::describe(wire, m.muffle)) &&
+                     maybe(wire, m.cone, [&](auto& cone) { return Cone::describe(wire, cone); }) &&
+                     maybe(wire, m.prediction, [&](auto& key) { return wire.number(key, 12); })));
+  }
+};
+
+/// All of a sound's state. Of two states with one id, the one in the later packet wins.
+struct SoundState {
+  static constexpr std::size_t code = 0;
+  NetSoundId net_id = 0;
+  SoundIndex index{};
+  std::optional<Name> name;
+  TraitChanges traits;  ///< Relative to the name's usual traits.
+  Anchor anchor;
+  std::optional<EntityId> entity;
+  std::optional<Motion> motion;  ///< With no entity either, the sound has no position.
+  Extras extras;
+  bool operator==(const SoundState&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    ++context.new_id;  // Most sounds are new, and so have the next id.
+    bool is_usual = !m.name && m.traits == TraitChanges{} && m.extras == Extras{};
+    return id_after(wire, m.net_id, context.new_id, 0) && wire.number(m.index, 7) &&
+           Anchor::describe(wire, m.anchor, context) && wire.flag(is_usual) &&
+           (is_usual ||
+            (maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
+             TraitChanges::describe(wire, m.traits) && Extras::describe(wire, m.extras))) &&
+           maybe(wire, m.entity,
+                 [&](auto& id) { return following(wire, id, context.entity, 8); }) &&
+           maybe(wire, m.motion,
+                 [&](auto& motion) { return Motion::describe(wire, motion, context); });
+  }
+};
+
+struct SoundMoved {
+  static constexpr std::size_t code = 2;
+  NetSoundId net_id = 0;
+  Motion motion;
+  bool operator==(const SoundMoved&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return id_after(wire, m.net_id, context.other_id, other_id_bits) &&
+           Motion::describe(wire, m.motion, context);
+  }
+};
+
+struct SoundMuffled {
+  static constexpr std::size_t code = 5;
+  NetSoundId net_id = 0;
+  std::uint64_t serial = 0;  ///< Counts from 1. The highest serial wins.
+  Muffle muffle;
+  bool operator==(const SoundMuffled&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return id_after(wire, m.net_id, context.other_id, other_id_bits) && wire.number(m.serial, 3) &&
+           Muffle::describe(wire, m.muffle);
+  }
+};
+
+/// For a sound that travels in the host's snapshots.
+struct SoundNamed {
+  static constexpr std::size_t code = 6;
+  SoundIndex index{};
+  Name name;
+  bool operator==(const SoundNamed&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return wire.number(m.index, 7) && Name::describe(wire, m.name);
+  }
+};
+
+/// The server will not play a sound that the client predicted, or has played it and it has ended.
+struct PredictionCancelled {
+  static constexpr std::size_t code = 7;
+  PredictionKey key{};
+  bool has_ended = false;  ///< A client that was sent the sound gets a stop, and ignores this.
+  bool operator==(const PredictionCancelled&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return wire.number(m.key, 12) && wire.flag(m.has_ended);
+  }
+};
+
+struct Stop {
+  Time time{0}, fade{0};
+  [[nodiscard]] Time end() const { return time + fade; }
+  bool operator==(const Stop&) const = default;
+};
+
+/// A sound was stopped, or went out of this client's earshot. The earliest end wins.
+struct SoundStopped {
+  static constexpr std::size_t code = 3;
+  NetSoundId net_id = 0;
+  Stop stop;
+  bool operator==(const SoundStopped&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return id_after(wire, m.net_id, context.other_id, other_id_bits) &&
+           time_from(wire, m.stop.time, context.time) && duration(wire, m.stop.fade);
+  }
+};
+
+struct EnvironmentSet {
+  static constexpr std::size_t code = 8;
+  Decimal level, decay_seconds, brightness, size_metres;
+  bool operator==(const EnvironmentSet&) const = default;
+
+  [[nodiscard]] static EnvironmentSet from(const Environment& e) {
+    return {Decimal{e.level}, Decimal{e.decay_seconds}, Decimal{e.brightness},
+            Decimal{e.size_metres}};
+  }
+  [[nodiscard]] Environment clamped() const {
+    return {std::min(level.value(), 2.0F), std::clamp(decay_seconds.value(), 0.1F, 20.0F),
+            std::clamp(brightness.value(), 0.1F, 1.0F),
+            std::clamp(size_metres.value(), 2.0F, 60.0F)};
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    return Decimal::describe(wire, m.level) && Decimal::describe(wire, m.decay_seconds) &&
+           Decimal::describe(wire, m.brightness) && Decimal::describe(wire, m.size_metres);
+  }
+};
+
+using EffectMessage = std::variant<SoundState, SoundMoved, SoundStopped, SoundMuffled, SoundNamed,
+                                   PredictionCancelled, EnvironmentSet>;
+
+}  // namespace earshot::protocol

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/glide.hpp"
+#include "effects/sound_request.hpp"
+#include "world/interest.hpp"
+
+namespace earshot {
+
+/// The server's record of one sound. Positions are in metres.
+struct Effect {
+  SoundIndex index{};
+  protocol::Traits traits{};
+  protocol::Anchor anchor{};  ///< Until the sound has begun, `anchor.time` is its delay.
+  Time length{0};
+  /// If the file's length is not known, the host is told that the sound has ended at `length`. The
+  /// effect is then kept for the length that clients report, so that it can still be stopped.
+  bool length_is_assumed = false, end_was_told = false;
+  Time claimed_length{0};
+  std::optional<protocol::Stop> stop{};
+  Audience audience{};  ///< Sorted, and never by owner.
+  std::optional<protocol::Cone> cone{};
+  std::optional<Prediction> predicted{};
+  bool through_walls = false;
+  InstanceId instance = every_instance;
+  bool in_entitys_instance = false;
+
+  std::optional<EntityId> entity{};
+  std::uint8_t channel = 0;
+  bool follows_entity = false;
+  bool entity_removed = false;
+  std::size_t place_on_entity = 0;
+  std::optional<Glide> path{};  ///< Empty if the sound has no position, or none is known.
+
+  bool begun = false;
+  Time began{0};
+  std::optional<Time> held_since{};
+
+  /// The changes that the host has requested since the last update.
+  struct Requests {
+    bool queued = false;
+    std::optional<protocol::Decimal> volume{};
+    std::optional<protocol::Pitch> pitch{};
+    std::optional<Vec3> place{};
+    std::optional<protocol::Direction> direction{};
+    std::optional<Time> stop_fade{};
+    std::optional<InstanceId> instance{};
+    bool come_to_rest = false;
+  } requests{};
+
+  [[nodiscard]] bool is_for(PlayerId player) const {
+    return std::ranges::binary_search(audience.players, player) ==
+           (audience.kind == Audience::Kind::only);
+  }
+
+  /// When the sound ends, by itself or by a stop. While paused, only a stop with no fade ends it.
+  [[nodiscard]] Time end() const {
+    if (held_since) return stop && stop->end() <= *held_since ? stop->end() : Time::max();
+    const Time natural = traits.loops()
+                             ? Time::max()
+                             : anchor.time + std::chrono::ceil<Time>((length - anchor.position) /
+                                                                     traits.pitch.value());
+    return stop ? std::min(natural, stop->end()) : natural;
+  }
+
+  /// An equivalent anchor, moved to `now` if that is later.
+  [[nodiscard]] protocol::Anchor anchor_moved_to(Time now) const {
+    const Time passed = now - anchor.time;
+    if (passed <= Time{0}) return anchor;
+    const Time position =
+        std::min(anchor.position + std::chrono::round<Time>(passed * traits.pitch.value()),
+                 protocol::longest_duration);
+    if (anchor.faded + passed >= anchor.fade_in) return {now, position};
+    return {now, position, anchor.fade_in, anchor.faded + passed};
+  }
+  void anchor_at(Time now) { anchor = anchor_moved_to(now); }
+};
+
+/// The fields of an effect that every player reads on every tick, kept apart to stay in cache.
+struct EffectStatus {
+  enum class Phase : std::uint8_t { playing, held, over };
+
+  EmitterRange range;  ///< `nowhere` while its entity has no position.
+  /// Each goes up when that part of the effect changes.
+  std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
+  Phase phase = Phase::playing;
+  std::uint64_t seen_by = 0;  ///< Scratch for `EffectsView`.
+
+  [[nodiscard]] bool awaits_place() const { return range.radius == EmitterRange::nowhere; }
+};
+
+/// Roughly the gain with which a listener hears the effect, for choosing among too many.
+[[nodiscard]] inline float audibility(const Effect& effect, const EffectStatus& status,
+                                      Vec3 listener) {
+  const float near = effect.traits.min_distance.value();
+  const float distance = status.range.is_placed() ? length(status.range.at - listener) : 0;
+  return effect.traits.volume.value() * (distance > near ? near / distance : 1);
+}
+
+}  // namespace earshot

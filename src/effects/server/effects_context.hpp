@@ -1,0 +1,23 @@
+#pragma once
+
+#include "effects/server/effect_store.hpp"
+#include "effects/server/sound_table.hpp"
+#include "world/world.hpp"
+
+namespace earshot {
+
+/// What all players' views of the effects share.
+struct EffectsContext {
+  explicit EffectsContext(World& shared)
+      : world{shared},
+        table{shared.options},
+        store{shared.entities,
+              {shared.options.replicate_entities, shared.options.only_clients_know_places}} {}
+
+  World& world;
+  SoundTable table;
+  EffectStore store;
+  std::vector<Verdict> verdicts;  ///< Not yet reported to the host.
+};
+
+}  // namespace earshot

@@ -1,0 +1,91 @@
+#include "mixer/sources/clip.hpp"
+
+#include <algorithm>
+
+namespace earshot {
+namespace {
+
+// Each block has its own scale, so a quiet tail keeps more bits than the attack before it, and
+// loading needs floats for one block only.
+constexpr std::int64_t frames_per_block = 8192;
+
+// A shorter loop is stored several times over, so that a voice seldom changes window.
+constexpr std::int64_t shortest_cycle = 1024;
+
+}  // namespace
+
+Clip::Clip(StoredFormat format, const FrameReader& read, std::int64_t frames, LoopPoints loop)
+    : format_{format}, frames_{frames}, once_{*this, false}, looping_{*this, true} {
+  Oversampler oversampler{format, read};
+  blocks_.reserve((frames + frames_per_block - 1) / frames_per_block);
+  for (std::int64_t first = 0; first < frames; first += frames_per_block) {
+    oversampler.fill(blocks_.emplace_back(), first, std::min(frames_per_block, frames - first));
+  }
+  store_seam(read, loop);
+
+  float peak = 0;
+  peaks_left_.resize(blocks_.size());
+  for (std::size_t i = blocks_.size(); i-- > 0;)
+    peaks_left_[i] = peak = std::max(peak, blocks_[i].scale);
+  for (float& left : peaks_left_) left = peak > 0 ? left / peak : 1;
+}
+
+float Clip::peak_left(std::int64_t sample) const noexcept {
+  const auto block = static_cast<std::size_t>(sample / (frames_per_block * format_.oversampling));
+  return block < peaks_left_.size() ? peaks_left_[block] : 0;
+}
+
+void Clip::store_seam(const FrameReader& read, LoopPoints loop) {
+  const std::int64_t reach = Oversampler::reach(format_);
+  const std::int64_t period = loop.end - loop.start;
+  const std::int64_t begin = std::max<std::int64_t>(loop.end - reach, 0);
+  std::int64_t end = loop.end + reach;
+  std::int64_t cycle_begin = begin;
+  std::int64_t cycle = period;
+  if (period < std::max(shortest_cycle, 2 * reach)) {
+    cycle_begin = end;
+    cycle = (shortest_cycle + period - 1) / period * period;
+    end += cycle;
+  }
+  Oversampler{format_, repeat_loop(read, loop)}.fill(seam_, begin, end - begin);
+
+  seam_begin_ = begin * format_.oversampling;
+  seam_length_ = (end - begin) * format_.oversampling;
+  cycle_begin_ = cycle_begin * format_.oversampling;
+  cycle_length_ = cycle * format_.oversampling;
+  loop_length_ = period * format_.oversampling;
+}
+
+std::shared_ptr<Source> Clip::source(const std::shared_ptr<Clip>& clip, bool loop) {
+  return {clip, loop ? &clip->looping_ : &clip->once_};
+}
+
+std::size_t Clip::bytes() const {
+  std::size_t total = sizeof(Clip) + seam_.bytes();
+  for (const Block& block : blocks_) total += sizeof(Block) + block.bytes();
+  return total;
+}
+
+Window Clip::window(std::int64_t sample, std::int64_t end) const noexcept {
+  const std::int64_t block_length = frames_per_block * format_.oversampling;
+  const std::int64_t index = sample / block_length;
+  const std::int64_t begin = index * block_length;
+  return blocks_[index].window(begin, std::min(block_length, end - begin));
+}
+
+Window Clip::looping_window(std::int64_t sample) const noexcept {
+  if (sample < seam_begin_) return window(sample, seam_begin_);
+
+  std::int64_t shift =
+      sample < cycle_begin_ ? 0 : (sample - cycle_begin_) / cycle_length_ * cycle_length_;
+  if (sample - shift < seam_begin_ + seam_length_) {
+    return seam_.window(seam_begin_ + shift, seam_length_);
+  }
+  shift += loop_length_;
+  Window body = window(sample - shift, seam_begin_);
+  body.begin += shift;
+  body.end += shift;
+  return body;
+}
+
+}  // namespace earshot

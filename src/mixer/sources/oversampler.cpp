@@ -1,0 +1,179 @@
+#include "mixer/sources/oversampler.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "mixer/dsp/filter_design.hpp"
+#include "mixer/kernels/interpolator.hpp"
+
+namespace earshot {
+namespace {
+
+constexpr int emphasis_half_length = 40;
+// The taps that the emphasis adds to the low-pass. Its other taps ring only in the stop band.
+constexpr int emphasis_spread = 8;
+
+/// The filter that undoes what the interpolator does to a position with no fraction.
+std::vector<double> design_emphasis() {
+  // At z = -0.5 the interpolator's taps mirror each other around the sample, to within a few
+  // millionths.
+  std::array<double, 6> taps{};
+  for (std::size_t power = 0; power < interpolator::rows.size(); ++power) {
+    for (int pair = 0; pair < 3; ++pair) {
+      const double term = interpolator::rows[power][pair] * std::pow(0.5, power);
+      taps[2 - pair] += term;
+      taps[3 + pair] += power % 2 == 0 ? term : -term;
+    }
+  }
+  constexpr int points = 128;
+  std::vector<double> inverse(2 * emphasis_half_length + 1);
+  for (int point = 0; point < points; ++point) {
+    const double angle = std::numbers::pi * (point + 0.5) / points;
+    double response = 0;
+    for (int tap = 0; tap < 6; ++tap) response += taps[tap] * std::cos(angle * (tap - 2));
+    for (int n = 0; n < std::ssize(inverse); ++n) {
+      inverse[n] += std::cos(angle * (n - emphasis_half_length)) / response / points;
+    }
+  }
+  return inverse;
+}
+
+struct Band {
+  double cutoff;  // In cycles per stored sample.
+  int half_length;
+};
+
+Band band_of(StoredFormat format) {
+  const double scale = static_cast<double>(format.band_rate) / format.rate / format.oversampling;
+  // A cutoff at exactly half the file's rate leaves the file's own samples as they are.
+  if (format.band_rate == format.rate) return {0.5 * scale, low_pass_half_length(0.093 * scale)};
+  return {0.4625 * scale, low_pass_half_length(0.075 * scale)};
+}
+
+/// Half the filter's length in frames, rounded up.
+int filter_reach(StoredFormat format) {
+  if (format.verbatim) return 0;
+  return (band_of(format).half_length + emphasis_spread) / format.oversampling + 1;
+}
+
+std::vector<std::vector<float>> design_phases(StoredFormat format) {
+  if (format.verbatim) return {{1}};
+  static const std::vector<double> emphasis = design_emphasis();
+  const Band band = band_of(format);
+  const std::vector<double> low_pass = design_low_pass(band.cutoff, band.half_length);
+
+  const int centre = filter_reach(format) * format.oversampling;
+  const int first = centre - band.half_length - emphasis_half_length;
+  std::vector<double> taps(2 * centre + 1);
+  for (int i = 0; i < std::ssize(low_pass); ++i) {
+    for (int k = 0; k < std::ssize(emphasis); ++k) {
+      const int at = first + i + k;
+      if (at >= 0 && at < std::ssize(taps)) taps[at] += low_pass[i] * emphasis[k];
+    }
+  }
+
+  if (format.oversampling == 1) return {every_nth_tap(taps, 0, 1)};
+  std::vector<float> between = every_nth_tap(taps, 1, 2, 2);
+  between.insert(between.begin(), 0);  // This phase lies half a frame later.
+  return {every_nth_tap(taps, 0, 2, 2), between};
+}
+
+float peak_of(std::span<const float> samples) {
+  // Magnitudes order like their bits, and integer maxima vectorise without fast-math.
+  std::int32_t peak = 0;
+  for (const float sample : samples) {
+    peak = std::max(peak, std::bit_cast<std::int32_t>(sample) & INT32_MAX);
+  }
+  return std::bit_cast<float>(peak);
+}
+
+std::int16_t to_short(float value) {
+  constexpr float rounder = 0x1.8p23F;  // Adding this leaves the nearest integer in the low bits.
+  return static_cast<std::int16_t>(std::bit_cast<std::int32_t>(value + rounder));
+}
+
+}  // namespace
+
+FrameReader repeat_loop(FrameReader read, LoopPoints loop) {
+  return [read = std::move(read), loop](std::int64_t first, std::span<float> mid,
+                                        std::span<float> side) {
+    const std::int64_t period = loop.end - loop.start;
+    for (std::int64_t done = 0; done < std::ssize(mid);) {
+      const std::int64_t at = first + done;
+      const std::int64_t frame = at < loop.end ? at : loop.start + (at - loop.end) % period;
+      const std::int64_t count = std::min(std::ssize(mid) - done, loop.end - frame);
+      if (done >= period && at >= loop.end) {  // Spares a short loop a seek for every repeat.
+        std::copy_n(&mid[done - period], count, &mid[done]);
+        std::copy_n(&side[done - period], count, &side[done]);
+      } else {
+        read(frame, mid.subspan(done, count), side.subspan(done, count));
+      }
+      done += count;
+    }
+  };
+}
+
+Oversampler::Oversampler(StoredFormat format, FrameReader read)
+    : format_{format}, read_{std::move(read)}, phases_{design_phases(format)} {}
+
+int Oversampler::reach(StoredFormat format) { return filter_reach(format) + Block::guard; }
+
+void Oversampler::fill(Block& block, std::int64_t first, std::int64_t count) {
+  const std::int64_t guard = Block::guard / format_.oversampling;
+  const std::int64_t frames = count + 2 * guard;
+  const std::int64_t context = filter_reach(format_);
+  read_input(first - guard - context, frames + 2 * context);
+
+  const bool stereo = peak_of({side_.data(), static_cast<std::size_t>(input_count_)}) > 0;
+  float peak = filter(mid_, frames, mid_output_);
+  if (stereo) peak = std::max(peak, filter(side_, frames, side_output_));
+
+  constexpr float silence = 1e-12F;  // Anything quieter would lead the mixer into denormals.
+  block.scale = peak < silence ? 0 : peak / INT16_MAX;
+  quantise(mid_output_, frames, block.scale, block.mid);
+  block.side.clear();
+  if (stereo) quantise(side_output_, frames, block.scale, block.side);
+}
+
+void Oversampler::read_input(std::int64_t first, std::int64_t count) {
+  const std::int64_t skipped = first - input_first_;
+  const std::int64_t kept =
+      skipped > 0 ? std::clamp<std::int64_t>(input_count_ - skipped, 0, count) : 0;
+  for (std::vector<float>* channel : {&mid_, &side_}) {
+    if (kept > 0) std::copy_n(channel->begin() + skipped, kept, channel->begin());
+    channel->resize(count + kernel_overrun);
+  }
+  read_(first + kept, std::span{mid_}.subspan(kept, count - kept),
+        std::span{side_}.subspan(kept, count - kept));
+  input_first_ = first;
+  input_count_ = count;
+}
+
+/// Leaves one phase after the other in `output`, and returns their peak.
+float Oversampler::filter(const std::vector<float>& input, std::int64_t frames,
+                          std::vector<float>& output) const {
+  output.assign(frames * phases_.size() + kernel_overrun, 0);
+  for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
+    best_kernels().add_filtered(input.data(), phases_[phase], &output[phase * frames],
+                                static_cast<int>(frames));
+  }
+  return peak_of(output);
+}
+
+void Oversampler::quantise(const std::vector<float>& output, std::int64_t frames, float scale,
+                           std::vector<std::int16_t>& samples) const {
+  const float gain = scale > 0 ? 1 / scale : 0;
+  samples.resize(frames * format_.oversampling + kernel_overrun);
+  if (format_.oversampling == 1) {
+    for (std::int64_t i = 0; i < frames; ++i) samples[i] = to_short(output[i] * gain);
+    return;
+  }
+  for (std::int64_t i = 0; i < frames; ++i) {
+    samples[2 * i] = to_short(output[i] * gain);
+    samples[2 * i + 1] = to_short(output[frames + i] * gain);
+  }
+}
+
+}  // namespace earshot

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "earshot/audio_info.hpp"
+#include "mixer/sources/source.hpp"
+
+namespace earshot {
+
+/// Fills two equally long spans with the frames from `first` on; those outside the audio are zero.
+using FrameReader =
+    std::function<void(std::int64_t first, std::span<float> mid, std::span<float> side)>;
+
+/// The same audio with `loop` repeated for ever.
+[[nodiscard]] FrameReader repeat_loop(FrameReader read, LoopPoints loop);
+
+/// Turns frames into the blocks that the kernels play. It removes what the mixer's rate cannot
+/// carry, and applies the inverse of the interpolator's droop: played at pitch 1 by a mixer of its
+/// own rate, a block gives back the frames that went in.
+class Oversampler {
+ public:
+  Oversampler(StoredFormat format, FrameReader read);
+
+  /// How many frames to either side affect a stored sample or its taps.
+  [[nodiscard]] static int reach(StoredFormat format);
+
+  /// Stores `count` frames from `first`. Consecutive runs are read without a seek.
+  void fill(Block& block, std::int64_t first, std::int64_t count);
+
+ private:
+  void read_input(std::int64_t first, std::int64_t count);
+  [[nodiscard]] float filter(const std::vector<float>& input, std::int64_t frames,
+                             std::vector<float>& output) const;
+  void quantise(const std::vector<float>& output, std::int64_t frames, float scale,
+                std::vector<std::int16_t>& samples) const;
+
+  StoredFormat format_;
+  FrameReader read_;
+  std::vector<std::vector<float>> phases_;
+  std::int64_t input_first_ = 0, input_count_ = 0;
+  std::vector<float> mid_, side_, mid_output_, side_output_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "mixer/kernels/kernels.hpp"
+
+namespace earshot {
+
+/// How audio of one rate is stored for a mixer of another.
+struct StoredFormat {
+  StoredFormat(int file_rate, int output_rate)
+      : rate{file_rate},
+        band_rate{file_rate < output_rate ? file_rate : output_rate},
+        // Audio far above the mixer's rate is oversampled already, once it is band-limited.
+        oversampling{file_rate * 5 >= output_rate * 9 ? 1 : 2} {}
+
+  /// Audio at the mixer's own rate that will only play at pitch 1. It takes half the memory, and
+  /// needs no resampling.
+  [[nodiscard]] static StoredFormat verbatim_at(int output_rate) {
+    StoredFormat format{output_rate, output_rate};
+    format.oversampling = 1;
+    format.verbatim = true;
+    return format;
+  }
+
+  int rate;
+  int band_rate;     ///< The lowest rate that would hold everything that is kept.
+  int oversampling;  ///< Stored samples per frame.
+  bool verbatim = false;
+};
+
+/// A run of stored samples that a kernel can read.
+struct Window {
+  const std::int16_t* mid = nullptr;   ///< The sample at `begin`.
+  const std::int16_t* side = nullptr;  ///< Null for mono.
+  float scale = 0;
+  std::int64_t begin = 0, end = 0;  ///< On the source's timeline, in stored samples.
+};
+
+/// Oversampled 16-bit audio with one scale, and real neighbours on both sides for the taps.
+struct Block {
+  static constexpr int guard = 4;
+
+  std::vector<std::int16_t> mid, side;
+  float scale = 0;
+
+  /// The first `length` stored samples of this block, placed at `begin` on a timeline.
+  [[nodiscard]] Window window(std::int64_t begin, std::int64_t length) const {
+    return {mid.data() + guard, side.empty() ? nullptr : side.data() + guard, scale, begin,
+            begin + length};
+  }
+  [[nodiscard]] std::size_t bytes() const {
+    return (mid.capacity() + side.capacity()) * sizeof(std::int16_t);
+  }
+};
+
+/// What a voice plays. Its timeline is in stored samples and has every repeat of a loop laid out
+/// end to end, so a voice only ever moves forward. The mixer calls it on the audio thread.
+class Source {
+ public:
+  static constexpr std::int64_t endless = INT64_MAX;
+
+  Source(StoredFormat format, std::int64_t frames, bool streamed)
+      : format_{format},
+        length_{frames == endless ? endless : frames * format.oversampling},
+        streamed_{streamed} {}
+  virtual ~Source() = default;
+
+  [[nodiscard]] const StoredFormat& format() const { return format_; }
+  [[nodiscard]] std::int64_t length() const { return length_; }
+  /// If false, all samples are always ready and the caller needs only `window`.
+  [[nodiscard]] bool streamed() const { return streamed_; }
+
+  /// The window around `sample`, which is ready and before `length()`.
+  [[nodiscard]] virtual Window window(std::int64_t sample) const noexcept = 0;
+  /// The peak of what is left from `sample` on, as a share of the whole source's.
+  [[nodiscard]] virtual float peak_left(std::int64_t /*sample*/) const noexcept { return 1; }
+  /// Asks for the samples from `begin` on, and says whether those before `end` are ready.
+  [[nodiscard]] virtual bool request(std::int64_t /*begin*/, std::int64_t /*end*/) noexcept {
+    return true;
+  }
+  /// Tells the source that the voice has reached `sample` unmixed, and holds no window.
+  virtual void rest(std::int64_t /*sample*/) noexcept {}
+
+ private:
+  StoredFormat format_;
+  std::int64_t length_;
+  bool streamed_;
+};
+
+}  // namespace earshot

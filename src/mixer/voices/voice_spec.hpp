@@ -1,0 +1,150 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "core/frames.hpp"
+#include "earshot/handle.hpp"
+#include "mixer/sources/source.hpp"
+#include "mixer/spatial/emitter.hpp"
+
+namespace earshot {
+
+using VoiceId = Handle<struct VoiceTag>;
+
+/// Voices that share a cap, such as all those of one sound.
+struct VoiceGroup {
+  /// How many one-shots one emitter has begun.
+  struct Emitter {
+    std::uint32_t id = 0, begun = 0;
+    std::int64_t last_start = 0;
+  };
+
+  int cap = 0;
+
+  // The audio thread's counters.
+  std::uint64_t round = 0;
+  int count = 0;
+  std::uint64_t weakest = 0;
+  std::array<Emitter, 24> emitters{};  ///< Those that most recently began a one-shot.
+};
+
+/// A frame before any other, with room for arithmetic.
+inline constexpr std::int64_t long_ago = INT64_MIN / 4;
+
+/// A cutoff from which the low-pass is switched out.
+inline constexpr float unfiltered = 20'000;
+
+inline constexpr double decay_decibels = 60;
+
+enum class VoiceClock : std::uint8_t {
+  timeline,   ///< The voice starts on the timeline, and follows its shifts.
+  immediate,  ///< The voice starts at once. Only its release is on the timeline.
+  output,     ///< The voice's times are frames of output.
+};
+
+/// A frame on either of the clocks that a voice can keep.
+struct VoiceFrame {
+  VoiceFrame(TimelineFrame frame) : index{frame.index} {}
+  VoiceFrame(OutputFrame frame) : clock{VoiceClock::output}, index{frame.index} {}
+  [[nodiscard]] static VoiceFrame at_once() {
+    VoiceFrame frame = TimelineFrame{long_ago};
+    frame.clock = VoiceClock::immediate;
+    return frame;
+  }
+
+  VoiceClock clock = VoiceClock::timeline;
+  std::int64_t index;
+};
+
+enum class Rank : std::uint8_t {
+  ordinary,
+  own,     ///< The listener's own sound, which no other player's sound can displace.
+  exempt,  ///< The voice counts against no cap.
+};
+
+/// How a voice starts. Every number is finite. Lengths are in frames.
+struct VoiceSpec {
+  std::shared_ptr<Source> source{};
+  std::shared_ptr<VoiceGroup> group{};  ///< Null: only the mixer's own cap applies.
+  /// Within the group, a one-shot's rank drops with each later one-shot of the same emitter.
+  std::uint32_t emitter = 0;
+  Bus bus = Bus::effects;
+  std::int16_t priority = 0;
+  Rank rank = Rank::ordinary;
+
+  VoiceFrame start = TimelineFrame{};  ///< The voice keeps the clock that it starts on.
+  double offset = 0;                   ///< The frame of the source that is due at `start`.
+  bool eases_in = false;               ///< For a start in mid-wave, which would click.
+  /// A voice that is at most this late still plays its first sample, and catches up slowly.
+  std::int64_t patience = 0;
+  /// Whether a voice later than `patience` fades in at its current offset. If not, it is dropped.
+  bool joins_late = true;
+  std::int64_t fade_in = 0;
+  float fade_from = 0;  ///< How much of a fade-in has passed, from 0 to 1.
+
+  /// The release falls by `decay_decibels` at an even rate, as a string's does, and not in a
+  /// straight line. Such a voice has no fade-in.
+  bool decays = false;
+
+  float gain = 1;
+  float pitch = 1;                   ///< Must stay 1 for a verbatim source.
+  float cutoff = unfiltered;         ///< In Hz.
+  std::optional<Falloff> falloff{};  ///< Empty: no position, and a stereo source stays stereo.
+  Vec3 at{};
+  std::optional<ConeShape> cone{};
+  Vec3 direction{};
+  std::optional<StereoGain>
+      pan{};  ///< Instead of a position: the gain of the mid channel in each ear.
+};
+
+/// Why a voice is or is not being mixed.
+enum class VoiceState : std::uint8_t {
+  waiting,
+  sounding,
+  inaudible,
+  paused,
+  over_cap,
+  starved,
+  too_late
+};
+
+/// What the game thread may change at any time. The latest value wins, so no queue can fill.
+struct VoiceControls {
+  static constexpr std::int64_t never = INT64_MAX;
+
+  struct Vector {
+    std::atomic<float> x, y, z;
+
+    void store(Vec3 v) {
+      x.store(v.x, std::memory_order_relaxed);
+      y.store(v.y, std::memory_order_relaxed);
+      z.store(v.z, std::memory_order_relaxed);
+    }
+    [[nodiscard]] Vec3 load() const {
+      return {x.load(std::memory_order_relaxed), y.load(std::memory_order_relaxed),
+              z.load(std::memory_order_relaxed)};
+    }
+  };
+
+  void release(std::int64_t frame, std::int64_t fade) {
+    release_fade.store(fade, std::memory_order_relaxed);
+    release_at.store(frame, std::memory_order_release);
+  }
+
+  Vector at;  ///< Or the left and right gains of a voice that is panned by hand.
+  Vector direction;
+  std::atomic<float> gain, pitch, cutoff;
+  std::atomic<std::int64_t> release_at, release_fade;
+  std::atomic<std::int64_t> lag;  ///< The total frames by which the voice was found to be behind.
+
+  // The audio thread writes these, and the game thread reads them.
+  std::atomic<VoiceState> state;
+  std::atomic<std::int64_t> behind;           ///< Frames that the voice has yet to catch up.
+  std::atomic<std::int64_t> frames_over_cap;  ///< Frames lost to other voices.
+};
+
+}  // namespace earshot

@@ -1,0 +1,77 @@
+#include "performance/client/performance.hpp"
+
+namespace earshot {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double loads_per_second = 16, loads_at_once = 256;
+/// A longer queue would hold up other performers' notes with ones that are no longer needed.
+constexpr std::ptrdiff_t longest_queue = 32;
+constexpr Seconds glide = 150ms, fade = 150ms;
+constexpr float teleport = 20;
+
+}  // namespace
+
+ClientPerformance::Loads ClientPerformance::new_loads() {
+  return std::make_shared<TokenBucket>(loads_per_second, loads_at_once);
+}
+
+ClientPerformance::ClientPerformance(Sampler& sampler, const protocol::PerformanceBegun& begun,
+                                     Loads loads)
+    : sampler_{sampler}, begun_{begun}, at_{begun.position.at.place()}, loads_{std::move(loads)} {
+  begun_.info.version.text = printable(begun.info.version.text);
+  begun_.info.title = printable(begun.info.title);
+}
+
+bool ClientPerformance::may_load(int sounds) {
+  NoteLibrary& library = sampler_.library;
+  library.update();
+  // Inaudible performers leave room for audible ones, and each is guaranteed an even share.
+  const bool has_room =
+      library.bytes_in_use() < library.budget() / (is_audible_ ? 1 : 2) ||
+      (scheduler_ && scheduler_->bytes_in_use() < library.budget() / sampler_.schedulers);
+  return has_room && !library.has_waiting(is_audible_ ? longest_queue : longest_queue / 4) &&
+         loads_->try_consume(sounds, sampler_.next_output_time());
+}
+
+NoteScheduler::Placement ClientPerformance::placement(const Surroundings& surroundings) {
+  if (begun_.own) return {};
+  const Vec3 way = begun_.position.at.place() - at_;
+  const auto share = static_cast<float>(1 - std::exp(-surroundings.elapsed / glide));
+  const float left = length(way);
+  at_ = left > teleport || left < 0.01F ? begun_.position.at.place() : at_ + way * share;
+
+  // An instrument is not a point: from close by it fills both ears, and keeps its own stereo.
+  constexpr float width = 1;
+  const Falloff falloff{begun_.min_distance.value(), begun_.range.value()};
+  const auto [distance, gain, side] = locate(surroundings.host_position.value_or(at_), falloff,
+                                             surroundings.listener, surroundings.curve, width);
+  if (gain == 0) return {.gain = 0};
+  return {.gain = gain * begun_.position.muffle.gain.value(),
+          .side = side,
+          .spread = distance > falloff.min_distance ? falloff.min_distance / distance : 1,
+          .cutoff = begun_.position.muffle.cutoff()};
+}
+
+void ClientPerformance::update(const Surroundings& surroundings) {
+  if (surroundings.muted) {
+    fade_out();
+  } else if (!scheduler_) {
+    open();
+  }
+  const NoteScheduler::Placement placed = placement(surroundings);
+  is_audible_ = placed.gain > 0;
+  feed();
+  if (!scheduler_) return;
+  sampler_.library.update();
+  scheduler_->set_placement(placed);
+  scheduler_->update();
+}
+
+void ClientPerformance::fade_out() {
+  if (scheduler_) scheduler_->silence(std::nullopt, fade);
+  scheduler_.reset();
+}
+
+}  // namespace earshot

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "performance/client/performance.hpp"
+
+namespace earshot {
+
+/// A song that comes in chunks, in any order. Each says where it belongs, so none shifts another.
+class SongPerformance : public ClientPerformance {
+ public:
+  using ClientPerformance::ClientPerformance;
+
+  void add(song::Chunk chunk);
+
+ private:
+  struct Kept {
+    song::Chunk chunk;
+    Seconds until;
+  };
+  struct Pending {
+    Note note;
+    const song::Chunk::Part* part;
+    bool bent_later;
+  };
+  struct Channel {
+    std::shared_ptr<Controls> controls = std::make_shared<Controls>();
+    float top_bend = 0;
+  };
+
+  void open() override;
+  void feed() override;
+  void queue(const song::Chunk& chunk);
+  void redraw_curves();
+  /// Returns false if the note has to wait for its turn to load.
+  [[nodiscard]] bool try_add(NoteScheduler& scheduler, const Pending& pending);
+  [[nodiscard]] Seconds now() const;
+  /// The frame of output at which the song's time is 0.
+  [[nodiscard]] OutputFrame origin_frame() const;
+
+  std::map<int, Kept> chunks_;  // By index.
+  std::map<int, Channel> channels_;
+  std::vector<Pending> pending_;  // In order of start. They point into the chunks.
+};
+
+}  // namespace earshot

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <deque>
+
+#include "performance/sampler/part.hpp"
+#include "performance/sampler/sampler.hpp"
+
+namespace earshot {
+
+/// Plays one song's notes on the mixer's voices. The scheduler gets each note a little early, loads
+/// its sound, and starts it on the exact sample. Times are in the song's own time.
+class NoteScheduler {
+ public:
+  struct Setup {
+    NoteEvent source;  ///< The fields that all of its note events share.
+    int voices = 0;
+    Seconds from{0};   ///< The song time at which playback begins.
+    Seconds grace{0};  ///< A note at most this late is delayed, and played whole.
+  };
+  /// How the listener hears all of this scheduler's notes.
+  struct Placement {
+    float gain = 1;
+    float side = 0;    ///< From -1 on the left to 1.
+    float spread = 1;  ///< How much of each note's own pan is heard.
+    float cutoff = unfiltered;
+    bool operator==(const Placement&) const = default;
+  };
+
+  NoteScheduler(Sampler& sampler, const Setup& setup);
+  NoteScheduler(const NoteScheduler&) = delete;
+  NoteScheduler& operator=(const NoteScheduler&) = delete;
+  ~NoteScheduler();
+
+  void set_part(std::size_t track, Part part);
+  /// Sets the instrument for the track's later notes.
+  void set_instrument(std::size_t track, Instrument instrument);
+  /// Call this when the parts' controls have changed.
+  void reread_controls();
+  void set_placement(Placement placement);
+  /// Sets the least length to load for each sound, so that none has to be rendered twice.
+  void set_min_lengths(std::span<const NoteLibrary::Need> needs);
+  /// A note that is already under way is joined part-way through, unless it is plucked.
+  void add(std::size_t track, const Note& note, bool bent, std::uint32_t tag = 0);
+  [[nodiscard]] bool would_load(std::size_t track, const Note& note, bool bent) const;
+  /// Shortens the note with this tag. If it has sounded for longer already, it ends now.
+  void end_note(std::uint32_t tag, Seconds length);
+  /// Fades the track's notes and drops those to come. With no track, silences all tracks.
+  void silence(std::optional<std::size_t> track, Seconds fade);
+
+  /// Whether every note that starts before `time` has its sound.
+  [[nodiscard]] bool is_ready(Seconds time) const;
+  /// Plays the time `Setup::from` at this frame of output. Calling it again moves the notes that
+  /// have no voice yet.
+  void begin(OutputFrame frame) { origin_ = frame - frames_in(from_); }
+  void update();
+
+  [[nodiscard]] bool has_begun() const { return origin_.has_value(); }
+  /// The first moment that has not been mixed.
+  [[nodiscard]] Seconds now() const;
+  /// The song time of the next frame that `render` outputs.
+  [[nodiscard]] Seconds heard() const;
+  [[nodiscard]] bool is_idle() const { return upcoming_.empty() && voices_.empty(); }
+  /// The size of the sounds that this scheduler's notes hold.
+  [[nodiscard]] std::size_t bytes_in_use() const;
+  /// The level of one track or, with no track, of all tracks.
+  [[nodiscard]] float level(std::optional<std::size_t> track = {}) const;
+
+ private:
+  struct Setting {
+    float gain = 0, pan = 0, pitch = 1;
+  };
+  struct Lane {
+    Part part;
+    Seconds next_change = Seconds::min();
+    std::optional<Setting> changed{};      // Set during an update if the voices need changing.
+    std::map<int, std::uint32_t> turns{};  // For each key whose samples rotate.
+  };
+  struct UpcomingNote {
+    std::size_t track;
+    Note note;
+    Patch patch;
+    bool bent;
+    Seconds held;
+    NoteLibrary::Use use;
+    std::uint32_t tag;
+    Seconds written_length;  // The note length that `held` was computed for.
+  };
+  struct NoteVoice {
+    VoiceId id;
+    std::size_t track;
+    Note note;  // `note.length` is the length actually played.
+    float gain;
+    bool bent;
+    std::shared_ptr<const NoteSound> sound;
+    NoteLibrary::Use use;
+    Seconds silent_at;
+    std::uint32_t tag;
+    std::optional<Seconds> cut_at{};  // A queued cut, as a voice holds one release at a time.
+    bool told_on = false, told_off = false;
+  };
+
+  [[nodiscard]] std::int64_t frames_in(Seconds time) const {
+    return std::llround(time.count() * sampler_.mixer.rate());
+  }
+  [[nodiscard]] OutputFrame frame_of(Seconds time) const {
+    return origin_.value_or(OutputFrame{}) + frames_in(time);
+  }
+  [[nodiscard]] Seconds time_of(OutputFrame frame) const;
+  [[nodiscard]] Setting setting_of(std::size_t track, Seconds time) const;
+  [[nodiscard]] StereoGain gains_of(const NoteVoice& voice, const Setting& setting) const;
+  [[nodiscard]] float level_of(const NoteVoice& voice, Seconds time) const;
+
+  /// Whether it is too late to play or join a note.
+  [[nodiscard]] bool has_passed(const Note& note, const Patch& patch, Seconds present) const;
+  /// False if the note has to wait for its sound.
+  [[nodiscard]] bool try_start(UpcomingNote& upcoming, Seconds present);
+  [[nodiscard]] bool make_room(const NoteVoice& newcomer, Seconds time);
+  void choke_by(const NoteVoice& newcomer);
+  void cut(NoteVoice& voice, Seconds at, Seconds fade);
+  void steer(Seconds present);
+  void limit_attack(const NoteVoice& voice, Seconds present);
+  void tell(NoteVoice& voice, Seconds until);
+
+  Sampler& sampler_;
+  NoteEvent source_;
+  int voice_cap_;
+  Seconds from_, grace_;
+  std::optional<OutputFrame> origin_;  // The frame of the song's time 0.
+  Placement placement_;
+  bool moved_ = false;
+  bool is_silenced_ = false;  // Every voice is fading already.
+  std::vector<Lane> lanes_;
+  std::unordered_map<SoundKey, Seconds> min_lengths_;
+  std::deque<UpcomingNote> upcoming_;  // In order of start.
+  std::vector<NoteVoice> voices_;
+};
+
+}  // namespace earshot

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "performance/instruments/bank.hpp"
+
+namespace earshot {
+
+/// What a track's notes are played with.
+struct Part {
+  /// Above three octaves up, even the mixer's highest tier would alias.
+  static constexpr float lowest_bend = -48, highest_bend = 36;
+  /// However short a note is, its attack is heard.
+  static constexpr Seconds shortest_hold{0.01};
+
+  Instrument instrument = 0;
+  int variation = 0;
+  float gain = 1;
+  std::shared_ptr<const Controls> controls = std::make_shared<Controls>();
+  float top_bend = 0;  ///< The highest bend of any of the part's notes.
+
+  [[nodiscard]] static Part of(const Track& track) {
+    Part part{track.played_instrument(), track.played_variation(),
+              track.settings.accent ? 2.0F : 1.0F, track.controls};
+    part.top_bend = track.controls->bend.at(Seconds::min());
+    for (const Curve::Point& point : track.controls->bend.points())
+      part.top_bend = std::max(part.top_bend, point.value);
+    return part;
+  }
+
+  [[nodiscard]] static float pitch_of(float bend) {
+    return std::exp2(std::clamp(bend, lowest_bend, highest_bend) / 12);
+  }
+  /// A note that is not bent costs far less to keep and to mix.
+  [[nodiscard]] bool bends(const Note& note) const {
+    return controls->bend.at(note.start) != 0 ||
+           controls->bend.next_change(note.start) < note.end();
+  }
+  [[nodiscard]] Strike strike(const Note& note) const {
+    return {instrument, variation, note.key, note.velocity};
+  }
+  /// How much of its sample a note uses before its release.
+  [[nodiscard]] Seconds held(const Note& note, bool bent) const {
+    return std::max(note.length, shortest_hold) * (bent ? pitch_of(std::max(top_bend, 0.0F)) : 1);
+  }
+};
+
+}  // namespace earshot

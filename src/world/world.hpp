@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/call_guard.hpp"
+#include "net/server/server_clock.hpp"
+#include "world/entities.hpp"
+#include "world/players.hpp"
+
+namespace earshot {
+
+/// What all of a server's features share. Positions are in metres.
+class World {
+ public:
+  World(ServerOptions chosen, SpaceConverter converter);
+
+  /// Begins a tick at the host's time.
+  void advance(Time host_time);
+  [[nodiscard]] Time now() const { return clock.now().value_or(Time{0}); }
+
+  /// The player, if they are connected and the host may change the server at this moment.
+  [[nodiscard]] ConnectedPlayer* find_to_change(PlayerId id) {
+    return guard.refuses() ? nullptr : players.find(id);
+  }
+  void set_entity(ConnectedPlayer& player, std::optional<EntityId> entity);
+  /// Also moves the player's own entity to the instance.
+  void set_instance(ConnectedPlayer& player, InstanceId instance);
+
+  /// Asks the host for the occlusion between a player and an emitter. Empty if the emitter cannot
+  /// be heard. If the host's answer is not a number, the result is `otherwise`.
+  [[nodiscard]] std::optional<protocol::Muffle> occlusion(const ConnectedPlayer& player,
+                                                          Vec3 emitter,
+                                                          protocol::Muffle otherwise = {}) const;
+
+  CallGuard guard;
+  ServerOptions options;
+  SpaceConverter space;
+  ServerClock clock;
+  Connection::Shared connections;
+  Entities entities;
+  Players players;
+
+ private:
+  void move_body_to_instance(const ConnectedPlayer& player);
+
+  bool has_instances_ = false;  // Whether any player was ever given an instance.
+};
+
+}  // namespace earshot
