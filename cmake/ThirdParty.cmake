@@ -61,13 +61,8 @@ endfunction()
 # Lua's C++ build raises errors as exceptions, so destructors run on the way out.
 function(earshot_import_lua)
   earshot_import(lua PACKAGES unofficial-lua TARGETS unofficial::lua::lua-cpp PKG_CONFIG lua5.4-c++
-                 HEADER lua.hpp FOLDERS lua5.4 LIBRARIES lua5.4-c++)
-  if(TARGET unofficial::lua::lua-cpp)
-    # vcpkg's build has C++ linkage, which Lua's own lua.hpp would declare as C.
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lua/lua.hpp
-         CONTENT "#include <lua.h>\n#include <lauxlib.h>\n#include <lualib.h>\n")
-    target_include_directories(EarshotDep::lua INTERFACE ${PROJECT_BINARY_DIR}/lua)
-  elseif(NOT TARGET EarshotDep::lua)
+                 HEADER lua.h FOLDERS lua5.4 LIBRARIES lua5.4-c++)
+  if(NOT TARGET EarshotDep::lua)
     message(FATAL_ERROR
       "The command and the studio need Lua 5.4 compiled as C++, which is liblua5.4-dev on Debian and "
       "Ubuntu, and lua[cpp] in vcpkg. Lua compiled as C will not do, because its errors skip C++ "

@@ -1,10 +1,13 @@
 // A host that binds every audio native into its own Lua VM, and runs a line of script on a map:
 //   example_warcraft3_lua MAP 'PlaySound("war3mapImported\\trex.mp3")' [GAME_FOLDER]
 
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
 #include <earshot/earshot.hpp>
 #include <earshot/warcraft3.hpp>
 #include <earshot/warcraft3/midi.hpp>
-#include <lua.hpp>
 #include <thread>
 
 namespace {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <initializer_list>
-#include <lua.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "earshot/geometry.hpp"
 #include "earshot/time.hpp"
+#include "scene/lua/lua_api.hpp"
 
 namespace earshot::apps {
 

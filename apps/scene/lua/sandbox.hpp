@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <lua.hpp>
 #include <string>
 
 #include "earshot/result.hpp"
 #include "earshot/time.hpp"
+#include "scene/lua/lua_api.hpp"
 #include "scene/lua/watchdog.hpp"
 
 namespace earshot::apps {
