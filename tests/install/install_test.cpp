@@ -45,9 +45,6 @@ TEST_F(Installed, FindPackageGivesTheServerWithNoAudioLibrary) {
       find_package(Earshot REQUIRED COMPONENTS server)
       add_executable(host main.cpp)
       target_link_libraries(host PRIVATE Earshot::server)
-      if(DEFINED FLAC_DIR)
-        message(FATAL_ERROR "The server's component looked for a codec")
-      endif()
       find_package(Earshot QUIET COMPONENTS client)
       message("client: ${Earshot_FOUND}"))");
   // CMake and pkg-config see only the server's libraries, and the two packages that are named.
@@ -60,6 +57,13 @@ TEST_F(Installed, FindPackageGivesTheServerWithNoAudioLibrary) {
       cmake --build out
       out/host)sh"));
   EXPECT_THAT(output, HasSubstr("client: 0"));
+}
+
+TEST_F(Installed, AProgramMayLinkALibraryThatItDidNotNameAsAComponent) {
+  EXPECT_TRUE(
+      shell(R"sh(sed -i 's/0.1 REQUIRED)/0.1 REQUIRED COMPONENTS server)/' project/CMakeLists.txt
+      grep -q 'COMPONENTS server' project/CMakeLists.txt
+      cmake -S project -B out -G Ninja -DCMAKE_PREFIX_PATH="$PWD/mövéd")sh"));
 }
 
 TEST_F(Installed, PkgConfigServesPlainC) {

@@ -10,6 +10,8 @@
 #include <optional>
 #include <thread>
 
+#include <csignal>
+
 #include "earshot/engine.hpp"
 #include "support/daemon.hpp"
 #include "support/disk.hpp"
@@ -51,7 +53,11 @@ TEST_F(Device, AsksForAboutTenMillisecondsAtATime) {
 }
 
 TEST_F(Device, KeepsTimeWhileUnpluggedAndReopensByItself) {
-  plug_in("/dev/full");
+  // Writing to a pipe fails once its reader has gone.
+  std::signal(SIGPIPE, SIG_IGN);
+  ASSERT_EQ(mkfifo((folder / "speakers").c_str(), S_IRUSR | S_IWUSR), 0);
+  const int reader = open((folder / "speakers").c_str(), O_RDWR);
+  plug_in(folder / "speakers");
   std::atomic<int> blocks = 0;
   const auto device = SdlDevice::open([&](std::span<float> out) {
     std::ranges::fill(out, 0.25F);
@@ -59,6 +65,7 @@ TEST_F(Device, KeepsTimeWhileUnpluggedAndReopensByItself) {
   });
   ASSERT_TRUE(device) << device.error();
   plug_in(folder / "missing/device");
+  close(reader);
   ASSERT_TRUE(eventually([&] { return !device->is_connected(); }));
   const int before = blocks;
   ASSERT_TRUE(eventually([&] { return blocks > before + 10; }));
