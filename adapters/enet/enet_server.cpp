@@ -105,7 +105,8 @@ class EnetServer::Impl {
 
 Result<EnetServer> EnetServer::listen(EnetServerOptions options) {
   if (!options.identify || !options.on_join || !options.on_packet || !options.on_leave) {
-    return fail(Errc::bad_argument, "EnetServerOptions needs identify, on_join, on_packet and on_leave");
+    return fail(Errc::bad_argument,
+                "EnetServerOptions needs identify, on_join, on_packet and on_leave");
   }
   if (options.max_players < 1 || options.max_players > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
     return fail(Errc::bad_argument, "EnetServerOptions::max_players must be from 1 to 4,095");
