@@ -169,13 +169,13 @@ std::optional<protocol::Sequence> EffectsOutbox::write_state(protocol::SoundStat
                                                              const SoundTable& table,
                                                              Connection& connection) {
   const SoundIndex index = state.index;
-  if (name_state(index) == NameState::known) return connection.add(std::move(state));
+  if (name_state(index) == NameState::known) return connection.add(state);
   if (named_in_ == connection.open_sequence() && std::ranges::count(named_, index) > 0 &&
       connection.add_to_open_packet(state)) {
     return named_in_;
   }
   state.name = table.wire_name(index);
-  const auto packet = connection.add(std::move(state));
+  const auto packet = connection.add(state);
   if (packet) {
     if (std::exchange(named_in_, *packet) != *packet) named_.clear();
     named_.push_back(index);
