@@ -27,7 +27,8 @@ MusicSession started(MusicSession& pattern) {
   return pattern;
 }
 
-void stop(std::optional<MusicSession>& session, Time fade) {
+// GCC 14 warns wrongly of an uninitialised session if it inlines this.
+[[gnu::noinline]] void stop(std::optional<MusicSession>& session, Time fade) {
   if (!session) return;
   session->at.fade_out = session->stopped ? std::min(session->at.fade_out, fade) : fade;
   session->stopped = true;
