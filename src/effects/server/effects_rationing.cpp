@@ -31,6 +31,11 @@ bool is_brief(const Effect& effect) {
          (effect.length_is_assumed || effect.length <= longest_brief_sound);
 }
 
+float heard_gain(const HeardEffect& heard, EffectStore& store, Vec3 listener) {
+  return audibility(store.effect(heard.slot), store.status(heard.slot), listener) *
+         heard.muffle.gain.value();
+}
+
 /// From 0 for a sound at full level to 1 for the faintest.
 float faintness(float gain) {
   return std::clamp(-20 * std::log10(std::max(gain, 1e-6F)) / decibel_range, 0.0F, 1.0F);
@@ -49,10 +54,8 @@ float EffectsOutbox::ration(EffectStore& store, const Connection& connection, Ve
     if (item.due == ResendState::Due::no) continue;
     float faint = 0;
     if (item.kind <= Kind::muffle && item.priority <= 0) {
-      const std::uint32_t slot = item.heard.slot;
-      const Effect& effect = store.effect(slot);
-      float gain =
-          audibility(effect, store.status(slot), listener) * item.heard.muffle.gain.value();
+      const Effect& effect = store.effect(item.heard.slot);
+      float gain = heard_gain(item.heard, store, listener);
       if (item.priority < 0) gain /= 10;
       // What waits takes turns at counting for more, or a faint loop would never move or fade.
       if (!item.is_start || !is_brief(effect)) {
@@ -114,8 +117,7 @@ void EffectsOutbox::pace_backlog(EffectStore& store, Vec3 listener, Time now) {
     if (now - effect.began <= latest_start) continue;
     item.is_paced = true;
     if (item.due == ResendState::Due::needed) {
-      const float gain = audibility(effect, store.status(item.heard.slot), listener);
-      waiting.push_back({{item.priority, gain * item.heard.muffle.gain.value()}, &item});
+      waiting.push_back({{item.priority, heard_gain(item.heard, store, listener)}, &item});
     } else {
       item.due = ResendState::Due::no;
       ++in_flight;

@@ -25,11 +25,11 @@ bool interrupts(Order order, const MusicState& before, const MusicState& after) 
 }  // namespace
 
 OutputFrame MusicPlayer::horizon() const {
-  return first_unmixed() + to_frames(lead, mixer_.rate());
+  return mixer_.next_output_frame() + to_frames(lead, mixer_.rate());
 }
 
 void MusicPlayer::apply(const protocol::MusicCommand& command, OutputFrame frame) {
-  roll_to(std::max(frame, first_unmixed()));
+  roll_to(std::max(frame, mixer_.next_output_frame()));
   const MusicState before = state_;
   state_.apply(command);
   ++commands_;
@@ -99,13 +99,14 @@ void MusicPlayer::drop_plan() {
 
 void MusicPlayer::update() {
   // A start that was ordered for a later frame keeps that frame.
-  if (start_at_ < first_unmixed()) start_at_.reset();
+  if (start_at_ < mixer_.next_output_frame()) start_at_.reset();
   // Only a change of track is decided early. Until then, a command can still be on time.
   const bool changes_soon = is_playing() && next_change() <= static_cast<double>(horizon());
-  roll_to(changes_soon ? horizon() : first_unmixed());
+  roll_to(changes_soon ? horizon() : mixer_.next_output_frame());
   if (!is_playing()) start();
   if (is_playing()) plan_ahead();
-  for (; !gains_.empty() && gains_.front().first <= first_unmixed(); gains_.pop_front()) {
+  for (; !gains_.empty() && gains_.front().first <= mixer_.next_output_frame();
+       gains_.pop_front()) {
     if (voice_) voice_->set_gain(gains_.front().second);
     if (outgoing_) outgoing_->set_gain(gains_.front().second);
   }

@@ -46,7 +46,6 @@ class MusicPlayer {
   [[nodiscard]] float volume_of(const protocol::MusicState& state) const {
     return state.theme ? state.theme_volume : state.volume;
   }
-  [[nodiscard]] OutputFrame first_unmixed() const { return mixer_.next_output_frame(); }
   [[nodiscard]] double track_end() const;
   /// When the next track takes over.
   [[nodiscard]] double next_change() const;
