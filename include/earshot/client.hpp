@@ -12,12 +12,16 @@
 #include "earshot/effects.hpp"
 #include "earshot/files.hpp"
 #include "earshot/geometry.hpp"
+#include "earshot/hearing.hpp"
+#include "earshot/hrtf.hpp"
+#include "earshot/mix.hpp"
 #include "earshot/packet.hpp"
 #include "earshot/performer.hpp"
 #include "earshot/preferences.hpp"
 #include "earshot/song_player.hpp"
 #include "earshot/sound.hpp"
 #include "earshot/soundtrack.hpp"
+#include "earshot/speakers.hpp"
 #include "earshot/time.hpp"
 
 namespace earshot {
@@ -60,6 +64,11 @@ struct PlaybackRules {
   /// When a sound is later than `patience`, it starts part-way through, in sync with the server, if
   /// it loops or is at least this long. A shorter sound is dropped.
   Time long_sound = std::chrono::seconds{1};
+
+  /// How much the air dulls far sounds, up to 10. 1 is as in air, and 0 is off.
+  float air_absorption = 0;
+  /// How late far sounds start, up to 10. 1 is as in air, at 343 m a second, and 0 is off.
+  float travel_time = 0;
 };
 
 /// Where a client loads and decodes files.
@@ -108,6 +117,17 @@ struct ClientOptions {
   /// Called for each note that starts or ends, to drive visuals. It runs at the end of `update`,
   /// and may call any client function except `update`.
   std::function<void(const NoteEvent&)> on_note{};
+
+  Speakers speakers = Speakers::stereo;  ///< The layout until `Client::set_speakers`.
+  /// The head for `Speakers::headphones`. The default is MIT's KEMAR.
+  std::shared_ptr<const Hrtf> hrtf{};
+  MixSetup mix{};
+
+  /// An occlusion test on this client, which applies on top of the server's. `update` calls it for
+  /// positioned sounds as they start, and then every `occlusion_interval`. It must not call the
+  /// client.
+  OcclusionTest occlusion{};
+  Time occlusion_interval = std::chrono::milliseconds{100};
 };
 
 /// The position and orientation of the player's ears, in the host's space. The directions need not
@@ -115,6 +135,8 @@ struct ClientOptions {
 struct Listener {
   Vec3 at{};
   std::optional<Vec3> ahead{}, up{};
+  /// Marks a cut or a teleport, so that the change of position causes no Doppler effect.
+  bool jumped = false;
 };
 
 /// A client's counters and memory use, from `Client::stats`.
@@ -156,17 +178,31 @@ class Client {
   /// Stops the server's sounds and prepares for a new connection. The cache is kept.
   void disconnect();
 
-  /// Fills `out` with interleaved left and right samples, any number of frames at a time. Call it
-  /// from the audio thread. It never allocates, locks or waits.
+  /// Fills `out` with interleaved samples, any number of frames at a time. A frame has
+  /// `channel_count(speakers())` samples. Call it from the audio thread. It never allocates, locks
+  /// or waits.
   void render(std::span<float> out) noexcept;
+  /// Renders for a device that has 1, 2, 6 or 8 `channels`, whatever the speakers are. Speakers
+  /// that the device lacks are folded into the others. Any other count gives silence. Use this
+  /// overload if `set_speakers` may change the count while the device runs.
+  void render(std::span<float> out, int channels) noexcept;
 
-  /// Sets the listener's position and orientation, from the next block that is mixed. A position
+  /// Changes the layout from the next block, while everything plays on. An unknown value is
+  /// ignored.
+  void set_speakers(Speakers speakers);
+  /// Returns the layout. Any thread may call it.
+  [[nodiscard]] Speakers speakers() const;
+
+  /// Sets the listener's position and orientation. The listener and the entities move together, in
+  /// the first block after the next `update`. A position
   /// that is not finite keeps the previous position. Directions that are zero, parallel or not
   /// finite keep the previous orientation. The server is not told: see `Server::place_player`.
   void set_listener(const Listener& listener);
   /// Sets an entity's position on this client. Sounds on the entity then follow this position
   /// instead of the one that the server sends.
   void place_entity(EntityId entity, Vec3 at);
+  /// Does the same as `place_entity` for a teleport, which causes no Doppler effect.
+  void jump_entity(EntityId entity, Vec3 at);
   /// Forgets the position given to `place_entity`. Sounds on the entity stay at its last position,
   /// and its loops follow it again if it is placed again. An unknown entity is ignored.
   void remove_entity(EntityId entity);
@@ -221,13 +257,20 @@ class Client {
 
   /// Applies the player's own volume settings at once. They multiply the bus volumes.
   void set_preferences(const Preferences& preferences);
-  /// Sets a bus's linear volume at once, clamped from 0 to `max_volume`. The default is 1. A bus
-  /// that is not below `bus_count` is ignored.
-  void set_bus_volume(Bus bus, float volume);
-  /// Pauses or resumes the sounds on a bus. Sounds that start during the pause advance silently.
-  /// `Bus::soundtrack` and `Bus::movie` pause the music and the movie, but not effects that were
-  /// played on those buses. A bus that is not below `bus_count` is ignored.
+  /// Moves a bus's linear volume in a straight line, over a duration or at once. The volume is
+  /// clamped from 0 to `max_volume`, and the default is 1. An unknown bus is ignored.
+  void set_bus_volume(Bus bus, float volume, Time over = Time{0});
+  /// Pauses or resumes the sounds on a bus and on its children. Sounds that start during the pause
+  /// advance silently. `Bus::soundtrack` and `Bus::movie` pause the music and the movie, but not
+  /// effects that were played on those buses. An unknown bus is ignored.
   void set_bus_paused(Bus bus, bool paused);
+  /// Fades a `MixSnapshot` to `amount`, from 0 (off) to 1. If the server has set the same snapshot,
+  /// the greater amount applies. Fails with `Errc::bad_argument` for an unknown name.
+  Result<void> set_snapshot(std::string_view name, float amount,
+                            Time fade = std::chrono::milliseconds{300});
+  /// Returns the level of a bus after its inserts and its volume, and before the player's volumes.
+  /// `Bus::master` gives the level of the output itself. An unknown bus reads 0.
+  [[nodiscard]] BusMeter meter(Bus bus) const;
 
   /// Returns the server time of the next frame that `render` will produce. Returns nothing until
   /// the first packet has arrived.

@@ -19,9 +19,13 @@ struct Preferences {
     bool operator==(const Level&) const = default;
   };
 
-  Level music;         ///< `Bus::soundtrack`. Switching the music off pauses it.
-  Level effects;       ///< Every bus except those of the music and the performances.
-  Level performances;  ///< `Bus::performance`.
+  Level music;                      ///< `Bus::soundtrack`. Switching the music off pauses it.
+  Level effects;                    ///< Every bus that has no other `PlayerVolume`.
+  Level performances;               ///< `Bus::performance`.
+  std::optional<Level> dialogue{};  ///< `Bus::dialogue`. While this is empty, `effects` applies.
+  Level master{};                   ///< The whole output.
+  /// Makes loud sounds quieter and quiet sounds louder, for listening at a low volume.
+  bool night_mode = false;
   bool operator==(const Preferences&) const = default;
 };
 

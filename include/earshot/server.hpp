@@ -8,19 +8,12 @@
 #include "earshot/effects.hpp"
 #include "earshot/environment.hpp"
 #include "earshot/files.hpp"
+#include "earshot/hearing.hpp"
 #include "earshot/packet.hpp"
 #include "earshot/performances.hpp"
 #include "earshot/soundtrack.hpp"
 
 namespace earshot {
-
-/// The result of `ServerOptions::hearing`: the occlusion between a player and a sound.
-struct Hearing {
-  bool audible = true;  ///< If false, the player is sent nothing about the sound.
-  float volume = 1;     ///< A linear gain, from 0 to 1.
-  /// The cutoff of a low-pass filter, in Hz. From 20,000 up there is no filter.
-  float cutoff = 20'000;
-};
 
 /// Reports to `ServerOptions::on_verdict` that a sound's `Fate` has changed for one player.
 struct Verdict {

@@ -23,7 +23,15 @@ inline constexpr std::size_t max_sound_names = 65'536;
 
 /// A group of sounds that has one volume and one pause switch on each client. The host may use the
 /// values after the named ones, below `bus_count`, for its own buses.
-enum class Bus : std::uint8_t { effects, dialogue, interface, soundtrack, performance, movie };
+enum class Bus : std::uint8_t {
+  effects,
+  dialogue,
+  interface,
+  soundtrack,
+  performance,
+  movie,
+  master = 255,  ///< The root of the tree of buses. No sound plays on it directly.
+};
 inline constexpr std::size_t bus_count = 16;
 
 inline constexpr float default_range_metres = 100;
