@@ -132,9 +132,9 @@ void Oversampler::fill(Block& block, std::int64_t first, std::int64_t count) {
 
   constexpr float silence = 1e-12F;  // Anything quieter would lead the mixer into denormals.
   block.scale = peak < silence ? 0 : peak / INT16_MAX;
-  quantise(mid_output_, frames, block.scale, block.mid);
-  block.side.clear();
-  if (stereo) quantise(side_output_, frames, block.scale, block.side);
+  quantise(mid_output_, frames, block.scale, block.channels[0]);
+  block.channels[1].clear();
+  if (stereo) quantise(side_output_, frames, block.scale, block.channels[1]);
 }
 
 void Oversampler::read_input(std::int64_t first, std::int64_t count) {

@@ -35,8 +35,8 @@ void Playhead::mix(const Kernels& kernels, Run run, StereoSpan out) noexcept {
                .frames = frames,
                .verbatim = source_->format().verbatim};
     kernels.mix(job);
-    if (run.stereo && window_.side != nullptr) {
-      job.samples = window_.side + offset;
+    if (run.stereo && window_.channel(StoredChannel::side) != nullptr) {
+      job.samples = window_.channel(StoredChannel::side) + offset;
       job.gain.right = -job.gain.right;
       job.gain_step.right = -job.gain_step.right;
       kernels.mix(job);

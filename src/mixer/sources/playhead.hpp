@@ -29,7 +29,7 @@ class Playhead {
   [[nodiscard]] bool advance_run(MixJob& job, bool stereo) noexcept {
     const std::uint64_t distance = job.frames * job.step;
     if (sample_ + static_cast<std::int64_t>(distance >> fraction_bits) + 1 >= window_.end ||
-        (stereo && window_.side != nullptr)) {
+        (stereo && window_.channel(StoredChannel::side) != nullptr)) {
       return false;
     }
     job.samples = window_.mid + (sample_ - window_.begin);

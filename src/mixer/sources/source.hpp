@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -30,30 +31,56 @@ struct StoredFormat {
   bool verbatim = false;
 };
 
-/// A run of stored samples that a kernel can read.
-struct Window {
-  const std::int16_t* mid = nullptr;   ///< The sample at `begin`.
-  const std::int16_t* side = nullptr;  ///< Null for mono.
-  float scale = 0;
-  std::int64_t begin = 0, end = 0;  ///< On the source's timeline, in stored samples.
+/// Mid and side hold a file's stereo downmix: left is mid + side, and right is mid - side. Surround
+/// music keeps its other speakers as well.
+enum class StoredChannel : std::uint8_t {
+  mid,
+  side,
+  centre,
+  subwoofer,
+  back_left,
+  back_right,
+  side_left,
+  side_right
 };
+inline constexpr std::size_t stored_channel_count = 8;
+
+struct Window;
 
 /// Oversampled 16-bit audio with one scale, and real neighbours on both sides for the taps.
 struct Block {
   static constexpr int guard = 4;
 
-  std::vector<std::int16_t> mid, side;
+  /// Any but the mid channel may be empty, and is then silent.
+  std::array<std::vector<std::int16_t>, stored_channel_count> channels;
   float scale = 0;
 
   /// The first `length` stored samples of this block, placed at `begin` on a timeline.
-  [[nodiscard]] Window window(std::int64_t begin, std::int64_t length) const {
-    return {mid.data() + guard, side.empty() ? nullptr : side.data() + guard, scale, begin,
-            begin + length};
-  }
+  [[nodiscard]] Window window(std::int64_t begin, std::int64_t length) const;
   [[nodiscard]] std::size_t bytes() const {
-    return (mid.capacity() + side.capacity()) * sizeof(std::int16_t);
+    std::size_t total = 0;
+    for (const auto& channel : channels) total += channel.capacity() * sizeof(std::int16_t);
+    return total;
   }
 };
+
+/// A run of stored samples that a kernel can read.
+struct Window {
+  const Block* block = nullptr;
+  const std::int16_t* mid = nullptr;  ///< The sample at `begin`.
+  float scale = 0;
+  std::int64_t begin = 0, end = 0;  ///< On the source's timeline, in stored samples.
+
+  /// A channel's sample at `begin`, or null if the channel is silent.
+  [[nodiscard]] const std::int16_t* channel(StoredChannel which) const {
+    const std::vector<std::int16_t>& samples = block->channels[static_cast<std::size_t>(which)];
+    return samples.empty() ? nullptr : samples.data() + Block::guard;
+  }
+};
+
+inline Window Block::window(std::int64_t begin, std::int64_t length) const {
+  return {this, channels[0].data() + guard, scale, begin, begin + length};
+}
 
 /// What a voice plays. Its timeline is in stored samples and has every repeat of a loop laid out
 /// end to end, so a voice only ever moves forward. The mixer calls it on the audio thread.
