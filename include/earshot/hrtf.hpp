@@ -7,6 +7,7 @@ namespace earshot {
 
 /// How a head changes a sound from each direction, for `ClientOptions::hrtf`. Each ear hears a
 /// delay and a weighted sum of a few shared filters. `fit_hrtf` makes one from a SOFA file.
+/// Averaged over all directions, an ear's response should have a gain of 1.
 struct Hrtf {
   static constexpr int filter_count = 16;
   static constexpr int rate = 48'000;  ///< Of `filters`. The client converts them to its own rate.
@@ -26,7 +27,8 @@ struct Hrtf {
   };
 
   std::array<std::array<float, taps>, filter_count> filters{};
-  std::vector<Ring> rings{};  ///< In rising order, from -90 to 90 degrees.
+  /// From -90 to 90 degrees, rising by at least a degree. The two poles have one point each.
+  std::vector<Ring> rings{};
 };
 
 }  // namespace earshot
