@@ -30,6 +30,10 @@ inline void require(const Result<void>& result) {
 [[nodiscard]] const char* verdict(bool met);
 
 void bench_mixing();
+void bench_headphones();
+void bench_surround();
+void bench_paths();
+void bench_battle();
 void bench_quality();
 void bench_burst();
 void bench_world();

@@ -20,7 +20,7 @@ void bench_burst() {
   for (int i = 0; i < names; ++i) (void)game.server.precache(std::to_string(i));
   (void)game.server.play("line", {.priority = 10});
 
-  const Workload places = make_workload(shots, {1, 1}, {0.9F, 1.1F});
+  const Workload places = make_workload({.voices = shots, .rates = {1, 1}});
   double firing = 0;
   double slowest_block = 0;
   int most_voices = 0;

@@ -11,13 +11,15 @@ namespace earshot::bench {
 /// A server and one client with nothing between them.
 class LocalGame {
  public:
-  LocalGame(const std::shared_ptr<const Mount>& files, const PlaybackRules& rules)
+  LocalGame(const std::shared_ptr<const Mount>& files, const PlaybackRules& rules,
+            Speakers speakers = Speakers::stereo, decltype(ServerOptions::hearing) hearing = {})
       : server{Server::create({.send =
                                    [this](PlayerId, Delivery, Packet packet) {
                                      require(client.receive(packet).has_value(),
                                              "a packet was refused");
                                    },
-                               .mounts = test::mounts_of(files)})
+                               .mounts = test::mounts_of(files),
+                               .hearing = std::move(hearing)})
                    .value()},
         client{Client::create({.send =
                                    [this](Delivery, Packet packet) {
@@ -25,16 +27,19 @@ class LocalGame {
                                    },
                                .mounts = test::mounts_of(files),
                                .rules = rules,
-                               .loading = Loading::in_step})
-                   .value()} {
+                               .loading = Loading::in_step,
+                               .speakers = speakers})
+                   .value()},
+        samples(std::size_t{block} * channel_count(speakers)) {
     require(server.add_player(PlayerId{0}).has_value(), "the player was refused");
   }
 
   [[nodiscard]] Time now() const { return to_time(std::int64_t{blocks} * block, rate); }
 
-  /// The server ticks about 20 times a second.
+  [[nodiscard]] bool is_tick() const { return blocks % blocks_per_tick == 0; }
+
   void update() {
-    if (blocks % 9 == 0) server.update(now());
+    if (is_tick()) server.update(now());
     client.update();
   }
   void render() {
@@ -45,7 +50,7 @@ class LocalGame {
   Server server;
   Client client;
   int blocks = 0;
-  std::array<float, 2 * std::size_t{block}> samples{};
+  std::vector<float> samples;
 };
 
 }  // namespace earshot::bench

@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "bench.hpp"
+#include "race.hpp"
 
 namespace earshot::bench {
 namespace {
@@ -21,6 +22,10 @@ struct Benchmark {
   void (*run)();
 };
 constexpr auto benchmarks = std::to_array<Benchmark>({{"mixing", bench_mixing},
+                                                      {"headphones", bench_headphones},
+                                                      {"surround", bench_surround},
+                                                      {"paths", bench_paths},
+                                                      {"battle", bench_battle},
                                                       {"quality", bench_quality},
                                                       {"burst", bench_burst},
                                                       {"world", bench_world},
@@ -47,7 +52,8 @@ const char* verdict(bool met) {
 
 int main(int argc, char** argv) try {
   using namespace earshot::bench;
-  const std::vector<std::string_view> wanted(argv + 1, argv + argc);
+  std::vector<std::string_view> wanted(argv + 1, argv + argc);
+  if (std::erase(wanted, "--avx2") > 0) hold_to_avx2();
   for (const std::string_view name : wanted) {
     require(std::ranges::count(benchmarks, name, &Benchmark::name) > 0,
             fmt::format("no benchmark is named {}", name));

@@ -2,35 +2,75 @@
 #include <AL/al.h>
 #include <AL/alc.h>
 #include <AL/alext.h>
+#include <AL/efx.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <array>
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 
-#include "bench.hpp"
+#include "earshot/environment.hpp"
+#include "process.hpp"
 #include "workload.hpp"
 
 // Each call goes to the copy of the library that `library_` holds.
-#define AL(function) reinterpret_cast<decltype(&(function))>(dlsym(library_, #function))
+#define AL(function) reinterpret_cast<decltype(&(function))>(library_->find(#function))
 
 namespace earshot::bench {
 namespace {
 
+/// One copy of OpenAL Soft, with a configuration and a log of its own.
+class Library {
+ public:
+  explicit Library(const std::string& path) {
+    std::ofstream{scratch_.path / "conf"} << "[general]\nhrtf-mode = full\n";
+    setenv("ALSOFT_CONF", (scratch_.path / "conf").c_str(), 1);
+    setenv("ALSOFT_LOGFILE", (scratch_.path / "log").c_str(), 1);
+    setenv("ALSOFT_LOGLEVEL", "3", 1);
+    // A namespace of its own lets a newer OpenAL bring its newer C++ runtime.
+    handle_ = dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW);
+    if (handle_ == nullptr) throw std::runtime_error{dlerror()};
+  }
+
+  [[nodiscard]] void* find(const char* function) const {
+    void* const address = dlsym(handle_, function);
+    require(address != nullptr, fmt::format("OpenAL has no {}", function));
+    return address;
+  }
+
+  [[nodiscard]] std::string log() const {
+    // The library's namespace has its own C library, which buffers the log.
+    (void)reinterpret_cast<decltype(&fflush)>(find("fflush"))(nullptr);
+    std::ostringstream text;
+    text << std::ifstream{scratch_.path / "log"}.rdbuf();
+    return text.str();
+  }
+
+ private:
+  Scratch scratch_;
+  void* handle_ = nullptr;
+};
+
 class OpenAlContender final : public Contender {
  public:
-  OpenAlContender(void* library, const Workload& workload)
-      : library_{library},
+  OpenAlContender(std::shared_ptr<const Library> library, const Workload& workload)
+      : library_{std::move(library)},
         workload_{workload},
         device_{AL(alcLoopbackOpenDeviceSOFT)(nullptr)},
         buffers_(workload.clips.size()),
-        sources_(workload.voices.size()) {
-    const auto attributes = std::to_array<ALCint>(
-        {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT,
-         ALC_FREQUENCY, rate, ALC_HRTF_SOFT, ALC_FALSE, ALC_MONO_SOURCES, 10'000, 0});
-    context_ = AL(alcCreateContext)(device_, attributes.data());
-    require(context_ != nullptr, "OpenAL has no loopback device");
-    AL(alcMakeContextCurrent)(context_);
+        sources_(workload.voices.size()),
+        cutoffs_(workload.voices.size()),
+        shots_{workload},
+        samples_(std::size_t{block} * channel_count(workload.speakers)) {
+    const Features& features = workload.features;
+    create_context();
+    if (features.muffled) {
+      AL(alGenFilters)(1, &filter_);
+      AL(alFilteri)(filter_, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
+    }
+    if (features.reverb) create_reverb();
 
     AL(alGenBuffers)(static_cast<ALsizei>(buffers_.size()), buffers_.data());
     for (std::size_t i = 0; i < buffers_.size(); ++i) {
@@ -42,19 +82,22 @@ class OpenAlContender final : public Contender {
     const ALint resampler = find_bsinc24();
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       AL(alSourcei)(sources_[i], AL_BUFFER, static_cast<ALint>(buffers_[workload.voices[i].clip]));
-      AL(alSourcei)(sources_[i], AL_LOOPING, AL_TRUE);
+      AL(alSourcei)(sources_[i], AL_LOOPING, features.one_shots ? AL_FALSE : AL_TRUE);
       AL(alSourcei)(sources_[i], AL_SOURCE_RESAMPLER_SOFT, resampler);
-      AL(alSourcef)(sources_[i], AL_PITCH, workload.voices[i].pitch);
-      AL(alSourcef)(sources_[i], AL_GAIN, workload.volume);
+      if (features.reverb) connect_send(sources_[i]);
     }
-    AL(alSourcePlayv)(static_cast<ALsizei>(sources_.size()), sources_.data());
-    (void)run(4);
+    steer();
+    if (!features.one_shots)
+      AL(alSourcePlayv)(static_cast<ALsizei>(sources_.size()), sources_.data());
+    (void)run(features.one_shots ? ShotSchedule::steady_from : 4);
   }
   OpenAlContender(const OpenAlContender&) = delete;
   OpenAlContender& operator=(const OpenAlContender&) = delete;
   ~OpenAlContender() override {
     AL(alDeleteSources)(static_cast<ALsizei>(sources_.size()), sources_.data());
     AL(alDeleteBuffers)(static_cast<ALsizei>(buffers_.size()), buffers_.data());
+    if (slot_ != 0) AL(alDeleteAuxiliaryEffectSlots)(1, &slot_);
+    if (filter_ != 0) AL(alDeleteFilters)(1, &filter_);
     AL(alcMakeContextCurrent)(nullptr);
     AL(alcDestroyContext)(context_);
     AL(alcCloseDevice)(device_);
@@ -66,32 +109,138 @@ class OpenAlContender final : public Contender {
   }
 
   double run(int blocks) override {
-    const auto place = AL(alSource3f);
-    const auto render = AL(alcRenderSamplesSOFT);
-    std::array<float, 2 * std::size_t{block}> samples{};
+    const Features& features = workload_.features;
     recording.clear();
     const double began = thread_seconds();
     for (const int end = step_ + blocks; step_ < end; ++step_) {
-      for (std::size_t i = 0; i < sources_.size(); ++i) {
-        const Vec3 at = workload_.voices[i].at(step_);
-        place(sources_[i], AL_POSITION, at.x, at.z, -at.y);
-      }
-      render(device_, samples.data(), block);
-      for (std::size_t i = 0; i < block; ++i) recording.push_back(samples[2 * i]);
+      for (std::size_t i = 0; i < sources_.size(); ++i)
+        set_vector(i, AL_POSITION, workload_.voices[i].at(step_));
+      if (features.doppler && step_ % Workload::Voice::leg == 0) set_velocities();
+      if (features.muffled && step_ % blocks_per_tick == 0) muffle();
+      if (features.steered && step_ % blocks_per_tick == 0) steer();
+      if (features.one_shots) start_shots();
+      render_(device_, samples_.data(), block);
+      record(samples_, workload_.recorded_channel);
     }
     return (thread_seconds() - began) / blocks / block;
   }
 
   void check() override {
-    for (const ALuint source : sources_) {
+    const std::size_t playing = std::ranges::count_if(sources_, [&](ALuint source) {
       ALint state = 0;
       AL(alGetSourcei)(source, AL_SOURCE_STATE, &state);
-      require(state == AL_PLAYING, "an OpenAL source is not playing");
-    }
+      return state == AL_PLAYING;
+    });
+    // One-shots that ended in the last block start again with the next.
+    require(playing >= (workload_.features.one_shots ? sources_.size() * 7 / 8 : sources_.size()),
+            fmt::format("{} of OpenAL's {} sources are playing", playing, sources_.size()));
     require(AL(alGetError)() == AL_NO_ERROR, "OpenAL reported an error");
   }
 
  private:
+  void create_context() {
+    const bool headphones = workload_.speakers == Speakers::headphones;
+    std::vector<ALCint> attributes{
+        ALC_FORMAT_CHANNELS_SOFT,
+        workload_.speakers == Speakers::surround_7_1 ? ALC_7POINT1_SOFT : ALC_STEREO_SOFT,
+        ALC_FORMAT_TYPE_SOFT,
+        ALC_FLOAT_SOFT,
+        ALC_FREQUENCY,
+        rate,
+        ALC_HRTF_SOFT,
+        headphones ? ALC_TRUE : ALC_FALSE,
+        ALC_MONO_SOURCES,
+        10'000};
+    const std::optional<ALCint> own_head = headphones ? find_own_head() : std::nullopt;
+    if (own_head) attributes.insert(attributes.end(), {ALC_HRTF_ID_SOFT, *own_head});
+    attributes.push_back(0);
+
+    const std::size_t logged = library_->log().size();
+    context_ = AL(alcCreateContext)(device_, attributes.data());
+    require(context_ != nullptr, "OpenAL has no loopback device");
+    AL(alcMakeContextCurrent)(context_);
+    if (!headphones) return;
+
+    require(device_integer(ALC_HRTF_STATUS_SOFT) == ALC_HRTF_ENABLED_SOFT, "OpenAL's HRTF is off");
+    // Only the log tells the modes apart.
+    require(library_->log().find("Full HRTF rendering enabled", logged) != std::string::npos,
+            "OpenAL's HRTF is not in full mode");
+    require(!own_head || AL(alcGetString)(device_, ALC_HRTF_SPECIFIER_SOFT) == built_in_head,
+            "OpenAL did not load its own HRTF");
+  }
+
+  /// A newer OpenAL would otherwise prefer the shorter filters that an older one has installed.
+  [[nodiscard]] std::optional<ALCint> find_own_head() const {
+    const ALCint heads = device_integer(ALC_NUM_HRTF_SPECIFIERS_SOFT);
+    for (ALCint i = 0; i < heads; ++i) {
+      if (AL(alcGetStringiSOFT)(device_, ALC_HRTF_SPECIFIER_SOFT, i) == built_in_head) return i;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] ALCint device_integer(ALCenum name) const {
+    ALCint value = 0;
+    AL(alcGetIntegerv)(device_, name, 1, &value);
+    return value;
+  }
+
+  void create_reverb() {
+    ALuint effect = 0;
+    AL(alGenEffects)(1, &effect);
+    AL(alEffecti)(effect, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
+    AL(alEffectf)(effect, AL_REVERB_DECAY_TIME, environments::hall.decay_seconds);
+    AL(alEffectf)(effect, AL_REVERB_DECAY_HFRATIO, environments::hall.brightness);
+    AL(alGenAuxiliaryEffectSlots)(1, &slot_);
+    AL(alAuxiliaryEffectSloti)(slot_, AL_EFFECTSLOT_EFFECT, static_cast<ALint>(effect));
+    // Otherwise OpenAL would filter each send by its distance, which Earshot does not.
+    AL(alAuxiliaryEffectSloti)(slot_, AL_EFFECTSLOT_AUXILIARY_SEND_AUTO, AL_FALSE);
+    AL(alDeleteEffects)(1, &effect);
+  }
+
+  void connect_send(ALuint source) {
+    source_3i_(source, AL_AUXILIARY_SEND_FILTER, static_cast<ALint>(slot_), 0,
+               static_cast<ALint>(filter_));
+  }
+
+  void set_vector(std::size_t voice, ALenum name, Vec3 vector) {
+    source_3f_(sources_[voice], name, vector.x, vector.z, -vector.y);
+  }
+
+  void set_velocities() {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const Workload::Voice& voice = workload_.voices[i];
+      set_vector(i, AL_VELOCITY, (voice.at(step_ + 1) - voice.at(step_)) * (float{rate} / block));
+    }
+  }
+
+  /// OpenAL's low-pass has no cutoff. It takes a gain at 5 kHz, and costs the same for any gain.
+  void muffle() {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const float cutoff = Workload::cutoff(workload_.voices[i].at(0), step_);
+      if (std::exchange(cutoffs_[i], cutoff) == cutoff) continue;
+      filter_f_(filter_, AL_LOWPASS_GAINHF, cutoff / 5000);
+      source_i_(sources_[i], AL_DIRECT_FILTER, static_cast<ALint>(filter_));
+      if (workload_.features.reverb) connect_send(sources_[i]);
+    }
+  }
+
+  void steer() {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const auto [volume, pitch] = workload_.steering(i, step_);
+      source_f_(sources_[i], AL_GAIN, volume);
+      source_f_(sources_[i], AL_PITCH, pitch);
+    }
+  }
+
+  /// Each voice keeps its source and its buffer, which is the least work for OpenAL.
+  void start_shots() {
+    due_.clear();
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      if (shots_.take(i, step_ + 1)) due_.push_back(sources_[i]);
+    }
+    if (!due_.empty()) play_(static_cast<ALsizei>(due_.size()), due_.data());
+  }
+
   [[nodiscard]] ALint find_bsinc24() const {
     const auto name_of =
         reinterpret_cast<LPALGETSTRINGISOFT>(AL(alGetProcAddress)("alGetStringiSOFT"));
@@ -101,11 +250,26 @@ class OpenAlContender final : public Contender {
     throw std::runtime_error{"OpenAL has no bsinc24 resampler"};
   }
 
-  void* library_;
+  static constexpr std::string_view built_in_head = "Built-In HRTF";
+
+  std::shared_ptr<const Library> library_;
+  // The calls that are timed are looked up beforehand.
+  LPALSOURCEI source_i_ = AL(alSourcei);
+  LPALSOURCEF source_f_ = AL(alSourcef);
+  LPALSOURCE3I source_3i_ = AL(alSource3i);
+  LPALSOURCE3F source_3f_ = AL(alSource3f);
+  LPALFILTERF filter_f_ = AL(alFilterf);
+  LPALSOURCEPLAYV play_ = AL(alSourcePlayv);
+  LPALCRENDERSAMPLESSOFT render_ = AL(alcRenderSamplesSOFT);
+
   const Workload& workload_;
   ALCdevice* device_;
   ALCcontext* context_ = nullptr;
-  std::vector<ALuint> buffers_, sources_;
+  std::vector<ALuint> buffers_, sources_, due_;
+  ALuint filter_ = 0, slot_ = 0;
+  std::vector<float> cutoffs_;
+  ShotSchedule shots_;
+  std::vector<float> samples_;
   int step_ = 0;
 };
 
@@ -122,9 +286,7 @@ std::vector<Entrant> openal_entrants() {
 
   std::vector<Entrant> entrants;
   for (const std::string& path : paths) {
-    // A namespace of its own lets a newer OpenAL bring its newer C++ runtime.
-    void* const library = dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW);
-    if (library == nullptr) throw std::runtime_error{dlerror()};
+    const auto library = std::make_shared<const Library>(path);
     const Workload nothing;
     entrants.push_back({"OpenAL " + OpenAlContender{library, nothing}.version(),
                         [library](const Workload& workload) {

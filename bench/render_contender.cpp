@@ -10,6 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int scene_seconds = 10;
+constexpr int leg = Workload::Voice::leg;
 
 /// The whole `earshot render` process: start-up, loading, script, server, client and the file.
 class RenderContender final : public Contender {
@@ -24,7 +25,7 @@ class RenderContender final : public Contender {
     const auto place = [](Vec3 at) { return fmt::format("{{{}, {}, {}}}", at.x, at.y, at.z); };
     for (const Workload::Voice& voice : workload.voices) {
       scene << fmt::format("{{'{}.wav', {}, {}, {}}},\n", voice.clip, voice.pitch,
-                           place(voice.at(0)), place(voice.at(375)));
+                           place(voice.at(0)), place(voice.at(leg)));
     }
     scene << fmt::format(R"(}}
       for _, v in ipairs(voices) do
@@ -39,33 +40,37 @@ class RenderContender final : public Contender {
   }
 
   double run(int /*blocks*/) override {
-    return Process{{EARSHOT_COMMAND, "render", folder_ / "scene.lua", "-o", folder_ / "out.wav"}}
-               .wait()
-               .processor_seconds /
-           (scene_seconds * rate);
+    std::vector<std::string> words{EARSHOT_COMMAND, "render", folder_ / "scene.lua", "-o",
+                                   folder_ / "out.wav"};
+    if (on_headphones()) words.insert(words.end(), {"--speakers", "headphones"});
+    const Process::Cost cost = Process{std::move(words)}.wait();
+    std::ifstream file{folder_ / "out.wav", std::ios::binary};
+    const auto size = static_cast<std::streamsize>(last_.size() * sizeof(float));
+    file.seekg(-size, std::ios::end).read(reinterpret_cast<char*>(last_.data()), size);
+    recording = test::channel_of(last_, workload_.recorded_channel);
+    return cost.processor_seconds / (scene_seconds * rate);
   }
 
   /// The voices are unrelated noises, so their powers add: any that were left out would show.
   void check() override {
-    test::Signal last(std::size_t{2} * 2 * rate);
-    std::ifstream file{folder_ / "out.wav", std::ios::binary};
-    const auto size = static_cast<std::streamsize>(last.size() * sizeof(float));
-    file.seekg(-size, std::ios::end).read(reinterpret_cast<char*>(last.data()), size);
-    recording = test::channel_of(last, 0);
-
     double expected = 0;
     for (const Workload::Voice& voice : workload_.voices) {
-      for (int step = 0; step < 375; ++step)
-        expected += 1 / std::max<double>(dot(voice.at(step), voice.at(step)), 1) / 375;
+      for (int step = 0; step < leg; ++step)
+        expected += 1 / std::max<double>(dot(voice.at(step), voice.at(step)), 1) / leg;
     }
     expected *= std::pow(workload_.volume * test::rms(workload_.clips[0].samples), 2);
-    const double share = 2 * std::pow(test::rms(last), 2) / expected;
-    require(share > 0.9 && share < 1.02,
+    const double share = 2 * std::pow(test::rms(last_), 2) / expected;
+    // A head is louder from some directions than from others.
+    const double slack = on_headphones() ? 0.15 : 0;
+    require(share > 0.9 - slack && share < 1.02 + slack,
             fmt::format("the render holds {:.0f}% of the voices' power", 100 * share));
   }
 
  private:
+  [[nodiscard]] bool on_headphones() const { return workload_.speakers == Speakers::headphones; }
+
   const Workload& workload_;
+  test::Signal last_ = test::Signal(std::size_t{2} * 2 * rate);  // The file's last two seconds.
   Scratch scratch_;
   const fs::path& folder_ = scratch_.path;
 };
