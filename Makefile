@@ -4,10 +4,11 @@ CONFIGURE := cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
 BUILD := cmake --build --preset release --parallel $$(nproc)
 SECONDS_EACH := 300
 DEMO := examples/demo/scene.lua
+KEMAR := /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa
 SOURCES = $(shell find adapters apps bench bindings examples games include src tests -name '*.[ch]pp' -o -name '*.[ch]')
 
 .PHONY: all demo web deb bundle packaged test test-core test-system test-ffmpeg test-packages test-arm
-.PHONY: test-debian13 test-sanitized fuzz everything sanitized bench lint format clean
+.PHONY: test-debian13 test-sanitized fuzz everything sanitized bench kemar-table lint format clean
 
 all:
 	@tools/install-packages library apps
@@ -94,11 +95,18 @@ bench:
 	$(BUILD) --target earshot earshot_bench
 	build/earshot_bench $(ONLY)
 
+kemar-table:
+	@tools/install-packages library apps
+	$(CONFIGURE)
+	$(BUILD) --target write_kemar_table
+	build/write_kemar_table $(KEMAR) >build/kemar_table.inc
+	mv build/kemar_table.inc src/mixer/spatial
+
 # Every optional part, so that the compiler and clang-tidy see each file.
 everything:
 	@tools/install-packages library apps test web ffmpeg bench lint
 	$(CONFIGURE) -DEARSHOT_TESTS=ON -DEARSHOT_FFMPEG=ON -DEARSHOT_BENCH=ON
-	$(BUILD)
+	$(BUILD) --target all write_kemar_table
 
 lint: everything
 	@echo clang-format; clang-format-19 --dry-run --Werror $(SOURCES)

@@ -77,6 +77,8 @@ function(earshot_find name)
   endif()
   if(name STREQUAL "cli11")
     earshot_import(cli11 PACKAGES CLI11 TARGETS CLI11::CLI11)
+  elseif(name STREQUAL "eigen")
+    earshot_import(eigen PACKAGES Eigen3 TARGETS Eigen3::Eigen HEADER Eigen/Core FOLDERS eigen3)
   elseif(name STREQUAL "enet")
     earshot_import(enet PACKAGES unofficial-enet enet TARGETS unofficial::enet::enet enet::enet
                    PKG_CONFIG libenet HEADER enet/enet.h LIBRARIES enet)
@@ -116,6 +118,9 @@ function(earshot_find name)
   elseif(name STREQUAL "mpg123")
     earshot_import(mpg123 PACKAGES mpg123 TARGETS MPG123::libmpg123
                    PKG_CONFIG libmpg123 HEADER mpg123.h LIBRARIES mpg123)
+  elseif(name STREQUAL "mysofa")
+    earshot_import(mysofa PACKAGES mysofa TARGETS mysofa::mysofa-shared mysofa::mysofa-static
+                   PKG_CONFIG libmysofa HEADER mysofa.h LIBRARIES mysofa)
   elseif(name STREQUAL "nats")
     earshot_import(nats PACKAGES cnats SKIP_SYSTEM_PACKAGE TARGETS cnats::nats cnats::nats_static
                    PKG_CONFIG libnats HEADER nats/nats.h LIBRARIES nats)

@@ -1,6 +1,6 @@
 # Each folder is one target, and may include only the folders that it USES, directly or not.
 
-earshot_folder(core PUBLIC EarshotDep::expected PRIVATE EarshotDep::threads)
+earshot_folder(core PUBLIC EarshotDep::expected PRIVATE EarshotDep::threads EarshotDep::utf8proc)
 target_compile_features(earshot_core PUBLIC cxx_std_20)
 earshot_headers(earshot_core ${PROJECT_SOURCE_DIR}/include)
 
