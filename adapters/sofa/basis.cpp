@@ -18,14 +18,14 @@ using Eigenvectors = Eigen::SelfAdjointEigenSolver<MatrixXf>;
 
 constexpr Index filter_count = Hrtf::filter_count;
 constexpr Index taps = Hrtf::taps;
-constexpr int evaluations = 130;
+constexpr int evaluations = 200;
 
 // How much each kind of error counts, for each octave.
 constexpr float band_weight = 10;      ///< The level of bands a third of an octave wide.
 constexpr float detail_weight = 0.3F;  ///< The level at each frequency.
-constexpr float pinna_weight = 2.2F;   ///< Added to that where notches tell of elevation.
-constexpr float wave_weight = 0.1F;    ///< The phase too, so that neighbours blend without combing.
-constexpr float bass_wave_weight = 4;  ///< Added to that where the ear hears phase.
+constexpr float pinna_weight = 2.5F;   ///< Added to that where notches tell of elevation.
+constexpr float wave_weight = 0.35F;   ///< The phase too, so that neighbours blend without combing.
+constexpr float bass_wave_weight = 5;  ///< Added to that where the ear hears phase.
 constexpr float top_share = 0.02F;     ///< Of each of those, above 18 kHz.
 /// A notch is not followed further below its band's power than this.
 constexpr float notch_floor = 0.05F;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
 #include "mixer/dsp/filter_design.hpp"
+#include "mixer/spatial/head_centre.hpp"
 
 namespace earshot {
 namespace {
@@ -16,6 +18,9 @@ constexpr std::size_t max_ring_points = 1440;
 constexpr float max_value = 1000;
 /// The length of a direction at which a sound is wholly outside the head.
 constexpr float head_edge = 0.9F;
+constexpr float degree = std::numbers::pi_v<float> / 180;
+constexpr float tiny = 1e-30F;
+constexpr std::size_t first_delay = std::size_t{2} * Hrtf::filter_count;
 
 bool in_range(std::span<const float> values) {
   return std::ranges::all_of(values, [](float value) { return std::abs(value) <= max_value; });
@@ -78,59 +83,27 @@ std::vector<float> convert_filters(const Hrtf& hrtf, int rate) {
   return filters;
 }
 
-EarResponses to_responses(const std::array<Hrtf::Ear, 2>& ears, int rate) {
-  const auto frames = static_cast<float>(rate);
-  return {{ears[0].weights, ears[1].weights},
-          {ears[0].delay_seconds * frames, ears[1].delay_seconds * frames}};
-}
+/// Rises from 0 straight below to 2 straight above. It is quicker to find than the elevation, and
+/// between two rings it is nearly in proportion to it.
+float height_of(float z, float level) { return 1 + z / (std::abs(z) + level + tiny); }
 
-/// The mean of both ears over the sphere. It has no direction's colour, and is close enough in
-/// phase to each of them that a blend does not comb.
-Hrtf::Ear mean_ear(const Hrtf& hrtf) {
-  const auto height_between = [&](std::size_t a, std::size_t b) {
-    const float degrees = (hrtf.rings[a].elevation_degrees + hrtf.rings[b].elevation_degrees) / 2;
-    return std::sin(degrees * std::numbers::pi_v<float> / 180);
-  };
-  Hrtf::Ear mean;
-  for (std::size_t r = 0; r < hrtf.rings.size(); ++r) {
-    const float height = height_between(r, std::min(r + 1, hrtf.rings.size() - 1)) -
-                         height_between(r, std::max<std::size_t>(r, 1) - 1);
-    const float share = height / 4 / static_cast<float>(hrtf.rings[r].points.size());
-    for (const auto& point : hrtf.rings[r].points) {
-      for (const Hrtf::Ear& ear : point) {
-        for (int f = 0; f < Hrtf::filter_count; ++f) mean.weights[f] += share * ear.weights[f];
-        mean.delay_seconds += share * ear.delay_seconds;
-      }
-    }
-  }
-  return mean;
-}
-
-/// The angle whose tangent is `opposite / adjacent`, in turns, less an eighth of a turn. Neither
-/// side is negative. It has no branch, and is within 0.002 degrees.
-float angle_from_diagonal(float opposite, float adjacent) {
-  const float t = (opposite - adjacent) / (opposite + adjacent + 1e-30F);
+/// From 0 to 1 turn, right from straight ahead. It has no branch, and is within 0.002 degrees.
+float azimuth_of(float x, float y) {
+  // This is the tangent of the angle from the nearest diagonal, which a polynomial inverts.
+  const float t = (std::abs(x) - std::abs(y)) / (std::abs(x) + std::abs(y) + tiny);
   const float t2 = t * t;
   const float t4 = t2 * t2;
-  return t * ((0.15913362F - 0.05256880F * t2) +
-              t4 * ((0.02867033F - 0.01354934F * t2) + t4 * 0.00331419F));
+  const float from_diagonal = t * ((0.15913362F - 0.05256880F * t2) +
+                                   t4 * ((0.02867033F - 0.01354934F * t2) + t4 * 0.00331419F));
+  return 0.5F - std::copysign(0.25F + std::copysign(0.125F - from_diagonal, y), x);
 }
 
-/// Sets `out` to the sum of the `parts`, each times its share.
-template <std::size_t Count>
-void blend(const std::array<const EarResponses*, Count>& parts,
-           const std::array<float, Count>& shares, EarResponses& out) {
-  // Summing apart from `out` shows the compiler that nothing overlaps.
-  EarResponses sum;
-  for (int ear = 0; ear < 2; ++ear) {
-    for (int f = 0; f < Hrtf::filter_count; ++f) {
-      float weight = shares[0] * parts[0]->weights[ear][f];
-      for (std::size_t i = 1; i < Count; ++i) weight += shares[i] * parts[i]->weights[ear][f];
-      sum.weights[ear][f] = weight;
-    }
-    for (std::size_t i = 0; i < Count; ++i) sum.delays[ear] += shares[i] * parts[i]->delays[ear];
-  }
-  out = sum;
+/// The shares of four points in a Catmull-Rom spline, at `t` from the second to the third, times
+/// `gain`. Straight lines would have corners, which a circling tone turns into a buzz.
+inline std::array<float, 4> spline_shares(float t, float gain) {
+  const float before = (t - 1) * gain;
+  const float bend = t * before / 2;
+  return {bend * (1 - t), bend * (3 * t - 2) - before, bend * (1 - 3 * t) + t * gain, bend * t};
 }
 
 }  // namespace
@@ -159,61 +132,77 @@ Result<void> check_hrtf(const Hrtf& hrtf) {
   return {};
 }
 
-HrtfTable::HrtfTable(const Hrtf& hrtf, int rate) : filters_{convert_filters(hrtf, rate)} {
+HrtfTable::Point HrtfTable::to_point(const std::array<Hrtf::Ear, 2>& ears, int rate) {
+  Point point{};
+  for (std::size_t ear = 0; ear < 2; ++ear) {
+    std::ranges::copy(ears[ear].weights, &point[ear * Hrtf::filter_count]);
+    point[first_delay + ear] = ears[ear].delay_seconds * static_cast<float>(rate);
+  }
+  return point;
+}
+
+HrtfTable::HrtfTable(const Hrtf& hrtf, int rate)
+    : filters_{convert_filters(hrtf, rate)},
+      longest_delay_{Hrtf::longest_delay_seconds * static_cast<float>(rate)} {
   for (const Hrtf::Ring& ring : hrtf.rings) {
-    const float elevation = (ring.elevation_degrees + 90) / 360;
-    if (!rings_.empty()) rings_.back().inverse_gap = 1 / (elevation - rings_.back().elevation);
-    rings_.push_back({.elevation = elevation,
+    const float radians = ring.elevation_degrees * degree;
+    const float height = height_of(std::sin(radians), std::max(std::cos(radians), 0.0F));
+    if (!rings_.empty()) rings_.back().inverse_gap = 1 / (height - rings_.back().height);
+    rings_.push_back({.height = height,
                       .count = static_cast<float>(ring.points.size()),
                       .first = static_cast<std::uint32_t>(points_.size())});
-    for (std::size_t i = 0; i < ring.points.size() + 2; ++i) {
-      points_.push_back(to_responses(ring.points[i % ring.points.size()], rate));
+    const std::size_t count = ring.points.size();
+    for (std::size_t i = count - 1; i < 2 * count + 3; ++i) {
+      points_.push_back(to_point(ring.points[i % count], rate));
     }
   }
   // Straight up lands on the top ring, which then needs one above it to blend with.
-  rings_.push_back({.elevation = 1, .count = 1, .first = rings_.back().first});
+  rings_.push_back({.height = 3, .count = 1, .first = rings_.back().first});
   std::uint8_t below = 0;
-  for (int step = 0; step <= elevation_steps; ++step) {
-    if (rings_[below + 1].elevation <= static_cast<float>(step) / (2 * elevation_steps)) ++below;
+  for (int step = 0; step <= height_steps; ++step) {
+    if (rings_[below + 1].height <= static_cast<float>(step) * 2 / height_steps) ++below;
     ring_below_[step] = below;
   }
-  const Hrtf::Ear mean = mean_ear(hrtf);
-  centre_ = to_responses({mean, mean}, rate);
+  const Hrtf::Ear centre = head_centre(hrtf);
+  centre_ = to_point({centre, centre}, rate);
 }
 
 void HrtfTable::look_up(Vec3 direction, EarResponses& out) const noexcept {
+  if (!std::isfinite(dot(direction, direction))) direction = {};
   const auto [x, y, z] = direction;
   const float level_squared = x * x + y * y;
   const float length_squared = level_squared + z * z;
-  if (!std::isfinite(length_squared)) {
-    out = centre_;
-    return;
-  }
-  const float from_side = 0.125F - angle_from_diagonal(std::abs(x), std::abs(y));
-  const float azimuth = 0.5F - std::copysign(0.25F + std::copysign(from_side, y), x);
-  const float tilt = 0.125F + angle_from_diagonal(std::abs(z), std::sqrt(level_squared));
-  const float elevation = 0.25F + std::copysign(tilt, z);
+  const float azimuth = azimuth_of(x, y);
+  const float height = height_of(z, std::sqrt(level_squared));
 
-  std::size_t below = ring_below_[static_cast<int>(elevation * (2 * elevation_steps))];
-  below += static_cast<std::size_t>(elevation >= rings_[below + 1].elevation);
+  std::size_t below = ring_below_[static_cast<int>(height * (height_steps / 2.0F))];
+  below += static_cast<std::size_t>(height >= rings_[below + 1].height);
   const Ring& low = rings_[below];
   const Ring& high = rings_[below + 1];
-  const float up = (elevation - low.elevation) * low.inverse_gap;
+  const float up = (height - low.height) * low.inverse_gap;
   const auto low_index = static_cast<int>(azimuth * low.count);
   const auto high_index = static_cast<int>(azimuth * high.count);
-  const float low_turn = (azimuth * low.count - static_cast<float>(low_index)) * (1 - up);
-  const float high_turn = (azimuth * high.count - static_cast<float>(high_index)) * up;
-  const EarResponses* lower = &points_[low.first + low_index];
-  const EarResponses* upper = &points_[high.first + high_index];
-  blend<4>({lower, lower + 1, upper, upper + 1},
-           {1 - up - low_turn, low_turn, up - high_turn, high_turn}, out);
-
+  const auto a = spline_shares(azimuth * low.count - static_cast<float>(low_index), 1 - up);
+  const auto b = spline_shares(azimuth * high.count - static_cast<float>(high_index), up);
+  const Point* lower = &points_[low.first + low_index];
+  const Point* upper = &points_[high.first + high_index];
+  Point sum;
+  for (std::size_t i = 0; i < sum.size(); ++i) {
+    sum[i] =
+        ((a[0] * lower[0][i] + a[1] * lower[1][i]) + (a[2] * lower[2][i] + a[3] * lower[3][i])) +
+        ((b[0] * upper[0][i] + b[1] * upper[1][i]) + (b[2] * upper[2][i] + b[3] * upper[3][i]));
+  }
   if (length_squared < head_edge * head_edge) {
     const float outside = std::sqrt(length_squared) / head_edge;
-    blend<2>({&out, &centre_}, {outside, 1 - outside}, out);
+    for (std::size_t i = 0; i < sum.size(); ++i)
+      sum[i] = centre_[i] + outside * (sum[i] - centre_[i]);
   }
-  // Rounding can leave a share just below zero.
-  for (float& delay : out.delays) delay = std::max(delay, 0.0F);
+
+  for (std::size_t ear = 0; ear < 2; ++ear) {
+    std::memcpy(out.weights[ear].data(), &sum[ear * Hrtf::filter_count], sizeof out.weights[ear]);
+    // A spline can overshoot.
+    out.delays[ear] = std::clamp(sum[first_delay + ear], 0.0F, longest_delay_);
+  }
 }
 
 }  // namespace earshot

@@ -36,23 +36,29 @@ class HrtfTable {
   void look_up(Vec3 direction, EarResponses& out) const noexcept;
 
  private:
-  /// Rings are at least a degree apart, so half a degree holds at most one of them.
-  static constexpr int elevation_steps = 360;
+  /// Rings are at least a degree apart, so a step of height holds at most one of them.
+  static constexpr int height_steps = 256;
+
+  /// Both ears' weights and then their delays, padded so that a blend is whole vectors.
+  using Point = std::array<float, 2 * Hrtf::filter_count + 4>;
 
   struct Ring {
-    float elevation = 0;    ///< In turns, up from straight below.
+    float height = 0;       ///< From 0 to 2.
     float inverse_gap = 0;  ///< One over the distance to the next ring.
     float count = 0;
     std::uint32_t first = 0;  ///< In `points_`.
   };
 
+  [[nodiscard]] static Point to_point(const std::array<Hrtf::Ear, 2>& ears, int rate);
+
   std::vector<float> filters_;
   std::vector<Ring> rings_;
-  /// Each ring is followed by its first two points again, so that no index wraps.
-  std::vector<EarResponses> points_;
-  /// The ring at or below the start of each step of elevation.
-  std::array<std::uint8_t, elevation_steps + 1> ring_below_{};
-  EarResponses centre_;
+  /// Each ring starts a point early and ends three late, so that no index wraps.
+  std::vector<Point> points_;
+  /// The ring at or below the start of each step of height.
+  std::array<std::uint8_t, height_steps + 1> ring_below_{};
+  Point centre_{};
+  float longest_delay_ = 0;
 };
 
 }  // namespace earshot
