@@ -1,4 +1,4 @@
-earshot_library(sofa basis.cpp fit.cpp grid.cpp measurements.cpp sofa.cpp spectra.cpp)
+earshot_library(sofa basis.cpp fit.cpp grid.cpp measurements.cpp parser.cpp sofa.cpp spectra.cpp)
 target_link_libraries(earshot_sofa
   PUBLIC earshot_common PRIVATE EarshotDep::fmt EarshotDep::mysofa $<BUILD_INTERFACE:EarshotDep::eigen>)
 # This leaves out the parts of Eigen that are under the LGPL.

@@ -1,7 +1,6 @@
 #include "measurements.hpp"
 
 #include <fmt/core.h>
-#include <mysofa.h>
 
 #include <algorithm>
 #include <cmath>

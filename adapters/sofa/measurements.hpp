@@ -1,13 +1,13 @@
 #pragma once
 
+#include <mysofa.h>
+
 #include <array>
 #include <span>
 #include <vector>
 
 #include "earshot/geometry.hpp"
 #include "earshot/result.hpp"
-
-struct MYSOFA_HRTF;
 
 namespace earshot::sofa {
 
