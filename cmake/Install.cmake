@@ -27,7 +27,7 @@ endforeach()
 
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/earshot)
 install(FILES LICENSE RENAME copyright DESTINATION ${doc_folder})
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_folder})
+install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
 
 if(EARSHOT_STUDIO)

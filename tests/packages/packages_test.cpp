@@ -47,6 +47,7 @@ TEST_F(Packages, TheBundleRendersFromAnOddPathWithItsOwnLibraries) {
       bin/earshot render ../tone.mp3 -o ../tone.wav
       bin/earshot render "$source/examples/demo/jig.mid" -o ../jig.wav
       test -s licenses/libmpg123-0.txt -a -s licenses/fluid-soundfont-gm.txt
+      grep -q Gardner licenses/kemar.txt
       ldd bin/earshot)"));
   EXPECT_NEAR(fit_tone(View{channel_of(read_recording(folder / "tone.wav").samples, 0)}.subspan(
                            4800, 24'000),
