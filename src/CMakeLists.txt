@@ -57,9 +57,9 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno;-fno-trappin
 earshot_folder(mixer/kernels USES core PRIVATE EarshotDep::hwy)
 earshot_folder(mixer/dsp USES mixer/kernels)
 earshot_folder(mixer/sources USES mixer/dsp)
-earshot_folder(mixer/spatial USES mixer/dsp)
 earshot_folder(mixer/buses USES mixer/dsp)
-earshot_folder(mixer/voices USES mixer/sources mixer/spatial mixer/buses)
+earshot_folder(mixer/spatial USES mixer/buses mixer/sources)
+earshot_folder(mixer/voices USES mixer/spatial)
 earshot_folder(mixer USES mixer/voices PUBLIC $<BUILD_INTERFACE:EarshotDep::readerwriterqueue>)
 if(EARSHOT_FUZZ)
   # The mixer parses nothing, and tracing its loops would take most of the time. It is still sanitized.

@@ -14,47 +14,48 @@ constexpr double glide_seconds = 0.012;
 
 }  // namespace
 
-Mixer::Mixer(const MixerOptions& options, const Kernels& kernels)
-    : target_{kernels},
-      reverb_{options.rate},
-      limiter_{options.rate, options.limiter},
-      context_{
-          .rate = options.rate,
-          .curve = options.curve,
-          .pan = options.pan,
-          .doppler = options.doppler,
-          .glide = static_cast<float>(-std::expm1(-block_frames / (glide_seconds * options.rate))),
-          .gate_frames = gate_seconds * options.rate,
-          // The first block only fills the filters' delay lines, and its output is dropped.
-          .clock = Submix::latency + limiter_.latency() - block_frames},
-      pool_{options.most_mixed, options.stealing, static_cast<std::size_t>(options.most_voices)},
-      duck_under_{options.duck_under},
-      ducked_gain_{options.ducked_gain},
+Mixer::Mixer(const MixerOptions& options, BusTree tree, const Kernels& kernels)
+    : buses_{std::move(tree),
+             {kernels, options.rate, share_per_block(glide_seconds, options.rate), options.limiter},
+             mixed_frames_},
       rate_{options.rate},
+      pan_{options.pan},
+      target_{kernels},
+      // The first block only fills the filters' delay lines, and its output is dropped.
+      context_{{.rate = options.rate,
+                .curve = options.curve,
+                .doppler = options.doppler,
+                .air_absorption = options.air_absorption,
+                .glide = share_per_block(glide_seconds, options.rate),
+                .layout = {Speakers::stereo, options.pan},
+                .clock = longest_lead() - 2 * block_frames},
+               gate_seconds * options.rate},
+      pool_{options.most_mixed, options.stealing, static_cast<std::size_t>(options.most_voices)},
+      hrtf_{options.hrtf},
       voices_(options.most_voices),
       controls_(options.most_voices),
       starts_(options.most_voices),
-      ended_(options.most_voices) {
-  for (std::size_t bus = 0; bus < bus_count; ++bus)
-    context_.buses[bus].reverberant = options.reverberant[bus];
-}
+      ended_(options.most_voices) {}
 
 VoiceId Mixer::start(VoiceSpec spec) {
   assert(spec.source && std::isfinite(spec.gain + spec.pitch + spec.cutoff + spec.offset));
   if (!has_room(spec.rank != Rank::ordinary || spec.priority > 0)) return {};
+  buses_.prepare(spec.bus);
   const VoiceId id = resources_.insert({});
   VoiceControls& controls = controls_.emplace(id.slot);
   controls.release_at.store(VoiceControls::never, relaxed);
-
-  set_gain(id, spec.gain);
-  set_pitch(id, spec.pitch);
-  set_cutoff(id, spec.cutoff);
-  set_position(id, spec.at);
-  if (spec.pan) set_pan(id, *spec.pan);
+  controls.gain.set(spec.gain, 0, 0);
+  controls.pitch.set(spec.pitch, 0, 0);
+  controls.muffle_gain.store(spec.muffle_gain, relaxed);
+  controls.cutoff.store(spec.cutoff, relaxed);
+  controls.reverb.store(spec.reverb, relaxed);
+  controls.at.reset(
+      spec.sum ? Vec3{spec.pan.left, spec.pan.right, 0} : spec.bearing.value_or(spec.at),
+      listener_.update);
   controls.direction.store(spec.direction);
 
   voices_.emplace(id.slot, spec, controls, rate_);
-  resources_.at(id.slot) = {std::move(spec.source), std::move(spec.group),
+  resources_.at(id.slot) = {std::move(spec.source), std::move(spec.group), std::move(spec.sum),
                             spec.rank == Rank::exempt, spec.start.clock == VoiceClock::output};
   starts_.enqueue({id.slot, spec.start.index});
   return id;
@@ -78,20 +79,31 @@ void Mixer::release_all() {
   if (resources_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }
 
-void Mixer::set_gain(VoiceId voice, float gain) {
-  if (VoiceControls* controls = controls_of(voice)) controls->gain.store(gain, relaxed);
+void Mixer::set_gain(VoiceId voice, float gain, std::int64_t frames) {
+  if (VoiceControls* controls = controls_of(voice)) controls->gain.set(gain, mixed_frames_, frames);
 }
 
-void Mixer::set_pitch(VoiceId voice, float pitch) {
-  if (VoiceControls* controls = controls_of(voice)) controls->pitch.store(pitch, relaxed);
+void Mixer::set_pitch(VoiceId voice, float pitch, std::int64_t frames) {
+  if (VoiceControls* controls = controls_of(voice))
+    controls->pitch.set(pitch, mixed_frames_, frames);
 }
 
-void Mixer::set_cutoff(VoiceId voice, float hertz) {
-  if (VoiceControls* controls = controls_of(voice)) controls->cutoff.store(hertz, relaxed);
+void Mixer::set_muffle(VoiceId voice, float gain, float cutoff) {
+  if (VoiceControls* controls = controls_of(voice)) {
+    controls->muffle_gain.store(gain, relaxed);
+    controls->cutoff.store(cutoff, relaxed);
+  }
 }
 
-void Mixer::set_position(VoiceId voice, Vec3 at) {
-  if (VoiceControls* controls = controls_of(voice)) controls->at.store(at);
+void Mixer::set_reverb(VoiceId voice, float send) {
+  if (VoiceControls* controls = controls_of(voice)) controls->reverb.store(send, relaxed);
+}
+
+void Mixer::set_position(VoiceId voice, Vec3 at, bool jumped) {
+  if (VoiceControls* controls = controls_of(voice)) {
+    controls->at.store(at, listener_.update + 1);
+    if (jumped) controls->jumped_in.store(listener_.update + 1, relaxed);
+  }
 }
 
 void Mixer::set_direction(VoiceId voice, Vec3 direction) {
@@ -112,19 +124,31 @@ Mixer::Progress Mixer::progress_of(std::uint32_t slot) const {
           controls.frames_over_cap.load(relaxed)};
 }
 
-void Mixer::set_listener(const ListenerPose& listener) {
-  listener_at_.store(listener.at);
-  listener_right_.store(listener.right);
+std::shared_ptr<VoiceSum> Mixer::make_sum(const Emitter& emitter, Bus bus, const SumPlace& place) {
+  auto sum = std::make_shared<VoiceSum>(emitter, bus, rate_);
+  sum->controls.at.reset(place.at, listener_.update);
+  steer(*sum, place);
+  return sum;
 }
 
-void Mixer::set_environment(const Environment& environment) { environment_.store(environment); }
-
-void Mixer::set_bus_gain(Bus bus, float gain) {
-  buses_[static_cast<int>(bus)].gain.store(gain, relaxed);
+void Mixer::steer(VoiceSum& sum, const SumPlace& place) {
+  sum.controls.gain.set(place.gain, mixed_frames_, 0);
+  sum.controls.muffle_gain.store(place.muffle_gain, relaxed);
+  sum.controls.cutoff.store(place.cutoff, relaxed);
+  sum.controls.at.store(place.at, listener_.update + 1);
 }
 
-void Mixer::set_bus_paused(Bus bus, bool paused) {
-  buses_[static_cast<int>(bus)].paused.store(paused, relaxed);
+void Mixer::publish_positions(const ListenerPose& listener, bool jumped) {
+  listener_ = {listener, listener_.update + 1, listener_.jumps + (jumped ? 1 : 0)};
+  published_listener_.store(listener_);
+}
+
+void Mixer::set_speakers(Speakers speakers) {
+  if (speakers == Speakers::headphones && !hrtf_table_) {
+    hrtf_table_ = std::make_unique<HrtfTable>(hrtf_ ? *hrtf_ : kemar_hrtf(), rate_);
+    buses_.prepare_ears(hrtf_table_->filters());
+  }
+  speakers_ = speakers;
 }
 
 std::optional<Mixer::Ended> Mixer::collect() {
@@ -142,21 +166,25 @@ MixerStats Mixer::stats() const {
           .stream_dropouts = dropouts_.load(relaxed)};
 }
 
-void Mixer::render(std::span<float> out) noexcept {
-  if (out.size() % 2 == 1) out.back() = 0;  // Half a frame would swap the ears from then on.
-  const auto frames = static_cast<std::int64_t>(out.size() / 2);
-  for (out = out.first(2 * frames); !out.empty();) {
+void Mixer::render(std::span<float> out, int channels) noexcept {
+  if (channels != 1 && channels != 2 && channels != 6 && channels != max_output_channels)
+    return (void)std::ranges::fill(out, 0.0F);
+  const std::size_t frames = out.size() / channels;
+  // Part of a frame would swap the speakers from then on.
+  std::ranges::fill(out.subspan(frames * channels), 0.0F);
+  for (std::size_t done = 0; done < frames;) {
     if (context_.clock < 0) mix_block();
-    if (block_used_ == block_.size()) {
+    if (block_used_ == block_frames) {
       mix_block();
       block_used_ = 0;
     }
-    const std::size_t count = std::min(out.size(), block_.size() - block_used_);
-    std::copy_n(&block_[block_used_], count, out.begin());
-    block_used_ += count;
-    out = out.subspan(count);
+    const auto count = std::min<std::size_t>(frames - done, block_frames - block_used_);
+    buses_.output().interleave(block_used_, channels,
+                               out.subspan(done * channels, count * channels));
+    block_used_ += static_cast<int>(count);
+    done += count;
   }
-  output_frames_ += frames;
+  output_frames_ += static_cast<std::int64_t>(frames);
 }
 
 void Mixer::mix_block() noexcept {
@@ -171,36 +199,17 @@ void Mixer::mix_block() noexcept {
   }
 
   const bool resumed = read_controls();
-  if (duck_under_) duck(*duck_under_);
   pool_.mix(context_, /*review_all=*/resumed, target_);
-  const StereoSpan sum = limiter_.input();
-  target_.dry.finish(sum);
-  target_.reverberant.finish(reverberant_.span());
-  for (int i = 0; i < block_frames; ++i) {
-    sum.left[i] += reverberant_.left[i];
-    sum.right[i] += reverberant_.right[i];
-  }
-  reverb_.process(reverberant_.span(), sum);
-  limiter_.process(block_);
+  buses_.finish_block(context_.buses, context_.layout.speakers() == Speakers::mono);
 
   for (const Voice* voice : pool_.finished()) {
     ended_.try_enqueue(static_cast<std::uint32_t>(voice - voices_.data()));  // Sized to fit all.
   }
   context_.clock += block_frames;
-  for (BlockContext::BusState& bus : context_.buses) bus.clock += bus.paused ? 0 : block_frames;
   mixed_count_.store(pool_.mixed_count(), relaxed);
   virtual_count_.store(pool_.virtual_count(), relaxed);
   voice_frames_.store(target_.voice_frames, relaxed);
   dropouts_.store(target_.dropouts, relaxed);
-}
-
-void Mixer::duck(Bus under) noexcept {
-  // Quickly down, so the first word is clear; slowly up, so the music does not pump between lines.
-  constexpr double down_seconds = 0.1, up_seconds = 0.8;
-  ducking_.slope = (pool_.is_busy(under) ? 1 / down_seconds : -1 / up_seconds) / context_.rate;
-  ducking_.advance(block_frames);
-  context_.buses[static_cast<int>(Bus::soundtrack)].gain *=
-      std::lerp(1.0F, ducked_gain_, static_cast<float>(ducking_.level));
 }
 
 /// Returns whether a bus has resumed.
@@ -208,16 +217,16 @@ bool Mixer::read_controls() noexcept {
   const std::int64_t shift = shift_.load();
   if (std::exchange(context_.shift, shift) != shift) context_.shifted_at = context_.clock;
   context_.past_shifts[context_.shift_slot(0)] = shift;
-  context_.listener = {listener_at_.load(), listener_right_.load()};
-  reverb_.set(environment_.load());
-  bool resumed = false;
-  for (std::size_t i = 0; i < bus_count; ++i) {
-    const bool paused = buses_[i].paused.load(relaxed);
-    resumed = resumed || (context_.buses[i].paused && !paused);
-    context_.buses[i].paused = paused;
-    context_.buses[i].gain = buses_[i].gain.load(relaxed);
+  const ListenerState& listener = published_listener_.load();
+  context_.listener_jumped = listener.jumps != context_.listener.jumps;
+  context_.listener = listener;
+  context_.was_surround = context_.layout.channels() > 2;
+  if (const Speakers speakers = speakers_.load(); speakers != context_.layout.speakers()) {
+    context_.layout = {speakers, pan_};
+    if (speakers == Speakers::headphones) context_.hrtf = hrtf_table_.get();
   }
-  return resumed;
+  return buses_.begin_block(context_.clock, context_.layout.channels(), environment_.load(),
+                            context_.buses);
 }
 
 }  // namespace earshot

@@ -3,15 +3,12 @@
 #include <readerwriterqueue/readerwriterqueue.h>
 
 #include <atomic>
-#include <bitset>
 #include <span>
 #include <vector>
 
 #include "core/latest_value.hpp"
 #include "core/lazy_array.hpp"
 #include "core/slot_map.hpp"
-#include "mixer/dsp/limiter.hpp"
-#include "mixer/dsp/reverb.hpp"
 #include "mixer/voices/voice_pool.hpp"
 
 namespace earshot {
@@ -25,19 +22,18 @@ struct MixerOptions {
   PanLaw pan = PanLaw::equal_power;
   Stealing stealing = Stealing::quietest;
   float doppler = 0;
-  std::bitset<bus_count> reverberant{};
-  std::optional<Bus> duck_under{};  ///< While it sounds, the soundtrack is at `ducked_gain`.
-  float ducked_gain = 1;
+  float air_absorption = 0;
+  std::shared_ptr<const Hrtf> hrtf{};  ///< Null for the built-in head.
 };
 
-/// Turns voices into stereo samples. `render` belongs to the audio thread, and everything else to
+/// Turns voices into samples. `render` belongs to the audio thread, and everything else to
 /// one game thread. Numbers must be finite and in range; the client sees to that.
 ///
 /// Voices are scheduled on a timeline that counts frames. Until it is shifted, timeline frame n is
 /// output frame n: the mixer works ahead by the delay of its own filters.
 class Mixer {
  public:
-  explicit Mixer(const MixerOptions& options, const Kernels& kernels = best_kernels());
+  Mixer(const MixerOptions& options, BusTree tree, const Kernels& kernels = best_kernels());
 
   [[nodiscard]] int rate() const { return rate_; }
   /// The first timeline frame that has not been mixed. A start from here on is exact.
@@ -52,7 +48,7 @@ class Mixer {
   }
   /// The most by which mixing runs ahead of the output.
   [[nodiscard]] int longest_lead() const {
-    return Submix::latency + limiter_.latency() + block_frames;
+    return Submix::latency + buses_.output().latency() + block_frames;
   }
 
   [[nodiscard]] std::int64_t shift() const { return shift_.load(); }
@@ -70,12 +66,18 @@ class Mixer {
   void release(VoiceId voice, VoiceFrame at, std::int64_t fade = 0);
   /// Ends every voice that is not exempt now, however the timeline is shifted next.
   void release_all();
-  void set_gain(VoiceId voice, float gain);
-  void set_pitch(VoiceId voice, float pitch);
-  void set_cutoff(VoiceId voice, float hertz);
-  void set_position(VoiceId voice, Vec3 at);
-  void set_direction(VoiceId voice, Vec3 direction);
+  /// With `frames`, the value goes there in a straight line.
+  void set_gain(VoiceId voice, float gain, std::int64_t frames = 0);
+  void set_pitch(VoiceId voice, float pitch, std::int64_t frames = 0);
+  /// The occlusion. Its gain multiplies that of `set_gain`.
+  void set_muffle(VoiceId voice, float gain, float cutoff);
+  void set_reverb(VoiceId voice, float send);
+  /// Positions, bearings and pans take effect at the next `publish_positions`. A jump causes no
+  /// Doppler effect.
+  void set_position(VoiceId voice, Vec3 at, bool jumped = false);
+  void set_bearing(VoiceId voice, Vec3 bearing) { set_position(voice, bearing); }
   void set_pan(VoiceId voice, StereoGain pan) { set_position(voice, {pan.left, pan.right, 0}); }
+  void set_direction(VoiceId voice, Vec3 direction);
   /// The voice is this many frames behind where it should be, and is to catch up slowly.
   void add_lag(VoiceId voice, std::int64_t frames);
   /// False once the voice has been collected.
@@ -87,10 +89,26 @@ class Mixer {
   };
   [[nodiscard]] Progress progress(VoiceId voice) const;
 
-  void set_listener(const ListenerPose& listener);
-  void set_environment(const Environment& environment);
-  void set_bus_gain(Bus bus, float gain);
-  void set_bus_paused(Bus bus, bool paused);
+  /// How the listener hears a sum of voices.
+  struct SumPlace {
+    float gain = 1;
+    float muffle_gain = 1, cutoff = unfiltered;
+    Vec3 at{};  ///< Unused if the sum has no position.
+  };
+  [[nodiscard]] std::shared_ptr<VoiceSum> make_sum(const Emitter& emitter, Bus bus,
+                                                   const SumPlace& place);
+  void steer(VoiceSum& sum, const SumPlace& place);
+
+  /// Moves the listener, and every sound that was moved since the last call, in one block.
+  void publish_positions(const ListenerPose& listener, bool jumped);
+  void set_environment(const Environment& environment) { environment_.store(environment); }
+  [[nodiscard]] BusMixer& buses() { return buses_; }
+
+  /// The first change to headphones allocates.
+  void set_speakers(Speakers speakers);
+  /// Any thread may call it.
+  [[nodiscard]] Speakers speakers() const { return speakers_.load(); }
+  [[nodiscard]] PanLaw pan_law() const { return pan_; }
 
   struct Ended {
     VoiceId voice;
@@ -100,14 +118,15 @@ class Mixer {
   [[nodiscard]] std::optional<Ended> collect();
   [[nodiscard]] MixerStats stats() const;
 
-  /// Fills interleaved left and right samples.
-  void render(std::span<float> out) noexcept;
+  /// Fills interleaved frames of 1, 2, 6 or 8 channels.
+  void render(std::span<float> out, int channels) noexcept;
 
  private:
   /// Keeps alive what a voice borrows.
   struct VoiceResources {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
+    std::shared_ptr<VoiceSum> sum;
     bool is_exempt = false, keeps_output_clock = false;
   };
   struct Start {
@@ -115,43 +134,37 @@ class Mixer {
     std::uint32_t slot;
     std::int64_t frame;
   };
-  struct BusControls {
-    std::atomic<float> gain{1};
-    std::atomic<bool> paused{false};
-  };
 
   [[nodiscard]] VoiceControls* controls_of(VoiceId voice);
   [[nodiscard]] Progress progress_of(std::uint32_t slot) const;
   void mix_block() noexcept;
-  void duck(Bus under) noexcept;
   [[nodiscard]] bool read_controls() noexcept;
+
+  std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, output_frames_{0};
+  BusMixer buses_;
+  int rate_;
+  PanLaw pan_;
 
   // Only the audio thread uses these.
   MixTarget target_;
-  StereoBuffer<block_frames> reverberant_;
-  Reverb reverb_;
-  Limiter limiter_;
   BlockContext context_;
   VoicePool pool_;
-  std::optional<Bus> duck_under_;
-  float ducked_gain_;
-  Ramp ducking_{0, 0};
-  std::array<float, 2 * std::size_t{block_frames}> block_{};
-  std::size_t block_used_ = block_.size();
+  int block_used_ = block_frames;
 
   // Only the game thread uses these.
-  int rate_;
   SlotMap<VoiceId, VoiceResources> resources_;
+  ListenerState listener_;  // As last published.
+  std::shared_ptr<const Hrtf> hrtf_;
 
   // Shared. A slot's voice belongs to the thread that last took the slot's number from a queue.
   LazyArray<Voice> voices_;
   LazyArray<VoiceControls> controls_;
   moodycamel::ReaderWriterQueue<Start> starts_;
   moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
-  VoiceControls::Vector listener_at_{}, listener_right_{1, 0, 0};
+  LatestValue<ListenerState> published_listener_;
   LatestValue<Environment> environment_;
-  std::array<BusControls, bus_count> buses_;
-  std::atomic<std::int64_t> shift_{0}, mixed_frames_{0}, output_frames_{0};
+  std::atomic<Speakers> speakers_{Speakers::stereo};
+  std::unique_ptr<HrtfTable> hrtf_table_;  // Set before `speakers_` first says headphones.
   std::atomic<int> mixed_count_{0}, virtual_count_{0};
   std::atomic<std::uint64_t> voice_frames_{0}, dropouts_{0};
 };

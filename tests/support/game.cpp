@@ -11,7 +11,8 @@ Player::Player(PlayerId number, const PlayerSetup& setup, std::uint64_t seed)
       down{setup.link, seed},
       up{setup.link, seed + 1},
       rate_{setup.client.rate},
-      drift_{setup.drift} {}
+      drift_{setup.drift},
+      channels_(setup.channels > 0 ? setup.channels : channel_count(setup.client.speakers)) {}
 
 View Player::part(const Signal& ear, Time from, Time to) const {
   const std::int64_t begin = to_frames(from, rate_) - first_frame_.value_or(0);
@@ -45,22 +46,21 @@ bool Player::was_told(std::string_view name) const {
 
 void Player::realign() {
   if (const auto heard = client->heard_time())
-    first_frame_ = to_frames(*heard, rate_) - std::ssize(left_);
+    first_frame_ = to_frames(*heard, rate_) - std::ssize(channels_[0]);
 }
 
 void Player::render_block() {
-  Signal samples(std::size_t{2} * block);
+  Signal samples(channels_.size() * block);
   std::size_t allocations = 0;
   if (clock() >= audio_stalled_until_) {
     const AllocationWatch watch;
-    client->render(samples);
+    client->render(samples, static_cast<int>(channels_.size()));
     allocations = watch.calls;
   }
   EXPECT_EQ(allocations, 0) << "the audio thread allocated or freed";
   EXPECT_LT(peak(samples), INFINITY);
-  for (std::size_t i = 0; i < samples.size(); i += 2) {
-    left_.push_back(samples[i]);
-    right_.push_back(samples[i + 1]);
+  for (std::size_t i = 0; i < samples.size();) {
+    for (Signal& channel : channels_) channel.push_back(samples[i++]);
   }
 }
 

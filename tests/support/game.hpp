@@ -17,6 +17,7 @@ struct PlayerSetup {
   LinkConditions link{};
   ClientOptions client{.loading = Loading::in_step};
   double drift = 0;  ///< How much faster than the server's clock the sound card runs.
+  int channels = 0;  ///< The device's. 0: those of the first speakers.
 };
 
 /// A client behind a simulated link, and all that it has played.
@@ -25,8 +26,12 @@ class Player {
   Player(PlayerId number, const PlayerSetup& setup, std::uint64_t seed);
 
   /// What was heard between two server times, given the delay at the player's first packet.
-  [[nodiscard]] View left(Time from, Time to) const { return part(left_, from, to); }
-  [[nodiscard]] View right(Time from, Time to) const { return part(right_, from, to); }
+  [[nodiscard]] View left(Time from, Time to) const { return channel(0, from, to); }
+  [[nodiscard]] View right(Time from, Time to) const { return channel(1, from, to); }
+  /// The same for any of the device's channels.
+  [[nodiscard]] View channel(int index, Time from, Time to) const {
+    return part(channels_.at(index), from, to);
+  }
   /// Takes the present delay as the one that `left` and `right` allow for.
   void realign();
 
@@ -35,7 +40,7 @@ class Player {
     const auto frame = [this](Time time) {
       return std::llround(static_cast<double>(to_frames(time - joined_, rate_)) * (1 + drift_));
     };
-    return View{left_}.subspan(frame(from), frame(to) - frame(from));
+    return View{channels_[0]}.subspan(frame(from), frame(to) - frame(from));
   }
   /// The device plays silence for this long, without asking the client for any.
   void stall_audio(Time length) { audio_stalled_until_ = clock() + length; }
@@ -63,7 +68,8 @@ class Player {
   void render_block();
   /// The true time, by the frames that it has played.
   [[nodiscard]] Time clock() const {
-    return joined_ + std::chrono::round<Time>(to_time(std::ssize(left_), rate_) / (1 + drift_));
+    return joined_ +
+           std::chrono::round<Time>(to_time(std::ssize(channels_[0]), rate_) / (1 + drift_));
   }
 
   int rate_;
@@ -71,7 +77,7 @@ class Player {
   Time joined_{0}, updated_{0};
   Time audio_stalled_until_ = Time::min(), frozen_until_ = Time::min();
   std::optional<std::int64_t> first_frame_;  // The server's frame at the first sample.
-  Signal left_, right_;
+  std::vector<Signal> channels_;
 };
 
 /// A server and its players on a simulated clock. Every block that a client renders is checked

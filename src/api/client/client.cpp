@@ -2,73 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "api/client/options.hpp"
 #include "api/packets.hpp"
 #include "effects/client/effect_player.hpp"
 #include "performance/client/performance_client.hpp"
 #include "soundtrack/client/music_sources.hpp"
 
 namespace earshot {
-namespace {
-
-Result<void> check(const ClientOptions& options) {
-  using namespace std::chrono_literals;
-  const PlaybackRules& rules = options.rules;
-  const auto refuse = [](std::string_view why) { return fail(Errc::bad_argument, why); };
-  // `Stealing::soonest_to_end` searches all voices for each new sound, so it allows fewer.
-  const int most_voices =
-      rules.stealing == Stealing::soonest_to_end ? 256 : PlaybackRules::most_voices;
-  if (!options.send) return refuse("ClientOptions::send is not set");
-  if (options.rate < 8'000 || options.rate > 384'000)
-    return refuse("ClientOptions::rate must be from 8,000 to 384,000");
-  if (rules.voices < 1 || rules.voices > most_voices || rules.voices_per_sound < 1) {
-    return refuse(
-        fmt::format("PlaybackRules::voices must be from 1 to {}, and voices_per_sound at least 1",
-                    most_voices));
-  }
-  if (rules.note_voices < 1 || rules.note_voices > PlaybackRules::most_voices)
-    return refuse("PlaybackRules::note_voices must be from 1 to 16,384");
-  if (options.buffer && (*options.buffer < 0s || *options.buffer > 10s))
-    return refuse("ClientOptions::buffer must be from 0 to 10 s");
-  if (rules.patience < 0s || rules.patience > 250ms)
-    return refuse("PlaybackRules::patience must be from 0 to 250 ms");
-  if (!(rules.doppler >= 0 && rules.doppler <= 10))
-    return refuse("PlaybackRules::doppler must be from 0 to 10");
-  if (rules.music_crossfade < 0s || rules.music_crossfade > 30s)
-    return refuse("PlaybackRules::music_crossfade must be from 0 to 30 s");
-  if (!(rules.ducked_volume >= 0 && rules.ducked_volume <= 1) ||
-      rules.duck_music_under == Bus::soundtrack) {
-    return refuse(
-        "PlaybackRules::ducked_volume must be from 0 to 1, and music cannot duck under itself");
-  }
-  return {};
-}
-
-MixerOptions mixer_options(const ClientOptions& options) {
-  constexpr int virtual_voices = 16'384;
-  const PlaybackRules& rules = options.rules;
-  MixerOptions mixer{
-      .rate = options.rate,
-      .most_mixed = rules.voices,
-      .most_voices = rules.voices + virtual_voices + Sampler::slots_per_voice * rules.note_voices,
-      .limiter = options.limiter,
-      .curve = rules.curve,
-      .pan = rules.pan,
-      .stealing = rules.stealing,
-      .doppler = rules.doppler,
-      .duck_under = rules.duck_music_under,
-      .ducked_gain = rules.ducked_volume};
-  for (const Bus bus : rules.reverberant_buses)
-    mixer.reverberant[static_cast<std::size_t>(bus) % bus_count] = true;
-  return mixer;
-}
-
-}  // namespace
 
 /// Wires each feature's client half to the link and the mixer.
 class Client::Impl {
  public:
-  Impl(const ClientOptions& options, SpaceConverter converter)
-      : mixer{mixer_options(options)},
+  Impl(const ClientOptions& options, SpaceConverter converter, BusTree buses)
+      : mixer{mixer_options(options), std::move(buses)},
         loading{options.loading},
         space{converter},
         problems{options.on_problem},
@@ -78,7 +24,8 @@ class Client::Impl {
         music{mixer, library, options.rules},
         performances{options, space,    mixer,
                      link,    problems, [this](EntityId id) { return effects.host_position(id); }} {
-    bus_volumes.fill(1);
+    mixer.set_speakers(options.speakers);
+    pause_music();
   }
 
   Result<void> handle(const protocol::StatePacket& packet) {
@@ -112,6 +59,7 @@ class Client::Impl {
     for (const protocol::MusicAck& ack : music.update(music_delay())) link.send_reliably(ack);
     library.update();
     performances.update(listener);
+    mixer.publish_positions(listener, std::exchange(listener_jumped, false));
     effects.send_reports(link);
     link.send_report();
     problems.tell_host();
@@ -121,22 +69,17 @@ class Client::Impl {
   void disconnect() {
     mixer.release_all();
     mixer.set_environment({});
+    mixer.buses().clear_server_snapshots();
     effects.clear();
     music.end_game();
     performances.disconnect();
     link.reset();
   }
 
-  void set_bus_gains() {
-    for (std::size_t index = 0; index < bus_count; ++index) {
-      const auto bus = static_cast<Bus>(index);
-      const Preferences::Level& level = bus == Bus::soundtrack    ? preferences.music
-                                        : bus == Bus::performance ? preferences.performances
-                                                                  : preferences.effects;
-      mixer.set_bus_gain(bus, level.on && level.volume > 0
-                                  ? bus_volumes[index] * std::min(level.volume, 1.0F)
-                                  : 0);
-    }
+  /// Music counts its own frames, so the music player does the pausing instead of the mixer.
+  void pause_music() {
+    for (const Bus bus : {Bus::soundtrack, Bus::movie})
+      music.set_paused(bus, mixer.buses().is_paused(bus));
   }
 
   /// How much later than effects the server's music is heard, so that a thread has time to open
@@ -156,15 +99,16 @@ class Client::Impl {
   EffectPlayer effects;
   MusicSources music;
   PerformanceClient performances;
-  Preferences preferences;
-  std::array<float, bus_count> bus_volumes{};
   ListenerPose listener;
+  bool listener_jumped = false;
 };
 
 Result<Client> Client::create(const ClientOptions& options) {
-  return check(options)
-      .and_then([&] { return SpaceConverter::create(options.space); })
-      .map([&](SpaceConverter space) { return Client{std::make_unique<Impl>(options, space)}; });
+  const auto space = check(options).and_then([&] { return SpaceConverter::create(options.space); });
+  if (!space) return fail(space.error());
+  return bus_tree(options).map([&](BusTree buses) {
+    return Client{std::make_unique<Impl>(options, *space, std::move(buses))};
+  });
 }
 
 Client::Client(std::unique_ptr<Impl> impl) : impl_{std::move(impl)} {}
@@ -187,22 +131,41 @@ void Client::update() { impl_->update(); }
 
 void Client::disconnect() { impl_->disconnect(); }
 
-void Client::render(std::span<float> out) noexcept { impl_->mixer.render(out); }
+void Client::render(std::span<float> out) noexcept { render(out, channel_count(speakers())); }
+
+void Client::render(std::span<float> out, int channels) noexcept {
+  impl_->mixer.render(out, channels);
+}
+
+void Client::set_speakers(Speakers speakers) {
+  if (is_known(speakers)) impl_->mixer.set_speakers(speakers);
+}
+
+Speakers Client::speakers() const { return impl_->mixer.speakers(); }
 
 void Client::set_listener(const Listener& listener) {
   const SpaceConverter& space = impl_->space;
   ListenerPose& pose = impl_->listener;
   pose.at = space.place(listener.at).value_or(pose.at);
-  const Vec3 right = cross(listener.ahead ? space.direction(*listener.ahead) : Vec3{0, 1, 0},
-                           listener.up ? space.direction(*listener.up) : Vec3{0, 0, 1});
-  // A listener who looks straight up has no right vector, so the previous one is kept.
-  if (const float size = length(right); std::isnormal(size) && size > 1e-12F)
-    pose.right = right * (1 / size);
-  impl_->mixer.set_listener(pose);
+  impl_->listener_jumped = impl_->listener_jumped || listener.jumped;
+  const Vec3 ahead = listener.ahead ? space.direction(*listener.ahead) : Vec3{0, 1, 0};
+  const Vec3 right = cross(ahead, listener.up ? space.direction(*listener.up) : Vec3{0, 0, 1});
+  // A listener who looks along their up vector has no right vector, so the previous one is kept.
+  const float size = length(right);
+  if (!std::isnormal(size) || size <= 1e-12F || !std::isnormal(length(ahead))) return;
+  pose.right = right * (1 / size);
+  pose.ahead = ahead * (1 / length(ahead));
+  pose.up = cross(pose.right, pose.ahead);
 }
 
 void Client::place_entity(EntityId entity, Vec3 at) {
-  if (const auto place = impl_->space.place(at)) impl_->effects.place_entity(entity, *place);
+  if (const auto place = impl_->space.place(at))
+    impl_->effects.place_entity(entity, *place, /*jumped=*/false);
+}
+
+void Client::jump_entity(EntityId entity, Vec3 at) {
+  if (const auto place = impl_->space.place(at))
+    impl_->effects.place_entity(entity, *place, /*jumped=*/true);
 }
 
 void Client::remove_entity(EntityId entity) { impl_->effects.remove_entity(entity); }
@@ -258,25 +221,44 @@ Registry Client::musicians() {
 
 void Client::set_preferences(const Preferences& preferences) {
   impl_->performances.sampler.performances_on = preferences.performances.on;
-  impl_->preferences = preferences;
   impl_->music.set_music_on(preferences.music.on);
-  impl_->set_bus_gains();
+  const auto gain = [](Preferences::Level level) {
+    if (!level.on) return 0.0F;
+    return std::isnan(level.volume) ? 1 : std::clamp(level.volume, 0.0F, 1.0F);
+  };
+  BusMixer& buses = impl_->mixer.buses();
+  PlayerMix& mix = buses.player_mix();
+  mix.set_volume(PlayerVolume::effects, gain(preferences.effects));
+  mix.set_volume(PlayerVolume::dialogue, gain(preferences.dialogue.value_or(preferences.effects)));
+  mix.set_volume(PlayerVolume::music, gain(preferences.music));
+  mix.set_volume(PlayerVolume::performances, gain(preferences.performances));
+  mix.set_night_mode(preferences.night_mode);
+  buses.output().set_volume(gain(preferences.master));
 }
 
-void Client::set_bus_volume(Bus bus, float volume) {
-  if (static_cast<std::size_t>(bus) >= bus_count || !std::isfinite(volume)) return;
-  impl_->bus_volumes[static_cast<std::size_t>(bus)] = std::clamp(volume, 0.0F, max_volume);
-  impl_->set_bus_gains();
+void Client::set_bus_volume(Bus bus, float volume, Time over) {
+  if (!std::isfinite(volume)) return;
+  impl_->mixer.buses().set_volume(bus, std::clamp(volume, 0.0F, max_volume),
+                                  to_frames(protocol::to_duration(over), impl_->mixer.rate()));
 }
 
 void Client::set_bus_paused(Bus bus, bool paused) {
-  // Music counts its own frames, so the music player does the pausing instead of the mixer.
-  if (bus == Bus::soundtrack || bus == Bus::movie) {
-    impl_->music.set_paused(bus, paused);
-  } else if (static_cast<std::size_t>(bus) < bus_count) {
-    impl_->mixer.set_bus_paused(bus, paused);
-  }
+  impl_->mixer.buses().set_paused(bus, paused);
+  impl_->pause_music();
 }
+
+Result<void> Client::set_snapshot(std::string_view name, float amount, Time fade) {
+  if (std::isnan(amount)) return fail(Errc::bad_argument, "a snapshot's amount must be a number");
+  if (impl_->mixer.buses().set_snapshot(
+          name, SnapshotOwner::client, std::clamp(amount, 0.0F, 1.0F),
+          to_frames(protocol::to_duration(fade), impl_->mixer.rate())))
+    return {};
+  return fail(
+      Errc::bad_argument,
+      fmt::format("no snapshot is named '{:.64}'; describe it in MixSetup::snapshots", name));
+}
+
+BusMeter Client::meter(Bus bus) const { return impl_->mixer.buses().meter(bus); }
 
 std::optional<Time> Client::heard_time() const {
   if (!impl_->link.clock().offset()) return std::nullopt;

@@ -210,8 +210,7 @@ void EffectPlayer::muffle(Record& record, std::uint64_t serial, protocol::Muffle
     return;
   record.muffle_serial = serial;
   record.muffle = muffle;
-  mixer_.set_gain(record.voice, record.gain());
-  mixer_.set_cutoff(record.voice, muffle.cutoff());
+  mixer_.set_muffle(record.voice, muffle.gain.value(), muffle.cutoff());
 }
 
 void EffectPlayer::stop(Record& record, protocol::Stop stop) {

@@ -20,7 +20,10 @@ class EffectPlayer {
   using Messages = std::span<const protocol::EffectMessage>;
 
   EffectPlayer(const PlaybackRules& rules, Mixer& mixer, SoundLibrary& library)
-      : rules_{rules}, mixer_{mixer}, library_{library}, merged_loops_{mixer, library} {}
+      : rules_{rules},
+        mixer_{mixer},
+        library_{library},
+        merged_loops_{mixer, library, rules.air_absorption} {}
 
   // Server messages (effect_player.cpp). Checks that all of a packet's messages are valid.
   [[nodiscard]] Result<void> check(Messages messages) const;
@@ -31,7 +34,7 @@ class EffectPlayer {
   void clear();
 
   // Calls from the host (effect_player_local.cpp).
-  void place_entity(EntityId id, Vec3 at);
+  void place_entity(EntityId id, Vec3 at, bool jumped);
   void remove_entity(EntityId id);
   [[nodiscard]] std::optional<Vec3> host_position(EntityId id) const;
   [[nodiscard]] Result<void> predict(PredictionKey key, const AssetName& name,

@@ -13,12 +13,12 @@ constexpr Time longest_unconfirmed = std::chrono::seconds{3};
 
 }  // namespace
 
-void EffectPlayer::place_entity(EntityId id, Vec3 at) {
+void EffectPlayer::place_entity(EntityId id, Vec3 at, bool jumped) {
   Entity& entity = entities_[id];
   entity.at = at;
   for (Record* record : entity.records) {
     record->placed_by_host = true;
-    mixer_.set_position(record->voice, at);
+    mixer_.set_position(record->voice, at, jumped);
   }
 }
 

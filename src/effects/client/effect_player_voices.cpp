@@ -235,8 +235,8 @@ VoiceSpec EffectPlayer::voice_for(const Record& record, std::optional<Vec3> at, 
   const double first_needed =
       frame_at(timed ? std::max(now - rules_.patience - std::chrono::milliseconds{20}, anchor.time)
                      : anchor.time);
-  const bool reads_ahead =
-      asset.is_streamed() && record.gain() > 0 && reads_ahead_.try_consume(1, output_time());
+  const bool reads_ahead = asset.is_streamed() && record.gain() * record.muffle.gain.value() > 0 &&
+                           reads_ahead_.try_consume(1, output_time());
   return {.source = library_.open(
               asset, traits.loops(),
               FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))}, reads_ahead),
@@ -254,6 +254,7 @@ VoiceSpec EffectPlayer::voice_for(const Record& record, std::optional<Vec3> at, 
           .fade_from = anchor.fade_in > Time{0} ? ratio(anchor.faded, anchor.fade_in) : 1,
           .gain = record.gain(),
           .pitch = static_cast<float>(traits.pitch.value()),
+          .muffle_gain = record.muffle.gain.value(),
           .cutoff = record.muffle.cutoff(),
           .falloff = at ? std::optional{record.falloff()} : std::nullopt,
           .at = at.value_or(Vec3{}),
@@ -323,13 +324,13 @@ void EffectPlayer::merge_loops(const ListenerPose& listener) {
     }
     if (record->latest.anchor.time > time) return false;
     const std::optional<Vec3> at = place_of(*record, time);
-    const StereoGain pan =
-        at ? place(*at, record->falloff(), listener, rules_.curve, rules_.pan) : StereoGain{1, 1};
-    const StereoGain gain =
-        pan *
-        (record->gain() * (stop && stop->time < time ? ratio(stop->end() - time, stop->fade) : 1));
-    merged_loops_.add(*record->asset, record->playing.traits.bus, gain);
-    note_fate(*record, gain == StereoGain{} ? Fate::inaudible : Fate::heard);
+    std::optional<Location> location;
+    if (at) location = locate(*at, record->falloff(), listener, rules_.curve);
+    const float volume = record->gain() * record->muffle.gain.value() *
+                         (stop && stop->time < time ? ratio(stop->end() - time, stop->fade) : 1);
+    merged_loops_.add(*record->asset, record->playing.traits.bus, volume, location);
+    const bool is_heard = volume > 0 && (!location || location->gain > 0);
+    note_fate(*record, is_heard ? Fate::heard : Fate::inaudible);
     return false;
   });
   merged_loops_.play();

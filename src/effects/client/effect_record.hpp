@@ -57,9 +57,7 @@ struct EffectRecord {
   std::optional<Fate> fate;
 
   [[nodiscard]] bool is_live() const { return phase == Phase::waiting || phase == Phase::playing; }
-  [[nodiscard]] float gain() const {
-    return playing.traits.volume.value() * level * muffle.gain.value();
-  }
+  [[nodiscard]] float gain() const { return playing.traits.volume.value() * level; }
   [[nodiscard]] Falloff falloff() const {
     return {playing.traits.min_distance.value(), playing.traits.range.value()};
   }

@@ -1,6 +1,6 @@
 #include "mixer/buses/submix.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "mixer/dsp/filter_design.hpp"
 
@@ -14,57 +14,76 @@ constexpr std::array<int, Submix::tiers> half_lengths{0, 80, 16};
 constexpr std::array<int, Submix::tiers> delays{(80 + 16 / 2) / 2, 16 / 2, 0};
 static_assert(delays[0] == Submix::latency);
 
+/// The values that a tier keeps before its input, rounded up so that the input is aligned.
+int kept_values(int tier, int width, int history) {
+  const int frames = delays[tier] + (tier == 0 ? history : 2 * half_lengths[tier]);
+  return (frames * width + wide - 1) / wide * wide;
+}
+
+/// The values of the tiers below `end`.
+std::size_t values_before(int end, int width, int history) {
+  std::size_t count = 0;
+  for (int tier = 0; tier < end; ++tier)
+    count += kept_values(tier, width, history) + (block_frames << tier) * width + kernel_overrun;
+  return count;
+}
+
 }  // namespace
 
-Submix::Submix(const Kernels& kernels)
-    : kernels_{kernels}, phase_input_(longest_block + kernel_overrun) {
-  for (int index = 0; index < tiers; ++index) {
-    Tier& tier = tiers_[index];
-    tier.frames = block_frames << index;
-    tier.delay = delays[index];
-    tier.history = 2 * half_lengths[index];
-    if (index > 0) {
+Submix::Submix(int width, int history)
+    : width_{width}, samples_{values_before(tiers, width, history)} {
+  static const auto decimators = [] {
+    std::array<Decimator, tiers> all;
+    for (int index = 1; index < tiers; ++index) {
       const std::vector<double> taps = design_low_pass(cutoffs[index], half_lengths[index]);
-      tier.phases = {every_nth_tap(taps, 0, 2), every_nth_tap(taps, 1, 2)};
+      all[index] = {every_nth_tap(taps, 0, 1), {every_nth_tap(taps, 0, 2), every_nth_tap(taps, 1, 2)}};
     }
-    tier.sums.fill(std::vector<float>(tier.history + tier.frames + tier.delay + kernel_overrun));
+    return all;
+  }();
+  for (int index = 0; index < tiers; ++index) {
+    tiers_[index] = {.input = samples_.data() + values_before(index, width, history) +
+                              kept_values(index, width, history),
+                     .block = (block_frames << index) * width,
+                     .delay = delays[index] * width,
+                     .history = (index == 0 ? history : 2 * half_lengths[index]) * width,
+                     .decimator = &decimators[index]};
   }
 }
 
-void Submix::finish(StereoSpan out) noexcept {
-  tiers_[0].blocks_to_drain = 1;
+const float* Submix::decimate(const Kernels& kernels) noexcept {
+  bool is_fed = false;
   for (int index = tiers - 1; index >= 0; --index) {
-    if (tiers_[index].blocks_to_drain == 0) continue;
-    --tiers_[index].blocks_to_drain;
-    if (index > 0) tiers_[index - 1].blocks_to_drain = 2;
-    finish_ear(index, 0, out.left);
-    finish_ear(index, 1, out.right);
+    Tier& tier = tiers_[index];
+    if (std::exchange(fed_[index], false) || is_fed)
+      tier.blocks_to_drain = 2 + (tier.history + tier.delay) / tier.block;
+    is_fed = tier.blocks_to_drain > 0;
+    if (is_fed && index > 0) {
+      decimate(kernels, tier, tiers_[index - 1].input - tiers_[index - 1].delay);
+      advance(tier);
+    }
+  }
+  return tiers_[0].input - tiers_[0].delay;
+}
+
+void Submix::decimate(const Kernels& kernels, const Tier& tier, float* out) const noexcept {
+  const float* const in = tier.input - tier.delay - tier.history;
+  if (width_ == wide)
+    return kernels.add_decimated_wide(in, tier.decimator->taps, out, tier.block / wide / 2);
+
+  std::array<float, 2 * block_frames + half_lengths[1] + kernel_overrun> picked;
+  const std::ptrdiff_t count = (tier.history + tier.block) / 2;
+  std::fill_n(&picked[count], kernel_overrun, 0.0F);
+  for (int phase = 0; phase < 2; ++phase) {
+    for (std::ptrdiff_t i = 0; i < count; ++i) picked[i] = in[2 * i + phase];
+    kernels.add_filtered(picked.data(), tier.decimator->phases[phase], out, tier.block / 2);
   }
 }
 
-void Submix::finish_ear(int index, int ear, float* out) noexcept {
-  Tier& tier = tiers_[index];
-  float* const voices = ear == 0 ? tier.voices.left.data() : tier.voices.right.data();
-  std::vector<float>& sums = tier.sums[ear];
-  float* const delayed = &sums[tier.history + tier.delay];
-  for (int i = 0; i < tier.frames; ++i) delayed[i] += voices[i];
-  std::fill_n(voices, tier.frames, 0.0F);
-
-  if (index == 0) {
-    std::copy_n(sums.data(), block_frames, out);
-  } else {
-    Tier& below = tiers_[index - 1];
-    const int count = (tier.history + tier.frames) / 2;
-    for (int phase = 0; phase < 2; ++phase) {
-      for (int i = 0; i < count; ++i) phase_input_[i] = sums[2 * i + phase];
-      kernels_.add_filtered(phase_input_.data(), tier.phases[phase],
-                            &below.sums[ear][below.history], below.frames);
-    }
-  }
-
-  const auto kept_end =
-      std::copy_n(sums.begin() + tier.frames, tier.history + tier.delay, sums.begin());
-  std::fill(kept_end, sums.end(), 0.0F);
+void Submix::advance(Tier& tier) noexcept {
+  --tier.blocks_to_drain;
+  float* const kept = tier.input - tier.delay - tier.history;
+  std::copy(kept + tier.block, tier.input + tier.block, kept);
+  std::fill_n(tier.input, tier.block, 0.0F);
 }
 
 }  // namespace earshot

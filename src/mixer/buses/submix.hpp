@@ -1,48 +1,65 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include "mixer/dsp/stereo_buffer.hpp"
+#include "mixer/dsp/aligned_floats.hpp"
+#include "mixer/dsp/block.hpp"
 
 namespace earshot {
 
-/// Where voices are summed. A voice pitched past the output's bandwidth would alias, so it is
-/// mixed at two or four times the rate: tier 1 or 2. All voices of a tier share one decimator.
+/// Where voices are summed for one channel. A voice pitched past the output's bandwidth would
+/// alias, so it is mixed at two or four times the rate: tier 1 or 2. All voices of a tier share one
+/// decimator.
 class Submix {
  public:
   static constexpr int tiers = 3;
-  static constexpr int longest_block = block_frames << (tiers - 1);
   /// How many frames every tier is delayed.
   static constexpr int latency = 44;
 
-  explicit Submix(const Kernels& kernels);
+  /// A frame has `width` values, which is 1 or `wide`. The `history` frames before each finished
+  /// block stay readable.
+  explicit Submix(int width = 1, int history = 0);
 
   /// This block's `block_frames << index` frames, to add to.
-  [[nodiscard]] StereoSpan tier(int index) noexcept {
-    tiers_[index].blocks_to_drain = 2;
-    return tiers_[index].voices.span();
+  [[nodiscard]] float* tier(int index) noexcept {
+    fed_[index] = true;
+    return tiers_[index].input;
   }
 
-  /// Writes the sum of all tiers and starts the next block.
-  void finish(StereoSpan out) noexcept;
+  /// Unless the sum of all tiers is silent, calls `use` with its first frame. Then starts the next
+  /// block.
+  template <class Use>
+  void finish(const Kernels& kernels, const Use& use) noexcept {
+    if (!is_draining_ && fed_ == decltype(fed_){}) return;
+    use(decimate(kernels));
+    advance(tiers_[0]);
+    is_draining_ = tiers_[0].blocks_to_drain > 0;
+  }
 
  private:
+  struct Decimator {
+    std::vector<float> taps;
+    std::array<std::vector<float>, 2> phases;
+  };
   struct Tier {
-    StereoBuffer<longest_block> voices;
-    int frames = 0;
-    int delay = 0;  // The delay of the higher tiers' decimators, which this tier must match.
-    std::array<std::vector<float>, 2> phases;  // Of the decimator down to the tier below.
-    int history = 0;                           // The past samples that the decimator needs.
-    std::array<std::vector<float>, 2> sums;    // For each ear: history, block, delayed rest.
+    float* input = nullptr;
     int blocks_to_drain = 0;
+    // These three count values, not frames.
+    int block = 0;
+    int delay = 0;    // The delay of the higher tiers' decimators, which this tier must match.
+    int history = 0;  // What the decimator or the user needs from before the block.
+    const Decimator* decimator = nullptr;  // Down to the tier below.
   };
 
-  void finish_ear(int index, int ear, float* out) noexcept;
+  [[nodiscard]] const float* decimate(const Kernels& kernels) noexcept;
+  void decimate(const Kernels& kernels, const Tier& tier, float* out) const noexcept;
+  static void advance(Tier& tier) noexcept;
 
+  std::array<bool, 4> fed_{};  // One more than needed, to compare in one step.
+  bool is_draining_ = false;
+  int width_;
   std::array<Tier, tiers> tiers_;
-  const Kernels& kernels_;
-  std::vector<float> phase_input_;
+  AlignedFloats samples_;
 };
 
 }  // namespace earshot

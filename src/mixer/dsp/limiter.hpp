@@ -1,10 +1,6 @@
 #pragma once
 
-#include <array>
-#include <span>
-#include <vector>
-
-#include "mixer/dsp/stereo_buffer.hpp"
+#include "mixer/dsp/dynamics.hpp"
 
 namespace earshot {
 
@@ -17,24 +13,24 @@ class Limiter {
   static constexpr float ceiling = 0.98F;
   [[nodiscard]] int latency() const { return latency_; }
 
-  /// Where to write the next block.
-  [[nodiscard]] StereoSpan input() noexcept { return samples_.span().from(latency_); }
-  /// Limits the block written to `input`, and outputs interleaved frames.
-  void process(std::span<float, 2 * std::size_t{block_frames}> out) noexcept;
+  void process(const Kernels& kernels, Signal& signal) noexcept;
 
  private:
-  void plan_gains() noexcept;
+  static constexpr int longest_latency = 200;
 
-  StereoBuffer<2 * block_frames> samples_;
+  /// Returns false if every gain is 1.
+  [[nodiscard]] bool plan_gains(const Kernels& kernels, const Signal& signal) noexcept;
+  void delay(Signal& signal) noexcept;
+
   bool enabled_;
   int latency_;
   float release_;
-  // The least gain that each recent block needed. Holding it for longer than a bass wave's period
-  // keeps the gain from following the wave, which would distort.
-  std::vector<float> held_;
-  std::size_t next_held_ = 0;
+  PeakHold hold_;
+  bool at_rest_ = true;
+  std::array<std::array<float, longest_latency>, max_output_channels> delayed_{};
+  ChannelSet has_delayed_ = 0;
   std::array<float, 2 * std::size_t{block_frames}> envelope_;  // `latency_` old values, then new.
-  std::array<float, block_frames> gains_;
+  std::array<float, block_frames> gains_{};
 };
 
 }  // namespace earshot

@@ -28,20 +28,26 @@ void Reverb::change() noexcept {
   next.output = {1, 0};
 }
 
-void Reverb::process(StereoSpan in, StereoSpan out) noexcept {
+void Reverb::process(const Kernels& kernels, Signal& signal, int speakers) noexcept {
   if (wanted_ != current_) change();
+  const std::size_t pairs = std::max(speakers / 2 - 1, 1);
+  for (std::size_t pair = 0; pair < pair_gains_.size(); ++pair)
+    pair_gains_[pair].move_to(pair < pairs ? 1 / std::sqrt(static_cast<float>(pairs)) : 0);
+
+  const auto advance = [](Ramp& ramp) {
+    const auto from = static_cast<float>(ramp.level);
+    ramp.advance(block_frames);
+    return Sweep{from, static_cast<float>(ramp.level)};
+  };
   for (Space& space : spaces_) {
     if (space.is_silent()) continue;
-    for (int frame = 0; frame < block_frames; ++frame) {
-      const auto gain = static_cast<float>(space.input.after(frame));
-      scaled_.left[frame] = in.left[frame] * gain;
-      scaled_.right[frame] = in.right[frame] * gain;
-    }
-    space.tank.process(scaled_, out, static_cast<float>(space.output.level),
-                       static_cast<float>(space.output.after(block_frames)));
-    space.input.advance(block_frames);
-    space.output.advance(block_frames);
+    const Sweep output = advance(space.output);
+    space.tank.process(kernels, signal.has(channels::reverb) ? signal[channels::reverb] : nullptr,
+                       advance(space.input),
+                       {pair_gains_[0] * output, pair_gains_[1] * output, pair_gains_[2] * output},
+                       signal);
   }
+  signal.clear(1U << channels::reverb);
 }
 
 }  // namespace earshot

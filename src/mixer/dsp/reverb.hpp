@@ -16,9 +16,18 @@ class Reverb {
       : rate_{rate}, spaces_{Space{ReverbTank{rate}}, Space{ReverbTank{rate}}} {}
 
   /// The environment's values must be in range.
-  void set(const Environment& environment) noexcept { wanted_ = environment; }
-  /// Adds the response to one block of `in` to `out`.
-  void process(StereoSpan in, StereoSpan out) noexcept;
+  void set(const Environment& environment) noexcept {
+    wanted_ = environment;
+    wanted_.cutoff = current_.cutoff;  // It is no part of the reverb.
+  }
+  /// Whether anything that is sent now would be heard.
+  [[nodiscard]] bool takes_input() const {
+    return wanted_.level > 0 || std::ranges::any_of(spaces_, [](const Space& space) {
+             return !space.is_silent() && space.input.level > 0;
+           });
+  }
+  /// Replaces the signal's reverb channel with its response, on a layout of so many `speakers`.
+  void process(const Kernels& kernels, Signal& signal, int speakers) noexcept;
 
  private:
   struct Space {
@@ -33,7 +42,7 @@ class Reverb {
   Environment wanted_, current_;
   std::array<Space, 2> spaces_;
   std::size_t newest_ = 0;
-  StereoBuffer<block_frames> scaled_;
+  ReverbTank::PairGains pair_gains_{{{1, 1}, {0, 0}, {0, 0}}};
 };
 
 }  // namespace earshot

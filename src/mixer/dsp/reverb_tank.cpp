@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
 #include "core/space.hpp"
+#include "mixer/dsp/filters.hpp"
 
 namespace earshot {
 namespace {
@@ -30,14 +32,19 @@ double line_seconds(double size, std::size_t line, std::size_t lines) {
          std::pow(3.0, static_cast<double>(line) / static_cast<double>(lines - 1) - 1);
 }
 
-template <std::size_t Size, std::size_t Stride = 1>
-void hadamard(std::array<float, Size>& values) {
-  std::array<float, Size> mixed{};
-  for (std::size_t i = 0; i < Size; ++i) {
-    mixed[i] = values[i ^ Stride] + ((i & Stride) == 0 ? 1.0F : -1.0F) * values[i];
+/// One stage of a Hadamard transform of rows, on four rows at once.
+void mix_rows(float* __restrict a, float* __restrict b, float* __restrict c, float* __restrict d,
+              int frames) {
+  for (int i = 0; i < frames; ++i) {
+    const float sum_ab = a[i] + b[i];
+    const float gap_ab = a[i] - b[i];
+    const float sum_cd = c[i] + d[i];
+    const float gap_cd = c[i] - d[i];
+    a[i] = sum_ab + sum_cd;
+    b[i] = gap_ab + gap_cd;
+    c[i] = sum_ab - sum_cd;
+    d[i] = gap_ab - gap_cd;
   }
-  values = mixed;
-  if constexpr (2 * Stride < Size) hadamard<Size, 2 * Stride>(values);
 }
 
 /// These signs match no row of the matrix, so a sound reaches every line and the two ears differ.
@@ -49,6 +56,15 @@ void ReverbTank::Delay::reset(int length) noexcept {
   length_ = std::min(length, static_cast<int>(samples_.size()));
   at_ = 0;
   std::fill_n(samples_.begin(), length_, 0.0F);
+}
+
+template <class Visit>
+void ReverbTank::Delay::for_each_run(int frames, const Visit& visit) {
+  for (int done = 0, at = at_; done < frames; at = 0) {
+    const int count = std::min(frames - done, length_ - at);
+    visit(&samples_[at], done, count);
+    done += count;
+  }
 }
 
 ReverbTank::ReverbTank(int rate) : rate_{rate} {
@@ -74,51 +90,94 @@ void ReverbTank::configure(const Environment& environment) noexcept {
     const double power = std::clamp(std::pow(gain, 2 / environment.brightness - 2), 0.01, 0.99999);
     const double half = (1 - power * treble) / (1 - power);
     const double pole = half - std::sqrt(half * half - 1);
-    damping_[i] = static_cast<float>(pole);
-    feed_[i] = static_cast<float>(gain * (1 - pole));
+    constexpr double unitary = 0.25;  // One over the square root of the number of lines.
+    const FilterSetting setting =
+        filters::one_pole(static_cast<float>(pole), static_cast<float>(gain * unitary));
+    damping_[i] = {nullptr, setting, setting, {}};
     kept_energy += gain * gain / lines;
   }
-  filtered_ = {};
+  run_frames_ = std::min<int>(block_frames, std::bit_floor<unsigned>(lines_[0].length()));
+  ring_frames_ = std::llround((2 * environment.decay_seconds + 0.3) * rate_);
+  frames_left_ = 0;
   // The tail of a low sound then holds `level` squared of its energy, however long the decay.
   output_gain_ =
       static_cast<float>(environment.level * std::sqrt((1 - kept_energy) / (lines / 2.0)));
 }
 
-float ReverbTank::diffuse(std::size_t ear, float sample) noexcept {
+void ReverbTank::diffuse(std::size_t side, Samples& samples) noexcept {
   constexpr float feedback = 0.62F;
-  for (std::size_t i = 0; i < diffusers / 2; ++i) {
-    Delay& delay = diffusers_[ear * diffusers / 2 + i];
-    const float delayed = delay.front();
-    const float stored = sample + feedback * delayed;
-    delay.push(stored);
-    sample = delayed - feedback * stored;
+  for (Delay& delay : std::span{diffusers_}.subspan(side * diffusers / 2, diffusers / 2)) {
+    delay.for_each_run(block_frames, [&](float* __restrict stored, int done, int count) {
+      float* __restrict const passing = &samples[done];
+      for (int i = 0; i < count; ++i) {
+        const float delayed = stored[i];
+        stored[i] = passing[i] + feedback * delayed;
+        passing[i] = delayed - feedback * stored[i];
+      }
+    });
+    delay.advance(block_frames);
   }
-  return sample;
 }
 
-void ReverbTank::process(const StereoBuffer<block_frames>& in, StereoSpan out, float gain_from,
-                         float gain_to) noexcept {
-  constexpr float unitary = 0.25F;  // One over the square root of the number of lines.
-  constexpr float above_denormals = 1e-18F;
-  for (int frame = 0; frame < block_frames; ++frame) {
-    const std::array entering{diffuse(0, in.left[frame] + above_denormals),
-                              diffuse(1, in.right[frame] + above_denormals)};
-    Lanes lanes{};
-    std::array<float, 2> leaving{};
+void ReverbTank::emit(const Kernels& kernels, const PairGains& gains, int first,
+                      Signal& out) noexcept {
+  constexpr std::array<int, 3> left_of_pair{channels::left, channels::back_left,
+                                            channels::side_left};
+  for (std::size_t pair = 0; pair < gains.size(); ++pair) {
+    if (gains[pair].is_zero()) continue;
+    const auto gain_at = [&](int frame) {
+      return output_gain_ *
+             std::lerp(gains[pair].from, gains[pair].to, static_cast<float>(frame) / block_frames);
+    };
+    const float from = gain_at(first);
+    const float to = gain_at(first + run_frames_);
     for (std::size_t i = 0; i < lines; ++i) {
-      lanes[i] = lines_[i].front();
-      leaving[i % 2] += lanes[i] * scatter[lines - 1 - i];
+      const float sign = (i / 2 & pair) == 0 ? scatter[lines - 1 - i] : -scatter[lines - 1 - i];
+      float* const channel = out.write(left_of_pair[pair] + static_cast<int>(i % 2));
+      kernels.add(leaving_[i].data(), {channel + first, from * sign, to * sign}, run_frames_);
     }
-    for (std::size_t i = 0; i < lines; ++i)
-      lanes[i] = filtered_[i] = lanes[i] * feed_[i] + filtered_[i] * damping_[i];
-    hadamard(lanes);
-    for (std::size_t i = 0; i < lines; ++i)
-      lines_[i].push(lanes[i] * unitary + entering[i % 2] * scatter[i]);
+  }
+}
 
-    const float gain =
-        output_gain_ * std::lerp(gain_from, gain_to, static_cast<float>(frame) / block_frames);
-    out.left[frame] += leaving[0] * gain;
-    out.right[frame] += leaving[1] * gain;
+void ReverbTank::feed_back(const Kernels& kernels, const std::array<Samples, 2>& entering,
+                           int first) noexcept {
+  const auto row = [this](std::size_t line) { return leaving_[line].data(); };
+  for (std::size_t i = 0; i < lines; ++i) damping_[i].samples = row(i);
+  kernels.filter(damping_, run_frames_);
+  for (std::size_t i = 0; i < lines; i += 4)
+    mix_rows(row(i), row(i + 1), row(i + 2), row(i + 3), run_frames_);
+  for (std::size_t i = 0; i < 4; ++i)
+    mix_rows(row(i), row(i + 4), row(i + 8), row(i + 12), run_frames_);
+  for (std::size_t i = 0; i < lines; ++i) {
+    kernels.add(&entering[i % 2][first], {row(i), scatter[i], scatter[i]}, run_frames_);
+    lines_[i].for_each_run(run_frames_, [&](float* stored, int done, int count) {
+      std::copy_n(row(i) + done, count, stored);
+    });
+    lines_[i].advance(run_frames_);
+  }
+}
+
+void ReverbTank::process(const Kernels& kernels, const float* in, Sweep input_gain,
+                         const PairGains& gains, Signal& out) noexcept {
+  if (in != nullptr && !input_gain.is_zero()) frames_left_ = ring_frames_;
+  if (frames_left_ <= 0) return;
+  frames_left_ -= block_frames;
+
+  constexpr float above_denormals = 1e-18F;
+  std::array<Samples, 2> entering;
+  entering[0].fill(above_denormals);
+  if (in != nullptr) kernels.add(in, {entering[0].data(), input_gain.from, input_gain.to}, block_frames);
+  entering[1] = entering[0];
+  diffuse(0, entering[0]);
+  diffuse(1, entering[1]);
+  for (int first = 0; first < block_frames; first += run_frames_) {
+    for (std::size_t i = 0; i < lines; ++i) {
+      lines_[i].for_each_run(run_frames_, [&](const float* stored, int done, int count) {
+        std::copy_n(stored, count, &leaving_[i][done]);
+      });
+    }
+    emit(kernels, gains, first, out);
+    feed_back(kernels, entering, first);
   }
 }
 

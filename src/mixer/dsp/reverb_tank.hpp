@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "earshot/environment.hpp"
-#include "mixer/dsp/stereo_buffer.hpp"
+#include "mixer/dsp/block.hpp"
 
 namespace earshot {
 
@@ -12,42 +11,50 @@ namespace earshot {
 /// each other through a Hadamard matrix.
 class ReverbTank {
  public:
+  /// The gains of the front, back and side pairs of speakers, which get unrelated echoes.
+  using PairGains = std::array<Sweep, 3>;
+
   /// Allocates for the largest space.
   explicit ReverbTank(int rate);
 
   /// Clears the tank and sets it up for an environment, whose values must be in range.
   void configure(const Environment& environment) noexcept;
-  /// Adds one block of the response to `out`, scaled from `gain_from` to `gain_to`.
-  void process(const StereoBuffer<block_frames>& in, StereoSpan out, float gain_from,
-               float gain_to) noexcept;
+  /// Adds one block of the response to `out`. A null `in` is silence.
+  void process(const Kernels& kernels, const float* in, Sweep input_gain, const PairGains& gains,
+               Signal& out) noexcept;
 
  private:
   static constexpr std::size_t lines = 16, diffusers = 8;
-  using Lanes = std::array<float, lines>;
+  using Samples = std::array<float, block_frames>;
 
   class Delay {
    public:
     void allocate(int longest) { samples_.resize(longest); }
     void reset(int length) noexcept;
     [[nodiscard]] int length() const { return length_; }
-    [[nodiscard]] float front() const { return samples_[at_]; }
-    void push(float sample) {
-      samples_[at_] = sample;
-      if (++at_ == length_) at_ = 0;
-    }
+    /// Calls `visit(samples, done, count)` for the runs that make up the next `frames`.
+    template <class Visit>
+    void for_each_run(int frames, const Visit& visit);
+    void advance(int frames) { at_ = (at_ + frames) % length_; }
 
    private:
     std::vector<float> samples_;
     int length_ = 1, at_ = 0;
   };
 
-  [[nodiscard]] float diffuse(std::size_t ear, float sample) noexcept;
+  void diffuse(std::size_t side, Samples& samples) noexcept;
+  void emit(const Kernels& kernels, const PairGains& gains, int first, Signal& out) noexcept;
+  void feed_back(const Kernels& kernels, const std::array<Samples, 2>& entering,
+                 int first) noexcept;
 
   int rate_;
-  std::array<Delay, diffusers> diffusers_;  // Half for each ear.
+  std::array<Delay, diffusers> diffusers_;  // Half for each side.
   std::array<Delay, lines> lines_;
-  Lanes feed_{}, damping_{}, filtered_{};
+  std::array<FilterJob, lines> damping_{};
+  alignas(64) std::array<std::array<float, block_frames + wide>, lines> leaving_{};
+  int run_frames_ = block_frames;  // No line is shorter, so a run never reads what it writes.
   float output_gain_ = 0;
+  std::int64_t ring_frames_ = 0, frames_left_ = 0;  // The tank rests once its tail is inaudible.
 };
 
 }  // namespace earshot

@@ -11,41 +11,61 @@ Playhead::Playhead(const Source& source, double frame) : source_{&source} {
 void Playhead::skip(double samples) noexcept {
   samples = std::min(samples, 0x1p52);  // Only a server that lies about the time asks for more.
   const auto whole = static_cast<std::int64_t>(samples);
-  sample_ = std::min(sample_ + whole, std::int64_t{1} << 60);
+  position_.sample = std::min(sample() + whole, std::int64_t{1} << 60);
   advance(to_fixed(samples - static_cast<double>(whole)));
   window_ = {};
+  window_from_ = 0;
 }
 
-void Playhead::mix(const Kernels& kernels, Run run, StereoSpan out) noexcept {
-  const std::uint64_t step = to_fixed(run.step);
-  while (run.frames > 0 && !at_end()) {
-    if (sample_ >= window_.end) window_ = source_->window(sample_);
-    const std::uint64_t room =
-        (static_cast<std::uint64_t>(window_.end - sample_) << fraction_bits) - fraction_;
-    const bool fits = (run.frames - 1) * step < room;
-    const int frames = fits ? run.frames : static_cast<int>((room + step - 1) / step);
+unsigned Playhead::channels_within(std::uint64_t distance) const noexcept {
+  const std::int64_t end = std::min(
+      sample() + static_cast<std::int64_t>(distance >> fraction_bits) + 1, source_->length());
+  unsigned found = 1;
+  for (std::int64_t at = sample(); at < end;) {
+    const Window window = at < window_.end ? window_ : source_->window(at);
+    for (unsigned channel = 1; channel < stored_channel_count; ++channel)
+      found |= window.block->channels[channel].empty() ? 0 : 1U << channel;
+    at = window.end;
+  }
+  return found;
+}
 
-    const std::int64_t offset = sample_ - window_.begin;
-    MixJob job{.samples = window_.mid + offset,
-               .position = fraction_,
-               .step = step,
-               .gain = run.gain * window_.scale,
-               .gain_step = run.gain_step * window_.scale,
-               .out = out,
-               .frames = frames,
-               .verbatim = source_->format().verbatim};
-    kernels.mix(job);
-    if (run.stereo && window_.channel(StoredChannel::side) != nullptr) {
-      job.samples = window_.channel(StoredChannel::side) + offset;
-      job.gain.right = -job.gain.right;
-      job.gain_step.right = -job.gain_step.right;
-      kernels.mix(job);
+void Playhead::read(JobQueue& queue, StoredChannel channel, MixJob job, double behind,
+                    float* out) noexcept {
+  Position at = position_;
+  at.move(-static_cast<std::int64_t>(to_fixed(behind)));
+  job.verbatim = source_->format().verbatim;
+  for (int left = job.frames; left > 0; left -= job.frames, out += job.frames) {
+    job.frames = left;
+    if (at.sample >= source_->length()) {
+      std::fill_n(out, left, 0.0F);
+      return;
     }
+    const bool has_begun = at.sample >= 0;
+    if (has_begun && (at.sample >= window_.end || at.sample < window_from_)) {
+      window_ = source_->window(at.sample);
+      window_from_ = at.sample;
+    }
+    const std::int64_t end = has_begun ? window_.end : 0;
+    const std::uint64_t room =
+        (static_cast<std::uint64_t>(end - at.sample) << fraction_bits) - at.fraction;
+    if (const std::uint64_t step = job.longest_step(); (left - 1) * step >= room)
+      job.frames = static_cast<int>((room + step - 1) / step);
 
-    advance(frames * step);
-    run.frames -= frames;
-    run.gain = run.gain + run.gain_step * static_cast<float>(frames);
-    out = out.from(frames);
+    const std::int16_t* const samples = !has_begun                      ? nullptr
+                                        : channel == StoredChannel::mid ? window_.mid
+                                                                        : window_.channel(channel);
+    if (samples != nullptr) {
+      MixJob& part = queue.add() = job;
+      part.samples = samples + (at.sample - window_.begin);
+      part.position = at.fraction;
+      part.gain.left = window_.scale;
+      part.out.left = out;
+    } else {
+      std::fill_n(out, job.frames, 0.0F);
+    }
+    at.move(static_cast<std::int64_t>(job.distance(job.frames)));
+    job.step += job.frames * job.step_change;
   }
 }
 

@@ -1,56 +1,69 @@
 #pragma once
 
+#include "mixer/sources/job_queue.hpp"
 #include "mixer/sources/source.hpp"
 
 namespace earshot {
 
-/// A position in a source, and the resampling of what follows it.
+/// A position in a source, and the resampling of what lies around it.
 class Playhead {
  public:
   Playhead(const Source& source, double frame);
 
-  [[nodiscard]] std::int64_t sample() const { return sample_; }
-  [[nodiscard]] bool at_end() const { return sample_ >= source_->length(); }
+  [[nodiscard]] std::int64_t sample() const { return position_.sample; }
+  /// Whether the end is at least `tail` stored samples behind.
+  [[nodiscard]] bool at_end(std::int64_t tail) const {
+    return sample() - tail >= source_->length();
+  }
 
   /// Advances without mixing, and releases the current window.
   void skip(double samples) noexcept;
+  void advance(std::uint64_t distance) noexcept {
+    position_.move(static_cast<std::int64_t>(distance));
+  }
 
-  struct Run {
-    int frames = 0;
-    double step = 0;  ///< Stored samples per output frame.
-    StereoGain gain, gain_step;
-    bool stereo = false;  ///< Otherwise only the mid channel plays.
-  };
-  /// Adds the run to `out` and advances. Stops early at the end of the source.
-  void mix(const Kernels& kernels, Run run, StereoSpan out) noexcept;
+  /// A job that covers `frames`, with a step in stored samples that glides between two values.
+  [[nodiscard]] static MixJob pace(int frames, double from, double to) noexcept {
+    const double change = from == to ? 0 : (to - from) / frames;
+    return {.step = to_fixed(from + change / 2),
+            .step_change = static_cast<std::int64_t>(to_fixed(change)),
+            .frames = frames};
+  }
 
-  /// If the next `job.frames` at `job.step` are one channel of the present window, completes the
-  /// job and moves past them.
-  [[nodiscard]] bool advance_run(MixJob& job, bool stereo) noexcept {
-    const std::uint64_t distance = job.frames * job.step;
-    if (sample_ + static_cast<std::int64_t>(distance >> fraction_bits) + 1 >= window_.end ||
-        (stereo && window_.channel(StoredChannel::side) != nullptr)) {
-      return false;
-    }
-    job.samples = window_.mid + (sample_ - window_.begin);
-    job.position = fraction_;
-    job.gain = job.gain * window_.scale;
-    job.gain_step = job.gain_step * window_.scale;
-    advance(distance);
-    return true;
+  /// A bit for each `StoredChannel` that sounds within `distance`.
+  [[nodiscard]] unsigned channels_within(std::uint64_t distance) const noexcept;
+  /// Queues the jobs that store one channel in `out`, at the pace of `job`. They begin `behind`
+  /// stored samples before the position, which does not move.
+  void read(JobQueue& queue, StoredChannel channel, MixJob job, double behind, float* out) noexcept;
+
+  /// Whether the present window holds the next `distance`.
+  [[nodiscard]] bool holds(std::uint64_t distance) const noexcept {
+    return sample() + static_cast<std::int64_t>(distance >> fraction_bits) + 1 < window_.end;
+  }
+  /// Points a job at the mid channel of the present window, and returns the scale of its samples.
+  [[nodiscard]] float aim(MixJob& job) const noexcept {
+    job.samples = window_.mid + (sample() - window_.begin);
+    job.position = position_.fraction;
+    return window_.scale;
   }
 
  private:
-  void advance(std::uint64_t distance) noexcept {
-    distance += fraction_;
-    sample_ += static_cast<std::int64_t>(distance >> fraction_bits);
-    fraction_ = static_cast<std::uint32_t>(distance);
-  }
+  struct Position {
+    std::int64_t sample = 0;
+    std::uint32_t fraction = 0;
+
+    void move(std::int64_t distance) noexcept {
+      distance += fraction;
+      sample += distance >> fraction_bits;
+      fraction = static_cast<std::uint32_t>(distance);
+    }
+  };
 
   const Source* source_ = nullptr;
+  Position position_;
   Window window_;
-  std::int64_t sample_ = 0;
-  std::uint32_t fraction_ = 0;
+  // A loop's window may begin with samples that the timeline does not have there.
+  std::int64_t window_from_ = 0;
 };
 
 }  // namespace earshot

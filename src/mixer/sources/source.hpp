@@ -8,6 +8,9 @@
 
 namespace earshot {
 
+/// No ear hears a source later than this.
+inline constexpr double longest_ear_delay_seconds = 0.004;
+
 /// How audio of one rate is stored for a mixer of another.
 struct StoredFormat {
   StoredFormat(int file_rate, int output_rate)

@@ -1,6 +1,9 @@
 #include "mixer/sources/stream.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "earshot/sound.hpp"
 
 namespace earshot {
 namespace {
@@ -18,7 +21,9 @@ Stream::Stream(std::shared_ptr<const Clip> head, std::int64_t frames,
     : Source{head->format(), loop ? endless : frames, /*streamed=*/true},
       head_{std::move(head)},
       head_length_{usable_frames(*head_, loop) * format().oversampling},
-      block_length_{std::int64_t{std::max(format().rate / 10, 256)} * format().oversampling} {}
+      block_length_{std::int64_t{std::max(format().rate / 10, 256)} * format().oversampling},
+      look_back_{std::llround(longest_ear_delay_seconds * max_pitch * format().rate + 1) *
+                 format().oversampling} {}
 
 bool Stream::refill(Oversampler& oversampler) {
   // The voice only moves forward, so it is done with any block that these overwrite.
@@ -60,6 +65,7 @@ Window Stream::window(std::int64_t sample) const noexcept {
 }
 
 bool Stream::request(std::int64_t begin, std::int64_t end) noexcept {
+  begin -= look_back_;
   position_.store(begin, std::memory_order_release);
   State state = State::resting;
   const bool releasing =
@@ -74,7 +80,7 @@ bool Stream::request(std::int64_t begin, std::int64_t end) noexcept {
 }
 
 void Stream::rest(std::int64_t sample) noexcept {
-  position_.store(sample, std::memory_order_release);
+  position_.store(sample - look_back_, std::memory_order_release);
   State expected = State::wanted;
   state_.compare_exchange_strong(expected, State::resting);
 }

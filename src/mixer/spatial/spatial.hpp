@@ -12,7 +12,7 @@ namespace earshot {
 /// The listener, in metres.
 struct ListenerPose {
   Vec3 at;
-  Vec3 right{1, 0, 0};  ///< Of length 1.
+  Vec3 right{1, 0, 0}, ahead{0, 1, 0}, up{0, 0, 1};  ///< Of length 1, and at right angles.
 };
 
 /// A sound is at full level within `min_distance` and silent from `range`, which is farther. In
@@ -31,30 +31,40 @@ struct Falloff {
 }
 
 /// How a listener hears a position.
-struct Heading {
+struct Location {
+  /// To the listener's right, ahead and up. Inside the head it is shorter than 1.
+  Vec3 direction;
   float distance = 0, gain = 0;
-  float side = 0;  ///< From -1 on the left to 1 on the right.
 };
 
-/// Within `radius` of the listener, a sound moves across the head instead of flipping sides.
-[[nodiscard]] inline Heading locate(Vec3 at, Falloff falloff, const ListenerPose& listener,
-                                    DistanceCurve curve, float radius) {
+/// Within this many metres, a sound moves through the head instead of flipping sides.
+inline constexpr float head_radius = 0.15F;
+
+[[nodiscard]] inline Location locate(Vec3 at, Falloff falloff, const ListenerPose& listener,
+                                     DistanceCurve curve, float radius = head_radius) {
   const Vec3 offset = at - listener.at;
   const float distance = length(offset);
-  const float gain = distance_gain(distance, falloff, curve);
-  if (gain == 0) return {distance};
-  return {distance, gain,
-          std::clamp(dot(offset, listener.right) / std::max(distance, radius), -1.0F, 1.0F)};
+  const Vec3 turned{dot(offset, listener.right), dot(offset, listener.ahead),
+                    dot(offset, listener.up)};
+  return {turned * (1 / std::max(distance, radius)), distance,
+          distance_gain(distance, falloff, curve)};
 }
 
-[[nodiscard]] inline StereoGain place(Vec3 at, Falloff falloff, const ListenerPose& listener,
-                                      DistanceCurve curve, PanLaw law) {
-  constexpr float head_radius = 0.15F;
-  const auto [distance, gain, side] = locate(at, falloff, listener, curve, head_radius);
-  if (gain == 0) return {};
-  const float right = (1 + side) / 2;
-  if (law == PanLaw::linear) return StereoGain{1 - right, right} * gain;
-  return StereoGain{std::sqrt(1 - right), std::sqrt(right)} * gain;
+/// `side` is from -1 on the left to 1 on the right.
+[[nodiscard]] inline StereoGain pan_in_stereo(float side, PanLaw law) {
+  const float right = (1 + std::clamp(side, -1.0F, 1.0F)) / 2;
+  if (law == PanLaw::linear) return {1 - right, right};
+  return {std::sqrt(1 - right), std::sqrt(right)};
+}
+
+/// The reverb's share of a sound whose direct path has this gain. It falls by half as many dB, so a
+/// far sound is wetter.
+[[nodiscard]] inline float reverb_gain(float direct) { return std::sqrt(direct); }
+
+/// The cutoff of the two-pole filter that is most like so many metres of air. At 20 degrees and 50%
+/// humidity, air takes 0.1 dB a metre at 8 kHz, and that grows with the square of the frequency.
+[[nodiscard]] inline float air_cutoff(float metres) {
+  return 42'800 / std::sqrt(std::clamp(metres, 1.0F, 1e5F));
 }
 
 }  // namespace earshot

@@ -11,6 +11,12 @@ constexpr auto relaxed = std::memory_order_relaxed;
 /// Below the last bit of 16-bit audio.
 constexpr float inaudible = 0x1p-17F;
 
+Emitter emitter_of(const VoiceSpec& spec) {
+  if (spec.falloff)
+    return {.placing = Placing::position, .falloff = *spec.falloff, .cone = spec.cone};
+  return {spec.bearing ? Placing::direction : spec.sum ? Placing::pair : Placing::none};
+}
+
 }  // namespace
 
 Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
@@ -18,22 +24,23 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       source_{spec.source.get()},
       controls_{&controls},
       group_{spec.group.get()},
-      falloff_{spec.falloff},
-      cone_{spec.cone},
+      sum_{spec.sum.get()},
       unit_step_{static_cast<double>(source_->format().rate) * source_->format().oversampling /
                  rate},
       unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
+      asked_pitch_{spec.pitch},
       pitch_{spec.pitch},
+      target_pitch_{spec.pitch},
       patience_{spec.patience},
       emitter_id_{spec.emitter},
       priority_{spec.priority},
       bus_{spec.bus},
       standing_{spec.rank},
       timing_{spec.start.clock},
-      stereo_{!spec.falloff && !spec.pan},
       joins_late_{spec.joins_late},
       verbatim_{source_->format().verbatim},
-      decays_{spec.decays} {
+      decays_{spec.decays},
+      spatialiser_{emitter_of(spec), spec.gain} {
   if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
   if (spec.eases_in) gate_.level = 0;
 }
@@ -58,9 +65,11 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
     lag_ = late;
   }
   shift_ = shift_of(context.shift);
+  asked_pitch_.begin_at(context.clock);
+  spatialiser_.begin_at(context.clock);
   if (group_ != nullptr && source_->length() != Source::endless) count_for_emitter(context.clock);
   // A pause holds only existing voices. If it held later ones, they would all start on resuming.
-  began_in_pause_ = context.buses[static_cast<int>(bus_)].paused;
+  began_in_pause_ = context.state_of(bus_).paused;
   clock_ = clock_of(context) + first_frame_;
   if (controls_->release_at.load(std::memory_order_acquire) <= first + shift &&
       static_cast<double>(controls_->release_fade.load(relaxed)) <= context.gate_frames) {
@@ -70,17 +79,17 @@ void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
 }
 
 void Voice::count_for_emitter(std::int64_t clock) noexcept {
-  using Emitter = VoiceGroup::Emitter;
-  auto emitter = std::ranges::find(group_->emitters, emitter_id_, &Emitter::id);
+  using Counter = VoiceGroup::Emitter;
+  auto emitter = std::ranges::find(group_->emitters, emitter_id_, &Counter::id);
   if (emitter == group_->emitters.end())
-    emitter = std::ranges::min_element(group_->emitters, {}, &Emitter::last_start);
+    emitter = std::ranges::min_element(group_->emitters, {}, &Counter::last_start);
   *emitter = {emitter_id_, emitter->begun + 1, clock + 2 * std::int64_t{block_frames}};
   emitters_count_ = emitter->begun;
   emitter_ = &*emitter;
 }
 
 std::int64_t Voice::clock_of(const BlockContext& context) const {
-  return began_in_pause_ ? context.clock : context.buses[static_cast<int>(bus_)].clock;
+  return began_in_pause_ ? context.clock : context.state_of(bus_).clock;
 }
 
 void Voice::keep_time(const BlockContext& context) noexcept {
@@ -90,7 +99,7 @@ void Voice::keep_time(const BlockContext& context) noexcept {
   if (state_ == VoiceState::over_cap)
     controls_->frames_over_cap.store(frames_over_cap_ += elapsed, relaxed);
 
-  began_in_pause_ = began_in_pause_ && context.buses[static_cast<int>(bus_)].paused;
+  began_in_pause_ = began_in_pause_ && context.state_of(bus_).paused;
   clock_ = clock_of(context);
   if (frames_until_release(context) == 0) release(context);
   if (source_->streamed()) source_->rest(playhead_.sample());
@@ -99,7 +108,8 @@ void Voice::keep_time(const BlockContext& context) noexcept {
 /// Advances exactly as far as mixing would have, so voices that began together stay in sync.
 void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexcept {
   if (context.shifted_at < reviewed_at_) follow_shift(context.shift);
-  if (context.shifted_at < reviewed_at_ && std::abs(lag_) < 0.5 && pitch_ == target_pitch_) {
+  if (context.shifted_at < reviewed_at_ && std::abs(lag_) < 0.5 && pitch_ == target_pitch_ &&
+      asked_pitch_.has_reached(controls_->pitch)) {
     playhead_.skip(static_cast<double>(frames) * unit_step_ * pitch_);
     return;
   }
@@ -108,6 +118,9 @@ void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexc
     const std::int64_t blocks_ago = (left + block_frames - 1) / block_frames;
     const std::int64_t part = left - (blocks_ago - 1) * block_frames;
     follow_shift(context.past_shifts[context.shift_slot(blocks_ago)]);
+    if (!asked_pitch_.has_reached(controls_->pitch))
+      target_pitch_ =
+          asked_pitch_.advance(controls_->pitch, context.clock - (blocks_ago - 1) * block_frames);
     const double from = std::exchange(pitch_, approach(pitch_, target_pitch_, context.glide));
     const auto length = static_cast<double>(part);
     distance += length * catch_up(context, length) * (from + pitch_) / 2;
@@ -117,52 +130,44 @@ void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexc
 }
 
 void Voice::review(const BlockContext& context) noexcept {
-  const BlockContext::BusState& bus = context.buses[static_cast<int>(bus_)];
-  const float gain = controls_->gain.load(relaxed) * bus.gain;
-  const bool mixed = admitted_ || (gate_.level > 0 && !fresh_);
-  target_gain_ = {gain, gain};
-  target_pitch_ = controls_->pitch.load(relaxed);
-  target_cutoff_ = controls_->cutoff.load(relaxed);
-  if (!stereo_) review_place(context);
+  const BusState& bus = context.state_of(bus_);
+  spatialiser_.review(context, *controls_, sum_ != nullptr ? 0 : bus.reverb);
+  target_pitch_ = asked_pitch_.advance(controls_->pitch, context.clock + block_frames);
+  if (context.doppler > 0 && spatialiser_.placing() == Placing::position && !verbatim_)
+    target_pitch_ = std::clamp(target_pitch_ * doppler_shift(context), min_pitch, max_pitch);
   reviewed_at_ = context.clock;
 
-  if (!mixed) {
-    gain_ = target_gain_;
-    cutoff_ = target_cutoff_;
+  if (!admitted_ && (gate_.level == 0 || fresh_)) {
+    spatialiser_.settle();
     if (fresh_) pitch_ = target_pitch_;
   }
 
-  wants_mixing_ =
-      !bus.paused && !cut_ && std::max({loudness(), gain_.left, gain_.right}) > inaudible;
+  const float onward = sum_ != nullptr ? sum_->review(context) : bus.gain;
+  loudness_ = spatialiser_.target_gain() * onward;
+  wants_mixing_ = !bus.paused && !cut_ &&
+                  (loudness_ > inaudible || spatialiser_.present_gain() * onward > inaudible);
   if (!wants_mixing_ && !cut_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
 }
 
-void Voice::review_place(const BlockContext& context) noexcept {
-  const Vec3 at = controls_->at.load();
-  if (!falloff_) {
-    target_gain_ = StereoGain{at.x, at.y} * target_gain_.left;
-    return;
-  }
-  float gain = target_gain_.left;
-  if (cone_) gain *= cone_->gain(controls_->direction.load(), context.listener.at - at);
-  target_gain_ = place(at, *falloff_, context.listener, context.curve, context.pan) * gain;
-  if (context.doppler == 0 || verbatim_) return;
-  if (reviewed_at_ + block_frames != context.clock) doppler_.reset();
-  const float shift =
-      doppler_.follow(length(at - context.listener.at),
-                      block_frames / static_cast<float>(context.rate), context.doppler);
-  target_pitch_ = std::clamp(target_pitch_ * shift, min_pitch, max_pitch);
+float Voice::doppler_shift(const BlockContext& context) noexcept {
+  // While a jump has yet to be published, it hides an earlier one, which may be in this block.
+  const UpdateNumber jump = controls_->jumped_in.load(relaxed);
+  if (jump != last_jump_ || context.listener_jumped || reviewed_at_ + block_frames != context.clock)
+    doppler_.reset();
+  if (!is_after(jump, context.listener.update)) last_jump_ = jump;
+  return doppler_.follow(spatialiser_.distance(), block_frames / static_cast<float>(context.rate),
+                         context.doppler);
 }
 
 double Voice::frames_left() const {
   if (source_->length() == Source::endless) return INFINITY;
-  return static_cast<double>(source_->length() - playhead_.sample()) / (unit_step_ * pitch_);
+  return static_cast<double>(samples_left()) / (unit_step_ * pitch_);
 }
 
 void Voice::update_rank() noexcept {
-  float weight = loudness();
+  float weight = loudness_;
   // Of equal one-shots the newest wins, since a tail is missed less than an attack.
-  const auto left = static_cast<double>(source_->length() - playhead_.sample());
+  const auto left = static_cast<double>(samples_left());
   weight *= static_cast<float>(0.25 + 0.75 * left / static_cast<double>(source_->length()));
   weight *= source_->peak_left(playhead_.sample());
   // Each later shot of its emitter takes 9 dB off, so one gun's tails leave room for other guns.
@@ -205,7 +210,7 @@ void Voice::release(const BlockContext& context) noexcept {
   controls_->release_at.exchange(VoiceControls::never, std::memory_order_acquire);
   const auto frames = static_cast<double>(controls_->release_fade.load(relaxed));
   // A fade that waited for a pause to end would bring back a sound that was stopped long ago.
-  if (frames <= context.gate_frames || context.buses[static_cast<int>(bus_)].paused) {
+  if (frames <= context.gate_frames || context.state_of(bus_).paused) {
     cut_ = true;
     gate_.slope = -1 / context.gate_frames;
     return;

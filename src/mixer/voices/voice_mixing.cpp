@@ -7,23 +7,13 @@
 namespace earshot {
 namespace {
 
-/// A gliding pitch holds still for this many frames at a time.
-constexpr int pitch_stair = 32;
-
-StereoGain approach_both(StereoGain gain, StereoGain target, float share) {
-  return {approach(gain.left, target.left, share), approach(gain.right, target.right, share)};
-}
+constexpr std::array<float, Submix::tiers> frames_per_sample{1, 0.5F, 0.25F};
 
 /// The lowest tier on which a voice of this bandwidth leaves no alias in the audible band.
 int tier_for(float band, int current) {
   // The gap between going up and coming down keeps a wavering pitch on one tier.
   if (band > (current > 1 ? 2.6F : 2.7F)) return 2;
   return band > (current > 0 ? 1.01F : 1.03F) ? 1 : 0;
-}
-
-template <class T>
-T between(T from, T to, int frame) {
-  return from + (to - from) * (static_cast<float>(frame) / block_frames);
 }
 
 }  // namespace
@@ -33,67 +23,6 @@ float Voice::faded(double level) const noexcept {
   // The curve's last value is subtracted, so that the decay ends in silence.
   constexpr auto nepers = static_cast<float>(decay_decibels / 20 * std::numbers::ln10);
   return (std::exp(nepers * static_cast<float>(level)) - 1) / (std::exp(nepers) - 1);
-}
-
-bool Voice::plan_steady_block(const BlockContext& context, MixTarget& target,
-                              MixJob& job) noexcept {
-  if (!steady_ || pitch_ != target_pitch_ || cutoff_ != target_cutoff_ ||
-      frames_until_release(context) < block_frames) {
-    return false;
-  }
-  const StereoGain gain = approach_both(gain_, target_gain_, context.glide);
-  StereoGain from = gain_;
-  StereoGain to = gain;
-  float next_faded = 1;
-  if (ending_) {
-    if (fade_.after(block_frames) == 0) return false;
-    next_faded = faded(fade_.after(block_frames));
-    from = from * faded_;
-    to = to * next_faded;
-  }
-  follow_shift(context.shift);
-  const double lag = lag_;
-  const auto tiers_share = std::array{1.0F, 0.5F, 0.25F}[tier_];
-  job = {.step = to_fixed(unit_step_ * catch_up(context, block_frames) * pitch_ * tiers_share),
-         .gain = from,
-         .gain_step = (to - from) * (tiers_share / block_frames),
-         .out = output(context, target, tier_),
-         .frames = block_frames << tier_,
-         .verbatim = verbatim_};
-  if (!playhead_.advance_run(job, /*stereo=*/stereo_)) {
-    lag_ = lag;
-    return false;
-  }
-  gain_ = gain;
-  if (ending_) {
-    fade_.advance(block_frames);
-    faded_ = next_faded;
-  }
-  target.voice_frames += block_frames;
-  return true;
-}
-
-bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
-  const Sweep change = sweep(context);
-  steer_gate(context, change, target);
-
-  const int release_frame = std::max(frames_until_release(context), first_frame_);
-  mix_span(context, change, first_frame_, release_frame, target);
-  if (release_frame < block_frames) {
-    release(context);
-    mix_span(context, change, release_frame, block_frames, target);
-  }
-  first_frame_ = 0;
-  fresh_ = false;
-  steady_ = admitted_ && gate_.level == 1 && (fade_.level == 1 || ending_) && !cut_ && !filtered_ &&
-            change.step_from == change.step_to && !source_->streamed();
-  faded_ = faded(fade_.level);
-
-  if (admitted_ || gate_.level > 0) return true;
-  clock_ = clock_of(context) + (context.buses[static_cast<int>(bus_)].paused ? 0 : block_frames);
-  playhead_.skip(0);
-  filtered_ = false;
-  return false;
 }
 
 /// The speed factor with which the voice reduces its lag over the next `frames`.
@@ -106,37 +35,109 @@ double Voice::catch_up(const BlockContext& context, double frames) noexcept {
   return 1 + excess;
 }
 
-Voice::Sweep Voice::sweep(const BlockContext& context) noexcept {
+inline Voice::Pace Voice::advance_pace(const BlockContext& context) noexcept {
   follow_shift(context.shift);
   const double step = unit_step_ * catch_up(context, block_frames - first_frame_);
-  const bool was_silent = fresh_ || gate_.level == 0;
-  Sweep change{.gain_from = gain_, .step_from = step * pitch_, .cutoff_from = cutoff_};
-  const float old_pitch = pitch_;
+  if (steady_ && pitch_ == target_pitch_) return {step * pitch_, step * pitch_, tier_, tier_};
 
-  gain_ = approach_both(gain_, target_gain_, context.glide);
-  pitch_ = approach(pitch_, target_pitch_, context.glide);
-  change.gain_to = gain_;
-  change.step_to = step * pitch_;
-
-  change.tier_to = tier_for(unit_band_ * std::max(old_pitch, pitch_), tier_);
-  change.tier_from = was_silent ? change.tier_to : tier_;
-  tier_ = static_cast<std::int8_t>(change.tier_to);
-
-  if (cutoff_ != target_cutoff_) {  // In octaves, as it is heard, and more slowly than a gain.
-    const float ratio = target_cutoff_ / cutoff_;
-    cutoff_ =
-        std::abs(ratio - 1) < 0.01F ? target_cutoff_ : cutoff_ * std::pow(ratio, context.glide / 3);
-  }
-  const bool filtered = cutoff_ < unfiltered;
-  if (filtered && !filtered_) low_pass_ = {};
-  change.wet_to = filtered ? 1 : 0;
-  change.wet_from = was_silent ? change.wet_to : filtered_ ? 1.0F : 0.0F;
-  filtered_ = filtered;
-  return change;
+  const float before = std::exchange(pitch_, approach(pitch_, target_pitch_, context.glide));
+  const int tier = tier_for(unit_band_ * std::max(before, pitch_), tier_);
+  const int tier_before = std::exchange(tier_, static_cast<std::int8_t>(tier));
+  return {step * before, step * pitch_, fresh_ || gate_.level == 0 ? tier : tier_before, tier};
 }
 
-void Voice::steer_gate(const BlockContext& context, const Sweep& sweep,
-                       MixTarget& target) noexcept {
+/// Most voices, in most blocks, go to two speakers from one window. One kernel does all of that.
+inline bool Voice::mix_plainly(const BlockContext& context, const Movement& movement,
+                               const Pace& pace, MixTarget& target) noexcept {
+  const int tier = pace.tier_to;
+  const float share = frames_per_sample[tier];
+  const MixJob steps = Playhead::pace(block_frames << tier, pace.from * share, pace.to * share);
+  const std::uint64_t distance = steps.distance(steps.frames);
+  if (!movement.is_plain() || pace.tier_from != tier || !playhead_.holds(distance) ||
+      frames_until_release(context) < block_frames ||
+      (spatialiser_.placing() == Placing::none && playhead_.channels_within(distance) != 1)) {
+    return false;
+  }
+  Sweep gain = movement.gain;
+  if (ending_ || fade_.level < 1) {
+    if (fade_.bends_within(block_frames) || fade_.after(block_frames) == 0) return false;
+    fade_.advance(block_frames);
+    gain.from *= std::exchange(faded_, faded(fade_.level));
+    gain.to *= faded_;
+  }
+
+  MixJob& job = target.rows.jobs().add() = steps;
+  gain = gain * playhead_.aim(job);
+  job.gain = movement.from.gain * gain.from;
+  job.gain_step = (movement.to.gain * gain.to - job.gain) * (share / block_frames);
+  job.verbatim = verbatim_;
+  if (sum_ != nullptr) {
+    job.out = sum_->input(target, tier);
+  } else {
+    auto& outputs = context.state_of(bus_).input->channels;
+    job.out = {outputs[movement.to.first].tier(tier), outputs[movement.to.second].tier(tier)};
+  }
+  playhead_.advance(distance);
+  target.voice_frames += block_frames;
+  return true;
+}
+
+bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
+  const Movement movement = spatialiser_.move(context);
+  const Pace pace = advance_pace(context);
+  return (steady_ && mix_plainly(context, movement, pace, target)) ||
+         mix_in_rows(context, movement, pace, target);
+}
+
+bool Voice::mix_in_rows(const BlockContext& context, const Movement& movement, const Pace& pace,
+                        MixTarget& target) noexcept {
+  if (!steady_) steer_gate(context, pace, target);
+  const bool is_silent = gate_.level == 0 && gate_.slope < 0;
+  const int frames = block_frames - first_frame_;
+  const int release_frame = std::max(frames_until_release(context), first_frame_);
+  const bool is_shaped = gate_.level < 1 || gate_.slope < 0 || release_frame < block_frames ||
+                         fade_.bends_within(frames) || (first_frame_ > 0 && fade_.level < 1);
+  Envelope envelope;
+  Sweep level{faded(fade_.level), 0};
+  if (is_shaped) {
+    envelope.spans[0] = advance_envelope(first_frame_, release_frame);
+    if (release_frame < block_frames) release(context);
+    envelope.spans[1] = advance_envelope(release_frame, block_frames);
+  } else {
+    fade_.advance(frames);
+  }
+  level.to = faded_ = faded(fade_.level);
+  if (is_shaped) level = {1, 1};
+
+  if (!is_silent) {
+    const Envelope* const shape = is_shaped ? &envelope : nullptr;
+    const Sweep on_ears = movement.on_ears;
+    if (pace.tier_from != pace.tier_to || on_ears.from != on_ears.to) {
+      const Pass leaving{context, movement, target.rows, pace.tier_from, {level.from, 0}};
+      mix_path(context, {leaving, pace, shape, /*is_kept=*/false}, on_ears.from > 0, target);
+      level.from = 0;
+    }
+    const Pass pass{context, movement, target.rows, pace.tier_to, level};
+    mix_path(context, {pass, pace, shape, /*is_kept=*/true}, on_ears.to > 0, target);
+    playhead_.advance(to_fixed(frames * (pace.from + pace.to) / 2));
+    target.voice_frames += frames;
+  } else {
+    playhead_.skip(frames * pace.to);
+  }
+
+  const double ringing = movement.is_filtered ? context.gate_frames * pace.to : 0;
+  const double trailing = movement.on_ears.to > 0 ? std::max(behind_[0], behind_[1]) + 1 : 0;
+  tail_ = static_cast<std::int32_t>(ringing + trailing);
+  first_frame_ = 0;
+  fresh_ = false;
+  steady_ = admitted_ && gate_.level == 1 && !cut_ && !source_->streamed();
+  if (admitted_ || gate_.level > 0) return true;
+  clock_ = clock_of(context) + (context.state_of(bus_).paused ? 0 : block_frames);
+  playhead_.skip(0);
+  return false;
+}
+
+void Voice::steer_gate(const BlockContext& context, const Pace& pace, MixTarget& target) noexcept {
   bool open = admitted_ && !cut_;
   if (source_->streamed()) {
     // Request more than this block, to have enough samples for a fade-out if the stream underruns.
@@ -148,97 +149,104 @@ void Voice::steer_gate(const BlockContext& context, const Sweep& sweep,
       report(VoiceState::starved);
       open = false;
     }
-    const double block = block_frames * std::max(sweep.step_from, sweep.step_to);
+    const double block = block_frames * std::max(pace.from, pace.to);
     if (!source_->request(at, at + static_cast<std::int64_t>(block) + 1)) gate_.level = 0;
   }
   if (open) report(VoiceState::sounding);
   gate_.slope = (open ? 1 : -1) / context.gate_frames;
 }
 
-void Voice::mix_span(const BlockContext& context, const Sweep& sweep, int begin, int end,
-                     MixTarget& target) noexcept {
+Envelope::Span Voice::advance_envelope(int begin, int end) noexcept {
   const int frames = end - begin;
-  if (frames == 0) return;
-  if (gate_.level == 0 && gate_.slope < 0) {
-    playhead_.skip(frames * sweep.step_to);
-    fade_.advance(frames);
+  if (frames == 0) return {};
+  const auto gate = static_cast<float>(gate_.level);
+  const float fade = faded(fade_.level);
+  gate_.advance(frames);
+  fade_.advance(frames);
+  const float fade_step = decays_ ? (faded(fade_.level) - fade) / static_cast<float>(frames)
+                                  : static_cast<float>(fade_.slope);
+  return {begin, end, gate, static_cast<float>(gate_.slope), fade, fade_step};
+}
+
+Row& Voice::read_row(const Path& path, StoredChannel channel, int filter, double behind,
+                     double stretch) noexcept {
+  const int tier = path.pass.tier;
+  Row& row = spatialiser_.add_row(path.pass, filters_[filter], path.is_kept);
+  if (path.envelope != nullptr) row.shape(*path.envelope);
+  const int first = first_frame_ << tier;
+  std::fill_n(row.samples, first, 0.0F);
+  const double share = frames_per_sample[tier] * stretch;
+  playhead_.read(
+      path.pass.rows.jobs(), channel,
+      Playhead::pace((block_frames << tier) - first, path.pace.from * share, path.pace.to * share),
+      behind, row.samples + first);
+  return row;
+}
+
+void Voice::mix_path(const BlockContext& context, const Path& path, bool on_ears,
+                     MixTarget& target) noexcept {
+  BusInput& bus = *context.state_of(bus_).input;
+  if (on_ears) return mix_ears(path, bus);
+  if (spatialiser_.placing() == Placing::none) return mix_channels(path, bus);
+
+  const Pass& pass = path.pass;
+  Row& row = read_row(path, StoredChannel::mid, 0);
+  if (sum_ == nullptr) {
+    Spatialiser::send_to_speakers(pass, row, bus, 1, 0);
+    Spatialiser::send_to_reverb(pass, row, bus, half_power * context.layout.level());
     return;
   }
-
-  const bool plain = gate_.level == 1 && gate_.slope > 0 && !fade_.bends_within(frames) &&
-                     sweep.wet_from + sweep.wet_to == 0 && sweep.tier_from == sweep.tier_to;
-  if (plain) {
-    resample(target.kernels, sweep, tier_, begin, end,
-             between(sweep.gain_from, sweep.gain_to, begin) * faded(fade_.level),
-             between(sweep.gain_from, sweep.gain_to, end) * faded(fade_.after(frames)),
-             output(context, target, tier_));
-  } else {
-    if (sweep.tier_from != sweep.tier_to) {
-      Voice{*this}.mix_shaped(context, sweep, sweep.tier_from, begin, end, target);
-    }
-    mix_shaped(context, sweep, sweep.tier_to, begin, end, target);
-    gate_.advance(frames);
-  }
-  fade_.advance(frames);
-  target.voice_frames += frames;
+  const StereoSpan out = sum_->input(target, pass.tier);
+  const Sweep gain = pass.movement.gain * pass.level;
+  const StereoGain from = pass.movement.from.gain * gain.from;
+  const StereoGain to = pass.movement.to.gain * gain.to;
+  row.destinations[0] = {out.left, from.left, to.left};
+  row.destinations[1] = {out.right, from.right, to.right};
+  row.destination_count = 2;
 }
 
-/// The slow path: through a scratch buffer, the filter, and an envelope for every frame.
-void Voice::mix_shaped(const BlockContext& context, const Sweep& sweep, int tier, int begin,
-                       int end, MixTarget& target) noexcept {
-  const int count = (end - begin) << tier;
-  const StereoSpan scratch = target.scratch.span().from(begin << tier);
-  std::fill_n(scratch.left, count, 0.0F);
-  std::fill_n(scratch.right, count, 0.0F);
-  resample(target.kernels, sweep, tier, begin, end, between(sweep.gain_from, sweep.gain_to, begin),
-           between(sweep.gain_from, sweep.gain_to, end), target.scratch.span());
-  if (sweep.wet_from + sweep.wet_to > 0) {
-    const auto setting = [&](int frame) {
-      return LowPass::Setting{
-          between(sweep.cutoff_from, cutoff_, frame) / static_cast<float>(context.rate << tier),
-          between(sweep.wet_from, sweep.wet_to, frame)};
-    };
-    low_pass_.process(scratch, count, setting(begin), setting(end));
-  }
-
-  // A voice that changes tier crosses over in one block.
-  const float share_from = tier == sweep.tier_from ? 1 : 0;
-  const float share_to = tier == sweep.tier_to ? 1 : 0;
-  const float share = between(share_from, share_to, begin);
-  const float per_sample = 1 / static_cast<float>(1 << tier);
-  const float share_step = (share_to - share_from) / block_frames * per_sample;
-  const auto gate = static_cast<float>(gate_.level);
-  const auto gate_step = static_cast<float>(gate_.slope) * per_sample;
-  const float fade = faded(fade_.level);
-  const float fade_step = decays_
-                              ? (faded(fade_.after(end - begin)) - fade) / static_cast<float>(count)
-                              : static_cast<float>(fade_.slope) * per_sample;
-
-  const StereoSpan out = output(context, target, tier).from(begin << tier);
-  for (int i = 0; i < count; ++i) {
-    const auto at = static_cast<float>(i);
-    const float opening = std::min(std::max(gate + gate_step * at, 0.0F), 1.0F);
-    const float level = opening * opening * (3 - 2 * opening) * (share + share_step * at) *
-                        std::min(std::max(fade + fade_step * at, 0.0F), 1.0F);
-    out.left[i] += scratch.left[i] * level;
-    out.right[i] += scratch.right[i] * level;
+/// Each ear reads the source for itself, set back by its own gliding delay.
+void Voice::mix_ears(const Path& path, BusInput& bus) noexcept {
+  const Pass& pass = path.pass;
+  const double distance = (block_frames - first_frame_) * (path.pace.from + path.pace.to) / 2;
+  for (int ear = 0; ear < 2; ++ear) {
+    const Sweep delay = spatialiser_.delay(ear);
+    const double from = spatialiser_.ears_are_new() ? delay.from * path.pace.from : behind_[ear];
+    // An ear never stands still or runs backwards, however fast the pitch rises.
+    const double change = std::clamp(delay.to * path.pace.to - from, -distance / 2, distance / 2);
+    if (path.is_kept) behind_[ear] = from + change;
+    Row& row = read_row(path, StoredChannel::mid, ear, from, 1 - change / distance);
+    spatialiser_.send_to_ear(pass, row, bus, ear, 1);
+    if (ear == 0)
+      Spatialiser::send_to_reverb(pass, row, bus, half_power * pass.context.layout.level());
   }
 }
 
-void Voice::resample(const Kernels& kernels, const Sweep& sweep, int tier, int begin, int end,
-                     StereoGain from, StereoGain to, StereoSpan out) noexcept {
-  const StereoGain gain_step = (to - from) * (1 / static_cast<float>((end - begin) << tier));
-  const int stair = sweep.step_from == sweep.step_to ? block_frames : pitch_stair;
-  for (int at = begin; at < end; at += stair) {
-    const int frames = std::min(stair, end - at);
-    playhead_.mix(kernels,
-                  {.frames = frames << tier,
-                   .step = between(sweep.step_from, sweep.step_to, at + frames / 2) / (1 << tier),
-                   .gain = from + gain_step * static_cast<float>((at - begin) << tier),
-                   .gain_step = gain_step,
-                   .stereo = stereo_},
-                  out.from(at << tier));
-  }
+void Voice::mix_channels(const Path& path, BusInput& bus) noexcept {
+  const Pass& pass = path.pass;
+  const int speakers = pass.context.layout.channels();
+  const Sweep gain = pass.movement.gain * pass.level;
+  const Sweep surround{pass.context.was_surround ? 1.0F : 0.0F, speakers > 2 ? 1.0F : 0.0F};
+  const double distance = (block_frames - first_frame_) * (path.pace.from + path.pace.to) / 2;
+  const ChannelSet stored = playhead_.channels_within(to_fixed(distance));
+  if ((stored & 0b10) == 0) filters_[1] = {};
+  for_each_channel(stored & 0b11, [&](int channel) {
+    Row& row = read_row(path, static_cast<StoredChannel>(channel), channel);
+    row.send(bus.channels[channels::left], pass.tier, gain);
+    row.send(bus.channels[channels::right], pass.tier, gain * (channel == 0 ? 1 : -1));
+    if (channel == 0) Spatialiser::send_to_reverb(pass, row, bus, 1);
+  });
+  if (surround.is_zero() || pass.movement.is_filtered) return;
+
+  // Each other channel moves to its own speaker, out of the downmix that the front pair plays.
+  for_each_channel(stored & ~0b11U, [&](int channel) {
+    Row& row = read_row(path, static_cast<StoredChannel>(channel), 0);
+    const bool is_missing = channel >= channels::side_left && speakers <= channel;
+    row.send(bus.channels[is_missing ? channel - 2 : channel], pass.tier, gain * surround);
+    row.send(bus.channels[channels::left], pass.tier, gain * surround * -downmix_of(channel).left);
+    row.send(bus.channels[channels::right], pass.tier,
+             gain * surround * -downmix_of(channel).right);
+  });
 }
 
 }  // namespace earshot

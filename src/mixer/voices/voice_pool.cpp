@@ -9,7 +9,7 @@ namespace {
 // voice is mixed again at most this many blocks late.
 constexpr std::size_t always_reviewed = 64;
 constexpr std::size_t blocks_per_turn = 16;
-static_assert(blocks_per_turn < BlockContext{}.past_shifts.size());
+static_assert(blocks_per_turn < std::tuple_size_v<decltype(BlockContext::past_shifts)>);
 
 }  // namespace
 
@@ -116,24 +116,10 @@ void VoicePool::place_challengers() noexcept {
   next_virtual_ = next;
 }
 
-// Planning many voices and then mixing them lets the processor overlap the planning, and tells each
-// job which samples come next.
 void VoicePool::mix_voices(const BlockContext& context, MixTarget& target) noexcept {
-  std::size_t planned = 0;
-  const auto run_jobs = [&] {
-    for (std::size_t i = 0; i < planned; ++i) {
-      if (i + 1 < planned) jobs_[i].prefetch = jobs_[i + 1].samples;
-      target.kernels.mix(jobs_[i]);
-    }
-    planned = 0;
-  };
-
   std::size_t kept = 0;
   for (Voice* const voice : mixed_) {
-    if (voice->plan_steady_block(context, target, jobs_[planned])) {
-      mixed_[kept++] = voice;
-      if (++planned == jobs_.size()) run_jobs();
-    } else if (const bool stays = voice->mix(context, target); voice->finished()) {
+    if (const bool stays = voice->mix(context, target); voice->finished()) {
       finished_.push_back(voice);
     } else if (stays) {
       mixed_[kept++] = voice;
@@ -141,8 +127,9 @@ void VoicePool::mix_voices(const BlockContext& context, MixTarget& target) noexc
       virtual_.push_back(voice);
     }
   }
-  run_jobs();
   mixed_.resize(kept);
+  target.rows.finish();
+  VoiceSum::finish_all(context, target);
 }
 
 }  // namespace earshot

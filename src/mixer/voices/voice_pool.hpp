@@ -28,12 +28,6 @@ class VoicePool {
 
   /// The voices that ended in the last block mixed.
   [[nodiscard]] std::span<Voice* const> finished() const { return finished_; }
-  /// Whether a voice on the bus was plainly audible in the last block mixed.
-  [[nodiscard]] bool is_busy(Bus bus) const {
-    return std::ranges::any_of(mixed_, [bus](const Voice* voice) {
-      return voice->bus() == bus && voice->admitted() && voice->loudness() > 0.02F;
-    });
-  }
   [[nodiscard]] int mixed_count() const { return static_cast<int>(mixed_.size()); }
   [[nodiscard]] int virtual_count() const { return static_cast<int>(virtual_.size()); }
 
@@ -56,7 +50,6 @@ class VoicePool {
   std::vector<Waiting> waiting_;
   std::vector<Voice*> mixed_, virtual_, holders_, challengers_, contenders_, finished_;
   std::size_t next_virtual_ = 0;
-  std::array<MixJob, 64> jobs_{};
 };
 
 }  // namespace earshot

@@ -9,7 +9,7 @@
 #include "core/frames.hpp"
 #include "earshot/handle.hpp"
 #include "mixer/sources/source.hpp"
-#include "mixer/spatial/emitter.hpp"
+#include "mixer/voices/voice_sum.hpp"
 
 namespace earshot {
 
@@ -31,12 +31,6 @@ struct VoiceGroup {
   std::uint64_t weakest = 0;
   std::array<Emitter, 24> emitters{};  ///< Those that most recently began a one-shot.
 };
-
-/// A frame before any other, with room for arithmetic.
-inline constexpr std::int64_t long_ago = INT64_MIN / 4;
-
-/// A cutoff from which the low-pass is switched out.
-inline constexpr float unfiltered = 20'000;
 
 inline constexpr double decay_decibels = 60;
 
@@ -91,14 +85,20 @@ struct VoiceSpec {
   bool decays = false;
 
   float gain = 1;
-  float pitch = 1;                   ///< Must stay 1 for a verbatim source.
-  float cutoff = unfiltered;         ///< In Hz.
-  std::optional<Falloff> falloff{};  ///< Empty: no position, and a stereo source stays stereo.
+  float pitch = 1;  ///< Must stay 1 for a verbatim source.
+  float muffle_gain = 1;
+  float cutoff = unfiltered;  ///< In Hz.
+  /// With no position, direction or sum, each of the source's channels goes to its own speaker.
+  std::optional<Falloff> falloff{};
   Vec3 at{};
   std::optional<ConeShape> cone{};
   Vec3 direction{};
-  std::optional<StereoGain>
-      pan{};  ///< Instead of a position: the gain of the mid channel in each ear.
+  /// Instead of a position: a direction from the listener, as in `Location`.
+  std::optional<Vec3> bearing{};
+  /// Instead of a position: a sum on the same bus, and the gains of the mid channel in it.
+  std::shared_ptr<VoiceSum> sum{};
+  StereoGain pan{};
+  float reverb = 1;  ///< Multiplies the bus's send.
 };
 
 /// Why a voice is or is not being mixed.
@@ -113,31 +113,15 @@ enum class VoiceState : std::uint8_t {
 };
 
 /// What the game thread may change at any time. The latest value wins, so no queue can fill.
-struct VoiceControls {
+struct VoiceControls : SpatialControls {
   static constexpr std::int64_t never = INT64_MAX;
-
-  struct Vector {
-    std::atomic<float> x, y, z;
-
-    void store(Vec3 v) {
-      x.store(v.x, std::memory_order_relaxed);
-      y.store(v.y, std::memory_order_relaxed);
-      z.store(v.z, std::memory_order_relaxed);
-    }
-    [[nodiscard]] Vec3 load() const {
-      return {x.load(std::memory_order_relaxed), y.load(std::memory_order_relaxed),
-              z.load(std::memory_order_relaxed)};
-    }
-  };
 
   void release(std::int64_t frame, std::int64_t fade) {
     release_fade.store(fade, std::memory_order_relaxed);
     release_at.store(frame, std::memory_order_release);
   }
 
-  Vector at;  ///< Or the left and right gains of a voice that is panned by hand.
-  Vector direction;
-  std::atomic<float> gain, pitch, cutoff;
+  SlideOrder pitch;
   std::atomic<std::int64_t> release_at, release_fade;
   std::atomic<std::int64_t> lag;  ///< The total frames by which the voice was found to be behind.
 

@@ -29,10 +29,11 @@ Note endless(const protocol::LiveNote& note, Time start) {
 }  // namespace
 
 void open_for_live_notes(std::optional<NoteScheduler>& scheduler, Sampler& sampler,
-                         std::optional<PlayerId> performer, int voices) {
+                         std::optional<PlayerId> performer, int voices, const Emitter& emitter) {
   scheduler.emplace(sampler, NoteScheduler::Setup{.source = {.performer = performer, .live = true},
                                                   .voices = voices,
-                                                  .grace = grace});
+                                                  .grace = grace,
+                                                  .emitter = emitter});
   scheduler->begin({});
 }
 
@@ -79,7 +80,7 @@ void LivePerformance::time_arrivals() {
 }
 
 void LivePerformance::open() {
-  open_for_live_notes(scheduler_, sampler_, begun().info.performer, voices());
+  open_for_live_notes(scheduler_, sampler_, begun().info.performer, voices(), emitter());
   for (const auto& [serial, note] : notes_seen_.held()) begin_note(note);
 }
 

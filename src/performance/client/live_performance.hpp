@@ -11,7 +11,8 @@ namespace earshot {
 
 /// Makes a scheduler whose times are the output's.
 void open_for_live_notes(std::optional<NoteScheduler>& scheduler, Sampler& sampler,
-                         std::optional<PlayerId> performer, int voices);
+                         std::optional<PlayerId> performer, int voices,
+                         const Emitter& emitter = {});
 /// Starts a note that lasts until `NoteScheduler::end_note` is given its serial.
 void strike(NoteScheduler& scheduler, const protocol::LiveNote& note, Time start);
 

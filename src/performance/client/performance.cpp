@@ -42,16 +42,26 @@ NoteScheduler::Placement ClientPerformance::placement(const Surroundings& surrou
   const float left = length(way);
   at_ = left > teleport || left < 0.01F ? begun_.position.at.place() : at_ + way * share;
 
+  const Emitter shape = emitter();
+  const Vec3 at = surroundings.host_position.value_or(at_);
+  const auto [direction, distance, gain] =
+      locate(at, shape.falloff, surroundings.listener, surroundings.curve, shape.radius);
+  const protocol::Muffle muffle = begun_.position.muffle;
+  is_audible_ = gain * muffle.gain.value() > 0;
+  const float spread = std::min(shape.falloff.min_distance / distance, 1.0F) *
+                       (1 - std::min(std::abs(direction.x), 1.0F));
+  // In steps, so that a performer who moves does not have every note panned again in every update.
+  constexpr float steps = 64;
+  return {{.muffle_gain = muffle.gain.value(), .cutoff = muffle.cutoff(), .at = at},
+          std::round(spread * steps) / steps};
+}
+
+Emitter ClientPerformance::emitter() const {
+  if (begun_.own) return {};
   // An instrument is not a point: from close by it fills both ears, and keeps its own stereo.
-  constexpr float width = 1;
-  const Falloff falloff{begun_.min_distance.value(), begun_.range.value()};
-  const auto [distance, gain, side] = locate(surroundings.host_position.value_or(at_), falloff,
-                                             surroundings.listener, surroundings.curve, width);
-  if (gain == 0) return {.gain = 0};
-  return {.gain = gain * begun_.position.muffle.gain.value(),
-          .side = side,
-          .spread = distance > falloff.min_distance ? falloff.min_distance / distance : 1,
-          .cutoff = begun_.position.muffle.cutoff()};
+  return {.placing = Placing::position,
+          .falloff = {begun_.min_distance.value(), begun_.range.value()},
+          .radius = 1};
 }
 
 void ClientPerformance::update(const Surroundings& surroundings) {
@@ -61,7 +71,6 @@ void ClientPerformance::update(const Surroundings& surroundings) {
     open();
   }
   const NoteScheduler::Placement placed = placement(surroundings);
-  is_audible_ = placed.gain > 0;
   feed();
   if (!scheduler_) return;
   sampler_.library.update();

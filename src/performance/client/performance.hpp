@@ -43,6 +43,7 @@ class ClientPerformance {
   /// Whether loads are within this performer's share, and the cache has room for more.
   [[nodiscard]] bool may_load(int sounds = 1);
   [[nodiscard]] int voices() const { return 2 * begun_.budget.voices; }  // Releases use voices too.
+  [[nodiscard]] Emitter emitter() const;
 
   Sampler& sampler_;
   std::optional<NoteScheduler> scheduler_;

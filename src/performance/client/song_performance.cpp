@@ -71,8 +71,9 @@ void SongPerformance::redraw_curves() {
 
 void SongPerformance::open() {
   const protocol::PerformanceInfo& info = begun().info;
-  scheduler_.emplace(
-      sampler_, NoteScheduler::Setup{.source = {.performer = info.performer}, .voices = voices()});
+  scheduler_.emplace(sampler_, NoteScheduler::Setup{.source = {.performer = info.performer},
+                                                    .voices = voices(),
+                                                    .emitter = emitter()});
   pending_.clear();
   for (const auto& [index, kept] : chunks_) queue(kept.chunk);
 }

@@ -67,7 +67,7 @@ LocalSong::LocalSong(Sampler& sampler, SongId id, std::shared_ptr<const Song> so
   const std::vector<bool> heard = track_settings_.heard_tracks();
   for (std::size_t track = 0; track < feeds_.size(); ++track) rewind(track, heard[track]);
   scheduler_.set_min_lengths(needs_of(*song_, span_, sampler.library));
-  scheduler_.set_placement({.gain = options.volume});
+  scheduler_.set_placement({{.gain = options.volume}});
 }
 
 void LocalSong::rewind(std::size_t track, bool heard) {
@@ -156,7 +156,7 @@ void SongPlayer::set_track(SongId song, std::size_t track, const TrackSettings& 
 
 void SongPlayer::set_volume(SongId song, float volume) {
   if (LocalSong* found = std::isfinite(volume) ? songs_->find(song) : nullptr)
-    found->scheduler().set_placement({.gain = std::clamp(volume, 0.0F, max_volume)});
+    found->scheduler().set_placement({{.gain = std::clamp(volume, 0.0F, max_volume)}});
 }
 
 std::optional<Seconds> SongPlayer::position(SongId song) const {

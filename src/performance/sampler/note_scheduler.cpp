@@ -26,7 +26,8 @@ NoteScheduler::NoteScheduler(Sampler& sampler, const Setup& setup)
       source_{setup.source},
       voice_cap_{setup.voices},
       from_{setup.from},
-      grace_{setup.grace} {
+      grace_{setup.grace},
+      emitter_{setup.emitter} {
   ++sampler_.schedulers;
 }
 
@@ -56,8 +57,9 @@ void NoteScheduler::reread_controls() {
   moved_ = true;  // So that notes which wait for their start are updated too.
 }
 
-void NoteScheduler::set_placement(Placement placement) {
-  moved_ = std::exchange(placement_, placement) != placement || moved_;
+void NoteScheduler::set_placement(const Placement& placement) {
+  moved_ = std::exchange(placement_, placement).spread != placement.spread || moved_;
+  if (sum_) sampler_.mixer.steer(*sum_, placement.sum);
 }
 
 void NoteScheduler::set_min_lengths(std::span<const NoteLibrary::Need> needs) {
@@ -208,6 +210,7 @@ bool NoteScheduler::try_start(UpcomingNote& upcoming, Seconds present) {
   if (!make_room(voice, first_heard)) return true;
 
   const Setting setting = setting_of(voice.track, std::max(note.start, present + glide_lag));
+  if (!sum_) sum_ = sampler_.mixer.make_sum(emitter_, Bus::performance, placement_.sum);
   voice.id = sampler_.mixer.start({.source = Clip::source(sound->clip, sound->loop.has_value()),
                                    .bus = Bus::performance,
                                    .rank = Rank::exempt,  // Notes have caps of their own.
@@ -217,7 +220,7 @@ bool NoteScheduler::try_start(UpcomingNote& upcoming, Seconds present) {
                                    .joins_late = !upcoming.patch.plucked,
                                    .decays = sound->decays,
                                    .pitch = voice.bent ? setting.pitch : 1,
-                                   .cutoff = placement_.cutoff,
+                                   .sum = sum_,
                                    .pan = gains_of(voice, setting)});
   sampler_.mixer.release(voice.id, frame_of(note.end()), frames_in(sound->release));
   voices_.push_back(std::move(voice));
@@ -292,10 +295,8 @@ NoteScheduler::Setting NoteScheduler::setting_of(std::size_t track, Seconds time
 
 StereoGain NoteScheduler::gains_of(const NoteVoice& voice, const Setting& setting) const {
   const float pan = std::clamp(voice.sound->pan + setting.pan, -1.0F, 1.0F);
-  const float side = placement_.side + pan * placement_.spread * (1 - std::abs(placement_.side));
-  const float angle = (side + 1) * std::numbers::pi_v<float> / 4;
-  return StereoGain{std::max(std::cos(angle), 0.0F), std::sin(angle)} *
-         (voice.gain * setting.gain * placement_.gain);
+  const float angle = (pan * placement_.spread + 1) * std::numbers::pi_v<float> / 4;
+  return StereoGain{std::max(std::cos(angle), 0.0F), std::sin(angle)} * (voice.gain * setting.gain);
 }
 
 void NoteScheduler::steer(Seconds present) {
@@ -320,7 +321,6 @@ void NoteScheduler::steer(Seconds present) {
     if (!changed || (is_waiting && !moved)) continue;
     const Setting setting = is_waiting ? setting_of(voice.track, voice.note.start) : *changed;
     sampler_.mixer.set_pan(voice.id, gains_of(voice, setting));
-    if (moved) sampler_.mixer.set_cutoff(voice.id, placement_.cutoff);
     if (voice.bent) sampler_.mixer.set_pitch(voice.id, setting.pitch);
   }
 }

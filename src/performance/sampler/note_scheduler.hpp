@@ -16,14 +16,12 @@ class NoteScheduler {
     int voices = 0;
     Seconds from{0};   ///< The song time at which playback begins.
     Seconds grace{0};  ///< A note at most this late is delayed, and played whole.
+    Emitter emitter{};
   };
   /// How the listener hears all of this scheduler's notes.
   struct Placement {
-    float gain = 1;
-    float side = 0;    ///< From -1 on the left to 1.
+    Mixer::SumPlace sum{};
     float spread = 1;  ///< How much of each note's own pan is heard.
-    float cutoff = unfiltered;
-    bool operator==(const Placement&) const = default;
   };
 
   NoteScheduler(Sampler& sampler, const Setup& setup);
@@ -36,7 +34,7 @@ class NoteScheduler {
   void set_instrument(std::size_t track, Instrument instrument);
   /// Call this when the parts' controls have changed.
   void reread_controls();
-  void set_placement(Placement placement);
+  void set_placement(const Placement& placement);
   /// Sets the least length to load for each sound, so that none has to be rendered twice.
   void set_min_lengths(std::span<const NoteLibrary::Need> needs);
   /// A note that is already under way is joined part-way through, unless it is plucked.
@@ -126,7 +124,9 @@ class NoteScheduler {
   int voice_cap_;
   Seconds from_, grace_;
   std::optional<OutputFrame> origin_;  // The frame of the song's time 0.
+  Emitter emitter_;
   Placement placement_;
+  std::shared_ptr<VoiceSum> sum_;  // Made for the first note.
   bool moved_ = false;
   bool is_silenced_ = false;  // Every voice is fading already.
   std::vector<Lane> lanes_;

@@ -1,0 +1,172 @@
+#include "mixer/buses/bus_mixer.hpp"
+
+#include <ranges>
+
+namespace earshot {
+namespace {
+
+/// The bus, and all that its signal passes through or takes settings from.
+std::uint32_t reached_from(const BusTree& tree, std::size_t index) {
+  std::uint32_t reached = 1U << index;
+  for (const std::size_t each : std::views::reverse(tree.order)) {
+    if ((reached >> each & 1) == 0) continue;
+    reached |= 1U << tree.nodes[each].parent;
+    for (const BusSend& send : tree.nodes[each].setup.sends)
+      reached |= 1U << static_cast<int>(send.to);
+  }
+  return reached;
+}
+
+}  // namespace
+
+BusMixer::BusMixer(BusTree tree, const BusContext& context, const std::atomic<std::int64_t>& now)
+    : tree_{std::move(tree)},
+      now_{now},
+      snapshots_{tree_.snapshots},
+      player_mix_{tree_, context.rate},
+      output_{context.rate, context.limits},
+      context_{context} {
+  for (std::size_t index = 0; index < strips_.size(); ++index) {
+    const BusSetup& setup = tree_.nodes[index].setup;
+    strips_[index] = std::make_unique<BusStrip>(setup, context.rate);
+    asked_to_pause_[index] = setup.paused;
+    // The host's processor may make a sound of its own, and a duck must be ready for the first voice.
+    if (!setup.inserts.empty() || !setup.ducking.empty()) in_use_ |= reached_from(tree_, index);
+  }
+  publish_pauses();
+}
+
+void BusMixer::prepare(Bus bus) {
+  const auto index = static_cast<std::size_t>(bus);
+  if (published_inputs_[index].load(std::memory_order_relaxed) != nullptr) return;
+  BusInput& input = inputs_.emplace_back();
+  if (!ear_filters_.empty()) input.ears = &ear_inputs_.emplace_back(ear_filters_);
+  in_use_ |= reached_from(tree_, index);
+  published_inputs_[index] = &input;
+}
+
+void BusMixer::prepare_ears(std::span<const float> filters) {
+  ear_filters_ = filters;
+  for (BusInput& input : inputs_) input.ears = &ear_inputs_.emplace_back(filters);
+}
+
+void BusMixer::set_volume(Bus bus, float volume, std::int64_t frames) {
+  if (const auto index = index_of(bus)) strips_[*index]->volume.set(volume, now_, frames);
+}
+
+void BusMixer::set_paused(Bus bus, bool paused) {
+  if (const auto index = index_of(bus)) asked_to_pause_[*index] = paused;
+  publish_pauses();
+}
+
+void BusMixer::publish_pauses() {
+  paused_.reset();
+  for (const std::size_t index : tree_.order) {
+    const BusTree::Node& node = tree_.nodes[index];
+    paused_[index] = asked_to_pause_[index] || (node.pauses_with_parent && paused_[node.parent]);
+  }
+  // Music counts its own frames, so the music player does the pausing instead of the mixer.
+  auto held = paused_;
+  held.reset(static_cast<int>(Bus::soundtrack)).reset(static_cast<int>(Bus::movie));
+  published_pauses_ = static_cast<std::uint32_t>(held.to_ulong());
+}
+
+BusMeter BusMixer::meter(Bus bus) const {
+  if (bus == Bus::master) return output_.meter();
+  const auto index = index_of(bus);
+  return index ? strips_[*index]->meter.read() : BusMeter{};
+}
+
+bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& environment,
+                           BusStates& states) noexcept {
+  context_.end = clock + block_frames;
+  context_.speakers = speakers;
+  context_.environment = environment;
+  context_.has_reverb = player_mix_.steer(context_);
+  snapshots_.advance(context_.end);
+
+  block_in_use_ = in_use_.load();
+  const std::uint32_t pauses = published_pauses_.load(std::memory_order_relaxed);
+  bool resumed = false;
+  for (const std::size_t index : tree_.order) {
+    if ((block_in_use_ >> index & 1) == 0) {
+      strips_[index]->follow_volume(context_);
+      continue;
+    }
+    steer(index);
+    if (index == master_index) continue;
+    BusState& state = states[index];
+    const bool paused = (pauses >> index & 1) != 0;
+    resumed = resumed || (state.paused && !paused);
+    state = {.input = published_inputs_[index].load(),
+             .gain = routes_[index].gain,
+             .reverb = context_.has_reverb ? tree_.nodes[index].reverb : 0,
+             .paused = paused,
+             .clock = state.clock};
+  }
+  return resumed;
+}
+
+void BusMixer::steer(std::size_t index) noexcept {
+  const BusTree::Node& node = tree_.nodes[index];
+  BusStrip& strip = *strips_[index];
+  Route& route = routes_[index];
+  BusStrip::Effect effect = strip.read(context_, snapshots_.of(index),
+                                       [this](std::size_t key) { return strips_[key]->power(); });
+  if (index == master_index) {
+    strip.steer(context_, effect);
+    route = {.later_volume = effect.volume, .gain = strip.loudest_gain()};
+    return;
+  }
+
+  const Route& parent = routes_[node.parent];
+  route.inherited = {effect.volume * parent.inherited.volume, effect.colouring};
+  route.inherited.colouring.combine(parent.inherited.colouring);
+  if (!node.joins_parent) effect = route.inherited;
+  const bool muffled_later = node.joins_parent && parent.is_muffled;
+  route.is_muffled = node.in_world || parent.is_muffled;
+  if (route.is_muffled && !muffled_later)
+    effect.colouring.combine({.low_pass = context_.environment.cutoff});
+  strip.steer(context_, effect);
+
+  route.later_volume = effect.volume * (node.joins_parent ? parent.later_volume : 1);
+  float onward = node.joins_parent
+                     ? parent.gain
+                     : routes_[master_index].gain * player_mix_.loudest_volume(node.player_volume);
+  for (const BusSend& send : node.setup.sends)
+    onward = std::max(onward, send.volume * routes_[static_cast<int>(send.to)].gain);
+  route.gain = strip.loudest_gain() * onward;
+}
+
+void BusMixer::finish_block(BusStates& states, bool is_mono) noexcept {
+  for (const std::size_t index : std::views::reverse(tree_.order)) {
+    if (index == master_index || (block_in_use_ >> index & 1) == 0) continue;
+    BusState& state = states[index];
+    process(index, state.input);
+    state.clock += state.paused ? 0 : block_frames;
+  }
+  BusStrip& master = *strips_[master_index];
+  player_mix_.finish(context_, master.signal);
+  output_.process(context_, master.signal, master.process(context_, INFINITY), is_mono);
+  master.signal.clear();
+}
+
+void BusMixer::process(std::size_t index, BusInput* input) noexcept {
+  const BusTree::Node& node = tree_.nodes[index];
+  BusStrip& strip = *strips_[index];
+  if (input != nullptr) input->finish(context_.kernels, strip.signal);
+  // A parent that is turned down leaves its children more room.
+  const float later = node.joins_parent ? std::min(routes_[node.parent].later_volume, 1.0F) : 1;
+  const Sweep gain =
+      strip.process(context_, context_.limits ? Leveller::ceiling / later : INFINITY);
+  Signal& out =
+      node.joins_parent ? strips_[node.parent]->signal : player_mix_.input(node.player_volume);
+  out.add(context_.kernels, strip.signal, gain);
+  for (const BusSend& send : node.setup.sends) {
+    strips_[static_cast<int>(send.to)]->signal.add(context_.kernels, strip.signal,
+                                                   gain * send.volume, speaker_channels);
+  }
+  strip.signal.clear();
+}
+
+}  // namespace earshot

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "earshot/mix.hpp"
+#include "earshot/result.hpp"
+
+namespace earshot {
+
+/// Buses are indexed by their numbers, and the master comes after the others.
+inline constexpr std::size_t master_index = bus_count;
+inline constexpr std::size_t player_volume_count = 4;
+
+[[nodiscard]] inline std::optional<std::size_t> index_of(Bus bus) {
+  if (bus == Bus::master) return master_index;
+  const auto index = static_cast<std::size_t>(bus);
+  return index < bus_count ? std::optional{index} : std::nullopt;
+}
+
+/// A `MixSetup` that has been checked, with every default filled in.
+struct BusTree {
+  struct Node {
+    BusSetup setup;
+    std::size_t parent = master_index;
+    bool pauses_with_parent = true;
+    PlayerVolume player_volume = PlayerVolume::effects;
+    float reverb = 0;
+    bool in_world = false;
+    /// Whether the signal is added to the parent's. If not, it goes straight to the player's volume,
+    /// and takes its ancestors' volumes and cutoffs with it.
+    bool joins_parent = false;
+  };
+
+  /// Errors name the bus and the cause. Each of `reverberant` usually sends to the reverb.
+  [[nodiscard]] static Result<BusTree> from(const MixSetup& setup,
+                                            std::span<const Bus> reverberant);
+
+  std::array<Node, bus_count + 1> nodes;
+  /// The master first, and each other bus after its parent and the targets of its sends.
+  std::vector<std::size_t> order;
+  std::vector<MixSnapshot> snapshots;
+  std::optional<float> dialogue_lead_db;
+  bool music_yields_to_dialogue = true;
+};
+
+}  // namespace earshot

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "mixer/buses/bus_tree.hpp"
+#include "mixer/dsp/block.hpp"
+#include "mixer/dsp/ramp.hpp"
+
+namespace earshot {
+
+/// The gain of one `Ducking`.
+class Ducker {
+ public:
+  Ducker(const Ducking& setup, int rate);
+
+  /// The index of the bus to duck under.
+  [[nodiscard]] std::size_t key() const { return key_; }
+  /// Takes the power of that bus's last block.
+  [[nodiscard]] float follow(float power) noexcept;
+
+ private:
+  std::size_t key_;
+  float volume_, threshold_;
+  double down_, up_;
+  int hold_blocks_, blocks_left_ = 0;
+  Ramp depth_{0, 0};
+};
+
+/// Turns everything else down by just enough to keep dialogue a margin above it.
+class DialogueLead {
+ public:
+  DialogueLead(float lead_db, int rate);
+
+  /// Takes this block's powers, and returns the gain for the others.
+  [[nodiscard]] float follow(float dialogue, float others) noexcept;
+
+ private:
+  void follow_dialogue(float power) noexcept;
+
+  float lead_db_;
+  float fast_, medium_, slow_;  // Shares for one block.
+  int hold_blocks_, blocks_left_ = 0;
+  float dialogue_ = 0, others_ = 0;  // Powers. The dialogue's leaves out the gaps between words.
+  float reduction_db_ = 0;
+};
+
+}  // namespace earshot

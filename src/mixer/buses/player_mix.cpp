@@ -1,0 +1,116 @@
+#include "mixer/buses/player_mix.hpp"
+
+namespace earshot {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Night mode raises quiet sounds by 8 dB, and brings full scale down to -12 dB.
+constexpr inserts::Compressor night_compressor{
+    .threshold_db = -30, .ratio = 3, .makeup_db = 8, .attack = 5ms, .release = 400ms};
+constexpr float night_ceiling = 0.35F;
+// However loud the dialogue is, it leaves this much of the output's range to other sound.
+constexpr float least_room = 0.1F;
+
+}  // namespace
+
+PlayerMix::Group::Group(int rate) : night{night_compressor, rate}, leveller{rate} {}
+
+PlayerMix::PlayerMix(const BusTree& tree, int rate)
+    : groups_{Group{rate}, Group{rate}, Group{rate}, Group{rate}},
+      sum_leveller_{rate},
+      night_glide_{share_per_block(0.05, rate)} {
+  for (const BusTree::Node& node : tree.nodes) {
+    std::unique_ptr<Reverb>& reverb = group(node.player_volume).reverb;
+    if (node.reverb > 0 && !reverb) reverb = std::make_unique<Reverb>(rate);
+  }
+  if (tree.dialogue_lead_db) lead_.emplace(*tree.dialogue_lead_db, rate);
+  group(PlayerVolume::dialogue).yields_to_dialogue = false;
+  group(PlayerVolume::music).yields_to_dialogue = tree.music_yields_to_dialogue;
+}
+
+bool PlayerMix::steer(const BusContext& context) noexcept {
+  bool has_reverb = false;
+  bool all_silent = true;
+  for (Group& each : groups_) {
+    const float wanted = each.wanted_volume.load(std::memory_order_relaxed);
+    context.steer(each.volume, wanted, each.level.peak == 0);
+    each.loudest_volume = std::max(each.volume.from, wanted);
+    all_silent = all_silent && each.level.peak == 0;
+    if (!each.reverb) continue;
+    each.reverb->set(context.environment);
+    has_reverb = has_reverb || each.reverb->takes_input();
+  }
+  night_ = approach(night_, wants_night_.load(std::memory_order_relaxed) ? 1 : 0,
+                    all_silent ? 1 : night_glide_);
+  return has_reverb;
+}
+
+void PlayerMix::finish(const BusContext& context, Signal& out) noexcept {
+  for (Group& each : groups_) {
+    if (each.reverb) each.reverb->process(context.kernels, each.signal, context.speakers);
+    limit(context, each);
+  }
+  lead_with_dialogue();
+  if (context.limits) limit_sum(context);
+  for (Group& each : groups_) {
+    out.add(context.kernels, each.signal, each.volume, speaker_channels);
+    each.signal.clear();
+  }
+}
+
+void PlayerMix::limit(const BusContext& context, Group& group) const noexcept {
+  group.level = group.signal.measure(context.kernels);
+  if (night_ > 0 || group.night_gain.to != 1) {
+    group.night_gain.move_to(from_decibels(night_ * group.night.follow(group.level.peak)));
+    group.signal.scale(group.night_gain);
+    group.level = group.signal.measure(context.kernels);
+  }
+  const float ceiling = std::lerp(Leveller::ceiling, night_ceiling, night_);
+  if ((context.limits && group.level.peak > ceiling) || !group.leveller.is_at_rest()) {
+    group.leveller.process(group.signal, group.level.peak, ceiling);
+    group.level = group.signal.measure(context.kernels);
+  }
+}
+
+void PlayerMix::lead_with_dialogue() noexcept {
+  if (!lead_) return;
+  float others = 0;
+  for (const Group& each : groups_) others += each.yields_to_dialogue ? power_of(each.level) : 0;
+  lead_gain_.move_to(lead_->follow(power_of(group(PlayerVolume::dialogue).level), others));
+  for (Group& each : groups_) {
+    if (each.yields_to_dialogue) each.signal.scale(lead_gain_);
+  }
+}
+
+/// Fits the other groups into the range that the dialogue leaves.
+void PlayerMix::limit_sum(const BusContext& context) noexcept {
+  const Group& dialogue = group(PlayerVolume::dialogue);
+  float peaks = 0;
+  int sounding = 0;
+  for (const Group& each : groups_) {
+    peaks += each.level.peak;
+    sounding += each.level.peak > 0 ? 1 : 0;
+  }
+  std::array<float, block_frames> overs;
+  float over = 0;
+  if (peaks > Leveller::ceiling && sounding > 1) {
+    others_.clear();
+    for (const Group& each : groups_) {
+      if (&each != &dialogue) others_.add(context.kernels, each.signal, {}, speaker_channels);
+    }
+    overs = others_.magnitudes();
+    const std::array<float, block_frames> taken = dialogue.signal.magnitudes();
+    for (int i = 0; i < block_frames; ++i)
+      overs[i] /= std::max(Leveller::ceiling - taken[i], least_room);
+    over = context.kernels.measure(overs.data(), block_frames).peak;
+  }
+  if (over <= 1 && sum_leveller_.is_at_rest()) return;
+  // The gain falls only in a block that is over, so `overs` has been filled if it is read.
+  sum_leveller_.plan(over, [&]() -> const auto& { return overs; });
+  for (Group& each : groups_) {
+    if (&each != &dialogue) sum_leveller_.apply(each.signal);
+  }
+}
+
+}  // namespace earshot

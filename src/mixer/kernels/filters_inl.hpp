@@ -1,0 +1,219 @@
+// The kernels that filter. vector_kernels.cpp includes this once for each instruction set.
+
+#if defined(EARSHOT_FILTERS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef EARSHOT_FILTERS_INL
+#undef EARSHOT_FILTERS_INL
+#else
+#define EARSHOT_FILTERS_INL
+#endif
+
+#include "mixer/kernels/vectors_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace earshot::HWY_NAMESPACE {
+#if HWY_TARGET != HWY_SCALAR
+
+/// Enough independent sums to hide the multiply-add's latency.
+inline constexpr int many = 8;
+
+template <int Vectors>
+HWY_INLINE void add_filtered_vectors(const float* in, std::span<const float> taps, float* out,
+                                     int count) {
+  // std::array's constructor is compiled for the baseline, and on Arm cannot inline a vector's.
+  Floats sums[Vectors];
+  for (Floats& sum : sums) sum = hn::Zero(floats);
+  for (const float tap : taps) {
+    HWY_UNROLL(8)
+    for (std::ptrdiff_t v = 0; v < Vectors; ++v) {
+      sums[v] = hn::MulAdd(hn::LoadU(floats, in + v * lanes), hn::Set(floats, tap), sums[v]);
+    }
+    ++in;
+  }
+  HWY_UNROLL(8)
+  for (int v = 0; v < Vectors; ++v, out += lanes, count -= lanes) {
+    add_to(out, hn::IfThenElseZero(hn::FirstN(floats, std::min(count, lanes)), sums[v]));
+  }
+}
+
+inline void add_filtered(const float* in, std::span<const float> taps, float* out, int count) {
+  int i = 0;
+  for (; i + many * lanes <= count; i += many * lanes) {
+    add_filtered_vectors<many>(in + i, taps, out + i, count - i);
+  }
+  for (; i < count; i += lanes) add_filtered_vectors<1>(in + i, taps, out + i, count - i);
+}
+
+/// Adds the products of `taps` taps and wide frames to `many` sums. Each sum's frames begin `Hop`
+/// later than those of the one before, so the frames slide through registers and each is loaded
+/// once.
+template <int Hop, class Tap>
+HWY_INLINE void convolve_wide(const float* in, std::ptrdiff_t taps, const Tap& tap, Floats* sums) {
+  constexpr std::ptrdiff_t stride = std::ptrdiff_t{Hop} * wide;
+  for (std::ptrdiff_t phase = 0; phase < Hop; ++phase) {
+    const float* at = in + phase * wide;
+    std::ptrdiff_t k = phase;
+    if constexpr (lanes == wide) {  // Narrower vectors come with too few registers.
+      Floats window[many];
+      HWY_UNROLL(8)
+      for (int i = 0; i < many - 1; ++i) window[i] = hn::LoadU(floats, at + i * stride);
+      for (; k + std::ptrdiff_t{many - 1} * Hop < taps; k += std::ptrdiff_t{many} * Hop) {
+        HWY_UNROLL(8)
+        for (std::ptrdiff_t turn = 0; turn < many; ++turn, at += stride) {
+          window[(turn + many - 1) % many] = hn::LoadU(floats, at + (many - 1) * stride);
+          const Floats factor = tap(k + turn * Hop);
+          HWY_UNROLL(8)
+          for (int i = 0; i < many; ++i)
+            sums[i] = hn::MulAdd(window[(turn + i) % many], factor, sums[i]);
+        }
+      }
+    }
+    for (; k < taps; k += Hop, at += stride) {
+      const Floats factor = tap(k);
+      HWY_UNROLL(8)
+      for (int i = 0; i < many; ++i)
+        sums[i] = hn::MulAdd(hn::LoadU(floats, at + i * stride), factor, sums[i]);
+    }
+  }
+}
+
+inline void add_decimated_wide(const float* in, std::span<const float> taps, float* out,
+                               int frames) {
+  const auto tap = [taps](std::ptrdiff_t k) HWY_ATTR { return hn::Set(floats, taps[k]); };
+  for (std::ptrdiff_t frame = 0; frame < frames; frame += many) {
+    for (int lane = 0; lane < wide; lane += lanes) {
+      Floats sums[many];
+      for (Floats& sum : sums) sum = hn::Zero(floats);
+      convolve_wide<2>(in + 2 * frame * wide + lane, std::ssize(taps), tap, sums);
+      for (int i = 0; i < many; ++i) add_to(out + (frame + i) * wide + lane, sums[i]);
+    }
+  }
+}
+
+inline void add_filtered_wide(const float* in, std::span<const float> taps, float* out,
+                              int frames) {
+  for (std::ptrdiff_t frame = 0; frame < frames; frame += many) {
+    Floats sums[many];
+    for (Floats& sum : sums) sum = hn::Zero(floats);
+    for (int lane = 0; lane < wide; lane += lanes) {
+      const auto tap = [&](std::ptrdiff_t k)
+                           HWY_ATTR { return hn::LoadU(floats, &taps[k * wide + lane]); };
+      convolve_wide<1>(in + frame * wide + lane, std::ssize(taps) / wide, tap, sums);
+    }
+    for (int i = 0; i < many; ++i) out[frame + i] += hn::GetLane(hn::SumOfLanes(floats, sums[i]));
+  }
+}
+
+/// Runs a recursive filter in each lane. Spare lanes repeat the last job, with the same result.
+class LaneFilter {
+ public:
+  LaneFilter(std::span<FilterJob> jobs, int frames) : jobs_{jobs} {
+    for (int lane = 0; lane < lanes; ++lane) samples_[lane] = job(lane).samples;
+    damping_ = collect([](const FilterJob& each) { return each.to.damping; });
+    band_ = collect([](const FilterJob& each) { return each.state.band; });
+    low_ = collect([](const FilterJob& each) { return each.state.low; });
+    const float per_frame = 1 / static_cast<float>(frames);
+    tangent_ = line(&FilterSetting::tangent, per_frame * wide, 1);
+    tangent_.value = hn::MulAdd(tangent_.step, hn::Set(floats, 0.5F), tangent_.value);
+    dry_ = line(&FilterSetting::dry, per_frame, 1);
+    // Each of these outputs is the mean of a state before and after the frame.
+    band_share_ = line(&FilterSetting::band, per_frame, 0.5F);
+    low_share_ = line(&FilterSetting::low, per_frame, 0.5F);
+  }
+
+  /// Filters `wide` frames, for which the cutoff holds still.
+  HWY_INLINE void run(int first) {
+    const Floats one = hn::Set(floats, 1);
+    const Floats g = tangent_.next();
+    const Floats gain = hn::Div(hn::Set(floats, 2), hn::MulAdd(g, hn::Add(g, damping_), one));
+    const Floats keep = hn::Sub(gain, one);
+    const Floats to_band = hn::Mul(g, gain);
+    const Floats to_low = hn::Mul(g, to_band);
+    const auto step = [&](Floats in) HWY_ATTR {
+      const Floats error = hn::Sub(in, low_);
+      const Floats band = hn::MulAdd(to_band, error, hn::Mul(keep, band_));
+      const Floats low = hn::MulAdd(to_low, error, hn::MulAdd(to_band, band_, low_));
+      Floats out = hn::Mul(in, dry_.next());
+      out = hn::MulAdd(hn::Add(band, band_), band_share_.next(), out);
+      out = hn::MulAdd(hn::Add(low, low_), low_share_.next(), out);
+      band_ = band;
+      low_ = low;
+      return out;
+    };
+    for (int frame = first; frame < first + wide; frame += 4) {
+      const auto address = [&](int lane) HWY_ATTR { return samples_[lane] + frame; };
+      Floats a = load_blocks(floats, 0, address);
+      Floats b = load_blocks(floats, 1, address);
+      Floats c = load_blocks(floats, 2, address);
+      Floats d = load_blocks(floats, 3, address);
+      transpose(floats, a, b, c, d);
+      a = step(a);
+      b = step(b);
+      c = step(c);
+      d = step(d);
+      transpose(floats, a, b, c, d);
+      store_blocks(a, floats, 0, address);
+      store_blocks(b, floats, 1, address);
+      store_blocks(c, floats, 2, address);
+      store_blocks(d, floats, 3, address);
+    }
+    // A state that is left to decay would slow down in the denormals.
+    const auto is_over = hn::Lt(hn::Add(hn::Abs(band_), hn::Abs(low_)), hn::Set(floats, 1e-15F));
+    band_ = hn::IfThenZeroElse(hn::Or(is_over, is_tiny(band_)), band_);
+    low_ = hn::IfThenZeroElse(is_over, low_);
+  }
+
+  HWY_INLINE void store_states() const {
+    std::array<float, lanes> bands{}, lows{};
+    hn::StoreU(band_, floats, bands.data());
+    hn::StoreU(low_, floats, lows.data());
+    for (std::size_t i = 0; i < jobs_.size(); ++i) jobs_[i].state = {bands[i], lows[i]};
+  }
+
+ private:
+  struct Line {
+    Floats value, step;
+    HWY_INLINE Floats next() {
+      const Floats present = value;
+      value = hn::Add(value, step);
+      return present;
+    }
+  };
+
+  static HWY_INLINE hn::Mask<decltype(floats)> is_tiny(Floats values) {
+    return hn::Lt(hn::Abs(values), hn::Set(floats, 1e-25F));
+  }
+  [[nodiscard]] const FilterJob& job(int lane) const {
+    return jobs_[std::min<std::size_t>(lane, jobs_.size() - 1)];
+  }
+  template <class Field>
+  [[nodiscard]] HWY_INLINE Floats collect(const Field& field) const {
+    std::array<float, lanes> values{};
+    for (int lane = 0; lane < lanes; ++lane) values[lane] = field(job(lane));
+    return hn::LoadU(floats, values.data());
+  }
+  [[nodiscard]] HWY_INLINE Line line(float FilterSetting::* field, float share, float scale) const {
+    const Floats from = collect([=](const FilterJob& each) { return each.from.*field * scale; });
+    const Floats to = collect([=](const FilterJob& each) { return each.to.*field * scale; });
+    return {from, hn::Mul(hn::Sub(to, from), hn::Set(floats, share))};
+  }
+
+  std::span<FilterJob> jobs_;
+  std::array<float*, lanes> samples_{};
+  Floats damping_, band_, low_;
+  Line tangent_, dry_, band_share_, low_share_;
+};
+
+inline void filter(std::span<FilterJob> jobs, int frames) {
+  for (std::size_t first = 0; first < jobs.size(); first += lanes) {
+    LaneFilter filters{jobs.subspan(first, std::min<std::size_t>(lanes, jobs.size() - first)),
+                       frames};
+    for (int frame = 0; frame < frames; frame += wide) filters.run(frame);
+    filters.store_states();
+  }
+}
+
+#endif
+}  // namespace earshot::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,72 @@
+#include "mixer/spatial/spatialiser.hpp"
+
+namespace earshot {
+
+bool Spatialiser::move_filter(const SpatialContext& context) noexcept {
+  const float target = std::min(target_cutoff_, unfiltered);
+  filter_is_new_ = is_settled_ || cutoff_.rests_at_off();
+  if (is_settled_) {
+    cutoff_.jump_to(target);
+  } else {
+    cutoff_.glide_to(target, context.glide);
+  }
+  return cutoff_.is_on();
+}
+
+Sweep Spatialiser::move_ears(const SpatialContext& context) noexcept {
+  const bool is_on = context.layout.speakers() == Speakers::headphones;
+  const bool was_on = is_settled_ ? is_on : is_on_ears_;
+  const bool is_new = ears_are_new_ = is_settled_ || !is_on_ears_;
+  is_on_ears_ = is_on;
+  // Positions come in steps, one for each frame of the game. A delay that followed them would
+  // flutter in pitch, so the ears' direction is smoothed a second time.
+  const Vec3 before = ear_direction_;
+  ear_direction_ = is_new ? heading_.direction : glided(before, heading_.direction, context.glide);
+  newest_ears_ = 1 - newest_ears_;
+  if (is_new || ear_direction_ != before) {
+    context.hrtf->look_up(ear_direction_, ears_[newest_ears_]);
+  } else {
+    ears_[newest_ears_] = ears_[1 - newest_ears_];
+  }
+  if (is_new) ears_[1 - newest_ears_] = ears_[newest_ears_];
+  return {was_on ? 1.0F : 0.0F, is_on ? 1.0F : 0.0F};
+}
+
+Row& Spatialiser::add_row(const Pass& pass, FilterState& state, bool keeps_state) const noexcept {
+  if (!pass.movement.is_filtered) return pass.rows.add(pass.tier);
+  FilterJob job;
+  cutoff_.describe(job, filters::low_pass, pass.context.rate << pass.tier);
+  job.state = filter_is_new_ ? FilterState{} : state;
+  return pass.rows.add(pass.tier, job, keeps_state ? &state : nullptr);
+}
+
+void Spatialiser::send_to_speakers(const Pass& pass, Row& row, BusInput& bus, float mid,
+                                   float side) noexcept {
+  const Panning& before = pass.movement.from;
+  const Panning& after = pass.movement.to;
+  const Sweep gain = pass.movement.gain * pass.level;
+  const SpeakerGains from = pass.context.layout.gains(before, mid * gain.from, side * gain.from);
+  const SpeakerGains to = pass.context.layout.gains(after, mid * gain.to, side * gain.to);
+  const ChannelSet used =
+      before.focus + after.focus < 2
+          ? speaker_channels
+          : 1U << before.first | 1U << before.second | 1U << after.first | 1U << after.second;
+  for_each_channel(used, [&](int channel) {
+    row.send(bus.channels[channel], pass.tier, {from[channel], to[channel]});
+  });
+}
+
+void Spatialiser::send_to_ear(const Pass& pass, Row& row, BusInput& bus, int ear,
+                              float gain) const noexcept {
+  const Sweep level = pass.movement.gain * pass.level * (gain * pass.context.layout.level());
+  const auto scaled = [ear](const EarResponses& responses, float factor) {
+    std::array<float, wide> weights = responses.weights[ear];
+    for (float& weight : weights) weight *= factor;
+    return weights;
+  };
+  row.weighted.from = scaled(ears_[1 - newest_ears_], level.from);
+  row.weighted.to = scaled(ears_[newest_ears_], level.to);
+  row.wide_out = bus.ears.load(std::memory_order_acquire)->tier(ear, pass.tier);
+}
+
+}  // namespace earshot
