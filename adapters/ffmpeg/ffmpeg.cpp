@@ -8,6 +8,7 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
 namespace earshot {
@@ -31,13 +32,27 @@ tl::unexpected<Error> failure(int code) {
   return fail(Errc::bad_audio, std::string{"FFmpeg cannot play it: "} + text.data());
 }
 
-/// Gives stereo at the file's own rate.
+/// Stereo for up to two channels, and otherwise the file's own speakers. FFmpeg numbers those that
+/// WAV has as WAV does, and mixes any others into 7.1.
+std::uint32_t channel_mask_for(const AVChannelLayout& layout) {
+  constexpr std::uint64_t wav_speakers = 2 * AV_CH_TOP_BACK_RIGHT - 1;
+  if (layout.nb_channels <= 2) return AV_CH_LAYOUT_STEREO;
+  AVChannelLayout usual{};
+  av_channel_layout_default(&usual, layout.nb_channels);
+  const AVChannelLayout& known = layout.order == AV_CHANNEL_ORDER_UNSPEC ? usual : layout;
+  const bool fits = known.order == AV_CHANNEL_ORDER_NATIVE && known.u.mask <= wav_speakers;
+  return static_cast<std::uint32_t>(fits ? known.u.mask : AV_CH_LAYOUT_7POINT1);
+}
+
+/// Gives the rate and the speakers that the file starts with.
 class FfmpegDecoder final : public Decoder {
  public:
   explicit FfmpegDecoder(std::unique_ptr<File> file) : file_{std::move(file)} {}
 
   [[nodiscard]] int rate() const { return rate_; }
   [[nodiscard]] std::int64_t frames() const { return frames_; }
+  [[nodiscard]] std::uint32_t channel_mask() const { return channel_mask_; }
+  [[nodiscard]] int channels() const { return std::popcount(channel_mask_); }
 
   /// Returns an FFmpeg error code, or 0.
   [[nodiscard]] int open() {
@@ -69,6 +84,7 @@ class FfmpegDecoder final : public Decoder {
 
     rate_ = codec_->sample_rate;
     if (rate_ <= 0) return AVERROR_INVALIDDATA;
+    channel_mask_ = channel_mask_for(codec_->ch_layout);
     origin_ = stream_->start_time == AV_NOPTS_VALUE ? 0 : stream_->start_time;
     frames_ = stream_->duration > 0
                   ? av_rescale_q(stream_->duration, stream_->time_base, {1, rate_})
@@ -79,14 +95,14 @@ class FfmpegDecoder final : public Decoder {
   std::int64_t read(float* into, std::int64_t frames) override {
     while (used_ == block_.size() && decode()) {
     }
-    auto count = std::min<std::size_t>(2 * frames, block_.size() - used_);
+    auto count = std::min<std::size_t>(channels() * frames, block_.size() - used_);
     std::copy_n(block_.data() + used_, count, into);
     used_ += count;
     // A container's length is often a little more than its audio's.
     if (count == 0 && position_ < frames_ && position_ + rate_ >= frames_)
-      count = std::fill_n(into, 2 * frames, 0.0F) - into;
-    position_ += static_cast<std::int64_t>(count / 2);
-    return static_cast<std::int64_t>(count / 2);
+      count = std::fill_n(into, channels() * frames, 0.0F) - into;
+    position_ += static_cast<std::int64_t>(count / channels());
+    return static_cast<std::int64_t>(count / channels());
   }
 
   bool seek(std::int64_t frame) override {
@@ -103,7 +119,8 @@ class FfmpegDecoder final : public Decoder {
                     ? 0
                     : av_rescale_q(block_time_ - origin_, stream_->time_base, {1, rate_});
     for (std::array<float, 2048> dropped{}; position_ < frame;) {
-      if (read(dropped.data(), std::min<std::int64_t>(frame - position_, dropped.size() / 2)) == 0)
+      if (read(dropped.data(),
+               std::min<std::int64_t>(frame - position_, dropped.size() / channels())) == 0)
         return false;
     }
     return true;
@@ -144,19 +161,21 @@ class FfmpegDecoder final : public Decoder {
   }
 
   bool convert() {
-    const Owned<AVFrame, av_frame_free> stereo{av_frame_alloc()};
-    const bool mono = frame_->ch_layout.nb_channels == 1;  // The resampler would lower it by 3 dB.
-    av_channel_layout_default(&stereo->ch_layout, mono ? 1 : 2);
+    const Owned<AVFrame, av_frame_free> converted{av_frame_alloc()};
+    // The resampler would lower mono by 3 dB in making it stereo.
+    const bool doubles = frame_->ch_layout.nb_channels == 1 && channels() == 2;
+    av_channel_layout_from_mask(&converted->ch_layout, doubles ? AV_CH_LAYOUT_MONO : channel_mask_);
     if (frame_->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
       av_channel_layout_default(&frame_->ch_layout, frame_->ch_layout.nb_channels);
-    stereo->format = AV_SAMPLE_FMT_FLT;
-    stereo->sample_rate = rate_;
-    if (swr_convert_frame(resampler_.get(), stereo.get(), frame_.get()) < 0) {
+    converted->format = AV_SAMPLE_FMT_FLT;
+    converted->sample_rate = rate_;
+    if (swr_convert_frame(resampler_.get(), converted.get(), frame_.get()) < 0) {
       swr_close(resampler_.get());  // The format has changed in mid-file.
-      if (swr_convert_frame(resampler_.get(), stereo.get(), frame_.get()) < 0) return false;
+      if (swr_convert_frame(resampler_.get(), converted.get(), frame_.get()) < 0) return false;
     }
-    const auto* const samples = reinterpret_cast<const float*>(stereo->data[0]);
-    for (int i = 0; i < 2 * stereo->nb_samples; ++i) block_.push_back(samples[mono ? i / 2 : i]);
+    const auto* const samples = reinterpret_cast<const float*>(converted->data[0]);
+    const int count = channels() * converted->nb_samples;
+    for (int i = 0; i < count; ++i) block_.push_back(samples[doubles ? i / 2 : i]);
     return true;
   }
 
@@ -170,6 +189,7 @@ class FfmpegDecoder final : public Decoder {
   Owned<SwrContext, swr_free> resampler_{swr_alloc()};
   AVStream* stream_ = nullptr;
   int rate_ = 0;
+  std::uint32_t channel_mask_ = 0;
   std::int64_t origin_ = 0, frames_ = 0, position_ = 0, block_time_ = 0;
   std::vector<float> block_;
   std::size_t used_ = 0;
@@ -180,7 +200,10 @@ class FfmpegDecoder final : public Decoder {
 Result<DecodedFile> open_with_ffmpeg(std::unique_ptr<File> file) {
   auto decoder = std::make_unique<FfmpegDecoder>(std::move(file));
   if (const int code = decoder->open(); code < 0) return failure(code);
-  DecodedFile opened{.rate = decoder->rate(), .channels = 2, .frames = decoder->frames()};
+  DecodedFile opened{.rate = decoder->rate(),
+                     .channels = decoder->channels(),
+                     .frames = decoder->frames(),
+                     .channel_mask = decoder->channel_mask()};
   opened.decoder = std::move(decoder);
   return opened;
 }

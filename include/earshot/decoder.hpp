@@ -30,6 +30,8 @@ struct DecodedFile {
   /// The sample rate in Hz, and the number of channels. More than two channels are in WAV's order.
   int rate = 0, channels = 0;
   std::int64_t frames = 0;  ///< The length of the audio.
+  /// The speakers of more than two channels, as a WAV channel mask. 0 means the usual ones.
+  std::uint32_t channel_mask = 0;
 };
 
 /// Opens a file of a format that Earshot does not read itself. An error's message should give only

@@ -53,7 +53,8 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const DecoderF
     opened = fail(Errc::bad_audio, "the DecoderFactory returned a null decoder");
   const auto layout = opened ? check_layout({.info = {.rate = opened->rate,
                                                       .channels = opened->channels,
-                                                      .frames = opened->frames}})
+                                                      .frames = opened->frames},
+                                             .speakers = opened->channel_mask})
                              : fail(opened.error());
   if (!layout)
     return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));
@@ -78,16 +79,24 @@ AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Dec
       block_end_{gap_begin_} {}
 
 void AudioReader::read(std::int64_t first, std::span<float> mid, std::span<float> side) {
-  std::ranges::fill(mid, 0.0F);
-  std::ranges::fill(side, 0.0F);
-  const std::int64_t end = std::min(first + std::ssize(mid), info().frames);
+  ChannelSpans into;
+  into.push_back(mid);
+  into.push_back(side);
+  read(first, into);
+}
+
+void AudioReader::read(std::int64_t first, const ChannelSpans& into) {
+  into.silence();
+  const std::int64_t end = std::min(first + into.frames(), info().frames);
   for (std::int64_t frame = std::max<std::int64_t>(first, 0); frame < end;) {
     if (frame >= gap_begin_ && frame < block_begin_) {
       note_damage(frame);
       frame = block_begin_;
     } else if (frame >= block_begin_ && frame < block_end_) {
       const std::int64_t count = std::min(end, block_end_) - frame;
-      mix_down(frame - block_begin_, count, &mid[frame - first], &side[frame - first]);
+      const ChannelSpans part = into.part(frame - first, count);
+      mix_down(frame - block_begin_, part);
+      if (part.size() > downmix_channel_count) add_surround(frame - block_begin_, part);
       frame += count;
     } else if (!decode_towards(frame)) {
       note_damage(frame);
@@ -111,7 +120,10 @@ bool AudioReader::decode_towards(std::int64_t frame) {
   return true;
 }
 
-void AudioReader::mix_down(std::int64_t from, std::int64_t frames, float* mid, float* side) const {
+void AudioReader::mix_down(std::int64_t from, const ChannelSpans& into) const {
+  const std::span<float> mid = into[StoredChannel::mid];
+  const std::span<float> side = into[StoredChannel::side];
+  const std::int64_t frames = into.frames();
   const std::size_t channels = gains_.size();
   for (std::size_t channel = 0; channel < channels; ++channel) {
     const float to_mid = (gains_[channel].left + gains_[channel].right) / 2;
@@ -120,6 +132,19 @@ void AudioReader::mix_down(std::int64_t from, std::int64_t frames, float* mid, f
       const float sample = sanitize_sample(interleaved_[(from + frame) * channels + channel]);
       mid[frame] += sample * to_mid;
       side[frame] += sample * to_side;
+    }
+  }
+}
+
+void AudioReader::add_surround(std::int64_t from, const ChannelSpans& into) const {
+  const std::size_t channels = gains_.size();
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const std::vector<StoredChannel>& speakers = gains_[channel].speakers;
+    for (const StoredChannel speaker : speakers) {
+      const float gain = 1 / std::sqrt(static_cast<float>(speakers.size()));
+      const std::span<float> samples = into[speaker];
+      for (std::size_t frame = 0; frame < samples.size(); ++frame)
+        samples[frame] += sanitize_sample(interleaved_[(from + frame) * channels + channel]) * gain;
     }
   }
 }

@@ -13,8 +13,7 @@ namespace earshot {
 
 class HostDecoder;
 
-/// Reads any frames of an audio file as finite mid and side samples:
-/// left is mid + side, and right is mid - side.
+/// Reads any frames of an audio file as finite samples of each `StoredChannel`.
 class AudioReader {
  public:
   /// `layout` is from `read_layout` on the same file. Errors name the file.
@@ -34,9 +33,12 @@ class AudioReader {
                                                 const DecoderFactory& factory, std::string name);
 
   [[nodiscard]] const AudioInfo& info() const { return layout_.info; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
 
-  /// Fills both spans, which are equally long, from frame `first`. Frames outside the file, or
-  /// that cannot be decoded, are silent.
+  /// Fills the spans from frame `first`. Frames outside the file, or that cannot be decoded, are
+  /// silent.
+  void read(std::int64_t first, const ChannelSpans& into);
+  /// Reads only the downmix, into two equally long spans.
   void read(std::int64_t first, std::span<float> mid, std::span<float> side);
 
   /// Set once a frame that the headers promised could not be decoded.
@@ -47,7 +49,8 @@ class AudioReader {
               const Layout& layout, std::string name);
 
   [[nodiscard]] bool decode_towards(std::int64_t frame);
-  void mix_down(std::int64_t from, std::int64_t frames, float* mid, float* side) const;
+  void mix_down(std::int64_t from, const ChannelSpans& into) const;
+  void add_surround(std::int64_t from, const ChannelSpans& into) const;
   void note_damage(std::int64_t frame);
 
   std::unique_ptr<FileCursor> cursor_;

@@ -2,49 +2,102 @@
 
 #include <array>
 #include <bit>
-#include <string_view>
+#include <set>
 
 namespace earshot {
 namespace {
 
-// A speaker is one letter: L and R in front, l and r elsewhere, C in the middle, and c for
-// low-frequency and rear-centre channels.
-ChannelGains gains_of(char speaker) {
+/// In the order of the bits of a WAV channel mask.
+enum class Position : std::uint8_t {
+  left,
+  right,
+  centre,
+  subwoofer,
+  back_left,
+  back_right,
+  inner_left,
+  inner_right,
+  back_centre,
+  side_left,
+  side_right,
+  top,
+  top_left,
+  top_centre,
+  top_right,
+  top_back_left,
+  top_back_centre,
+  top_back_right,
+  unknown
+};
+
+ChannelGains gains_of(Position position) {
   constexpr float half_power = 0.70710678F;
-  switch (speaker) {
-    case 'L':
+  using enum Position;
+  switch (position) {
+    case left:
       return {1, 0};
-    case 'R':
+    case right:
       return {0, 1};
-    case 'l':
+    case centre:
+      return {half_power, half_power, {StoredChannel::centre}};
+    case subwoofer:
+      return {0.5F, 0.5F, {StoredChannel::subwoofer}};
+    case back_left:
+      return {half_power, 0, {StoredChannel::back_left}};
+    case back_right:
+      return {0, half_power, {StoredChannel::back_right}};
+    case back_centre:
+      return {0.5F, 0.5F, {StoredChannel::back_left, StoredChannel::back_right}};
+    case side_left:
+      return {half_power, 0, {StoredChannel::side_left}};
+    case side_right:
+      return {0, half_power, {StoredChannel::side_right}};
+    case inner_left:
+    case top_left:
+    case top_back_left:
       return {half_power, 0};
-    case 'r':
+    case inner_right:
+    case top_right:
+    case top_back_right:
       return {0, half_power};
-    case 'C':
-      return {half_power, half_power};
     default:
       return {0.5F, 0.5F};
   }
 }
 
-std::string speakers_of(const Layout& layout) {
-  using Orders = std::array<std::string_view, 6>;  // For three to eight channels.
-  static constexpr Orders wav{"LRC", "LRlr", "LRClr", "LRCclr", "LRCcclr", "LRCclrlr"};
-  static constexpr Orders ogg{"LCR", "LRlr", "LCRlr", "LCRlrc", "LCRlrcc", "LCRlrlrc"};
-  static constexpr std::string_view by_mask_bit = "LRCclrlrclrclclrlr";
+std::vector<Position> positions_of(const Layout& layout) {
+  using enum Position;
+  using Orders = std::array<std::array<Position, 8>, 6>;  // For three to eight channels.
+  static constexpr Orders wav{{
+      {left, right, centre},
+      {left, right, back_left, back_right},
+      {left, right, centre, back_left, back_right},
+      {left, right, centre, subwoofer, back_left, back_right},
+      {left, right, centre, subwoofer, back_centre, side_left, side_right},
+      {left, right, centre, subwoofer, back_left, back_right, side_left, side_right},
+  }};
+  static constexpr Orders ogg{{
+      {left, centre, right},
+      {left, right, back_left, back_right},
+      {left, centre, right, back_left, back_right},
+      {left, centre, right, back_left, back_right, subwoofer},
+      {left, centre, right, side_left, side_right, back_centre, subwoofer},
+      {left, centre, right, side_left, side_right, back_left, back_right, subwoofer},
+  }};
 
   const int channels = layout.info.channels;
-  std::string speakers;
+  std::vector<Position> positions;
   if (std::popcount(layout.speakers) >= channels) {
-    for (std::size_t bit = 0; bit < by_mask_bit.size(); ++bit) {
-      if ((layout.speakers >> bit & 1) != 0) speakers += by_mask_bit[bit];
+    for (int bit = 0; bit < static_cast<int>(unknown); ++bit) {
+      if ((layout.speakers >> bit & 1) != 0) positions.push_back(static_cast<Position>(bit));
     }
   } else {
     const bool is_ogg = layout.encoding == Encoding::vorbis || layout.encoding == Encoding::opus;
-    speakers = (is_ogg ? ogg : wav)[std::min(channels, 8) - 3];
+    const auto& order = (is_ogg ? ogg : wav)[std::min(channels, 8) - 3];
+    positions.assign(order.begin(), order.end());
   }
-  speakers.resize(channels, 'c');
-  return speakers;
+  positions.resize(channels, unknown);
+  return positions;
 }
 
 }  // namespace
@@ -53,8 +106,15 @@ std::vector<ChannelGains> downmix_gains(const Layout& layout) {
   if (layout.info.channels == 1) return {{1, 1}};
   if (layout.info.channels == 2) return {{1, 0}, {0, 1}};
   std::vector<ChannelGains> gains;
-  for (const char speaker : speakers_of(layout)) gains.push_back(gains_of(speaker));
+  for (const Position position : positions_of(layout)) gains.push_back(gains_of(position));
   return gains;
+}
+
+std::size_t surround_channel_count(const Layout& layout) {
+  std::set<StoredChannel> used;
+  for (const ChannelGains& gains : downmix_gains(layout))
+    used.insert(gains.speakers.begin(), gains.speakers.end());
+  return used.size();
 }
 
 }  // namespace earshot

@@ -99,7 +99,7 @@ Result<Layout> read_flac_layout(FileWindow& file, ByteRange range) {
   range = without_trailing_tags(file, range);
 
   StreamInfo stream;
-  LoopTags tags;
+  AudioTags tags;
   std::uint64_t at = range.begin + 4;
   for (bool last = false; !last;) {
     const std::uint32_t header = file.view(at, 4).big(0, 4);
@@ -127,6 +127,7 @@ Result<Layout> read_flac_layout(FileWindow& file, ByteRange range) {
                          .loop = tags.points(rate)},
                 .encoding = Encoding::flac,
                 .data = range};
+  layout.speakers = tags.speakers();
   measure(file, {at, range.end}, stream, layout.info);
   return layout;
 }

@@ -11,7 +11,7 @@ Result<Layout> read_container(FileWindow& file) {
   if (file.size() == 0) return fail(Errc::bad_audio, "the file is empty");
 
   // Taggers put ID3 in front of any format, not only MP3.
-  LoopTags tags;
+  AudioTags tags;
   const ByteRange range{skip_id3v2(file, 0, tags), file.size()};
   if (range.begin >= range.end) return fail(Errc::bad_audio, "the file ends before its audio");
 

@@ -35,7 +35,7 @@ class OggCodec {
   Encoding encoding_ = Encoding::vorbis;
   int rate_ = 0, channels_ = 0;
   std::int64_t pre_skip_ = 0;
-  LoopTags tags_;
+  AudioTags tags_;
   int packets_ = 1;
   int short_block_ = 0, long_block_ = 0, previous_block_ = 0;
   std::vector<bool> mode_is_long_;

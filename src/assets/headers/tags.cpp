@@ -1,6 +1,7 @@
 #include "assets/headers/tags.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace earshot {
@@ -45,6 +46,14 @@ std::optional<std::int64_t> parse_position(std::string_view text, int rate) {
   return std::llround(total);
 }
 
+/// A hexadecimal number after `0x`. Anything else gives 0.
+std::uint32_t parse_mask(std::string_view text) {
+  std::uint32_t mask = 0;
+  if (text.starts_with("0x") || text.starts_with("0X"))
+    std::from_chars(text.data() + 2, text.data() + text.size(), mask, 16);
+  return mask;
+}
+
 std::uint32_t seven_bit_size(Bytes bytes) {
   return (bytes[0] & 0x7f) << 21 | (bytes[1] & 0x7f) << 14 | (bytes[2] & 0x7f) << 7 |
          (bytes[3] & 0x7f);
@@ -52,7 +61,7 @@ std::uint32_t seven_bit_size(Bytes bytes) {
 
 /// A TXXX frame: an encoding byte, a key, a terminator, a value. Loop tags are plain ASCII, so
 /// of UTF-16 only the ASCII characters are kept.
-void add_user_text(Bytes frame, LoopTags& tags) {
+void add_user_text(Bytes frame, AudioTags& tags) {
   const std::size_t width = frame[0] == 1 || frame[0] == 2 ? 2 : 1;
   std::string text;
   for (std::size_t at = 1; at + width <= frame.size(); at += width) {
@@ -63,7 +72,7 @@ void add_user_text(Bytes frame, LoopTags& tags) {
   if (key_end != std::string::npos) tags.add(text.substr(0, key_end), text.substr(key_end + 1));
 }
 
-void read_id3_frames(FileWindow& file, ByteRange frames, std::uint32_t version, LoopTags& tags) {
+void read_id3_frames(FileWindow& file, ByteRange frames, std::uint32_t version, AudioTags& tags) {
   for (std::uint64_t at = frames.begin; at + 10 <= frames.end;) {
     const Bytes frame = file.view(at, 10 + longest_tag);
     if (frame[0] == 0) return;  // Padding.
@@ -75,7 +84,7 @@ void read_id3_frames(FileWindow& file, ByteRange frames, std::uint32_t version, 
 
 }  // namespace
 
-void LoopTags::add(std::string_view key, std::string_view value) {
+void AudioTags::add(std::string_view key, std::string_view value) {
   if (key.size() > longest_tag || value.size() > longest_tag) return;
   std::string name;
   for (const char c : key) {
@@ -86,9 +95,10 @@ void LoopTags::add(std::string_view key, std::string_view value) {
   if (name == "LOOPSTART") start_ = position;
   if (name == "LOOPLENGTH") length_ = position;
   if (name == "LOOPEND") end_ = position;
+  if (name == "WAVEFORMATEXTENSIBLECHANNELMASK") speakers_ = parse_mask(value);
 }
 
-void LoopTags::add_vorbis_comments(Bytes comments) {
+void AudioTags::add_vorbis_comments(Bytes comments) {
   std::size_t at = std::size_t{8} + comments.little(0, 4);
   for (std::uint32_t left = comments.little(at - 4, 4); left > 0 && at < comments.size(); --left) {
     const std::string_view comment = comments.sub(at + 4, comments.little(at, 4)).text();
@@ -99,7 +109,7 @@ void LoopTags::add_vorbis_comments(Bytes comments) {
   }
 }
 
-std::optional<LoopPoints> LoopTags::points(int rate) const {
+std::optional<LoopPoints> AudioTags::points(int rate) const {
   const auto start = parse_position(start_, rate);
   const std::int64_t length = parse_position(length_, rate).value_or(0);
   const std::int64_t end = parse_position(end_, rate).value_or(0);
@@ -109,7 +119,7 @@ std::optional<LoopPoints> LoopTags::points(int rate) const {
   return std::nullopt;
 }
 
-std::uint64_t skip_id3v2(FileWindow& file, std::uint64_t offset, LoopTags& tags) {
+std::uint64_t skip_id3v2(FileWindow& file, std::uint64_t offset, AudioTags& tags) {
   for (;;) {
     const Bytes header = file.view(offset, 10);
     if (!header.has(0, "ID3")) return offset;

@@ -22,12 +22,17 @@ Result<std::unique_ptr<File>> open_same_file(const Mounts& mounts, const AssetNa
                            "silent, and the next play is of the new file"}));
 }
 
+std::size_t kept_surround_channels(const Layout& layout, Usage usage) {
+  return usage == Usage::music ? surround_channel_count(layout) : 0;
+}
+
 }  // namespace
 
-bool ClipLoader::is_streamed(const AudioInfo& info) const {
-  const std::size_t frame_size = sizeof(std::int16_t) *
-                                 StoredFormat{info.rate, output_rate}.oversampling *
-                                 std::min(info.channels, 2);
+bool ClipLoader::is_streamed(const Layout& layout, Usage usage) const {
+  const AudioInfo& info = layout.info;
+  const std::size_t channels = std::min(info.channels, 2) + kept_surround_channels(layout, usage);
+  const std::size_t frame_size =
+      sizeof(std::int16_t) * StoredFormat{info.rate, output_rate}.oversampling * channels;
   return info.duration() > longest || info.frames * frame_size > most_bytes;
 }
 
@@ -49,7 +54,7 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
                   : AudioReader::open(std::move(opened), other, name.text());
   };
   // Only the host's decoder can tell its file's length, and opening the decoder consumes the file.
-  const auto fingerprint = !layout || is_uncached || is_streamed(layout->info)
+  const auto fingerprint = !layout || is_uncached || is_streamed(*layout, usage)
                                ? FileFingerprint::of(**file, layout ? &*layout : nullptr)
                                : FileFingerprint{};
   if (!fingerprint) return {.problem = about(name, fingerprint.error())};
@@ -61,15 +66,17 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
   const StoredFormat format{info.rate, output_rate};
   if (usage == Usage::merged_loop || usage == Usage::uncached_merged_loop) loaded.info.loop.reset();
   if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
+  if (kept_surround_channels(reader->layout(), usage) > 0) loaded.channels = stored_channel_count;
 
   std::int64_t frames = is_uncached ? 1 : loaded.frames();
-  if (is_streamed(info)) frames = std::min(frames, Stream::head_frames(info.rate));
-  loaded.clip = std::make_shared<Clip>(
-      format,
-      [&](std::int64_t first, std::span<float> mid, std::span<float> side) {
-        reader->read(first - loaded.padding, mid, side);
-      },
-      frames, frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
+  if (is_streamed(reader->layout(), usage))
+    frames = std::min(frames, Stream::head_frames(info.rate));
+  const auto read = [&](std::int64_t first, const ChannelSpans& into) {
+    reader->read(first - loaded.padding, into);
+  };
+  loaded.clip =
+      std::make_shared<Clip>(format, FrameReader{read, loaded.channels}, frames,
+                             frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
   loaded.problem = info.cut_short ? cut_short_notice(name.text(), info) : reader->problem();
   if (loaded.is_head()) {
     const auto open_same = [from = mounts, name, known = *fingerprint] {

@@ -16,14 +16,15 @@ enum class Usage : std::uint8_t {
   uncached_loop,
   uncached_merged_loop,
   /// Silence is added at both ends. Resampling spreads each end a little, and two tracks join
-  /// without a gap only if that spread is kept.
+  /// without a gap only if that spread is kept. Surround channels are stored too.
   music,
 };
 
 struct LoadedClip {
   AudioInfo info{};
-  std::int64_t padding = 0;      ///< Frames of silence at each end.
-  std::shared_ptr<Clip> clip{};  ///< Null if the file cannot be played.
+  std::int64_t padding = 0;                      ///< Frames of silence at each end.
+  std::size_t channels = downmix_channel_count;  ///< For a `FrameReader` of the file.
+  std::shared_ptr<Clip> clip{};                  ///< Null if the file cannot be played.
   /// For a streamed file: opens the rest, and fails if the file has been replaced. Any thread.
   std::function<Result<AudioReader>()> reopen{};
   /// For a streamed file: whether the mounts still hold the same file. Any thread.
@@ -48,11 +49,11 @@ struct ClipLoader {
   std::size_t most_bytes = 0;
 
   [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage) const;
-  /// The approximate maximum size of a clip, in bytes.
+  /// The approximate maximum size of an effect's clip, in bytes.
   [[nodiscard]] std::size_t largest_clip() const;
 
  private:
-  [[nodiscard]] bool is_streamed(const AudioInfo& info) const;
+  [[nodiscard]] bool is_streamed(const Layout& layout, Usage usage) const;
 };
 
 }  // namespace earshot

@@ -151,7 +151,7 @@ std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFr
       reads_ahead && first_frame.index + loaded.info.rate / 2 > loaded.clip->frames()) {
     (void)stream->request(first, first);
   }
-  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, points});
+  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, loaded.channels, points});
   return stream;
 }
 

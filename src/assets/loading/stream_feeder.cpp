@@ -91,16 +91,16 @@ void StreamFeeder::open(Feed& feed, StoredFormat format) {
   opener_.post([origin = feed.origin, format, opened = feed.opening] {
     auto decoding = std::make_unique<Decoding>(Decoding{origin.open()});
     // A file that has gone or been replaced since its head was loaded plays on as silence.
-    const FrameReader read = [&reader = decoding->reader, padding = origin.padding](
-                                 std::int64_t first, std::span<float> mid, std::span<float> side) {
+    const auto read = [&reader = decoding->reader, padding = origin.padding](
+                          std::int64_t first, const ChannelSpans& into) {
       if (reader) {
-        reader->read(first - padding, mid, side);
+        reader->read(first - padding, into);
       } else {
-        std::ranges::fill(mid, 0.0F);
-        std::ranges::fill(side, 0.0F);
+        into.silence();
       }
     };
-    decoding->oversampler.emplace(format, origin.loop ? repeat_loop(read, *origin.loop) : read);
+    const FrameReader once{read, origin.channels};
+    decoding->oversampler.emplace(format, origin.loop ? repeat_loop(once, *origin.loop) : once);
     opened->post(std::move(decoding));
   });
 }

@@ -19,6 +19,7 @@ class StreamFeeder {
     std::string key;
     std::function<Result<AudioReader>()> open;
     std::int64_t padding = 0;
+    std::size_t channels = downmix_channel_count;
     std::optional<LoopPoints> loop;
   };
 

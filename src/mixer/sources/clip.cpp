@@ -14,14 +14,14 @@ constexpr std::int64_t shortest_cycle = 1024;
 
 }  // namespace
 
-Clip::Clip(StoredFormat format, const FrameReader& read, std::int64_t frames, LoopPoints loop)
+Clip::Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, LoopPoints loop)
     : format_{format}, frames_{frames}, once_{*this, false}, looping_{*this, true} {
-  Oversampler oversampler{format, read};
+  Oversampler oversampler{format, reader};
   blocks_.reserve((frames + frames_per_block - 1) / frames_per_block);
   for (std::int64_t first = 0; first < frames; first += frames_per_block) {
     oversampler.fill(blocks_.emplace_back(), first, std::min(frames_per_block, frames - first));
   }
-  store_seam(read, loop);
+  store_seam(reader, loop);
 
   float peak = 0;
   peaks_left_.resize(blocks_.size());
@@ -35,7 +35,7 @@ float Clip::peak_left(std::int64_t sample) const noexcept {
   return block < peaks_left_.size() ? peaks_left_[block] : 0;
 }
 
-void Clip::store_seam(const FrameReader& read, LoopPoints loop) {
+void Clip::store_seam(const FrameReader& reader, LoopPoints loop) {
   const std::int64_t reach = Oversampler::reach(format_);
   const std::int64_t period = loop.end - loop.start;
   const std::int64_t begin = std::max<std::int64_t>(loop.end - reach, 0);
@@ -47,7 +47,7 @@ void Clip::store_seam(const FrameReader& read, LoopPoints loop) {
     cycle = (shortest_cycle + period - 1) / period * period;
     end += cycle;
   }
-  Oversampler{format_, repeat_loop(read, loop)}.fill(seam_, begin, end - begin);
+  Oversampler{format_, repeat_loop(reader, loop)}.fill(seam_, begin, end - begin);
 
   seam_begin_ = begin * format_.oversampling;
   seam_length_ = (end - begin) * format_.oversampling;

@@ -11,8 +11,8 @@ namespace earshot {
 /// Audio held whole in memory. A clip never changes, so any number of voices share it.
 class Clip {
  public:
-  /// Stores the first `frames` of `read`. `loop` lies within them.
-  Clip(StoredFormat format, const FrameReader& read, std::int64_t frames, LoopPoints loop);
+  /// Stores the first `frames` of `reader`. `loop` lies within them.
+  Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, LoopPoints loop);
   Clip(const Clip&) = delete;
   Clip& operator=(const Clip&) = delete;
   ~Clip() = default;
@@ -43,7 +43,7 @@ class Clip {
     const Clip& clip_;
   };
 
-  void store_seam(const FrameReader& read, LoopPoints loop);
+  void store_seam(const FrameReader& reader, LoopPoints loop);
   [[nodiscard]] Window looping_window(std::int64_t sample) const noexcept;
 
   [[nodiscard]] float peak_left(std::int64_t sample) const noexcept;

@@ -96,27 +96,30 @@ std::int16_t to_short(float value) {
 
 }  // namespace
 
-FrameReader repeat_loop(FrameReader read, LoopPoints loop) {
-  return [read = std::move(read), loop](std::int64_t first, std::span<float> mid,
-                                        std::span<float> side) {
+FrameReader repeat_loop(const FrameReader& reader, LoopPoints loop) {
+  const auto repeat = [read = reader.read, loop](std::int64_t first, const ChannelSpans& into) {
     const std::int64_t period = loop.end - loop.start;
-    for (std::int64_t done = 0; done < std::ssize(mid);) {
+    for (std::int64_t done = 0; done < into.frames();) {
       const std::int64_t at = first + done;
       const std::int64_t frame = at < loop.end ? at : loop.start + (at - loop.end) % period;
-      const std::int64_t count = std::min(std::ssize(mid) - done, loop.end - frame);
+      const std::int64_t count = std::min(into.frames() - done, loop.end - frame);
       if (done >= period && at >= loop.end) {  // Spares a short loop a seek for every repeat.
-        std::copy_n(&mid[done - period], count, &mid[done]);
-        std::copy_n(&side[done - period], count, &side[done]);
+        for (const std::span<float> samples : into)
+          std::copy_n(&samples[done - period], count, &samples[done]);
       } else {
-        read(frame, mid.subspan(done, count), side.subspan(done, count));
+        read(frame, into.part(done, count));
       }
       done += count;
     }
   };
+  return {repeat, reader.channels};
 }
 
-Oversampler::Oversampler(StoredFormat format, FrameReader read)
-    : format_{format}, read_{std::move(read)}, phases_{design_phases(format)} {}
+Oversampler::Oversampler(StoredFormat format, FrameReader reader)
+    : format_{format},
+      reader_{std::move(reader)},
+      phases_{design_phases(format)},
+      channels_(reader_.channels) {}
 
 int Oversampler::reach(StoredFormat format) { return filter_reach(format) + Block::guard; }
 
@@ -126,34 +129,44 @@ void Oversampler::fill(Block& block, std::int64_t first, std::int64_t count) {
   const std::int64_t context = filter_reach(format_);
   read_input(first - guard - context, frames + 2 * context);
 
-  const bool stereo = peak_of({side_.data(), static_cast<std::size_t>(input_count_)}) > 0;
-  float peak = filter(mid_, frames, mid_output_);
-  if (stereo) peak = std::max(peak, filter(side_, frames, side_output_));
+  float peak = 0;
+  for (Channel& channel : channels_) {
+    const bool is_mid = &channel == channels_.data();
+    channel.output.clear();
+    if (is_mid || peak_of(std::span{channel.input}.first(input_count_)) > 0)
+      peak = std::max(peak, filter(channel, frames));
+  }
 
   constexpr float silence = 1e-12F;  // Anything quieter would lead the mixer into denormals.
   block.scale = peak < silence ? 0 : peak / INT16_MAX;
-  quantise(mid_output_, frames, block.scale, block.channels[0]);
-  block.channels[1].clear();
-  if (stereo) quantise(side_output_, frames, block.scale, block.channels[1]);
+  for (std::size_t i = 0; i < channels_.size(); ++i) {
+    if (channels_[i].output.empty()) {
+      block.channels[i].clear();
+    } else {
+      quantise(channels_[i].output, frames, block.scale, block.channels[i]);
+    }
+  }
 }
 
 void Oversampler::read_input(std::int64_t first, std::int64_t count) {
   const std::int64_t skipped = first - input_first_;
   const std::int64_t kept =
       skipped > 0 ? std::clamp<std::int64_t>(input_count_ - skipped, 0, count) : 0;
-  for (std::vector<float>* channel : {&mid_, &side_}) {
-    if (kept > 0) std::copy_n(channel->begin() + skipped, kept, channel->begin());
-    channel->resize(count + kernel_overrun);
+  ChannelSpans missing;
+  for (Channel& channel : channels_) {
+    std::vector<float>& input = channel.input;
+    if (kept > 0) std::copy_n(input.begin() + skipped, kept, input.begin());
+    input.resize(count + kernel_overrun);
+    missing.push_back(std::span{input}.subspan(kept, count - kept));
   }
-  read_(first + kept, std::span{mid_}.subspan(kept, count - kept),
-        std::span{side_}.subspan(kept, count - kept));
+  reader_.read(first + kept, missing);
   input_first_ = first;
   input_count_ = count;
 }
 
-/// Leaves one phase after the other in `output`, and returns their peak.
-float Oversampler::filter(const std::vector<float>& input, std::int64_t frames,
-                          std::vector<float>& output) const {
+/// Fills the channel's output, and returns its peak.
+float Oversampler::filter(Channel& channel, std::int64_t frames) const {
+  auto& [input, output] = channel;
   output.assign(frames * phases_.size() + kernel_overrun, 0);
   for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
     best_kernels().add_filtered(input.data(), phases_[phase], &output[phase * frames],

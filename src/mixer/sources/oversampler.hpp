@@ -10,19 +10,21 @@
 
 namespace earshot {
 
-/// Fills two equally long spans with the frames from `first` on; those outside the audio are zero.
-using FrameReader =
-    std::function<void(std::int64_t first, std::span<float> mid, std::span<float> side)>;
+struct FrameReader {
+  /// Fills the spans with the frames from `first` on; those outside the audio are zero.
+  std::function<void(std::int64_t first, const ChannelSpans& into)> read;
+  std::size_t channels = downmix_channel_count;  ///< How many spans `read` is given.
+};
 
 /// The same audio with `loop` repeated for ever.
-[[nodiscard]] FrameReader repeat_loop(FrameReader read, LoopPoints loop);
+[[nodiscard]] FrameReader repeat_loop(const FrameReader& reader, LoopPoints loop);
 
 /// Turns frames into the blocks that the kernels play. It removes what the mixer's rate cannot
 /// carry, and applies the inverse of the interpolator's droop: played at pitch 1 by a mixer of its
 /// own rate, a block gives back the frames that went in.
 class Oversampler {
  public:
-  Oversampler(StoredFormat format, FrameReader read);
+  Oversampler(StoredFormat format, FrameReader reader);
 
   /// How many frames to either side affect a stored sample or its taps.
   [[nodiscard]] static int reach(StoredFormat format);
@@ -31,17 +33,21 @@ class Oversampler {
   void fill(Block& block, std::int64_t first, std::int64_t count);
 
  private:
+  struct Channel {
+    std::vector<float> input;
+    std::vector<float> output;  // One phase after the other, or empty if the input is silent.
+  };
+
   void read_input(std::int64_t first, std::int64_t count);
-  [[nodiscard]] float filter(const std::vector<float>& input, std::int64_t frames,
-                             std::vector<float>& output) const;
+  [[nodiscard]] float filter(Channel& channel, std::int64_t frames) const;
   void quantise(const std::vector<float>& output, std::int64_t frames, float scale,
                 std::vector<std::int16_t>& samples) const;
 
   StoredFormat format_;
-  FrameReader read_;
+  FrameReader reader_;
   std::vector<std::vector<float>> phases_;
   std::int64_t input_first_ = 0, input_count_ = 0;
-  std::vector<float> mid_, side_, mid_output_, side_output_;
+  std::vector<Channel> channels_;
 };
 
 }  // namespace earshot

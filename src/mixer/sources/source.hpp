@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/stored_channels.hpp"
 #include "mixer/kernels/kernels.hpp"
 
 namespace earshot {
@@ -33,20 +34,6 @@ struct StoredFormat {
   int oversampling;  ///< Stored samples per frame.
   bool verbatim = false;
 };
-
-/// Mid and side hold a file's stereo downmix: left is mid + side, and right is mid - side. Surround
-/// music keeps its other speakers as well.
-enum class StoredChannel : std::uint8_t {
-  mid,
-  side,
-  centre,
-  subwoofer,
-  back_left,
-  back_right,
-  side_left,
-  side_right
-};
-inline constexpr std::size_t stored_channel_count = 8;
 
 struct Window;
 

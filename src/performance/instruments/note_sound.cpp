@@ -37,9 +37,9 @@ NoteSound::NoteSound(NoteRecording recording, Seconds held, bool bendable, int o
 
   const std::int64_t frames = std::ssize(samples);
   length = Seconds{static_cast<double>(frames) / recording.rate};
-  const auto read = [&](std::int64_t first, std::span<float> mid, std::span<float> side) {
-    std::ranges::fill(mid, 0.0F);
-    std::ranges::fill(side, 0.0F);
+  const auto read = [&](std::int64_t first, const ChannelSpans& into) {
+    into.silence();
+    const std::span<float> mid = into[StoredChannel::mid];
     const std::int64_t begin = std::max<std::int64_t>(first, 0);
     const std::int64_t end = std::min(first + std::ssize(mid), frames);
     if (begin < end) std::copy(&samples[begin], samples.data() + end, &mid[begin - first]);
@@ -47,7 +47,7 @@ NoteSound::NoteSound(NoteRecording recording, Seconds held, bool bendable, int o
   clip = std::make_shared<Clip>(!bendable && recording.rate == output_rate
                                     ? StoredFormat::verbatim_at(output_rate)
                                     : StoredFormat{recording.rate, output_rate},
-                                read, frames, loop.value_or(LoopPoints{0, frames}));
+                                FrameReader{read}, frames, loop.value_or(LoopPoints{0, frames}));
 }
 
 float NoteSound::level(Seconds age) const {

@@ -3,21 +3,26 @@
 #include <gmock/gmock.h>
 
 #include "support/disk.hpp"
-#include "support/game.hpp"
+#include "support/surround.hpp"
 
 namespace earshot::test {
 namespace {
 
+/// Has the ffmpeg command turn a WAV file into one called `name`.
+Blob converted(const Blob& wav, const std::string& arguments, const std::string& name) {
+  const TemporaryFolder folder;
+  folder.write("in.wav", wav);
+  const std::string line = "cd '" + folder.path().string() +
+                           "' && ffmpeg -v error -nostdin -i in.wav " + arguments + " " + name;
+  EXPECT_EQ(std::system(line.c_str()), 0);
+  return read_blob(folder / name);
+}
+
 class Ffmpeg : public testing::Test {
  protected:
-  /// Has the ffmpeg command turn `samples` into a file, which then exists only in a mount.
+  /// The file then exists only in a mount.
   void convert(const Signal& samples, const std::string& arguments, const std::string& name) const {
-    const TemporaryFolder folder;
-    folder.write("in.wav", float_wav(samples));
-    const std::string line = "cd '" + folder.path().string() +
-                             "' && ffmpeg -v error -nostdin -i in.wav " + arguments + " " + name;
-    ASSERT_EQ(std::system(line.c_str()), 0);
-    game.files->add(name, read_blob(folder / name));
+    game.files->add(name, converted(float_wav(samples), arguments, name));
   }
 
   Game game;
@@ -52,6 +57,35 @@ TEST_F(Ffmpeg, AnotherCodecIsMusicThatSeeksToTheSample) {
                                  View{hiss}.subspan(336'480, 96'000)),
               2e-4)
         << name;
+  }
+}
+
+TEST_F(Ffmpeg, AMovieKeepsItsSpeakersAfterASeek) {
+  using namespace feeds;
+  struct Movie {
+    std::string layout, codec;
+    std::vector<Feed> feeds;
+  };
+  for (const Movie& movie : std::vector<Movie>{
+           {"5.1(side)", "ac3", {left, right, centre, subwoofer, side_left, side_right}},
+           {"5.1", "aac", {left, right, centre, subwoofer, back_left, back_right}},
+           {"4.0", "ac3", {left, right, centre, back_centre}},
+           {"7.1",
+            "flac",
+            {left, right, centre, subwoofer, back_left, back_right, side_left, side_right}}}) {
+    const auto channels = static_cast<int>(movie.feeds.size());
+    std::string map;
+    for (int i = 0; i < channels; ++i) map += (i > 0 ? "|" : "") + std::to_string(i);
+    const Blob file =
+        converted(float_wav(tones_for(movie.feeds, 4), 48'000, channels),
+                  "-af 'channelmap=" + map + ":" + movie.layout + "' -c:a " + movie.codec, "a.mkv");
+    for (const Speakers speakers : {Speakers::stereo, Speakers::surround_7_1}) {
+      Cinema cinema{{.other_formats = open_with_ffmpeg, .stream_from = 1s, .speakers = speakers}};
+      cinema.files->add("a.mkv", file);
+      ASSERT_TRUE(cinema.client.play_movie("a.mkv", 2s));
+      (void)cinema.listen(300ms);
+      EXPECT_TRUE(plays_tones(cinema.listen(500ms), movie.feeds, lossy)) << movie.layout;
+    }
   }
 }
 
