@@ -124,8 +124,8 @@ struct ClientOptions {
   MixSetup mix{};
 
   /// An occlusion test on this client, which applies on top of the server's. `update` calls it for
-  /// positioned sounds as they start, and then every `occlusion_interval`. It must not call the
-  /// client.
+  /// positioned sounds as they start, and then every `occlusion_interval`. `predict` calls it too.
+  /// It must not call the client.
   OcclusionTest occlusion{};
   Time occlusion_interval = std::chrono::milliseconds{100};
 };

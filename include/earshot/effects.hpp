@@ -78,8 +78,8 @@ struct SoundOptions {
   /// Loops between the file's loop points, or over the whole file if it has none.
   bool loop = false;
   /// Loops the whole file in sync with the server's clock. All merged loops of one name share one
-  /// voice, whose gain in each ear is the sum of their gains, up to 1. Only the volume, position
-  /// and distances of each loop have an effect.
+  /// voice, whose gain in each ear is the sum of their gains, up to 1. Only the volume, position,
+  /// distances, reverb and occlusion of each loop have an effect. Their cutoffs are averaged.
   bool merged_loop = false;
   Time fade_in{0};  ///< How long the sound takes to rise from silence.
   Time offset{0};   ///< How far into the file to start.
@@ -90,7 +90,7 @@ struct SoundOptions {
   /// From this distance on the sound is silent. The default is 100 m.
   std::optional<float> range{};
   std::optional<Cone> cone{};
-  bool through_walls = false;  ///< Skips the occlusion test, `ServerOptions::hearing`.
+  bool through_walls = false;  ///< Skips the occlusion tests of the server and of clients.
   std::int16_t priority = 0;   ///< When voices run out, sounds of higher priority keep theirs.
   Bus bus = Bus::effects;
 
@@ -103,6 +103,10 @@ struct SoundOptions {
   /// of the player who predicted it. A sound with no entity and no position, or whose audience is
   /// `only` or `owner`, is in `every_instance`.
   std::optional<InstanceId> instance{};
+
+  /// Multiplies how much of the sound goes to the `Environment`'s reverb. It is clamped from 0 to
+  /// `max_reverb`.
+  float reverb = 1;
 };
 
 /// What an entity did in one tick, for a host that carries sounds in its own entity snapshots. See
@@ -135,7 +139,7 @@ enum class Fate : std::uint8_t {
   sent,             ///< The sound was sent, and the client has not answered yet.
   out_of_range,     ///< The player is beyond the sound's range.
   not_in_audience,  ///< `SoundOptions::to` excludes the player.
-  blocked,          ///< `ServerOptions::hearing` said that the sound is not audible.
+  blocked,          ///< The server's occlusion test said that the sound is not audible.
   other_instance,   ///< The player is in another instance.
   no_place,         ///< The sound's entity has not been placed.
   over_the_rate,    ///< The player's link or bandwidth cap had no room for the sound.

@@ -85,9 +85,8 @@ struct ServerOptions {
   SoundtrackRules soundtrack{};
   PerformanceRules performances{};
 
-  /// The occlusion test: returns how well the player, at the first position, hears a sound at the
-  /// second. The server calls it when a sound comes into range, and then every `hearing_interval`.
-  /// It must not call the server.
+  /// A simpler form of `occlusion`, for one sound at a time: returns how well the player, at the
+  /// first position, hears a sound at the second. Set only one of the two.
   std::function<Hearing(PlayerId, Vec3, Vec3)> hearing{};
   Time hearing_interval = std::chrono::milliseconds{200};
 
@@ -107,6 +106,11 @@ struct ServerOptions {
   /// use, and once for each sound name that has to wait for an entity's position. It must not call
   /// the server.
   std::function<void(const Error&)> on_problem = print_problem;
+
+  /// The occlusion test. The server asks about a positioned sound when it comes into a player's
+  /// range, and then every `hearing_interval`. It asks about performances five times a second. All
+  /// of one player's effects that are due come in one call. It must not call the server.
+  OcclusionTest occlusion{};
 };
 
 /// Decides which players hear which sounds, and sends that to their clients. The server owns no
@@ -124,8 +128,8 @@ struct ServerOptions {
 ///     server->update(now);  // On every tick.
 class Server {
  public:
-  /// Creates a server. Fails with `Errc::bad_argument` if `options.send` is not set or an option is
-  /// out of range.
+  /// Creates a server. Fails with `Errc::bad_argument` if `options.send` is not set, an option is
+  /// out of range, or both `hearing` and `occlusion` are set.
   [[nodiscard]] static Result<Server> create(ServerOptions options);
   Server(Server&& other) noexcept;
   Server& operator=(Server&& other) noexcept;
@@ -152,8 +156,17 @@ class Server {
   /// Sets or clears the player's own entity. The player hears sounds on that entity without a
   /// position, and no other sound can steal their voices.
   void set_player_entity(PlayerId player, std::optional<EntityId> entity);
-  /// Sets the reverb that the player hears. Values are clamped to their ranges.
+  /// Sets the reverb and the muffling that the player hears. Values are clamped to their ranges.
   void set_environment(PlayerId player, const Environment& environment);
+  /// Fades one of the `MixSnapshot`s of the player's client to `amount`, which is clamped from 0
+  /// (off) to 1. Asking for the same amount again can shorten the fade but not lengthen it. A
+  /// client that lacks the name reports it to its own `on_problem`.
+  ///
+  /// Fails with `Errc::disconnected` for an unknown player, and with `Errc::bad_argument` for an
+  /// amount that is not finite or a name that is empty or over `MixSnapshot::longest_name`. Fails
+  /// with `Errc::over_limit` if `max_player_snapshots` others have yet to fade to 0.
+  Result<void> set_snapshot(PlayerId player, std::string_view name, float amount,
+                            Time fade = std::chrono::milliseconds{300});
   /// Caps the bandwidth that is sent to the player. A cap below 500 bytes a second counts as 500,
   /// and 0 removes the cap.
   void set_max_rate(PlayerId player, double bytes_per_second);
@@ -179,7 +192,8 @@ class Server {
   /// interpolate from the previous position, unless the entity would move faster than sound.
   void place_entity(EntityId entity, Vec3 at);
   /// Moves the entity to `to` in a straight line, starting at the next update. The whole movement
-  /// costs one message to each client. With a duration of 0 the entity jumps.
+  /// costs one message to each client. With a duration of 0 the entity jumps, which causes no
+  /// Doppler effect.
   void glide_entity(EntityId entity, Vec3 to, Time duration);
   /// Removes an entity and stops its loops. Its one-shots finish at its last position. An unknown
   /// entity is ignored.
@@ -223,13 +237,17 @@ class Server {
   /// Stops a sound at the next update, fading it out over `fade`. A sound that is still waiting for
   /// its `delay` stops with no fade. A second call can shorten the fade but not lengthen it.
   void stop(SoundId sound, Time fade = Time{0});
-  /// Sets a sound's linear volume at the next update, clamped from 0 to `max_volume`.
-  void set_volume(SoundId sound, float volume);
-  /// Sets a sound's playback speed at the next update, clamped from `min_pitch` to `max_pitch`.
-  void set_pitch(SoundId sound, float pitch);
+  /// Moves a sound's linear volume in a straight line, over a duration or at once. It starts at the
+  /// next update, and costs one message. The volume is clamped from 0 to `max_volume`.
+  void set_volume(SoundId sound, float volume, Time over = Time{0});
+  /// Moves a sound's playback speed as `set_volume` moves its volume. The speed is clamped from
+  /// `min_pitch` to `max_pitch`.
+  void set_pitch(SoundId sound, float pitch, Time over = Time{0});
   /// Moves a sound that was started `at` a position, at the next update. It does nothing for a
   /// sound that follows an entity or has no position.
   void set_position(SoundId sound, Vec3 at);
+  /// Does the same as `set_position` for a teleport, which causes no Doppler effect.
+  void jump_sound(SoundId sound, Vec3 at);
   /// Turns a sound's cone at the next update. It does nothing for a sound that was started without
   /// a cone, or for a direction of length 0.
   void set_direction(SoundId sound, Vec3 direction);

@@ -38,6 +38,9 @@ inline constexpr float default_range_metres = 100;
 inline constexpr float max_volume = 16;
 inline constexpr float min_pitch = 0.25F;
 inline constexpr float max_pitch = 4;
+inline constexpr float max_reverb = 4;
+/// How many snapshots the server can have set for one player at once.
+inline constexpr std::size_t max_player_snapshots = 8;
 
 /// How a positioned sound is attenuated between its `min_distance` and its `range`.
 enum class DistanceCurve : std::uint8_t {

@@ -13,12 +13,16 @@ struct Glide {
 
   [[nodiscard]] static Glide resting(Vec3 at, Time since) { return {at, at, since, since}; }
 
-  /// From where this path was at `before` to `place` at `now`. A move faster than sound counts as a
-  /// teleport, and must not be heard flying past on the way.
-  [[nodiscard]] Glide step_to(Vec3 place, Time before, Time now) const {
-    const float reach = speed_of_sound * std::chrono::duration<float>{now - before}.count();
-    return length(place - at(before)) > reach ? resting(place, now)
-                                              : Glide{at(before), place, before, now};
+  /// Whether `place` at `now` cannot be reached at the speed of sound from this path at `before`.
+  [[nodiscard]] bool is_teleport(Vec3 place, Time before, Time now) const {
+    return length(place - at(before)) >
+           speed_of_sound * std::chrono::duration<float>{now - before}.count();
+  }
+
+  /// From where this path was at `before` to `place` at `now`. A jump must not be heard flying past
+  /// on the way.
+  [[nodiscard]] Glide step_to(Vec3 place, Time before, Time now, bool jumps) const {
+    return jumps ? resting(place, now) : Glide{at(before), place, before, now};
   }
 
   [[nodiscard]] Vec3 at(Time time) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cstdint>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -17,7 +18,7 @@ class SlotMap {
  public:
   [[nodiscard]] std::size_t size() const { return slots_.size() - free_.size(); }
 
-  Id insert(T value) {
+  Id insert(T&& value) {
     if (free_.empty()) {
       free_.push_back(static_cast<std::uint32_t>(slots_.size()));
       slots_.emplace_back();
@@ -48,7 +49,9 @@ class SlotMap {
 
   void erase(Id id) {
     if (!find(id)) return;
-    slots_[id.slot].value = T{};
+    // Assigning a large value would build it first, and then copy it.
+    std::destroy_at(&slots_[id.slot].value);
+    std::construct_at(&slots_[id.slot].value);
     slots_[id.slot].live = false;
     free_.push_back(id.slot);
   }

@@ -4,8 +4,10 @@
 
 #include <string>
 
+#include "core/value_line.hpp"
 #include "earshot/effects.hpp"
 #include "earshot/environment.hpp"
+#include "earshot/mix.hpp"
 #include "net/state_channel.hpp"
 
 namespace earshot::protocol {
@@ -22,6 +24,8 @@ struct Traits {
   std::int16_t priority = 0;
   Bus bus = Bus::effects;
   Repeat repeat = Repeat::once;
+  Decimal reverb{1};
+  bool through_walls = false;
 
   [[nodiscard]] bool loops() const { return repeat != Repeat::once; }
   bool operator==(const Traits&) const = default;
@@ -35,24 +39,33 @@ struct TraitChanges {
   std::optional<std::int16_t> priority;
   std::optional<Bus> bus;
   std::optional<Repeat> repeat;
+  std::optional<Decimal> reverb;
+  std::optional<bool> through_walls;
   bool operator==(const TraitChanges&) const = default;
 
-  [[nodiscard]] static TraitChanges between(const Traits& from, const Traits& to) {
-    const auto changed = [&]<class T>(T Traits::* field) {
-      return from.*field == to.*field ? std::nullopt : std::optional<T>{to.*field};
-    };
-    return {changed(&Traits::volume), changed(&Traits::pitch),    changed(&Traits::min_distance),
-            changed(&Traits::range),  changed(&Traits::priority), changed(&Traits::bus),
-            changed(&Traits::repeat)};
+  /// Calls `visit(change, trait)` with each pair of members.
+  template <class Visit>
+  static void for_each_member(const Visit& visit) {
+    visit(&TraitChanges::volume, &Traits::volume);
+    visit(&TraitChanges::pitch, &Traits::pitch);
+    visit(&TraitChanges::min_distance, &Traits::min_distance);
+    visit(&TraitChanges::range, &Traits::range);
+    visit(&TraitChanges::priority, &Traits::priority);
+    visit(&TraitChanges::bus, &Traits::bus);
+    visit(&TraitChanges::repeat, &Traits::repeat);
+    visit(&TraitChanges::reverb, &Traits::reverb);
+    visit(&TraitChanges::through_walls, &Traits::through_walls);
   }
-  [[nodiscard]] Traits applied_to(const Traits& from) const {
-    return {volume.value_or(from.volume),
-            pitch.value_or(from.pitch),
-            min_distance.value_or(from.min_distance),
-            range.value_or(from.range),
-            priority.value_or(from.priority),
-            bus.value_or(from.bus),
-            repeat.value_or(from.repeat)};
+  // These two work in place, because copying a struct whose fields were just set stalls the CPU.
+  void note_changes(const Traits& from, const Traits& to) {
+    for_each_member([&](auto change, auto trait) {
+      if (from.*trait != to.*trait) this->*change = to.*trait;
+    });
+  }
+  void apply_to(Traits& traits) const {
+    for_each_member([&](auto change, auto trait) {
+      if (const auto& value = this->*change) traits.*trait = *value;
+    });
   }
 
   template <class Wire, class Self>
@@ -67,7 +80,10 @@ struct TraitChanges {
             maybe(wire, m.priority, [&](auto& v) { return relative(wire, v, 0, 4); }) &&
             maybe(wire, m.bus,
                   [&](auto& v) { return wire.bits(v, std::countr_zero(bus_count)); }) &&
-            maybe(wire, m.repeat, [&](auto& v) { return wire.bits(v, 2) && v <= Repeat::merged; }));
+            maybe(wire, m.repeat,
+                  [&](auto& v) { return wire.bits(v, 2) && v <= Repeat::merged; }) &&
+            maybe(wire, m.reverb, [&](auto& v) { return decimal(v) && v.value() <= max_reverb; }) &&
+            maybe(wire, m.through_walls, [&](auto& v) { return wire.flag(v); }));
   }
 };
 
@@ -91,6 +107,8 @@ struct Motion {
   struct Transit {
     Time arrive{0}, travel{0};
     std::optional<Point> from;  ///< Empty: from the client's position for the sound at that time.
+    /// When the sound last jumped, if that was recent. Later moves repeat it, in case it was lost.
+    std::optional<Time> jumped_at;
     bool operator==(const Transit&) const = default;
   };
   Point to;
@@ -104,8 +122,41 @@ struct Motion {
              const bool read = time_from(wire, transit.arrive, context.time) &&
                                duration(wire, transit.travel, context.travel);
              context.travel = transit.travel;
-             return read && maybe(wire, transit.from, point);
+             bool is_step = !transit.from && !transit.jumped_at;
+             return read && wire.flag(is_step) &&
+                    (is_step || (maybe(wire, transit.from, point) &&
+                                 maybe(wire, transit.jumped_at, [&](auto& time) {
+                                   return time_from(wire, time, context.time);
+                                 })));
            });
+  }
+};
+
+/// How a value moves in a straight line to its target. The target, and the reference time that
+/// `start` counts from, are kept elsewhere.
+template <class Value>
+struct ValueGlide {
+  Value from{};
+  Time start{0}, length{0};  ///< With a length of 0 there is no glide.
+  bool operator==(const ValueGlide&) const = default;
+
+  [[nodiscard]] bool exists() const { return length > Time{0}; }
+  [[nodiscard]] ValueLine line(Value target, Time reference) const {
+    if (!exists()) return ValueLine::level(target.value());
+    return {from.value(), target.value(), reference + start, reference + start + length};
+  }
+  /// The same glide for a reference time that is later by `passed`.
+  [[nodiscard]] ValueGlide after(Time passed) const {
+    return exists() && start + length > passed ? ValueGlide{from, start - passed, length}
+                                               : ValueGlide{};
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, float most) {
+    bool exists = m.exists();
+    return wire.flag(exists) &&
+           (!exists || (Value::describe(wire, m.from) && m.from.value() <= most &&
+                        time_from(wire, m.start, Time{0}) && duration(wire, m.length)));
   }
 };
 
@@ -113,6 +164,9 @@ struct Motion {
 /// repeat of a loop, and `faded` into a fade-in of length `fade_in`.
 struct Anchor {
   Time time{0}, position{0}, fade_in{0}, faded{0};
+  /// The glides to the sound's traits, counted from `time`. That of the pitch has begun by then.
+  ValueGlide<Decimal> volume{};
+  ValueGlide<Pitch> pitch{};
   bool operator==(const Anchor&) const = default;
 
   template <class Wire, class Self>
@@ -128,9 +182,13 @@ struct Anchor {
     } else {
       return false;
     }
-    bool plain = m.position == Time{0} && m.fade_in == Time{0};
-    return wire.flag(plain) && (plain || (duration(wire, m.position) && duration(wire, m.fade_in) &&
-                                          duration(wire, m.faded) && m.faded <= m.fade_in));
+    bool plain =
+        m.position == Time{0} && m.fade_in == Time{0} && !m.volume.exists() && !m.pitch.exists();
+    return wire.flag(plain) &&
+           (plain ||
+            (duration(wire, m.position) && duration(wire, m.fade_in) && duration(wire, m.faded) &&
+             m.faded <= m.fade_in && m.volume.describe(wire, m.volume, max_volume) &&
+             m.pitch.describe(wire, m.pitch, max_pitch) && m.pitch.start <= Time{0}));
   }
 };
 
@@ -272,27 +330,56 @@ struct SoundStopped {
 
 struct EnvironmentSet {
   static constexpr std::size_t code = 8;
-  Decimal level, decay_seconds, brightness, size_metres;
+  Decimal level, decay_seconds, brightness, size_metres, cutoff;
   bool operator==(const EnvironmentSet&) const = default;
 
   [[nodiscard]] static EnvironmentSet from(const Environment& e) {
     return {Decimal{e.level}, Decimal{e.decay_seconds}, Decimal{e.brightness},
-            Decimal{e.size_metres}};
+            Decimal{e.size_metres}, Decimal{e.cutoff}};
   }
   [[nodiscard]] Environment clamped() const {
     return {std::min(level.value(), 2.0F), std::clamp(decay_seconds.value(), 0.1F, 20.0F),
             std::clamp(brightness.value(), 0.1F, 1.0F),
-            std::clamp(size_metres.value(), 2.0F, 60.0F)};
+            std::clamp(size_metres.value(), 2.0F, 60.0F),
+            std::clamp(cutoff.value(), 50.0F, 20'000.0F)};
   }
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
     return Decimal::describe(wire, m.level) && Decimal::describe(wire, m.decay_seconds) &&
-           Decimal::describe(wire, m.brightness) && Decimal::describe(wire, m.size_metres);
+           Decimal::describe(wire, m.brightness) && Decimal::describe(wire, m.size_metres) &&
+           Decimal::describe(wire, m.cutoff);
+  }
+};
+
+/// All of the player's mix snapshots from `time` on. Those that are not listed are at 0. The
+/// message in the latest packet wins.
+struct SnapshotsSet {
+  static constexpr std::size_t code = 10;
+  struct Entry {
+    std::string name;
+    Decimal amount{};
+    ValueGlide<Decimal> glide{};  ///< Counted from the message's `time`.
+    bool operator==(const Entry&) const = default;
+
+    [[nodiscard]] ValueLine line(Time reference) const { return glide.line(amount, reference); }
+  };
+  Time time{0};
+  std::vector<Entry> entries{};
+  bool operator==(const SnapshotsSet&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    return time_from(wire, m.time, context.time) &&
+           describe_list(wire, m.entries, max_player_snapshots, [&](auto& entry) {
+             return wire.text(entry.name) && entry.name.size() <= MixSnapshot::longest_name &&
+                    Decimal::describe(wire, entry.amount) && entry.amount.value() <= 1 &&
+                    entry.glide.describe(wire, entry.glide, 1);
+           });
   }
 };
 
 using EffectMessage = std::variant<SoundState, SoundMoved, SoundStopped, SoundMuffled, SoundNamed,
-                                   PredictionCancelled, EnvironmentSet>;
+                                   PredictionCancelled, EnvironmentSet, SnapshotsSet>;
 
 }  // namespace earshot::protocol

@@ -39,6 +39,7 @@ Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const Space
   const auto refuse = [](std::string_view why) { return fail(Errc::bad_argument, why); };
   if (!std::isfinite(options.volume)) return refuse("its volume is not a finite number");
   if (!std::isfinite(options.pitch)) return refuse("its pitch is not a finite number");
+  if (!std::isfinite(options.reverb)) return refuse("its reverb is not a finite number");
   if (!(range > 0)) return refuse("its range must be more than 0");
   if (!(min_distance > 0)) return refuse("its min_distance must be more than 0");
   if (options.at && !at) return refuse("its place is not finite, or is over 10,000 km out");
@@ -60,7 +61,9 @@ Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const Space
                  .bus = options.bus,
                  .repeat = options.merged_loop ? Repeat::merged
                            : options.loop      ? Repeat::loop
-                                               : Repeat::once},
+                                               : Repeat::once,
+                 .reverb = Decimal{std::clamp(options.reverb, 0.0F, max_reverb)},
+                 .through_walls = options.through_walls},
       .anchor = {.time = to_duration(options.delay),
                  .position = to_duration(options.offset),
                  .fade_in = to_duration(options.fade_in)},

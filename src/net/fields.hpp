@@ -140,14 +140,21 @@ template <class Wire, class Field>
   return following(wire, net_id, previous, short_bits) && net_id < first_local_id;
 }
 
+/// As `std::llround`, which compilers do not inline. The value must fit.
+[[nodiscard]] inline std::int64_t nearest_whole(double value) {
+  return static_cast<std::int64_t>(value + std::copysign(0.5, value));
+}
+
 /// A number from 0 to ten million with four significant digits, so that typed values are exact.
 class Decimal {
  public:
   Decimal() = default;
   explicit Decimal(float value) {
-    while (scale_ < scales.size() - 1 && value >= 9999.5 * scales[scale_]) ++scale_;
+    std::size_t scale = 0;
+    while (scale < scales.size() - 1 && value >= 9999.5 * scales[scale]) ++scale;
+    scale_ = static_cast<std::uint16_t>(scale);
     digits_ =
-        static_cast<std::uint16_t>(std::clamp(std::round(value / scales[scale_]), 0.0, 9999.0));
+        static_cast<std::uint16_t>(nearest_whole(std::clamp(value / scales[scale], 0.0, 9999.0)));
   }
   [[nodiscard]] float value() const { return static_cast<float>(digits_ * scales[scale_]); }
   bool operator==(const Decimal&) const = default;
@@ -161,7 +168,7 @@ class Decimal {
   static constexpr std::array scales{1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3,
                                      1e-2, 1e-1, 1e0,  1e1,  1e2,  1e3};
   std::uint16_t digits_ = 0;
-  std::uint8_t scale_ = 0;
+  std::uint16_t scale_ = 0;
 };
 
 /// A pitch, to better than a fifth of a cent.
@@ -170,7 +177,7 @@ class Pitch {
   Pitch() = default;
   explicit Pitch(float value)
       : steps_{static_cast<std::uint32_t>(
-            std::lround(std::clamp(value, min_pitch, max_pitch) * unit))} {}
+            nearest_whole(std::clamp(value, min_pitch, max_pitch) * unit))} {}
   [[nodiscard]] double value() const { return steps_ / unit; }
   bool operator==(const Pitch&) const = default;
 
@@ -234,7 +241,7 @@ struct Point {
 
   [[nodiscard]] static Point nearest(Vec3 at) {
     const auto step = [](float axis) {
-      return static_cast<std::int32_t>(std::llround(axis * per_metre));
+      return static_cast<std::int32_t>(nearest_whole(axis * per_metre));
     };
     return {step(at.x), step(at.y), step(at.z)};
   }
@@ -278,6 +285,7 @@ struct Muffle {
             static_cast<std::uint8_t>(std::min<long>(std::lround(down), most_semitones))};
   }
   [[nodiscard]] float cutoff() const {
+    if (semitones == 0) return open_cutoff;
     return open_cutoff * std::exp2(static_cast<float>(semitones) / -12);
   }
 

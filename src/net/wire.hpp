@@ -8,6 +8,7 @@
 #include <bit>
 #include <cassert>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <utility>
 
@@ -33,7 +34,8 @@ class WireWriter {
   [[nodiscard]] std::size_t bit_count() const { return at_.size * 8 + at_.pending_bits; }
 
   [[nodiscard]] Packet finish() {
-    put(0, (8 - at_.pending_bits) % 8);
+    store_pending((at_.pending_bits + 7) / 8);
+    at_.pending_bits = 0;
     return {bytes_.data(), at_.size};
   }
 
@@ -50,9 +52,10 @@ class WireWriter {
   bool number(T typed, int short_bits) {
     const auto value = static_cast<std::uint64_t>(typed);
     const int extra = std::max(static_cast<int>(std::bit_width(value)) - short_bits, 0);
+    if (extra == 0) return put(value << 1 | 1, short_bits + 1);
     put(0, extra);
     put(1, 1);
-    return put(value, extra == 0 ? short_bits : short_bits + extra - 1);  // The top bit is known.
+    return put(value, short_bits + extra - 1);  // The top bit is known.
   }
 
   bool text(const std::string& value) {
@@ -63,7 +66,7 @@ class WireWriter {
 
   /// Plain bytes, which start at the next whole byte.
   bool bytes(Packet plain) {
-    assert(at_.size + 1 + plain.size() <= bytes_.size());
+    assert(at_.size + 4 + plain.size() <= bytes_.size());
     std::ranges::copy(plain, bytes_.begin() + std::ssize(finish()));
     at_.size += plain.size();
     return true;
@@ -73,11 +76,19 @@ class WireWriter {
   bool put(std::uint64_t value, int count) {
     if (count > 32) return put(value, 32) && put(value >> 32, count - 32);
     at_.pending |= (value & ((std::uint64_t{1} << count) - 1)) << at_.pending_bits;
-    for (at_.pending_bits += count; at_.pending_bits >= 8; at_.pending_bits -= 8) {
-      bytes_[at_.size++] = static_cast<std::uint8_t>(at_.pending);
-      at_.pending >>= 8;
-    }
+    at_.pending_bits += count;
+    if (at_.pending_bits < 32) return true;
+    store_pending(4);
+    at_.pending_bits -= 32;
     return true;
+  }
+
+  void store_pending(int count) {
+    const Mark at = at_;  // A store to a byte could otherwise alias it.
+    for (int i = 0; i < count; ++i)
+      bytes_[at.size + i] = static_cast<std::uint8_t>(at.pending >> 8 * i);
+    at_.size = at.size + count;
+    at_.pending = at.pending >> 8 * count;
   }
 
   std::array<std::uint8_t, max_packet_size + longest_message> bytes_{};
@@ -103,7 +114,12 @@ class WireReader {
     return true;
   }
 
-  [[nodiscard]] bool flag(bool& value) { return bits(value, 1); }
+  [[nodiscard]] bool flag(bool& value) {
+    if (bit_ >= packet_.size() * 8) return false;
+    value = (packet_[bit_ / 8] >> bit_ % 8 & 1) != 0;
+    ++bit_;
+    return true;
+  }
 
   template <class T>
   [[nodiscard]] bool bits(T& value, int count) {
@@ -140,6 +156,14 @@ class WireReader {
  private:
   [[nodiscard]] bool read(std::uint64_t& value, int count) {
     if (bit_ + count > packet_.size() * 8) return false;
+    std::uint64_t word = 0;
+    if (std::endian::native == std::endian::little && count <= 56 &&
+        bit_ / 8 + sizeof(word) <= packet_.size()) {
+      std::memcpy(&word, &packet_[bit_ / 8], sizeof(word));
+      value = word >> bit_ % 8 & ((std::uint64_t{1} << count) - 1);
+      bit_ += count;
+      return true;
+    }
     for (int done = 0; done < count;) {
       const int offset = static_cast<int>(bit_ % 8);
       const int part = std::min(8 - offset, count - done);

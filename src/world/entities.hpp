@@ -14,6 +14,9 @@ namespace earshot {
 /// Where the host's entities are, in metres, and which emitters are attached to each.
 class Entities {
  public:
+  /// What became of an entity's path in one update.
+  enum class Turn : std::uint8_t { none, moved, jumped };
+
   struct Entity {
     std::optional<Glide> path;  ///< Empty until the host sets the entity's position.
     IndexList<std::uint32_t> emitters;
@@ -23,6 +26,7 @@ class Entities {
     // Requests since the last update. A glide starts from any position requested before it.
     std::optional<Vec3> next_place;
     std::optional<std::pair<Vec3, Time>> next_glide;
+    bool next_jumps = false;
     bool moving = false;
 
     /// Whether the host has set anything on this entity.
@@ -45,6 +49,7 @@ class Entities {
       entity.next_place = entity.next_glide->first;
     }
     entity.next_glide = {to, duration};
+    entity.next_jumps = entity.next_jumps || duration == Time{0};
   }
 
   [[nodiscard]] Entity& operator[](EntityId id) { return entities_[id]; }
@@ -85,15 +90,13 @@ class Entities {
     }
   }
 
-  /// Carries out the requests, and calls `moved(entity, turned)` for each entity on the move.
-  /// `turned` says that its path is new.
+  /// Carries out the requests, and calls `moved(entity, turn)` for each entity on the move.
   template <class Moved>
   void advance(Time before, Time now, const Moved& moved) {
     std::erase_if(moving_, [&](EntityId id) {
       Entity* const entity = find(id);
       if (entity == nullptr || !entity->moving) return true;
-      const bool turned = apply_requests(*entity, before, now);
-      moved(*entity, turned);
+      moved(*entity, apply_requests(*entity, before, now));
       entity->moving = entity->path && entity->path->arrive > now;
       return !entity->moving;
     });
@@ -106,19 +109,22 @@ class Entities {
     return entity;
   }
 
-  static bool apply_requests(Entity& entity, Time before, Time now) {
+  static Turn apply_requests(Entity& entity, Time before, Time now) {
     const std::optional<Vec3> place = std::exchange(entity.next_place, std::nullopt);
     const auto glide = std::exchange(entity.next_glide, std::nullopt);
+    const bool asked_to_jump = std::exchange(entity.next_jumps, false);
     std::optional<Glide>& path = entity.path;
+    // Hosts place every entity on every tick, and one that stands still must cost nothing.
+    if (!glide && (!place || (path && path->arrive <= before && path->to == *place)))
+      return Turn::none;
+    const bool jumps = path && (asked_to_jump || (place && path->is_teleport(*place, before, now)));
     if (glide) {
       const Vec3 from = place.value_or(path ? path->at(now) : glide->first);
       path = Glide{from, glide->first, now, now + glide->second};
-      return true;
+    } else {
+      path = path ? path->step_to(*place, before, now, jumps) : Glide::resting(*place, now);
     }
-    // Hosts place every entity on every tick, and one that stands still must cost nothing.
-    if (!place || (path && path->arrive <= before && path->to == *place)) return false;
-    path = path ? path->step_to(*place, before, now) : Glide::resting(*place, now);
-    return true;
+    return jumps ? Turn::jumped : Turn::moved;
   }
 
   std::unordered_map<EntityId, Entity> entities_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Interest management: which emitters reach a player. `World::occlusion` says how muffled they are.
+// Interest management: which emitters reach a player.
 
 #include <set>
 #include <unordered_map>

@@ -1,11 +1,29 @@
 #include "world/world.hpp"
 
 namespace earshot {
+namespace {
+
+OcclusionTest take_occlusion_test(ServerOptions& options) {
+  if (!options.hearing) return std::move(options.occlusion);
+  return [hear = std::move(options.hearing)](std::span<HearingQuery> queries) {
+    for (HearingQuery& query : queries) query.answer = hear(query.player, query.listener, query.at);
+  };
+}
+
+}  // namespace
+
+std::optional<protocol::Muffle> to_muffle(const std::optional<Hearing>& answer,
+                                          protocol::Muffle otherwise) {
+  if (!answer) return otherwise;
+  if (!answer->audible) return std::nullopt;
+  return protocol::Muffle::from(answer->volume, answer->cutoff);
+}
 
 World::World(ServerOptions chosen, SpaceConverter converter)
-    : options{std::move(chosen)}, space{converter} {
+    : options{std::move(chosen)},
+      space{converter},
+      occlusion{guard.refusing_calls(take_occlusion_test(options)), space} {
   options.send = guard.refusing_calls(std::move(options.send));
-  options.hearing = guard.refusing_calls(std::move(options.hearing));
   options.on_problem = guard.refusing_calls(std::move(options.on_problem));
   connections.send = options.send;
 }
@@ -32,16 +50,6 @@ void World::set_instance(ConnectedPlayer& player, InstanceId instance) {
   if (std::exchange(player.instance, instance) == instance) return;
   has_instances_ = true;
   if (player.entity) entities.set_instance(*player.entity, instance);
-}
-
-std::optional<protocol::Muffle> World::occlusion(const ConnectedPlayer& player, Vec3 emitter,
-                                                 protocol::Muffle otherwise) const {
-  if (!options.hearing) return protocol::Muffle{};
-  const Hearing hearing =
-      options.hearing(player.id, space.host_position(player.at), space.host_position(emitter));
-  if (!hearing.audible) return std::nullopt;
-  if (std::isnan(hearing.volume) || std::isnan(hearing.cutoff)) return otherwise;
-  return protocol::Muffle::from(hearing.volume, hearing.cutoff);
 }
 
 }  // namespace earshot

@@ -1,11 +1,16 @@
 #pragma once
 
 #include "core/call_guard.hpp"
+#include "core/occlusion_batch.hpp"
 #include "net/server/server_clock.hpp"
 #include "world/entities.hpp"
 #include "world/players.hpp"
 
 namespace earshot {
+
+/// An answer of `World::occlusion` as it is sent. Empty if the emitter cannot be heard.
+[[nodiscard]] std::optional<protocol::Muffle> to_muffle(const std::optional<Hearing>& answer,
+                                                        protocol::Muffle otherwise);
 
 /// What all of a server's features share. Positions are in metres.
 class World {
@@ -24,15 +29,10 @@ class World {
   /// Also moves the player's own entity to the instance.
   void set_instance(ConnectedPlayer& player, InstanceId instance);
 
-  /// Asks the host for the occlusion between a player and an emitter. Empty if the emitter cannot
-  /// be heard. If the host's answer is not a number, the result is `otherwise`.
-  [[nodiscard]] std::optional<protocol::Muffle> occlusion(const ConnectedPlayer& player,
-                                                          Vec3 emitter,
-                                                          protocol::Muffle otherwise = {}) const;
-
   CallGuard guard;
   ServerOptions options;
   SpaceConverter space;
+  OcclusionBatch occlusion;  ///< It is empty between uses.
   ServerClock clock;
   Connection::Shared connections;
   Entities entities;

@@ -21,15 +21,21 @@ class Saves : public MusicTest {
     game.server->glide_entity(EntityId{5}, {-9, 0, 0}, 20s);
     game.server->set_owner(EntityId{5}, PlayerId{0});
     game.play("a");
-    game.play("tone", {.on = EntityId{5},
-                       .channel = 2,
-                       .to = Audience::owner(),
-                       .volume = 0.5,
-                       .pitch = 1.5F,
-                       .loop = true,
-                       .fade_in = 4s,
-                       .min_distance = 20,
-                       .cone = Cone{{1, 0, 0}}});
+    const SoundId hum = game.play("tone", {.on = EntityId{5},
+                                           .channel = 2,
+                                           .to = Audience::owner(),
+                                           .volume = 0.5,
+                                           .pitch = 1.5F,
+                                           .loop = true,
+                                           .fade_in = 4s,
+                                           .min_distance = 20,
+                                           .cone = Cone{{1, 0, 0}},
+                                           .reverb = 2});
+    // Saves before version 3 have no glides.
+    game.server->set_volume(hum, 0.1F);
+    game.server->set_volume(hum, 0.5F, 6s);
+    game.server->set_pitch(hum, 1);
+    game.server->set_pitch(hum, 1.5F, 6s);
     game.server->stop(game.play("tone", {.at = Vec3{1, 0, 0}, .loop = true}), 0s);
     game.play("b", {.to = Audience::all_but(PlayerId{0}), .delay = 3s});
     ASSERT_TRUE(music.set_background({"a", "L"}));
@@ -146,7 +152,8 @@ TEST_F(Saves, SaveLoadSaveLoadChangesNothingEvenInAnotherProcessOnAnotherClock) 
 }
 
 class StoredSave : public Saves, public testing::WithParamInterface<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Saves, StoredSave, testing::Values("version-1.save", "version-2.save"));
+INSTANTIATE_TEST_SUITE_P(Saves, StoredSave,
+                         testing::Values("version-1.save", "version-2.save", "version-3.save"));
 
 TEST_P(StoredSave, OpensWhole) {
   if (const char* path =
@@ -161,7 +168,11 @@ TEST_P(StoredSave, OpensWhole) {
   ASSERT_TRUE(game.server->restore(Bytes(fixture.begin(), fixture.end()), 0s));
   game.wait(3s);
   EXPECT_TRUE(game.server->is_playing({1, 2}));
-  EXPECT_NEAR(fit_tone(ann.left(2200ms, 2800ms), 300).level, 0.125, 0.005);
+  if (GetParam() >= "version-3") {
+    EXPECT_NEAR(fit_tone(ann.left(2400ms, 2600ms), 275).level, 0.1, 0.008);
+  } else {
+    EXPECT_NEAR(fit_tone(ann.left(2200ms, 2800ms), 300).level, 0.125, 0.005);
+  }
   EXPECT_LT(largest_difference(ann.right(10ms, 490ms), View{tracks['t']}.subspan(24'480, 23'040)),
             2e-4);
   EXPECT_EQ(locate(ann.right(600ms, 605ms), tracks['L'], 0, 100'000), 28'800);

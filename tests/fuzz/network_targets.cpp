@@ -46,13 +46,15 @@ const Mounts& files() {
 
 Client make_client(std::function<void(Delivery, Packet)> send) {
   static const Bank bank = Bank::open(files(), "").value();
-  return Client::create({.send = std::move(send),
-                         .mounts = files(),
-                         .rules = {.voices = 4, .doppler = 1, .note_voices = 8},
-                         .rate = rate,
-                         .loading = Loading::in_step,
-                         .on_problem = nullptr,
-                         .bank = bank})
+  return Client::create(
+             {.send = std::move(send),
+              .mounts = files(),
+              .rules = {.voices = 4, .doppler = 1, .note_voices = 8, .travel_time = 1},
+              .rate = rate,
+              .loading = Loading::in_step,
+              .on_problem = nullptr,
+              .bank = bank,
+              .occlusion = [](std::span<HearingQuery> queries) { queries[0].answer.cutoff = 900; }})
       .value();
 }
 
@@ -80,10 +82,14 @@ class World {
   void step() {
     const int count = static_cast<int>(now / tick) % ticks;
     if (count == 2) server.glide_entity(EntityId{1}, {-5, 5, 0}, 1s);
-    if (count == 3) (void)server.play("b", {.at = Vec3{1, 2, 3}, .pitch = 1.5F});
+    if (count == 3) (void)server.play("b", {.at = Vec3{1, 2, 3}, .pitch = 1.5F, .reverb = 2});
     if (count == 5) server.set_volume(loop_, 0.5F);
+    if (count == 6) server.set_volume(loop_, 1, 500ms);
+    if (count == 8) server.set_pitch(loop_, 2, 400ms);
+    if (count == 12) server.glide_entity(EntityId{1}, {0, 3, 0}, 0s);
+    if (count == 14) (void)server.set_snapshot(stranger, "stunned", 1);
     if (count == 7) (void)server.soundtrack().play_theme({"b"}, {.to = Audience::only(stranger)});
-    if (count == 20) server.set_environment(stranger, environments::room);
+    if (count == 20) server.set_environment(stranger, environments::underwater);
     if (count == 21) server.stop(loop_, 50ms);
     server.update(now += tick);
     for (const Blob& packet : std::exchange(to_bystander_, {}))

@@ -122,9 +122,17 @@ TEST_F(HostilePeer, ExtremeTimesAndPositionsAreHarmless) {
           .net_id = ++sequence / 2,
           .name = protocol::Name{"tone.wav",
                                  {.pitch = protocol::Pitch{4}, .repeat = protocol::Repeat::loop}},
-          .anchor = {time + offset, most, most, most / 2}};
+          .anchor = {time + offset,
+                     most,
+                     most,
+                     most / 2,
+                     {protocol::Decimal{16}, offset, most},
+                     {protocol::Pitch{0.25F}, std::min(offset, Time{0}), most}}};
+      const protocol::SnapshotsSet snapshots{
+          time + offset, {{"stunned", protocol::Decimal{1}, {{}, offset, most}}}};
       EXPECT_TRUE(client.receive(packet_of(state_packet(
-          {state, protocol::SoundStopped{state.net_id, {time - offset, most}}}, sequence, time))));
+          {state, snapshots, protocol::SoundStopped{state.net_id, {time - offset, most}}}, sequence,
+          time))));
       client.update();
       client.render(samples);
       EXPECT_LE(peak(samples), 1);
@@ -164,7 +172,7 @@ TEST_F(HostilePeer, AnotherVersionIsNamedOnBothSides) {
   ++first[1];
   Client client = lone_client({});
   EXPECT_THAT(client.receive(packet_of(first)).error().message,
-              HasSubstr("version 3 of Earshot's protocol and this side version 2"));
+              HasSubstr("version 4 of Earshot's protocol and this side version 3"));
   client.update();
   ASSERT_EQ(answers.size(), 1);
   ++answers[0][1];

@@ -34,13 +34,32 @@ TraitChanges any_traits() {
           perhaps(decimal),
           perhaps([] { return static_cast<std::int16_t>(any_signed(15)); }),
           perhaps([] { return static_cast<Bus>(any_size(4)); }),
-          perhaps([] { return *rc::gen::element(Repeat::once, Repeat::loop, Repeat::merged); })};
+          perhaps([] { return *rc::gen::element(Repeat::once, Repeat::loop, Repeat::merged); }),
+          perhaps([] { return Decimal{static_cast<float>(any_size(12)) / 1024}; }),
+          perhaps(coin)};
 }
 
 Motion any_motion(Time now) {
   return {any_point(), perhaps([&] {
-            return Motion::Transit{now + Time{any_signed(40)}, any_duration(), perhaps(any_point)};
+            return Motion::Transit{now + Time{any_signed(40)}, any_duration(), perhaps(any_point),
+                                   perhaps([&] { return now - any_duration(); })};
           })};
+}
+
+template <class Value>
+ValueGlide<Value> any_glide() {
+  if (coin()) return {};
+  return {Value{static_cast<float>(any_size(10)) / 1024}, -any_duration(),
+          any_duration() + Time{1}};
+}
+
+SnapshotsSet any_snapshots(Time now) {
+  SnapshotsSet set{now - any_duration()};
+  for (std::int64_t count = any_size(3) + 1; count > 0; --count) {
+    set.entries.push_back({std::string(any_size(6) + 1, 'x'),
+                           Decimal{static_cast<float>(any_size(10)) / 1024}, any_glide<Decimal>()});
+  }
+  return set;
 }
 
 LinkMessage any_link_message(Time now) {
@@ -64,7 +83,9 @@ EffectMessage any_effect_message(Time now) {
     return Cone{Direction::of({amount(), -1, amount()}).value_or(Direction{}), 20, 180,
                 Fraction{amount()}};
   };
-  switch (*rc::gen::element(0, 1, 3, 4, 5, 6, 7, 7, 7)) {
+  switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7, 7, 7)) {
+    case 2:
+      return any_snapshots(now);
     case 3:
       return SoundMuffled{net_id, static_cast<std::uint32_t>(any_size(32)), muffle};
     case 4:
@@ -72,7 +93,7 @@ EffectMessage any_effect_message(Time now) {
     case 5:
       return PredictionCancelled{key, coin()};
     case 6:
-      return EnvironmentSet::from({amount(), amount(), amount(), amount()});
+      return EnvironmentSet::from({amount(), amount(), amount(), amount(), 5000 * amount()});
     case 0:
       return SoundMoved{net_id, any_motion(now)};
     case 1:
@@ -84,7 +105,7 @@ EffectMessage any_effect_message(Time now) {
           .name = perhaps(name),
           .traits = any_traits(),
           .anchor = {now + Time{any_signed(*rc::gen::element(1, 40))}, any_duration(), fade_in,
-                     fade_in / 3},
+                     fade_in / 3, any_glide<Decimal>(), any_glide<Pitch>()},
           .entity = perhaps([] { return static_cast<EntityId>(any_signed(62)); }),
           .motion = perhaps([&] { return any_motion(now); }),
           .extras = {coin(), coin(), muffle, perhaps(cone), perhaps([&] { return key; })}};

@@ -116,6 +116,17 @@ inline Tone fit_tone(View signal, double hertz, int rate = 48'000) {
   return {level, decibels(level / std::sqrt(2 * rest / static_cast<double>(signal.size())))};
 }
 
+/// The average frequency of a tone, from its rising zero crossings.
+inline double hertz_in(View signal, int rate = 48'000) {
+  std::vector<double> crossings;
+  for (std::size_t i = 1; i < signal.size(); ++i) {
+    if (signal[i - 1] < 0 && signal[i] >= 0)
+      crossings.push_back(static_cast<double>(i) - signal[i] / (signal[i] - signal[i - 1]));
+  }
+  if (crossings.size() < 2) return 0;
+  return rate * static_cast<double>(crossings.size() - 1) / (crossings.back() - crossings.front());
+}
+
 /// Where in `whole`, from `first` to `last`, `part` fits best.
 inline std::ptrdiff_t locate(View part, View whole, std::ptrdiff_t first, std::ptrdiff_t last) {
   std::ptrdiff_t best = first;

@@ -154,6 +154,16 @@ void Soak::stir_effects() {
   const int number = below(loop_count);
   Loop& loop = loops_[number];
   if (loop.on && each(1s, "glides")) server_->glide_entity(*loop.on, somewhere(), below(5) * 1s);
+  if (each(1s, "swells")) {  // Each ends where it began, so that the loop can still be recognised.
+    server_->set_volume(loop.id, 0.2F);
+    server_->set_volume(loop.id, 1, below(5) * 1s);
+    server_->set_pitch(loop.id, 0.5F);
+    server_->set_pitch(loop.id, 1, below(5) * 1s);
+  }
+  if (const Seat& seat = someone(); seat.is_connected && each(2s, "snapshots")) {
+    EXPECT_TRUE(server_->set_snapshot(seat.id, "stunned", 1, 0s));
+    EXPECT_TRUE(server_->set_snapshot(seat.id, "stunned", 0, below(5) * 1s));
+  }
   if (!each(1s, "loops")) return;
   end(loop);
   if (below(4) == 0) return;

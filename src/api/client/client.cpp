@@ -20,7 +20,7 @@ class Client::Impl {
         problems{options.on_problem},
         link{options.send, options.buffer, to_time(mixer.longest_lead(), options.rate)},
         library{options, problems},
-        effects{options.rules, mixer, library},
+        effects{options, space, mixer, library, problems},
         music{mixer, library, options.rules},
         performances{options, space,    mixer,
                      link,    problems, [this](EntityId id) { return effects.host_position(id); }} {
@@ -68,8 +68,6 @@ class Client::Impl {
 
   void disconnect() {
     mixer.release_all();
-    mixer.set_environment({});
-    mixer.buses().clear_server_snapshots();
     effects.clear();
     music.end_game();
     performances.disconnect();
@@ -177,7 +175,7 @@ Result<void> Client::predict(PredictionKey key, std::string_view name,
   const auto request = protocol::SoundRequest::from(options, impl_->space);
   if (!request)
     return fail(request.error().code, fmt::format("{}: {}", name, request.error().message));
-  return impl_->effects.predict(key, *parsed, options, *request);
+  return impl_->effects.predict(key, *parsed, options, *request, impl_->listener.at);
 }
 
 void Client::cancel(PredictionKey key) { impl_->effects.cancel(key); }

@@ -9,7 +9,7 @@ namespace earshot {
 namespace {
 
 constexpr std::uint64_t magic = 0x1a'45'56'41'53'52'41'45;  // "EARSAVE" and Ctrl-Z.
-constexpr std::uint32_t save_version = 2;
+constexpr std::uint32_t save_version = 3;
 constexpr std::size_t header_size = 24;
 
 std::uint32_t checksum(std::span<const std::uint8_t> bytes) {

@@ -106,6 +106,18 @@ class Server::Impl : public World {
     return guard.refuses() ? nullptr : effects.store.requests(sound);
   }
 
+  void move_sound(SoundId sound, Vec3 at, bool jumps) {
+    const Effect* const effect = effects.store.find(sound);
+    const auto place = space.place(at);
+    if (effect == nullptr || !place || effect->follows_entity ||
+        !(effect->path || effect->requests.place))
+      return;
+    if (auto* asked = requests(sound)) {
+      asked->place = place;
+      asked->jumps = asked->jumps || jumps;
+    }
+  }
+
   EffectsServer effects{*this};
   Soundtracks soundtracks{*this};
   PerformanceServer performances;
@@ -115,6 +127,8 @@ Result<Server> Server::create(ServerOptions options) {
   if (!options.send) return fail(Errc::bad_argument, "ServerOptions::send is not set");
   if (!std::isfinite(options.max_bytes_per_second))
     return fail(Errc::bad_argument, "ServerOptions::max_bytes_per_second is not a finite number");
+  if (options.hearing && options.occlusion)
+    return fail(Errc::bad_argument, "set ServerOptions::hearing or occlusion, but not both");
   const auto space = SpaceConverter::create(options.space);
   if (!space) return fail(space.error());
   return PerformanceRanges::of(options.performances, *space).map([&](PerformanceRanges ranges) {
@@ -174,9 +188,18 @@ void Server::set_player_entity(PlayerId player, std::optional<EntityId> entity) 
 
 void Server::set_environment(PlayerId player, const Environment& environment) {
   const ConnectedPlayer* const found = impl_->find_to_change(player);
-  if (found != nullptr && std::isfinite(environment.level + environment.decay_seconds +
-                                        environment.brightness + environment.size_metres))
+  if (found != nullptr &&
+      std::isfinite(environment.level + environment.decay_seconds + environment.brightness +
+                    environment.size_metres + environment.cutoff))
     impl_->effects.view(*found).set_environment(environment);
+}
+
+Result<void> Server::set_snapshot(PlayerId player, std::string_view name, float amount, Time fade) {
+  if (impl_->guard.refuses()) return CallGuard::refusal();
+  if (const ConnectedPlayer* const found = impl_->players.find(player))
+    return impl_->effects.view(*found).snapshots().set(name, amount, fade);
+  return fail(Errc::disconnected,
+              fmt::format("player {} is not connected", static_cast<std::uint64_t>(player)));
 }
 
 void Server::set_max_rate(PlayerId player, double bytes_per_second) {
@@ -281,24 +304,21 @@ void Server::stop(SoundId sound, Time fade) {
   if (!impl_->guard.refuses()) impl_->effects.store.stop(sound, to_duration(fade));
 }
 
-void Server::set_volume(SoundId sound, float volume) {
+void Server::set_volume(SoundId sound, float volume, Time over) {
   if (!std::isfinite(volume)) return;
-  if (auto* requests = impl_->requests(sound)) requests->volume = protocol::to_volume(volume);
+  if (auto* requests = impl_->requests(sound))
+    requests->volume.set(protocol::to_volume(volume), to_duration(over));
 }
 
-void Server::set_pitch(SoundId sound, float pitch) {
+void Server::set_pitch(SoundId sound, float pitch, Time over) {
   if (!std::isfinite(pitch)) return;
-  if (auto* requests = impl_->requests(sound)) requests->pitch = protocol::Pitch{pitch};
+  if (auto* requests = impl_->requests(sound))
+    requests->pitch.set(protocol::Pitch{pitch}, to_duration(over));
 }
 
-void Server::set_position(SoundId sound, Vec3 at) {
-  const Effect* const effect = impl_->effects.store.find(sound);
-  const auto place = impl_->space.place(at);
-  if (effect == nullptr || !place || effect->follows_entity ||
-      !(effect->path || effect->requests.place))
-    return;
-  if (auto* requests = impl_->requests(sound)) requests->place = place;
-}
+void Server::set_position(SoundId sound, Vec3 at) { impl_->move_sound(sound, at, /*jumps=*/false); }
+
+void Server::jump_sound(SoundId sound, Vec3 at) { impl_->move_sound(sound, at, /*jumps=*/true); }
 
 void Server::set_direction(SoundId sound, Vec3 direction) {
   const auto unit = protocol::Direction::of(impl_->space.direction(direction));

@@ -13,7 +13,9 @@ constexpr Time oldest_repeat = std::chrono::milliseconds{120};
 }  // namespace
 
 Result<void> EffectPlayer::check(Messages messages) const {
-  if (std::max(records_.size(), changes_.size()) + messages.size() > most_records) {
+  if (std::max(records_.size() + finished_.group_count(), changes_.size() + far_changes_.size()) +
+          messages.size() >
+      most_records) {
     return fail(Errc::over_limit,
                 fmt::format("the server sent more than {} sounds at once", most_records));
   }
@@ -45,17 +47,21 @@ Time EffectPlayer::handle(const protocol::StateHeader& packet, Messages messages
     if (const auto* state = std::get_if<protocol::SoundState>(&message)) {
       oldest = std::max(oldest, handle(*state, packet));
     } else if (const auto* moved = std::get_if<protocol::SoundMoved>(&message)) {
-      move(record(moved->net_id, sent), moved->motion, packet);
+      if (Record* sound = provisional_record(moved->net_id, sent))
+        move(*sound, moved->motion, packet);
     } else if (const auto* stopped = std::get_if<protocol::SoundStopped>(&message)) {
-      stop(record(stopped->net_id, sent), stopped->stop);
+      if (Record* sound = provisional_record(stopped->net_id, sent)) stop(*sound, stopped->stop);
     } else if (const auto* muffled = std::get_if<protocol::SoundMuffled>(&message)) {
-      muffle(record(muffled->net_id, sent), muffled->serial, muffled->muffle);
+      if (Record* sound = provisional_record(muffled->net_id, sent))
+        muffle(*sound, muffled->serial, muffled->muffle);
     } else if (const auto* named = std::get_if<protocol::SoundNamed>(&message)) {
       learn_name(named->index, named->name);
     } else if (const auto* cancelled = std::get_if<protocol::PredictionCancelled>(&message)) {
       cancel(cancelled->key, /*unless_confirmed=*/cancelled->has_ended);
+    } else if (const auto* environment = std::get_if<protocol::EnvironmentSet>(&message)) {
+      server_mix_.handle(*environment, packet);
     } else {
-      set_environment(std::get<protocol::EnvironmentSet>(message), packet);
+      server_mix_.handle(std::get<protocol::SnapshotsSet>(message), packet);
     }
   }
   return oldest;
@@ -83,17 +89,18 @@ void EffectPlayer::clear() {
   for (auto& [net_id, sound] : records_) {
     if (sound.is_live()) finish(sound, Fate::stopped);
   }
-  for (auto* list : {&waiting_, &moving_, &merged_, &by_voice_}) list->clear();
+  for (auto* list : {&waiting_, &moving_, &turning_, &merged_, &by_voice_}) list->clear();
   merged_loops_.clear();
   newest_.reset();
-  environment_sequence_ = 0;
-  next_environment_.reset();
+  server_mix_.clear();
   names_.clear();
   for (const auto& [index, asset] : precached_) library_.end_precache(*asset);
   precached_.clear();
   records_.clear();
   watched_.clear();
-  changes_.clear();
+  just_finished_.clear();
+  finished_ = {};
+  changes_ = far_changes_ = {};
   forgettable_.clear();
   fates_.clear();
   lengths_.clear();
@@ -103,13 +110,19 @@ void EffectPlayer::clear() {
   events_.clear();
 }
 
-EffectRecord& EffectPlayer::record(NetSoundId net_id, Time now) {
-  const auto [found, is_new] = records_.try_emplace(net_id);
-  if (is_new) {
-    found->second.net_id = net_id;
-    forget_later(found->second, now);
-  }
-  return found->second;
+EffectRecord* EffectPlayer::record(NetSoundId net_id) {
+  if (Record* known = find(net_id)) return known;
+  if (finished_.contains(net_id)) return nullptr;
+  Record& added = records_[net_id];
+  added.net_id = net_id;
+  return &added;
+}
+
+EffectRecord* EffectPlayer::provisional_record(NetSoundId net_id, Time now) {
+  const std::size_t count = records_.size();
+  Record* const sound = record(net_id);
+  if (sound != nullptr && records_.size() > count) forget_later(*sound, now);
+  return sound;
 }
 
 EffectRecord* EffectPlayer::find(NetSoundId net_id) {
@@ -118,11 +131,17 @@ EffectRecord* EffectPlayer::find(NetSoundId net_id) {
 }
 
 void EffectPlayer::forget_later(Record& record, Time from) {
-  record.forget_at = from + 2 * protocol::oldest_packet;
+  record.forget_at = from + memory;
   forgettable_.emplace_hint(forgettable_.end(), record.forget_at, record.net_id);
 }
 
 void EffectPlayer::forget(Time newest) {
+  for (const NetSoundId net_id : just_finished_) {
+    records_.erase(net_id);
+    if (net_id < protocol::first_local_id) finished_.add(net_id, newest + memory);
+  }
+  just_finished_.clear();
+  finished_.forget(newest);
   for (; !forgettable_.empty() && forgettable_.begin()->first <= newest;
        forgettable_.erase(forgettable_.begin())) {
     const Record* const old = find(forgettable_.begin()->second);
@@ -140,8 +159,9 @@ const EffectPlayer::Name& EffectPlayer::learn_name(SoundIndex index,
                                                    const std::optional<protocol::Name>& name) {
   Name& known = names_[index];
   if (known.asset == nullptr && name) {
-    known = {&library_.find(AssetName::parse(name->text).value()), name->usual.applied_to({}),
-             name->assumed_length};
+    known = {.asset = &library_.find(AssetName::parse(name->text).value()),
+             .assumed_length = name->assumed_length};
+    name->usual.apply_to(known.usual);
   }
   return known;
 }
@@ -151,7 +171,9 @@ Time EffectPlayer::handle(const protocol::SoundState& state, const protocol::Sta
   const Name& name = learn_name(state.index, state.name);
   if (state.extras.prediction) confirm(*state.extras.prediction, state.net_id, sent);
 
-  Record& sound = record(state.net_id, sent);
+  Record* const found = record(state.net_id);
+  if (found == nullptr) return Time{0};
+  Record& sound = *found;
   if (state.extras.traced && !std::exchange(sound.traced, true)) {
     watched_.push_back(sound.net_id);
     if (sound.fate) fates_.push_back({sound.net_id, *sound.fate});
@@ -159,10 +181,17 @@ Time EffectPlayer::handle(const protocol::SoundState& state, const protocol::Sta
   if (sound.phase == Phase::over || packet.sequence < sound.state_sequence) return Time{0};
   const bool is_first = std::exchange(sound.state_sequence, packet.sequence) == 0;
 
-  const Record::State next{state.traits.applied_to(name.usual), state.anchor, state.extras.cone};
-  if (sound.phase == Phase::playing && next != sound.latest)
-    changes_.emplace(sent, Change{sound.net_id, next});
-  sound.latest = next;
+  Record::State* next = &sound.state;
+  if (sound.phase != Phase::undescribed) {
+    Change& change = changes_.add(sent);
+    change.net_id = sound.net_id;
+    change.sequence = packet.sequence;
+    next = &change.state;
+  }
+  next->traits = name.usual;
+  state.traits.apply_to(next->traits);
+  next->anchor = state.anchor;
+  next->cone = state.extras.cone;
   sound.own = sound.own || state.extras.own;
   muffle(sound, 0, state.extras.muffle);
   set_entity(sound, state.entity);
@@ -187,7 +216,7 @@ void EffectPlayer::describe(Record& record, SoundLibrary::Asset* named) {
 void EffectPlayer::acquire(Record& record) {
   if (record.named == nullptr) record.named = asset_of(record.index);
   if (record.named == nullptr) return;
-  const protocol::Repeat repeat = record.latest.traits.repeat;
+  const protocol::Repeat repeat = record.state.traits.repeat;
   record.acquired_as_loop = repeat != protocol::Repeat::once;
   if (record.acquired_as_loop) {
     record.asset = library_.acquire_loop(record.named->name(), repeat == protocol::Repeat::merged);
@@ -200,8 +229,8 @@ void EffectPlayer::move(Record& record, const protocol::Motion& motion,
                         const protocol::StateHeader& packet) {
   if (record.phase == Phase::over || packet.sequence < record.motion_sequence) return;
   record.motion_sequence = packet.sequence;
-  record.track.add(motion, packet.context.time, step_delay_);
-  if (record.phase == Phase::playing && !std::exchange(record.moving, true))
+  if (record.track.add(motion, packet.context.time, step_delay_) &&
+      record.phase == Phase::playing && !std::exchange(record.moving, true))
     moving_.push_back(&record);
 }
 
@@ -210,22 +239,13 @@ void EffectPlayer::muffle(Record& record, std::uint64_t serial, protocol::Muffle
     return;
   record.muffle_serial = serial;
   record.muffle = muffle;
-  mixer_.set_muffle(record.voice, muffle.gain.value(), muffle.cutoff());
+  mixer_.set_muffle(record.voice, record.muffle_gain(), record.cutoff());
 }
 
 void EffectPlayer::stop(Record& record, protocol::Stop stop) {
   if (record.stop && record.stop->end() <= stop.end()) return;
   record.stop = stop;
   if (record.phase == Phase::playing) release(record);
-}
-
-void EffectPlayer::set_environment(const protocol::EnvironmentSet& environment,
-                                   const protocol::StateHeader& packet) {
-  if (packet.sequence <= environment_sequence_) return;
-  environment_sequence_ = packet.sequence;
-  // Later changes of environment must not keep postponing the first one.
-  next_environment_ = {next_environment_ ? next_environment_->first : packet.context.time,
-                       environment.clamped()};
 }
 
 void EffectPlayer::set_entity(Record& record, std::optional<EntityId> id) {

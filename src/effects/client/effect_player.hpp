@@ -6,9 +6,14 @@
 #include <unordered_map>
 
 #include "core/index_list.hpp"
+#include "core/interval_timer.hpp"
+#include "core/occlusion_batch.hpp"
+#include "core/timed_queue.hpp"
 #include "core/token_bucket.hpp"
 #include "effects/client/effect_record.hpp"
+#include "effects/client/finished_ids.hpp"
 #include "effects/client/merged_loops.hpp"
+#include "effects/client/server_mix.hpp"
 #include "effects/sound_request.hpp"
 #include "net/client/server_link.hpp"
 
@@ -19,11 +24,15 @@ class EffectPlayer {
  public:
   using Messages = std::span<const protocol::EffectMessage>;
 
-  EffectPlayer(const PlaybackRules& rules, Mixer& mixer, SoundLibrary& library)
-      : rules_{rules},
+  EffectPlayer(const ClientOptions& options, SpaceConverter space, Mixer& mixer,
+               SoundLibrary& library, Problems& problems)
+      : rules_{options.rules},
         mixer_{mixer},
         library_{library},
-        merged_loops_{mixer, library, rules.air_absorption} {}
+        merged_loops_{mixer, library, rules_.air_absorption},
+        server_mix_{mixer, problems},
+        occlusion_{options.occlusion, space},
+        occlusion_timer_{protocol::to_duration(options.occlusion_interval)} {}
 
   // Server messages (effect_player.cpp). Checks that all of a packet's messages are valid.
   [[nodiscard]] Result<void> check(Messages messages) const;
@@ -39,7 +48,7 @@ class EffectPlayer {
   [[nodiscard]] std::optional<Vec3> host_position(EntityId id) const;
   [[nodiscard]] Result<void> predict(PredictionKey key, const AssetName& name,
                                      const SoundOptions& options,
-                                     const protocol::SoundRequest& request);
+                                     const protocol::SoundRequest& request, Vec3 listener);
   void cancel(PredictionKey key, bool unless_confirmed = false);
   [[nodiscard]] Result<void> play_event(EntityId entity, SoundIndex index, Time time,
                                         const SoundOptions& options,
@@ -61,6 +70,10 @@ class EffectPlayer {
   using Phase = Record::Phase;
   using NetSoundId = protocol::NetSoundId;
   static constexpr std::size_t most_records = 262'144;
+  // A sound that is due later than this takes no voice yet.
+  static constexpr Time earliest_voice = std::chrono::seconds{1};
+  // No packet that a client accepts can tell of a sound that ended longer ago than this.
+  static constexpr Time memory = 2 * protocol::oldest_packet;
 
   struct Name {
     SoundLibrary::Asset* asset = nullptr;
@@ -72,11 +85,15 @@ class EffectPlayer {
     IndexList<Record*> records;
   };
   struct Change {
-    NetSoundId net_id;
+    NetSoundId net_id = 0;
+    protocol::Sequence sequence = 0;
     Record::State state;
   };
 
-  [[nodiscard]] Record& record(NetSoundId net_id, Time now);
+  /// Finds or makes a record. Null if the sound is known to be over.
+  [[nodiscard]] Record* record(NetSoundId net_id);
+  /// The same, for a record that is forgotten unless its sound is described.
+  [[nodiscard]] Record* provisional_record(NetSoundId net_id, Time now);
   [[nodiscard]] Record* find(NetSoundId net_id);
   const Name& learn_name(SoundIndex index, const std::optional<protocol::Name>& name);
   Time handle(const protocol::SoundState& state, const protocol::StateHeader& packet);
@@ -85,8 +102,6 @@ class EffectPlayer {
   void move(Record& record, const protocol::Motion& motion, const protocol::StateHeader& packet);
   void muffle(Record& record, std::uint64_t serial, protocol::Muffle muffle);
   void stop(Record& record, protocol::Stop stop);
-  void set_environment(const protocol::EnvironmentSet& environment,
-                       const protocol::StateHeader& packet);
   void set_entity(Record& record, std::optional<EntityId> id);
   void forget_later(Record& record, Time from);
   void forget(Time newest);
@@ -101,13 +116,16 @@ class EffectPlayer {
   [[nodiscard]] Time output_time() const { return mixer_.output_time(); }
   [[nodiscard]] std::optional<Vec3> host_position(const Record& record) const;
   [[nodiscard]] std::optional<Vec3> place_of(const Record& record, Time time) const;
+  void prepare_waiting(Time now, Vec3 listener);
   void start_waiting(Time now, bool clock_in_doubt);
   /// Returns false if the sound cannot start yet.
   [[nodiscard]] bool start(Record& record, Time now);
   [[nodiscard]] std::optional<Fate> reason_to_drop(const Record& record, Time now) const;
   [[nodiscard]] bool joins_late(const Record& record) const;
-  [[nodiscard]] VoiceSpec voice_for(const Record& record, std::optional<Vec3> at, Time now);
-  [[nodiscard]] VoiceId start_voice(Record& record, VoiceSpec spec);
+  [[nodiscard]] VoiceSpec voice_for(const Record& record, const protocol::Anchor& anchor,
+                                    std::optional<Vec3> at, Time now);
+  /// `spec` must be from `voice_for` with the same anchor.
+  void start_voice(Record& record, const protocol::Anchor& anchor, VoiceSpec spec, Time now);
   void report_length(Record& record);
   void resync_lagging(Time now, Time tolerance);
   void release(const Record& record);
@@ -115,34 +133,46 @@ class EffectPlayer {
   void note_fate(Record& record, Fate fate);
   [[nodiscard]] std::optional<Fate> fate_of(const Record& record, Mixer::Progress progress,
                                             bool has_ended) const;
-  void apply(Record& record, const Record::State& state, Time now);
   void follow_tracks();
   void merge_loops(const ListenerPose& listener);
   void watch_traced();
   void review_fates();
   void note_progress(Record& record);
 
+  // Volume, pitch and occlusion: effect_player_steering.cpp.
+  void apply_changes(Time now);
+  void apply(Record& record, const Change& change, Time now);
+  void steer(Record& record, Time now);
+  void follow_turns(Time now);
+  void test_occlusion(Time now, Vec3 listener);
+  void add_query(Record& record, Vec3 listener);
+  void ask_queries();
+
   PlaybackRules rules_;
   Mixer& mixer_;
   SoundLibrary& library_;
   MergedLoops merged_loops_;
+  ServerMix server_mix_;
+  OcclusionBatch occlusion_;
+  IntervalTimer occlusion_timer_;
   std::optional<Time> newest_;
   Time step_delay_{0};
-  protocol::Sequence environment_sequence_ = 0;
-  std::optional<std::pair<Time, Environment>> next_environment_;
 
   std::unordered_map<SoundIndex, Name> names_;
   std::unordered_map<SoundIndex, SoundLibrary::Asset*> precached_;
   std::unordered_map<NetSoundId, Record> records_;
   std::unordered_map<EntityId, Entity> entities_;
   std::size_t live_count_ = 0;
-  std::vector<Record*> waiting_, moving_, merged_, by_voice_;
-  std::vector<NetSoundId> watched_;
-  std::multimap<Time, Change> changes_;
+  std::vector<Record*> waiting_, moving_, turning_, merged_, by_voice_, queried_;
+  std::vector<NetSoundId> watched_, just_finished_;
+  FinishedIds finished_;
+  TimedQueue<Change> changes_;
+  TimedQueue<Change> far_changes_;  // Those that are due, but still travelling to the listener.
   std::multimap<Time, NetSoundId> forgettable_;
   std::vector<protocol::FateReport::Entry> fates_;
   std::vector<protocol::LengthReport> lengths_;
-  Time next_review_{0}, link_known_at_{0};
+  IntervalTimer review_timer_{std::chrono::milliseconds{500}};  // For checks of every voice.
+  Time link_known_at_{0};
   // Most of a crowd of long loops is never mixed, so only a few open their files beforehand.
   TokenBucket reads_ahead_{8, 32};
 

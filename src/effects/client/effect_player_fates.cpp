@@ -14,17 +14,17 @@ bool was_mixed(std::optional<Fate> fate) {
 std::optional<Fate> EffectPlayer::fate_of(const Record& record, Mixer::Progress progress,
                                           bool has_ended) const {
   if (progress.state == VoiceState::sounding || was_mixed(record.fate)) {
+    if (progress.frames_over_cap == 0) return Fate::heard;
     // Until the sound ends, a second's margin keeps a half-lost sound's fate from alternating.
     const Time margin = has_ended ? Time{0} : std::chrono::seconds{1};
     const Time lost = to_time(progress.frames_over_cap, mixer_.rate());
-    Time length = mixer_.next_frame().time(mixer_.rate()) - record.voice_from;
-    if (!record.playing.traits.loops()) {
-      const Seconds rest =
-          record.asset->info().duration() - Seconds{record.playing.position_at(record.voice_from)};
-      const auto whole = std::chrono::round<Time>(rest / record.playing.traits.pitch.value());
+    Time length = mixer_.next_frame().time(mixer_.rate()) - record.travel - record.voice_from;
+    if (const auto& [traits, anchor, cone] = record.state; !traits.loops()) {
+      const auto rest =
+          record.state.timeline().time_to_play(record.asset->info().duration() - anchor.position);
+      const Time whole = anchor.time + std::chrono::round<Time>(rest) - record.voice_from;
       length = record.stop ? std::min(length, whole) : whole;
     }
-    if (lost == Time{0}) return Fate::heard;
     const bool was_lost = record.fate == Fate::partly_heard;
     return 2 * lost > length + (was_lost ? -margin : margin) ? Fate::partly_heard : Fate::heard;
   }

@@ -17,8 +17,9 @@ void EffectPlayer::place_entity(EntityId id, Vec3 at, bool jumped) {
   Entity& entity = entities_[id];
   entity.at = at;
   for (Record* record : entity.records) {
-    record->placed_by_host = true;
-    mixer_.set_position(record->voice, at, jumped);
+    // The change from the server's position to the host's is not a movement either.
+    const bool was_placed = std::exchange(record->placed_by_host, true);
+    mixer_.set_position(record->voice, at, jumped || !was_placed);
   }
 }
 
@@ -37,7 +38,7 @@ void EffectPlayer::remove_entity(EntityId id) {
     record->placed_by_host = false;
     if (last) record->track = Trajectory::resting(*last);
     // The server ends a removed entity's loops, so this entity has only left the snapshots.
-    if (record->latest.traits.loops()) continue;
+    if (record->state.traits.loops()) continue;
     set_entity(*record, std::nullopt);
     if (record->track.empty()) stop(*record, at_once);  // It was waiting for a position.
   }
@@ -48,16 +49,17 @@ Result<EffectRecord*> EffectPlayer::add_local(const SoundOptions& options,
   if (records_.size() >= most_records) {
     return fail(Errc::over_limit, fmt::format("the client has {} sounds already", most_records));
   }
-  Record& sound = record(next_local_id_++, ageing_time());
-  sound.latest = {request.traits, request.anchor, request.cone};
-  sound.latest.anchor.time = start;
+  Record& sound = records_[next_local_id_];
+  sound.net_id = next_local_id_++;
+  sound.state = {request.traits, request.anchor, request.cone};
+  sound.state.anchor.time = start;
   if (request.at) sound.track = Trajectory::resting(*request.at);
   if (options.on && options.channel != 0) {
     const NetSoundId before =
         std::exchange(local_channels_[{*options.on, options.channel}], sound.net_id);
     // The new sound may yet be cancelled, so a loop waits for the server to end it.
     if (Record* replaced = find(before);
-        replaced != nullptr && before != 0 && !replaced->latest.traits.loops())
+        replaced != nullptr && before != 0 && !replaced->state.traits.loops())
       stop(*replaced, {start, Time{0}});
   }
   return &sound;
@@ -65,7 +67,7 @@ Result<EffectRecord*> EffectPlayer::add_local(const SoundOptions& options,
 
 Result<void> EffectPlayer::predict(PredictionKey key, const AssetName& name,
                                    const SoundOptions& options,
-                                   const protocol::SoundRequest& request) {
+                                   const protocol::SoundRequest& request, Vec3 listener) {
   // Games that roll back run the same input again.
   if (predictions_.contains(key)) return {};
   const Time now = mixer_.next_frame().time(mixer_.rate());
@@ -74,8 +76,12 @@ Result<void> EffectPlayer::predict(PredictionKey key, const AssetName& name,
     sound->prediction = key;
     sound->predicted_at = output_time();
     predictions_[key] = sound->net_id;
-    if (sound->latest.traits.loops()) unconfirmed_loops_.push_back(sound->net_id);
+    if (sound->state.traits.loops()) unconfirmed_loops_.push_back(sound->net_id);
     describe(*sound, &library_.find(name));
+    if (occlusion_.has_test()) {
+      add_query(*sound, listener);
+      ask_queries();
+    }
     if (start(*sound, now)) waiting_.pop_back();
   });
 }
@@ -91,11 +97,11 @@ void EffectPlayer::cancel(PredictionKey key, bool unless_confirmed) {
 void EffectPlayer::confirm(PredictionKey key, NetSoundId net_id, Time now) {
   const auto [predicted, is_unknown] = predictions_.try_emplace(key, net_id);
   if (is_unknown) {
-    Record& sound = record(net_id, now);
-    if (sound.prediction)
+    Record* const sound = provisional_record(net_id, now);
+    if (sound == nullptr || sound->prediction || sound->phase == Phase::over)
       predictions_.erase(predicted);
     else
-      sound.prediction = key;
+      sound->prediction = key;
     return;
   }
   const Record* const known = find(net_id);

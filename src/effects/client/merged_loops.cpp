@@ -2,8 +2,8 @@
 
 namespace earshot {
 
-void MergedLoops::add(const SoundLibrary::Asset& asset, Bus bus, float volume,
-                      const std::optional<Location>& location) {
+void MergedLoops::add(const SoundLibrary::Asset& asset, Bus bus, const Loop& loop) {
+  const auto& [volume, cutoff, reverb, location] = loop;
   Sum& sum = groups_[{asset.name().key(), bus}].sum;
   sum.asset = &asset;
   const Location where = location.value_or(Location{.gain = 1});
@@ -14,7 +14,8 @@ void MergedLoops::add(const SoundLibrary::Asset& asset, Bus bus, float volume,
   sum.direction = sum.direction + where.direction * gain;
   sum.gain += gain;
   sum.distance += where.distance * gain;
-  sum.send += volume * reverb_gain(where.gain);
+  sum.send += volume * reverb * reverb_gain(where.gain);
+  if (cutoff < unfiltered) sum.octaves += std::log2(unfiltered / cutoff) * gain;
 }
 
 /// The voice comes from the loops' mean direction. Loops on all sides cancel, and so fill the head.
@@ -30,7 +31,8 @@ VoiceSpec MergedLoops::steering_for(const Sum& sum) const {
   Vec3 bearing = sum.direction * (1 / sum.gain);
   if (mixer_.speakers() == Speakers::stereo) bearing.x = (right - left) / (right + left);
   return {.gain = is_linear ? left + right : std::sqrt(left + right),
-          .cutoff = std::min(air_cutoff(sum.distance / sum.gain * air_absorption_), unfiltered),
+          .cutoff = std::min(air_cutoff(sum.distance / sum.gain * air_absorption_),
+                             unfiltered * std::exp2(-sum.octaves / sum.gain)),
           .bearing = bearing,
           .reverb = sum.send / sum.gain};
 }

@@ -13,20 +13,24 @@ class MergedLoops {
   MergedLoops(Mixer& mixer, SoundLibrary& library, float air_absorption)
       : mixer_{mixer}, library_{library}, air_absorption_{air_absorption} {}
 
-  /// The asset must be loaded. `location` is empty for a loop with no position.
-  void add(const SoundLibrary::Asset& asset, Bus bus, float volume,
-           const std::optional<Location>& location);
+  struct Loop {
+    float volume, cutoff, reverb;
+    std::optional<Location> location;  ///< Empty for a loop with no position.
+  };
+  /// The asset must be loaded.
+  void add(const SoundLibrary::Asset& asset, Bus bus, const Loop& loop);
   /// Steers a voice for each group that was added to since the last call, and ends the others.
   void play();
   void clear() { groups_.clear(); }
 
  private:
-  /// The direction, the distance and the send are weighted by each loop's gain.
+  /// The direction, the distance, the send and the muffling are weighted by each loop's gain.
   struct Sum {
     const SoundLibrary::Asset* asset = nullptr;
     StereoGain ears;
     Vec3 direction;
     float gain = 0, distance = 0, send = 0;
+    float octaves = 0;  // How far the cutoff is below `unfiltered`.
   };
   struct Group {
     Sum sum;

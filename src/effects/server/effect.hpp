@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/glide.hpp"
+#include "effects/server/value_request.hpp"
 #include "effects/sound_request.hpp"
+#include "effects/timeline.hpp"
 #include "world/interest.hpp"
 
 namespace earshot {
@@ -20,7 +22,6 @@ struct Effect {
   Audience audience{};  ///< Sorted, and never by owner.
   std::optional<protocol::Cone> cone{};
   std::optional<Prediction> predicted{};
-  bool through_walls = false;
   InstanceId instance = every_instance;
   bool in_entitys_instance = false;
 
@@ -30,6 +31,7 @@ struct Effect {
   bool entity_removed = false;
   std::size_t place_on_entity = 0;
   std::optional<Glide> path{};  ///< Empty if the sound has no position, or none is known.
+  Time jumped_at = Time::min();
 
   bool begun = false;
   Time began{0};
@@ -38,9 +40,10 @@ struct Effect {
   /// The changes that the host has requested since the last update.
   struct Requests {
     bool queued = false;
-    std::optional<protocol::Decimal> volume{};
-    std::optional<protocol::Pitch> pitch{};
+    ValueRequest<protocol::Decimal> volume{};
+    ValueRequest<protocol::Pitch> pitch{};
     std::optional<Vec3> place{};
+    bool jumps = false;
     std::optional<protocol::Direction> direction{};
     std::optional<Time> stop_fade{};
     std::optional<InstanceId> instance{};
@@ -52,27 +55,19 @@ struct Effect {
            (audience.kind == Audience::Kind::only);
   }
 
+  [[nodiscard]] protocol::Timeline timeline() const { return {traits, anchor}; }
+
   /// When the sound ends, by itself or by a stop. While paused, only a stop with no fade ends it.
   [[nodiscard]] Time end() const {
     if (held_since) return stop && stop->end() <= *held_since ? stop->end() : Time::max();
     const Time natural = traits.loops()
                              ? Time::max()
-                             : anchor.time + std::chrono::ceil<Time>((length - anchor.position) /
-                                                                     traits.pitch.value());
+                             : anchor.time + std::chrono::ceil<Time>(
+                                                 timeline().time_to_play(length - anchor.position));
     return stop ? std::min(natural, stop->end()) : natural;
   }
 
-  /// An equivalent anchor, moved to `now` if that is later.
-  [[nodiscard]] protocol::Anchor anchor_moved_to(Time now) const {
-    const Time passed = now - anchor.time;
-    if (passed <= Time{0}) return anchor;
-    const Time position =
-        std::min(anchor.position + std::chrono::round<Time>(passed * traits.pitch.value()),
-                 protocol::longest_duration);
-    if (anchor.faded + passed >= anchor.fade_in) return {now, position};
-    return {now, position, anchor.fade_in, anchor.faded + passed};
-  }
-  void anchor_at(Time now) { anchor = anchor_moved_to(now); }
+  void anchor_at(Time now) { anchor = timeline().anchor_moved_to(now); }
 };
 
 /// The fields of an effect that every player reads on every tick, kept apart to stay in cache.
@@ -90,10 +85,13 @@ struct EffectStatus {
 
 /// Roughly the gain with which a listener hears the effect, for choosing among too many.
 [[nodiscard]] inline float audibility(const Effect& effect, const EffectStatus& status,
-                                      Vec3 listener) {
+                                      Vec3 listener, Time now) {
   const float near = effect.traits.min_distance.value();
   const float distance = status.range.is_placed() ? length(status.range.at - listener) : 0;
-  return effect.traits.volume.value() * (distance > near ? near / distance : 1);
+  // A sound that is swelling must not wait until it is loud.
+  const ValueLine volume = effect.timeline().volume();
+  return static_cast<float>(std::max(volume.at(now), volume.to)) *
+         (distance > near ? near / distance : 1);
 }
 
 }  // namespace earshot

@@ -1,5 +1,7 @@
 #include "effects/server/effect_store.hpp"
 
+#include "core/prefetch.hpp"
+
 namespace earshot {
 namespace {
 
@@ -14,7 +16,7 @@ bool EffectStore::is_playing(SoundId id) const {
          effect->requests.stop_fade != Time{0};
 }
 
-SoundId EffectStore::add(Effect effect) {
+SoundId EffectStore::add(Effect&& effect) {
   const SoundId id = effects_.insert(std::move(effect));
   register_effect(id);
   return id;
@@ -60,6 +62,7 @@ void EffectStore::remove_entity(EntityId id) {
     if (effect.follows_entity) {
       // A death cry is started on an entity that is removed in the same tick.
       asked->place = last;
+      asked->jumps = entity->next_jumps;
       if (!asked->place && !effect.begun) effect.path = entity->path;
       asked->come_to_rest = true;
     }
@@ -71,6 +74,9 @@ void EffectStore::remove_entity(EntityId id) {
 
 void EffectStore::update(Time before, Time now) {
   for (; !ended_.empty() && ended_.front().first <= now; ended_.pop_front()) {
+    // An effect that ended a second ago has left the CPU's cache.
+    constexpr std::size_t ahead = 4;
+    if (ended_.size() > ahead) prefetch(&effects_.at(ended_[ahead].second.slot), sizeof(Effect));
     effects_.erase(ended_.front().second);
   }
   for (const EntityId id : entities_->drain_instance_changes()) {
@@ -83,9 +89,10 @@ void EffectStore::update(Time before, Time now) {
   if (pause_wanted_ != paused_since_.has_value()) change_pause(now);
 
   const Time world_now = paused_since_.value_or(now);
-  entities_->advance(
-      std::min(before, world_now), world_now,
-      [&](const Entities::Entity& entity, bool turned) { follow(entity, turned, world_now); });
+  entities_->advance(std::min(before, world_now), world_now,
+                     [&](const Entities::Entity& entity, Entities::Turn turn) {
+                       follow(entity, turn, world_now);
+                     });
   for (const std::uint32_t slot : requested_) apply_requests(slot, before, now);
   requested_.clear();
   just_removed_.clear();
@@ -161,20 +168,10 @@ void EffectStore::apply_requests(std::uint32_t slot, Time before, Time now) {
   EffectStatus& status = statuses_[slot];
   const bool is_new = !effect.begun;
   if (is_new) begin(slot, now);
-  const Effect::Requests asked = std::exchange(effect.requests, {});
+  const Effect::Requests& asked = effect.requests;
   const Time own_now = effect.held_since.value_or(now);
 
-  if (asked.volume && asked.volume != effect.traits.volume) {
-    effect.traits.volume = *asked.volume;
-    ++status.state_revision;
-  }
-  if (asked.pitch && asked.pitch != effect.traits.pitch) {
-    retime(slot, [&, pitch = *asked.pitch](Effect& /*effect*/) {
-      effect.anchor_at(own_now);
-      effect.traits.pitch = pitch;
-    });
-    ++status.state_revision;
-  }
+  if (asked.volume.to || asked.pitch.to) apply_steering(slot, asked, own_now);
   if (asked.direction && effect.cone && asked.direction != effect.cone->direction) {
     effect.cone->direction = *asked.direction;
     ++status.state_revision;
@@ -186,6 +183,31 @@ void EffectStore::apply_requests(std::uint32_t slot, Time before, Time now) {
   // A sound that has not started yet has nothing to fade.
   if (asked.stop_fade)
     stop_at(slot, {own_now, effect.anchor.time > own_now ? Time{0} : *asked.stop_fade});
+  effect.requests = {};
+}
+
+void EffectStore::apply_steering(std::uint32_t slot, const Effect::Requests& asked, Time now) {
+  Effect& effect = effects_.at(slot);
+  protocol::Traits& traits = effect.traits;
+  protocol::Anchor& anchor = effect.anchor;
+  const auto changes = [now](const auto& request, auto target, const ValueLine& line) {
+    return request.to &&
+           (request.to != target || request.from.value_or(target) != target || line.end > now);
+  };
+  if (const ValueLine line = effect.timeline().volume();
+      changes(asked.volume, traits.volume, line)) {
+    anchor.volume = asked.volume.glide(line.at(now), now - anchor.time);
+    traits.volume = asked.volume.to.value_or(traits.volume);
+    ++statuses_[slot].state_revision;
+  }
+  if (const ValueLine line = effect.timeline().pitch(); changes(asked.pitch, traits.pitch, line)) {
+    retime(slot, [&](Effect& /*effect*/) {
+      effect.anchor_at(now);
+      anchor.pitch = asked.pitch.glide(line.at(now), now - anchor.time);
+      traits.pitch = asked.pitch.to.value_or(traits.pitch);
+    });
+    ++statuses_[slot].state_revision;
+  }
 }
 
 bool EffectStore::apply_instance(Effect& effect, std::optional<InstanceId> asked) {
@@ -204,18 +226,23 @@ void EffectStore::apply_move(std::uint32_t slot, const Effect::Requests& asked, 
     ++statuses_[slot].state_revision;
   }
   if (asked.place && (!effect.path || effect.path->to != *asked.place)) {
-    effect.path = effect.path ? effect.path->step_to(*asked.place, before, now)
+    const bool jumps =
+        effect.path && (asked.jumps || effect.path->is_teleport(*asked.place, before, now));
+    if (jumps) effect.jumped_at = now;
+    effect.path = effect.path ? effect.path->step_to(*asked.place, before, now, jumps)
                               : Glide::resting(*asked.place, now);
     ++statuses_[slot].motion_revision;
   }
 }
 
-void EffectStore::follow(const Entities::Entity& entity, bool turned, Time now) {
+void EffectStore::follow(const Entities::Entity& entity, Entities::Turn turn, Time now) {
+  const bool turned = turn != Entities::Turn::none;
   for (const std::uint32_t slot : entity.emitters) {
     Effect& effect = effects_.at(slot);
     if (!effect.begun || !effect.follows_entity) continue;
     if (turned && (rules_.replicate_entities || !effect.path)) ++statuses_[slot].motion_revision;
     if (turned) effect.path = entity.path;
+    if (turn == Entities::Turn::jumped) effect.jumped_at = now;
     locate(slot, now);
   }
 }

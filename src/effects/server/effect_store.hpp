@@ -38,7 +38,7 @@ class EffectStore {
   [[nodiscard]] std::size_t count() const { return effects_.size() - ended_.size(); }
   [[nodiscard]] bool is_playing(SoundId id) const;
 
-  SoundId add(Effect effect);
+  SoundId add(Effect&& effect);
   /// The changes to apply to a sound at the next update. Null if the sound has ended.
   [[nodiscard]] Effect::Requests* requests(SoundId id);
   void stop(SoundId id, Time fade);
@@ -88,10 +88,11 @@ class EffectStore {
   void claim_channel(std::uint32_t slot, EntityId entity, Time now);
   void stop_at(std::uint32_t slot, protocol::Stop stop);
   void apply_requests(std::uint32_t slot, Time before, Time now);
+  void apply_steering(std::uint32_t slot, const Effect::Requests& asked, Time now);
   /// Returns whether the effect is now in another instance.
   [[nodiscard]] bool apply_instance(Effect& effect, std::optional<InstanceId> asked);
   void apply_move(std::uint32_t slot, const Effect::Requests& asked, Time before, Time now);
-  void follow(const Entities::Entity& entity, bool turned, Time now);
+  void follow(const Entities::Entity& entity, Entities::Turn turn, Time now);
   void locate(std::uint32_t slot, Time now);
   void change_pause(Time now);
   void hold(std::uint32_t slot, Time now);

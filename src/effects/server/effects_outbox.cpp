@@ -9,14 +9,17 @@ namespace {
 constexpr std::size_t crowded = 1024;
 
 /// A step from one tick to the next needs no starting point, if the client knows the sound.
-protocol::Motion to_motion(const Glide& path, Time now, bool known) {
-  protocol::Motion motion{protocol::Point::nearest(path.to)};
-  if (path.arrive < now || path.from == path.to || (!known && path.arrive == now)) return motion;
-  motion.transit = {.arrive = path.arrive,
-                    .travel = std::min(path.arrive - path.depart, protocol::longest_request),
-                    .from = path.arrive > now ? std::optional{protocol::Point::nearest(path.from)}
-                                              : std::nullopt};
-  return motion;
+void set_motion(protocol::Motion& motion, const Effect& effect, Time now, bool known) {
+  const Glide path = effect.path.value_or(Glide{});
+  motion.to = protocol::Point::nearest(path.to);
+  const bool has_jumped = effect.jumped_at > now - protocol::oldest_packet;
+  if (!has_jumped && (path.arrive < now || path.from == path.to || (!known && path.arrive == now)))
+    return;
+  motion.transit = {
+      .arrive = path.arrive,
+      .travel = std::min(path.arrive - path.depart, protocol::longest_request),
+      .from = path.arrive > now ? std::optional{protocol::Point::nearest(path.from)} : std::nullopt,
+      .jumped_at = has_jumped ? std::optional{effect.jumped_at} : std::nullopt};
 }
 
 }  // namespace
@@ -24,11 +27,12 @@ protocol::Motion to_motion(const Glide& path, Time now, bool known) {
 void EffectsOutbox::add(Kind kind, const HeardEffect& heard, const EffectStore& store) {
   const Effect& effect = store.effect(heard.slot);
   earshot::prefetch(&effect, sizeof(effect));  // For `send`.
-  items_.push_back({.kind = kind,
-                    .priority = heard.own ? std::int16_t{INT16_MAX} : effect.traits.priority,
-                    .index = effect.index,
-                    .sound = store.id_at(heard.slot),
-                    .heard = heard});
+  Item& item = items_.emplace_back();
+  item.kind = kind;
+  item.priority = heard.own ? std::int16_t{INT16_MAX} : effect.traits.priority;
+  item.index = effect.index;
+  item.sound = store.id_at(heard.slot);
+  item.heard = heard;
 }
 
 void EffectsOutbox::add_stop(protocol::NetSoundId net_id, protocol::Stop stop) {
@@ -67,7 +71,7 @@ std::vector<EffectsOutbox::LeftOut> EffectsOutbox::send(EffectStore& store, cons
   pace_backlog(store, listener, now);
   if (items_.size() > crowded) std::ranges::stable_sort(items_, std::greater{}, &Item::priority);
   const bool is_rationed = connection.rate().limit() > 0;
-  const float most_fullness = is_rationed ? ration(store, connection, listener) : 0;
+  const float most_fullness = is_rationed ? ration(store, connection, listener, now) : 0;
 
   for (Item& item : items_) {
     if (item.due == ResendState::Due::no || !connection.has_room()) continue;
@@ -129,10 +133,12 @@ std::optional<protocol::Sequence> EffectsOutbox::write(const Item& item, const E
   const HeardEffect& heard = item.heard;
   switch (item.kind) {
     case Kind::state:
-      return write_state(describe(heard, store.effect(heard.slot), table, now), table, connection);
-    case Kind::motion:
-      return connection.add(protocol::SoundMoved{
-          heard.net_id, to_motion(store.effect(heard.slot).path.value_or(Glide{}), now, true)});
+      return write_state(describe(item, store.effect(heard.slot), table, now), table, connection);
+    case Kind::motion: {
+      protocol::SoundMoved moved{heard.net_id};
+      set_motion(moved.motion, store.effect(heard.slot), now, /*known=*/true);
+      return connection.add(moved);
+    }
     case Kind::muffle:
       return connection.add(protocol::SoundMuffled{heard.net_id, item.number, heard.muffle});
     case Kind::stop:
@@ -146,26 +152,29 @@ std::optional<protocol::Sequence> EffectsOutbox::write(const Item& item, const E
   return std::nullopt;
 }
 
-protocol::SoundState EffectsOutbox::describe(const HeardEffect& heard, const Effect& effect,
+protocol::SoundState EffectsOutbox::describe(const Item& item, const Effect& effect,
                                              const SoundTable& table, Time now) const {
-  protocol::SoundState state{
-      .net_id = heard.net_id,
-      .index = effect.index,
-      .traits = protocol::TraitChanges::between(table[effect.index].usual.value_or(effect.traits),
-                                                effect.traits),
-      .anchor = effect.anchor,
-      .extras = {.own = heard.own, .traced = traced_, .muffle = heard.muffle}};
-  if (heard.again) state.anchor = effect.anchor_moved_to(now);
+  const HeardEffect& heard = item.heard;
+  protocol::SoundState state;
+  state.net_id = heard.net_id;
+  state.index = effect.index;
+  if (const auto& usual = table[effect.index].usual)
+    state.traits.note_changes(*usual, effect.traits);
+  state.anchor = effect.anchor;
+  state.extras.own = heard.own;
+  state.extras.traced = traced_;
+  state.extras.muffle = heard.muffle;
+  if (heard.again) state.anchor = effect.timeline().anchor_moved_to(now);
   if (effect.predicted && effect.predicted->player == player_)
     state.extras.prediction = effect.predicted->key;
   if (heard.own) return state;
   if (effect.follows_entity) state.entity = effect.entity;
-  if (effect.path) state.motion = to_motion(*effect.path, now, false);
+  if (effect.path) set_motion(state.motion.emplace(), effect, now, /*known=*/!item.is_start);
   state.extras.cone = effect.cone;
   return state;
 }
 
-std::optional<protocol::Sequence> EffectsOutbox::write_state(protocol::SoundState state,
+std::optional<protocol::Sequence> EffectsOutbox::write_state(protocol::SoundState&& state,
                                                              const SoundTable& table,
                                                              Connection& connection) {
   const SoundIndex index = state.index;

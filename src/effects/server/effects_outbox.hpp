@@ -18,6 +18,7 @@ struct HeardEffect {
   bool own = false;
   bool again = false;     ///< The player has had it before, so it must not start over.
   bool left_out = false;  ///< There was no room for it, and it is too short to send later.
+  bool untested = false;  ///< It has just come into range, and awaits the occlusion test.
 };
 
 /// What one client has yet to acknowledge of its effects. A sound's state and motion are read from
@@ -75,7 +76,7 @@ class EffectsOutbox {
   enum class Kind : std::uint8_t { state, motion, muffle, stop, cancellation, name };
   enum class NameState : std::uint8_t { unsent, on_its_way, known };
   struct Item {
-    Kind kind;
+    Kind kind{};
     ResendState::Due due{};  // On this tick, like `least_fullness`.
     bool is_start = false;   // Of a state.
     bool is_paced = false;   // Of a start that has counted against the backlog window.
@@ -97,7 +98,8 @@ class EffectsOutbox {
   /// Holds back all but the loudest few of the sounds that began well before they are sent.
   void pace_backlog(EffectStore& store, Vec3 listener, Time now);
   /// Sets each `least_fullness`, and returns the highest for which this tick has room.
-  [[nodiscard]] float ration(EffectStore& store, const Connection& connection, Vec3 listener);
+  [[nodiscard]] float ration(EffectStore& store, const Connection& connection, Vec3 listener,
+                             Time now);
   /// The fate of a one-shot that is no longer worth sending.
   [[nodiscard]] static std::optional<Fate> reason_to_give_up(const Item& item,
                                                              const EffectStore& store,
@@ -106,9 +108,9 @@ class EffectsOutbox {
   [[nodiscard]] std::optional<protocol::Sequence> write(const Item& item, const EffectStore& store,
                                                         const SoundTable& table,
                                                         Connection& connection, Time now);
-  [[nodiscard]] protocol::SoundState describe(const HeardEffect& heard, const Effect& effect,
+  [[nodiscard]] protocol::SoundState describe(const Item& item, const Effect& effect,
                                               const SoundTable& table, Time now) const;
-  [[nodiscard]] std::optional<protocol::Sequence> write_state(protocol::SoundState state,
+  [[nodiscard]] std::optional<protocol::Sequence> write_state(protocol::SoundState&& state,
                                                               const SoundTable& table,
                                                               Connection& connection);
 

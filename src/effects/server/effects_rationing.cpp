@@ -31,8 +31,8 @@ bool is_brief(const Effect& effect) {
          (effect.length_is_assumed || effect.length <= longest_brief_sound);
 }
 
-float heard_gain(const HeardEffect& heard, EffectStore& store, Vec3 listener) {
-  return audibility(store.effect(heard.slot), store.status(heard.slot), listener) *
+float heard_gain(const HeardEffect& heard, EffectStore& store, Vec3 listener, Time now) {
+  return audibility(store.effect(heard.slot), store.status(heard.slot), listener, now) *
          heard.muffle.gain.value();
 }
 
@@ -43,7 +43,8 @@ float faintness(float gain) {
 
 }  // namespace
 
-float EffectsOutbox::ration(EffectStore& store, const Connection& connection, Vec3 listener) {
+float EffectsOutbox::ration(EffectStore& store, const Connection& connection, Vec3 listener,
+                            Time now) {
   ++rationed_ticks_;
   // Where packets are lost at random, a loud sound's spare copy is worth more than a faint sound.
   // It saves the sound's energy as often as the copies before it are lost.
@@ -55,7 +56,7 @@ float EffectsOutbox::ration(EffectStore& store, const Connection& connection, Ve
     float faint = 0;
     if (item.kind <= Kind::muffle && item.priority <= 0) {
       const Effect& effect = store.effect(item.heard.slot);
-      float gain = heard_gain(item.heard, store, listener);
+      float gain = heard_gain(item.heard, store, listener, now);
       if (item.priority < 0) gain /= 10;
       // What waits takes turns at counting for more, or a faint loop would never move or fade.
       if (!item.is_start || !is_brief(effect)) {
@@ -95,7 +96,7 @@ std::optional<Fate> EffectsOutbox::reason_to_give_up(const Item& item, const Eff
   const bool is_late = !item.heard.again && now - effect.anchor.time > latest_start;
   if (!has_room && item.priority <= 0 && (is_late || !item.resends.was_sent()))
     return Fate::over_the_rate;
-  const bool joins_late = effect.length / effect.traits.pitch.value() >= shortest_joined_sound;
+  const bool joins_late = effect.timeline().time_to_play(effect.length) >= shortest_joined_sound;
   if (!is_late || joins_late) return std::nullopt;
   return has_room ? Fate::too_late : Fate::over_the_rate;
 }
@@ -117,7 +118,7 @@ void EffectsOutbox::pace_backlog(EffectStore& store, Vec3 listener, Time now) {
     if (now - effect.began <= latest_start) continue;
     item.is_paced = true;
     if (item.due == ResendState::Due::needed) {
-      waiting.push_back({{item.priority, heard_gain(item.heard, store, listener)}, &item});
+      waiting.push_back({{item.priority, heard_gain(item.heard, store, listener, now)}, &item});
     } else {
       item.due = ResendState::Due::no;
       ++in_flight;

@@ -44,6 +44,13 @@ bool describe_traits(Archive& archive, Self& m) {
 }
 
 template <class Archive, class Self>
+bool describe_glide(Archive& archive, Self& m, float least, float most) {
+  return archive.field(m.length) && is_duration(m.length) &&
+         (!m.exists() || (describe_number(archive, m.from, least, most) && archive.field(m.start) &&
+                          is_offset(m.start)));
+}
+
+template <class Archive, class Self>
 bool describe_effect(Archive& archive, Self& m, std::uint32_t version) {
   const auto plain = [&](auto& value) { return archive.field(value); };
   const auto stop = [&](auto& s) {
@@ -60,8 +67,13 @@ bool describe_effect(Archive& archive, Self& m, std::uint32_t version) {
                                m.end_was_told, m.claimed_length) &&
                         is_duration(m.claimed_length)))
     return false;
+  if (version >= 3 && !(describe_number(archive, m.traits.reverb, 0, max_reverb) &&
+                        describe_glide(archive, anchor.volume, 0, max_volume) &&
+                        describe_glide(archive, anchor.pitch, min_pitch, max_pitch) &&
+                        anchor.pitch.start <= Time{0}))
+    return false;
   return fields(archive, m.index, m.length, anchor.time, anchor.position, anchor.fade_in,
-                anchor.faded, m.audience.kind, m.through_walls, m.channel, m.follows_entity,
+                anchor.faded, m.audience.kind, m.traits.through_walls, m.channel, m.follows_entity,
                 m.entity_removed) &&
          describe_traits(archive, m.traits) && archive.maybe(m.stop, stop) &&
          archive.maybe(m.cone, cone) && archive.maybe(m.entity, plain) &&

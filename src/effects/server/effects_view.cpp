@@ -34,6 +34,7 @@ void EffectsView::update(Time now) {
   refresh(now);
   send_precache_changes();
   environment_.send(player_->connection, now);
+  if (snapshots_) snapshots_->update(player_->connection, now);
   send_outbox(now);
   player_->note_backlog(outbox_.size());
 }
@@ -62,10 +63,6 @@ void EffectsView::refresh(Time now) {
   player_changed_ = entity_ != player_->entity || instance_ != player_->instance;
   entity_ = player_->entity;
   instance_ = player_->instance;
-  const ServerOptions& options = context_->world.options;
-  const bool reviews =
-      options.hearing &&
-      occlusion_timer_.try_begin(player_->id, now, protocol::to_duration(options.hearing_interval));
 
   for (const HeardEffect& heard : heard_) earshot::prefetch(&store.status(heard.slot), 1);
   auto kept = heard_.begin();
@@ -74,7 +71,6 @@ void EffectsView::refresh(Time now) {
     if (!is_unchanged(heard, status, at_) || player_changed_) {
       if (!follow(heard, status, now)) continue;
     }
-    if (reviews && !heard.left_out) review_occlusion(heard, now);
     status.seen_by = mark;
     if (&*kept != &heard) *kept = heard;
     ++kept;
@@ -90,6 +86,11 @@ void EffectsView::refresh(Time now) {
     if (status.seen_by != mark) consider(slot, mark, status.range.reaches(at_));
   });
   if (!overflow_.empty()) displace_faintest(mark, now);
+  if (const World& world = context_->world; world.occlusion.has_test()) {
+    const bool reviews = occlusion_timer_.try_begin(
+        player_->id, now, protocol::to_duration(world.options.hearing_interval));
+    if (std::exchange(has_untested_, false) || reviews) test_occlusion(/*all=*/reviews, now);
+  }
   if (tracer_) trace_the_rest(mark);
   is_new_ = false;
 }
@@ -153,9 +154,12 @@ bool EffectsView::follow(HeardEffect& heard, const EffectStatus& status, Time no
   const auto catches_up = [](std::uint16_t& seen, std::uint16_t latest) {
     return std::exchange(seen, latest) != latest;
   };
-  if (catches_up(heard.state_revision, status.state_revision)) outbox_.add_state(heard, store);
-  if (catches_up(heard.motion_revision, status.motion_revision) && !heard.own)
+  const bool has_moved = catches_up(heard.motion_revision, status.motion_revision);
+  if (catches_up(heard.state_revision, status.state_revision)) {
+    outbox_.add_state(heard, store);  // A state has the motion too.
+  } else if (has_moved && !heard.own) {
     outbox_.add_motion(heard, store);
+  }
   if (catches_up(heard.stop_revision, status.stop_revision)) {
     outbox_.add_stop(heard.net_id, store.effect(heard.slot).stop.value_or(protocol::Stop{}));
   }
@@ -181,7 +185,7 @@ void EffectsView::displace_faintest(std::uint64_t mark, Time now) {
   using Rank = std::pair<int, float>;
   const auto rank = [&](std::uint32_t slot, float factor) {
     const Effect& effect = store.effect(slot);
-    return Rank{effect.traits.priority, factor * audibility(effect, store.status(slot), at_)};
+    return Rank{effect.traits.priority, factor * audibility(effect, store.status(slot), at_, now)};
   };
   // Sounds that are already heard count double, so that two near equals do not alternate.
   std::vector<std::pair<Rank, std::size_t>> holders;
@@ -211,27 +215,47 @@ void EffectsView::admit(std::uint32_t slot, std::uint64_t mark) {
   context_->store.status(slot).seen_by = mark;
   HeardEffect& heard = heard_.emplace_back(HeardEffect{
       .slot = slot, .own = is_own(context_->store.effect(slot)), .again = left_.contains(slot)});
-  if (const auto muffle = occlusion(heard)) {
-    heard.muffle = *muffle;
+  if (context_->world.occlusion.has_test() && can_be_occluded(heard)) {
+    has_untested_ = heard.untested = true;
+  } else {
     introduce(heard);
-  } else if (tracer_) {
-    tracer_->note(slot, Fate::blocked);
   }
 }
 
-std::optional<protocol::Muffle> EffectsView::occlusion(const HeardEffect& heard) const {
-  const EmitterRange& range = context_->store.status(heard.slot).range;
-  if (!context_->world.options.hearing || heard.own || !range.is_placed() ||
-      context_->store.effect(heard.slot).through_walls) {
-    return protocol::Muffle{};
-  }
-  return context_->world.occlusion(*player_, range.at, heard.muffle);
+bool EffectsView::can_be_occluded(const HeardEffect& heard) const {
+  return !heard.own && !heard.left_out && context_->store.status(heard.slot).range.is_placed() &&
+         !context_->store.effect(heard.slot).traits.through_walls;
 }
 
-void EffectsView::review_occlusion(HeardEffect& heard, Time now) {
-  const std::optional<protocol::Muffle> muffle = occlusion(heard);
+void EffectsView::test_occlusion(bool all, Time now) {
+  EffectStore& store = context_->store;
+  OcclusionBatch& batch = context_->world.occlusion;
+  const auto is_due = [&](const HeardEffect& heard) {
+    return heard.untested || (all && can_be_occluded(heard));
+  };
+  for (const HeardEffect& heard : heard_) {
+    if (!is_due(heard)) continue;
+    const Effect& effect = store.effect(heard.slot);
+    batch.add({.player = player_->id,
+               .listener = at_,
+               .at = store.status(heard.slot).range.at,
+               .name = context_->table[effect.index].name.text(),
+               .sound = store.id_at(heard.slot),
+               .entity = effect.entity,
+               .bus = effect.traits.bus});
+  }
+  auto next = heard_.begin();
+  batch.ask([&](const std::optional<Hearing>& answer) {
+    next = std::find_if(next, heard_.end(), is_due);
+    HeardEffect& heard = *next++;
+    occlude(heard, to_muffle(answer, heard.muffle), now);
+  });
+}
+
+void EffectsView::occlude(HeardEffect& heard, std::optional<protocol::Muffle> muffle, Time now) {
+  const bool is_new = std::exchange(heard.untested, false);
   if (!muffle) {
-    if (heard.net_id != 0 && tracer_) tracer_->note(heard.slot, Fate::blocked);
+    if ((is_new || heard.net_id != 0) && tracer_) tracer_->note(heard.slot, Fate::blocked);
     withdraw(heard, {now, blocking_fade});
     return;
   }

@@ -6,6 +6,7 @@
 
 #include "effects/server/effects_context.hpp"
 #include "effects/server/effects_outbox.hpp"
+#include "effects/server/player_snapshots.hpp"
 #include "effects/server/tracer.hpp"
 
 namespace earshot {
@@ -17,6 +18,10 @@ class EffectsView {
 
   void set_environment(const Environment& environment) {
     environment_.set(protocol::EnvironmentSet::from(environment));
+  }
+  [[nodiscard]] PlayerSnapshots& snapshots() {
+    if (!snapshots_) snapshots_ = std::make_unique<PlayerSnapshots>();
+    return *snapshots_;
   }
   void note_precache_change(SoundIndex index) { precache_changes_.insert(index); }
 
@@ -50,9 +55,11 @@ class EffectsView {
   void admit(std::uint32_t slot, std::uint64_t mark);
   void displace_faintest(std::uint64_t mark, Time now);
   [[nodiscard]] Fate why_not_sent(std::uint32_t slot) const;
-  /// Asks the host what lies between the sound and the player.
-  [[nodiscard]] std::optional<protocol::Muffle> occlusion(const HeardEffect& heard) const;
-  void review_occlusion(HeardEffect& heard, Time now);
+  [[nodiscard]] bool can_be_occluded(const HeardEffect& heard) const;
+  /// Asks the host what lies between the player and each sound that is new, or all of them.
+  void test_occlusion(bool all, Time now);
+  /// `muffle` is empty if the sound is blocked.
+  void occlude(HeardEffect& heard, std::optional<protocol::Muffle> muffle, Time now);
   void introduce(HeardEffect& heard);
   void withdraw(HeardEffect& heard, protocol::Stop stop);
   void trace_the_rest(std::uint64_t mark);
@@ -64,6 +71,7 @@ class EffectsView {
   std::optional<EntityId> entity_;
   InstanceId instance_{};
   bool player_changed_ = false, is_new_ = true;
+  bool has_untested_ = false;
   ReviewTimer occlusion_timer_;
   std::vector<HeardEffect> heard_;
   std::map<std::uint32_t, Time> left_;  // Slots that recently left earshot, and when.
@@ -71,6 +79,7 @@ class EffectsView {
   EffectsOutbox outbox_;
   std::set<SoundIndex> precache_changes_;
   LatestMessage<protocol::EnvironmentSet> environment_{protocol::EnvironmentSet::from({})};
+  std::unique_ptr<PlayerSnapshots> snapshots_;  // Null until the host sets one.
   std::unique_ptr<Tracer> tracer_;
   std::vector<std::uint32_t> overflow_;  // During a refresh: in earshot, but over the limit.
   std::vector<SoundId> claimed_;         // The sounds whose length this client has reported.

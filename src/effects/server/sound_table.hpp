@@ -44,9 +44,10 @@ class SoundTable {
   void set_length(SoundIndex index, Time length);
   [[nodiscard]] protocol::Name wire_name(SoundIndex index) const {
     const Entry& named = (*this)[index];
-    return {named.name.text(),
-            protocol::TraitChanges::between({}, named.usual.value_or(protocol::Traits{})),
-            named.length ? std::nullopt : std::optional{unknown_length_}};
+    protocol::Name name{.text = named.name.text()};
+    if (named.usual) name.usual.note_changes({}, *named.usual);
+    if (!named.length) name.assumed_length = unknown_length_;
+    return name;
   }
   /// Returns whether the setting changed.
   bool set_precached(SoundIndex index, bool precached);

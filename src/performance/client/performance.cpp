@@ -47,12 +47,15 @@ NoteScheduler::Placement ClientPerformance::placement(const Surroundings& surrou
   const auto [direction, distance, gain] =
       locate(at, shape.falloff, surroundings.listener, surroundings.curve, shape.radius);
   const protocol::Muffle muffle = begun_.position.muffle;
-  is_audible_ = gain * muffle.gain.value() > 0;
+  const float muffle_gain = muffle.gain.value() * surroundings.hearing.volume;
+  is_audible_ = gain * muffle_gain > 0;
   const float spread = std::min(shape.falloff.min_distance / distance, 1.0F) *
                        (1 - std::min(std::abs(direction.x), 1.0F));
   // In steps, so that a performer who moves does not have every note panned again in every update.
   constexpr float steps = 64;
-  return {{.muffle_gain = muffle.gain.value(), .cutoff = muffle.cutoff(), .at = at},
+  return {{.muffle_gain = muffle_gain,
+           .cutoff = std::min(muffle.cutoff(), surroundings.hearing.cutoff),
+           .at = at},
           std::round(spread * steps) / steps};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/token_bucket.hpp"
+#include "earshot/hearing.hpp"
 #include "performance/messages.hpp"
 #include "performance/sampler/note_scheduler.hpp"
 
@@ -13,6 +14,7 @@ class ClientPerformance {
     ListenerPose listener;
     DistanceCurve curve{};
     std::optional<Vec3> host_position;  ///< The host's position for the performer's entity.
+    Hearing hearing;                    ///< From this client's own occlusion test.
     bool muted = false;
     Time elapsed{0};  ///< Since the last update.
   };

@@ -17,7 +17,7 @@ class PerformanceClient {
         link{server, space, mixer},
         streamer{link, problems},
         live{sampler, streamer},
-        player{sampler, link, std::move(find_entity), options.rules.curve},
+        player{sampler, link, std::move(find_entity), options, space},
         on_note_{options.on_note} {}
 
   [[nodiscard]] Result<void> handle(const protocol::PerformancePacket& packet);

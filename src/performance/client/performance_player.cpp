@@ -78,6 +78,33 @@ void PerformancePlayer::time_live_performances(Time elapsed) {
   }
 }
 
+std::optional<Vec3> PerformancePlayer::host_position(const ClientPerformance& performance) const {
+  const std::optional<EntityId> entity = performance.begun().info.entity;
+  return entity ? find_entity_(*entity) : std::nullopt;
+}
+
+void PerformancePlayer::test_occlusion(Vec3 listener) {
+  const bool all = occlusion_timer_.try_begin(link_.output_time());
+  std::vector<Record*> queried;
+  for (auto& [net_id, record] : records_) {
+    const ClientPerformance* const performance = record.performance();
+    if (performance == nullptr || performance->begun().own || (record.hearing && !all)) continue;
+    const protocol::PerformanceBegun& begun = performance->begun();
+    occlusion_.add({.listener = listener,
+                    .at = host_position(*performance)
+                              .value_or(record.position.value_or(begun.position).at.place()),
+                    .entity = begun.info.entity,
+                    .performer = begun.info.performer,
+                    .bus = Bus::performance});
+    queried.push_back(&record);
+  }
+  auto next = queried.begin();
+  occlusion_.ask([&](const std::optional<Hearing>& answer) {
+    Record& record = **next++;
+    record.hearing = answer.value_or(record.hearing.value_or(Hearing{}));
+  });
+}
+
 void PerformancePlayer::update(const ListenerPose& listener) {
   const Time elapsed = link_.output_time() - std::exchange(last_update_, link_.output_time());
   const std::optional<Time> heard = link_.heard_time();
@@ -86,6 +113,7 @@ void PerformancePlayer::update(const ListenerPose& listener) {
   if (!heard || records_.empty()) return;
   for (auto& [net_id, record] : records_) open(record);
   time_live_performances(elapsed);
+  if (occlusion_.has_test()) test_occlusion(listener.at);
 
   for (auto& [net_id, record] : records_) {
     ClientPerformance* const performance = record.performance();
@@ -98,7 +126,8 @@ void PerformancePlayer::update(const ListenerPose& listener) {
       const protocol::PerformanceInfo& info = performance->begun().info;
       performance->update({.listener = listener,
                            .curve = curve_,
-                           .host_position = info.entity ? find_entity_(*info.entity) : std::nullopt,
+                           .host_position = host_position(*performance),
+                           .hearing = record.hearing.value_or(Hearing{}),
                            .muted = !sampler_.performances_on || muted.contains(info.performer),
                            .elapsed = elapsed});
     }

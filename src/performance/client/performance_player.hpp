@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/interval_timer.hpp"
+#include "core/occlusion_batch.hpp"
 #include "performance/client/live_performance.hpp"
 #include "performance/client/performance_link.hpp"
 #include "performance/client/song_performance.hpp"
@@ -15,8 +17,13 @@ class PerformancePlayer {
   using FindEntity = std::function<std::optional<Vec3>(EntityId)>;
 
   PerformancePlayer(Sampler& sampler, PerformanceLink& link, FindEntity find_entity,
-                    DistanceCurve curve)
-      : sampler_{sampler}, link_{link}, find_entity_{std::move(find_entity)}, curve_{curve} {}
+                    const ClientOptions& options, SpaceConverter space)
+      : sampler_{sampler},
+        link_{link},
+        find_entity_{std::move(find_entity)},
+        curve_{options.rules.curve},
+        occlusion_{options.occlusion, space},
+        occlusion_timer_{protocol::to_duration(options.occlusion_interval)} {}
 
   /// Returns false if there is no room for the message yet.
   [[nodiscard]] Result<bool> handle(const protocol::PerformanceMessage& message);
@@ -45,6 +52,7 @@ class PerformancePlayer {
     std::optional<protocol::PerformerPosition> position;
     std::optional<Time> end;
     std::uint64_t position_number = 0, end_number = 0;
+    std::optional<Hearing> hearing;  // The last answer of this client's own occlusion test.
     bool is_over = false;
 
     [[nodiscard]] ClientPerformance* performance() const {
@@ -54,12 +62,16 @@ class PerformancePlayer {
 
   [[nodiscard]] bool has_songs() const;
   void open(Record& record);
+  [[nodiscard]] std::optional<Vec3> host_position(const ClientPerformance& performance) const;
+  void test_occlusion(Vec3 listener);
   void time_live_performances(Time elapsed);
 
   Sampler& sampler_;
   PerformanceLink& link_;
   FindEntity find_entity_;
   DistanceCurve curve_;
+  OcclusionBatch occlusion_;
+  IntervalTimer occlusion_timer_;
   std::map<protocol::NetSoundId, Record> records_;
   std::map<PlayerId, ClientPerformance::Loads>
       loads_;  // Kept so that restarting a performance does not refill its bucket.

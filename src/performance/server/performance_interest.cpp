@@ -131,6 +131,7 @@ void PerformanceInterest::add_note(ServerPerformance& performance, const protoco
 void PerformanceInterest::publish(ServerPerformance& performance) {
   if (std::exchange(performance.is_published, true)) return;
   place(performance);
+  candidates_.clear();
   for (auto& [id, subscriber] : subscribers_) {
     if (subscriber.instance() != performance.instance ||
         length(subscriber.at() - performance.at) >= ranges_.loading)
@@ -138,16 +139,39 @@ void PerformanceInterest::publish(ServerPerformance& performance) {
     if (performance.info.live && id == performance.info.performer) continue;
     if (std::ssize(subscriber.subscriptions) >= world_.options.performances.nearest) {
       subscriber.review_timer.expire();
-    } else if (const auto muffle = occlusion(subscriber, performance)) {
-      subscriber.subscriptions.push_back(subscribe(subscriber, performance, *muffle));
+    } else {
+      candidates_.push_back({0, &performance, &subscriber, nullptr});
     }
+  }
+  test_occlusion();
+  for (const Candidate& each : candidates_) {
+    if (each.muffle)
+      each.subscriber->subscriptions.push_back(
+          subscribe(*each.subscriber, performance, *each.muffle));
   }
 }
 
-std::optional<protocol::Muffle> PerformanceInterest::occlusion(
-    const Subscriber& subscriber, const ServerPerformance& performance) const {
-  if (subscriber.id == performance.info.performer) return protocol::Muffle{};
-  return world_.occlusion(*subscriber.player, performance.at);
+void PerformanceInterest::test_occlusion() {
+  if (!world_.occlusion.has_test()) return;
+  const auto is_anothers = [](const Candidate& each) {
+    return each.subscriber->id != each.performance->info.performer;
+  };
+  for (const Candidate& each : candidates_) {
+    if (!is_anothers(each)) continue;
+    world_.occlusion.add({.player = each.subscriber->id,
+                          .listener = each.subscriber->at(),
+                          .at = each.performance->at,
+                          .entity = each.performance->info.entity,
+                          .performer = each.performance->info.performer,
+                          .bus = Bus::performance});
+  }
+  auto next = candidates_.begin();
+  world_.occlusion.ask([&](const std::optional<Hearing>& answer) {
+    next = std::find_if(next, candidates_.end(), is_anothers);
+    Candidate& each = *next++;
+    each.muffle = to_muffle(
+        answer, each.subscription != nullptr ? each.subscription->muffle : protocol::Muffle{});
+  });
 }
 
 Subscriber::Subscription PerformanceInterest::subscribe(Subscriber& subscriber,
@@ -200,7 +224,8 @@ void PerformanceInterest::find_candidates(Subscriber& subscriber) {
     Subscriber::Subscription* const subscription = subscriptions_by_slot_[slot];
     const float rank =
         own ? -1 : length(performance.at - at) * (subscription != nullptr ? hysteresis : 1);
-    if (rank < ranges_.loading) candidates_.push_back({rank, &performance, subscription});
+    if (rank < ranges_.loading)
+      candidates_.push_back({rank, &performance, &subscriber, subscription});
   });
   if (const int most = world_.options.performances.nearest; std::ssize(candidates_) > most) {
     std::ranges::nth_element(candidates_, candidates_.begin() + most, {}, &Candidate::rank);
@@ -210,10 +235,10 @@ void PerformanceInterest::find_candidates(Subscriber& subscriber) {
 
 void PerformanceInterest::review(Subscriber& subscriber, Time now) {
   find_candidates(subscriber);
+  test_occlusion();
   std::vector<Subscriber::Subscription> kept;
   kept.reserve(candidates_.size());
-  for (const auto& [rank, performance, subscription] : candidates_) {
-    const auto muffle = occlusion(subscriber, *performance);
+  for (const auto& [rank, performance, listener, subscription, muffle] : candidates_) {
     if (!muffle) continue;
     if (subscription != nullptr) follow(subscriber, *subscription, *muffle);
     kept.push_back(subscription != nullptr ? *subscription

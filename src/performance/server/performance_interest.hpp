@@ -44,8 +44,7 @@ struct PerformanceRanges {
 /// Decides who hears which performance, and sends them its notes.
 class PerformanceInterest {
  public:
-  PerformanceInterest(const World& world, PerformanceRanges ranges)
-      : world_{world}, ranges_{ranges} {}
+  PerformanceInterest(World& world, PerformanceRanges ranges) : world_{world}, ranges_{ranges} {}
 
   void connect(PlayerId id, ConnectedPlayer& player);
   void disconnect(PlayerId id);
@@ -75,16 +74,18 @@ class PerformanceInterest {
   struct Candidate {
     float rank;
     ServerPerformance* performance;
+    Subscriber* subscriber;
     Subscriber::Subscription* subscription;
+    /// Empty if the host says that the performance cannot be heard.
+    std::optional<protocol::Muffle> muffle = protocol::Muffle{};
   };
 
   void place(const ServerPerformance& performance);
   void publish(ServerPerformance& performance);
   void review(Subscriber& subscriber, Time now);
   void find_candidates(Subscriber& subscriber);
-  /// Empty if the host says that the performance cannot be heard.
-  [[nodiscard]] std::optional<protocol::Muffle> occlusion(
-      const Subscriber& subscriber, const ServerPerformance& performance) const;
+  /// Sets the muffle of each candidate.
+  void test_occlusion();
   [[nodiscard]] Subscriber::Subscription subscribe(Subscriber& subscriber,
                                                    ServerPerformance& performance,
                                                    protocol::Muffle muffle);
@@ -95,7 +96,7 @@ class PerformanceInterest {
   void broadcast(ServerPerformance& performance, const protocol::EncodedPayload& encoded);
   void flush(Subscriber& subscriber, Time now);
 
-  const World& world_;
+  World& world_;
   PerformanceRanges ranges_;
   std::map<PlayerId, Subscriber> subscribers_;
   std::vector<Subscriber*> busy_;
