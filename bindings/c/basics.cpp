@@ -56,7 +56,8 @@ SoundOptions from_c(const earshot_sound_options* options) {
                     .range = distance(from.range),
                     .through_walls = from.through_walls,
                     .priority = from.priority,
-                    .bus = Bus{from.bus}};
+                    .bus = Bus{from.bus},
+                    .reverb = from.reverb};
   if (from_c(from.cone_direction) != Vec3{}) {
     made.cone = {from_c(from.cone_direction), from.cone_inner_degrees, from.cone_outer_degrees,
                  from.cone_outer_volume};
@@ -81,6 +82,30 @@ std::function<void(const Error&)> reporter(earshot_on_problem report, void* user
   if (report == nullptr) return print_problem;
   return
       [=](const Error& problem) { report(user, status_of(problem.code), problem.message.c_str()); };
+}
+
+OcclusionTest occlusion_of(earshot_occlusion_test test, void* user, const ReentryGuard& reentry) {
+  if (test == nullptr) return {};
+  return reentry.locked_during(OcclusionTest{[=](std::span<HearingQuery> queries) {
+    const auto id_of = [](auto id) { return id ? static_cast<earshot_id>(*id) : EARSHOT_NONE; };
+    std::vector<earshot_hearing_query> asked;
+    asked.reserve(queries.size());
+    for (const HearingQuery& query : queries) {
+      // A query's name is a whole `std::string`, so a zero follows it.
+      asked.push_back({.player = static_cast<earshot_id>(query.player),
+                       .listener = to_c(query.listener),
+                       .at = to_c(query.at),
+                       .name = query.name.empty() ? "" : &query.name.front(),
+                       .sound = to_c(query.sound),
+                       .entity = id_of(query.entity),
+                       .performer = id_of(query.performer),
+                       .bus = static_cast<std::uint8_t>(query.bus),
+                       .answer = {query.answer.audible, query.answer.volume, query.answer.cutoff}});
+    }
+    test(user, asked.data(), asked.size());
+    for (std::size_t i = 0; i < queries.size(); ++i)
+      queries[i].answer = {asked[i].answer.audible, asked[i].answer.volume, asked[i].answer.cutoff};
+  }});
 }
 
 earshot_bytes copy_for_caller(std::span<const std::uint8_t> bytes) {
@@ -109,5 +134,6 @@ earshot_sound_options earshot_sound_defaults() {
           .cone_inner_degrees = cone.inner_degrees,
           .cone_outer_degrees = cone.outer_degrees,
           .cone_outer_volume = cone.outer_volume,
-          .predicted_by = EARSHOT_NONE};
+          .predicted_by = EARSHOT_NONE,
+          .reverb = 1};
 }

@@ -19,7 +19,9 @@ ServerOptions options_of(const earshot_server_options& from, const ReentryGuard&
                      .max_sounds = from.max_sounds,
                      .soundtrack = {.seed = from.seed},
                      .performances = {.allowed = from.performances_allowed},
-                     .on_problem = reporter(from.on_problem, from.user)};
+                     .hearing_interval = Time{from.hearing_interval},
+                     .on_problem = reporter(from.on_problem, from.user),
+                     .occlusion = occlusion_of(from.occlusion, from.user, reentry)};
   if (from.hear != nullptr) {
     made.hearing = [from, hear = reentry.locked_during(std::function{from.hear})](
                        PlayerId player, Vec3 listener, Vec3 sound) {
@@ -51,7 +53,8 @@ earshot_server_options earshot_server_defaults() {
   return {.space = to_c(usual.space),
           .replicate_entities = usual.replicate_entities,
           .max_sounds = usual.max_sounds,
-          .seed = usual.soundtrack.seed};
+          .seed = usual.soundtrack.seed,
+          .hearing_interval = usual.hearing_interval.count()};
 }
 
 earshot_status earshot_server_create(const earshot_server_options* options,
@@ -125,8 +128,17 @@ earshot_status earshot_server_set_player_entity(earshot_server* server, earshot_
 earshot_status earshot_server_set_environment(earshot_server* server, earshot_id player,
                                               earshot_environment environment) {
   return with(server, [&](Server& it) {
-    it.set_environment(PlayerId{player}, {environment.level, environment.decay_seconds,
-                                          environment.brightness, environment.size_metres});
+    it.set_environment(PlayerId{player},
+                       {environment.level, environment.decay_seconds, environment.brightness,
+                        environment.size_metres,
+                        environment.cutoff == 0 ? Environment{}.cutoff : environment.cutoff});
+  });
+}
+
+earshot_status earshot_server_set_snapshot(earshot_server* server, earshot_id player,
+                                           const char* name, float amount, earshot_time fade) {
+  return with(server, [&](Server& it) {
+    return it.set_snapshot(PlayerId{player}, text(name, "name"), amount, Time{fade});
   });
 }
 
@@ -188,9 +200,24 @@ earshot_status earshot_server_set_pitch(earshot_server* server, earshot_sound so
   return with(server, [&](Server& it) { it.set_pitch(id_of(sound), pitch); });
 }
 
+earshot_status earshot_server_glide_volume(earshot_server* server, earshot_sound sound,
+                                           float volume, earshot_time over) {
+  return with(server, [&](Server& it) { it.set_volume(id_of(sound), volume, Time{over}); });
+}
+
+earshot_status earshot_server_glide_pitch(earshot_server* server, earshot_sound sound, float pitch,
+                                          earshot_time over) {
+  return with(server, [&](Server& it) { it.set_pitch(id_of(sound), pitch, Time{over}); });
+}
+
 earshot_status earshot_server_set_position(earshot_server* server, earshot_sound sound,
                                            earshot_vec3 at) {
   return with(server, [&](Server& it) { it.set_position(id_of(sound), from_c(at)); });
+}
+
+earshot_status earshot_server_jump_sound(earshot_server* server, earshot_sound sound,
+                                         earshot_vec3 at) {
+  return with(server, [&](Server& it) { it.jump_sound(id_of(sound), from_c(at)); });
 }
 
 earshot_status earshot_server_set_direction(earshot_server* server, earshot_sound sound,
@@ -246,7 +273,7 @@ earshot_status earshot_environment_named(const char* name, earshot_environment* 
     for (const auto& [known, own] : environments::by_name) {
       if (known != text(name, "name")) continue;
       given(environment, "environment") = {own.level, own.decay_seconds, own.brightness,
-                                           own.size_metres};
+                                           own.size_metres, own.cutoff};
       return;
     }
     throw std::invalid_argument{printable(name) + " is not an environment"};

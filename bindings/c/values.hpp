@@ -62,6 +62,8 @@ Id handle_of(std::uint64_t number) {
 [[nodiscard]] Playlist playlist_of(const char* const* tracks, std::size_t count);
 [[nodiscard]] std::filesystem::path path_of(std::string_view utf8);
 [[nodiscard]] std::function<void(const Error&)> reporter(earshot_on_problem report, void* user);
+[[nodiscard]] OcclusionTest occlusion_of(earshot_occlusion_test test, void* user,
+                                         const ReentryGuard& reentry);
 [[nodiscard]] earshot_bytes copy_for_caller(std::span<const std::uint8_t> bytes);
 
 }  // namespace earshot::c

@@ -12,9 +12,9 @@
 //   required field may be NULL.
 // - Strings are UTF-8. Earshot copies the data that it is given. Data that it passes to a callback
 //   is valid only during that call, and a callback must return normally.
-// - Inside `send`, `hear` and a server's `on_problem`, calls on the same server or client fail with
-//   EARSHOT_NOT_ALLOWED. The other callbacks may call any function except that object's `update`,
-//   `receive`, `save`, `restore` and `destroy`.
+// - Inside `send`, `hear`, `occlusion` and a server's `on_problem`, calls on the same server or
+// client fail with EARSHOT_NOT_ALLOWED. The other callbacks may call any function except that
+// object's `update`, `receive`, `save`, `restore` and `destroy`.
 // - Requests to a server take effect at its next update. A request to change a sound that has
 //   ended, or a player who is not connected, does nothing and returns EARSHOT_OK. Music is the
 //   exception: the server keeps it for players who are not connected.
@@ -177,6 +177,7 @@ typedef struct earshot_sound_options {
   uint8_t bus;
   earshot_id predicted_by;  ///< A player, or EARSHOT_NONE.
   uint64_t prediction_key;
+  float reverb;
 } earshot_sound_options;
 /// Returns the options for a sound with no position that everyone hears once, at full volume.
 earshot_sound_options earshot_sound_defaults(void);
@@ -193,9 +194,23 @@ typedef struct earshot_hearing {
   float volume, cutoff;
 } earshot_hearing;
 
-/// The settings of a player's reverb. See `Environment`.
+/// One question to an occlusion test. See `HearingQuery`.
+typedef struct earshot_hearing_query {
+  earshot_id player;
+  earshot_vec3 listener, at;
+  const char* name;  ///< Empty for a performance.
+  earshot_sound sound;
+  earshot_id entity, performer;  ///< Either may be EARSHOT_NONE.
+  uint8_t bus;
+  earshot_hearing answer;  ///< It starts as fully audible, and the test may change it.
+} earshot_hearing_query;
+/// Answers a batch of queries. See `OcclusionTest`.
+typedef void (*earshot_occlusion_test)(void* user, earshot_hearing_query* queries, size_t count);
+
+/// The settings of a player's reverb and muffling. See `Environment`.
 typedef struct earshot_environment {
   float level, decay_seconds, brightness, size_metres;
+  float cutoff;  ///< 0 means no filter, as 20,000 does.
 } earshot_environment;
 /// Gets a reverb preset, such as "hall" or "cave". Fails with EARSHOT_BAD_ARGUMENT for an unknown
 /// name.
@@ -213,12 +228,15 @@ typedef struct earshot_server_options {
   size_t max_sounds;
   uint64_t seed;  ///< Seeds the choice of random music tracks.
   bool performances_allowed;
-  /// The occlusion test. `hearing` starts as fully audible, and the callback may change it.
+  /// A simpler form of `occlusion`; set only one of the two. `hearing` starts as fully audible, and
+  /// the callback may change it.
   void (*hear)(void* user, earshot_id player, const earshot_vec3* listener,
                const earshot_vec3* sound, earshot_hearing* hearing);
   void (*on_player_dropped)(void* user, earshot_id player, const char* why);
   void (*on_sound_ended)(void* user, earshot_sound sound);
   earshot_on_problem on_problem;
+  earshot_occlusion_test occlusion;
+  earshot_time hearing_interval;
 } earshot_server_options;
 /// Returns the default options. The caller must still set `send`.
 earshot_server_options earshot_server_defaults(void);
@@ -257,6 +275,10 @@ earshot_status earshot_server_set_player_entity(earshot_server* server, earshot_
 /// Sets the reverb that the player hears. Values are clamped to their ranges.
 earshot_status earshot_server_set_environment(earshot_server* server, earshot_id player,
                                               earshot_environment environment);
+/// Fades a snapshot of the player's mix to `amount`, from 0 (off) to 1. See `Server::set_snapshot`
+/// for the failures.
+earshot_status earshot_server_set_snapshot(earshot_server* server, earshot_id player,
+                                           const char* name, float amount, earshot_time fade);
 /// Caps the bandwidth that is sent to the player. A cap below 500 counts as 500. With 0, the
 /// default, the player is sent as much as their link carries.
 earshot_status earshot_server_set_max_rate(earshot_server* server, earshot_id player,
@@ -306,9 +328,18 @@ earshot_status earshot_server_stop(earshot_server* server, earshot_sound sound, 
 earshot_status earshot_server_set_volume(earshot_server* server, earshot_sound sound, float volume);
 /// Sets a sound's playback speed, clamped from 0.25 to 4. A value that is not finite is ignored.
 earshot_status earshot_server_set_pitch(earshot_server* server, earshot_sound sound, float pitch);
+/// Moves a sound's volume in a straight line, for one message. See `Server::set_volume`.
+earshot_status earshot_server_glide_volume(earshot_server* server, earshot_sound sound,
+                                           float volume, earshot_time over);
+/// Moves a sound's playback speed in a straight line, for one message. See `Server::set_pitch`.
+earshot_status earshot_server_glide_pitch(earshot_server* server, earshot_sound sound, float pitch,
+                                          earshot_time over);
 /// Moves a sound that was started with `has_place`. Other sounds are not affected.
 earshot_status earshot_server_set_position(earshot_server* server, earshot_sound sound,
                                            earshot_vec3 at);
+/// Does the same for a teleport, which causes no Doppler effect.
+earshot_status earshot_server_jump_sound(earshot_server* server, earshot_sound sound,
+                                         earshot_vec3 at);
 /// Turns a sound that was started with a cone. Other sounds are not affected.
 earshot_status earshot_server_set_direction(earshot_server* server, earshot_sound sound,
                                             earshot_vec3 direction);

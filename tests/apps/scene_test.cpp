@@ -44,6 +44,38 @@ TEST_F(Scene, EachLineOfAWorldWithATruckIsHeard) {
   EXPECT_EQ(onset(heard(0, 4.01), 0), 23'520);
 }
 
+TEST_F(Scene, ASoundGlidesStaysOutOfTheReverbAndIsMuffledByTheEnvironment) {
+  const Run run = render(R"(
+    local ann = join("ann")
+    ann:environment("hall")
+    local hum = sound("tone.wav", {loop = true, reverb = 0})
+    wait(0.5)
+    hum:set{volume = 0.2, pitch = 4, over = 1}
+    wait(1.5)
+    ann:environment("none", {cutoff = 100})
+    wait(1))");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_NEAR(hertz_in(heard(0, 0.95, 1.05)), 500, 10);
+  EXPECT_NEAR(peak(heard(0, 0.995, 1.005)), 0.3, 0.01);
+  EXPECT_NEAR(fit_tone(heard(0, 1.6, 1.9), 800).level, 0.1, 1e-3);
+  EXPECT_LT(peak(heard(0, 2.7, 2.9)), 0.01);
+}
+
+TEST_F(Scene, ASoundThatJumpsHasNoDopplerEffect) {
+  const Run run = render(R"(
+    doppler(1)
+    join("ann")
+    local hum = sound("tone.wav", {at = {0, 10, 0}, loop = true, min_distance = 50})
+    wait(0.5)
+    hum:set{at = {0, 15, 0}, jump = true}
+    wait(0.5)
+    hum:set{at = {0, 20, 0}}
+    wait(0.5))");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_NEAR(hertz_in(heard(0, 0.45, 0.75)), 200, 0.1);
+  EXPECT_LT(hertz_in(heard(0, 0.95, 1.25)), 195);
+}
+
 TEST_F(Scene, SampleZeroIsSceneTimeZeroOnAnyLink) {
   // One sound in a hundred loses two copies on the last link, and is late. With this seed none
   // does.

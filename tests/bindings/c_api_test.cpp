@@ -101,6 +101,36 @@ class CApi : public testing::Test {
   Signal heard;
 };
 
+TEST_F(CApi, SoundsGlideAndThePlayerIsMuffled) {
+  earshot_sound_options options = earshot_sound_defaults();
+  options.loop = true;
+  options.reverb = 0;
+  earshot_sound sound = 0;
+  ASSERT_OK(earshot_server_play(server, "2000", &options, &sound));
+  ASSERT_OK(earshot_server_set_environment(server, 7, {1, 2, 0.5F, 20}));
+  ASSERT_OK(earshot_server_glide_volume(server, sound, 0.5F, EARSHOT_SECOND));
+  ASSERT_OK(earshot_server_glide_pitch(server, sound, 2, EARSHOT_SECOND));
+  wait(6);
+  EXPECT_NEAR(hertz_in(channel_of(View{heard}.last(9600), 0)), 3000, 100);
+  EXPECT_NEAR(peak(View{heard}.last(960)), 0.18, 0.01);
+  wait(8);
+  EXPECT_NEAR(level(4000), 0.125, 0.002);
+
+  ASSERT_OK(earshot_server_set_snapshot(server, 7, "underwater", 1, 0));
+  wait();
+  EXPECT_LT(level(4000), 0.02);
+  ASSERT_OK(earshot_server_set_snapshot(server, 7, "underwater", 0, 0));
+  wait();
+  EXPECT_NEAR(level(4000), 0.125, 0.002);
+  EXPECT_EQ(earshot_server_set_snapshot(server, 7, nullptr, 1, 0), EARSHOT_BAD_ARGUMENT);
+
+  earshot_environment water{};
+  ASSERT_OK(earshot_environment_named("underwater", &water));
+  ASSERT_OK(earshot_server_set_environment(server, 7, water));
+  wait(8);
+  EXPECT_LT(level(4000), 0.02);
+}
+
 TEST_F(CApi, SoundsArePlacedSteeredKeptFromOthersAndSaved) {
   earshot_sound_options options = earshot_sound_defaults();
   options.loop = options.has_place = true;

@@ -58,11 +58,12 @@ void read_placement(const Call& call, const Value& options, SoundOptions& sound)
 SoundOptions read_sound_options(const Call& call, const Value& options) {
   options.expect_options({"at", "on", "channel", "to", "except", "volume", "pitch", "loop", "range",
                           "min_distance", "cone", "through_walls", "priority", "fade_in", "offset",
-                          "delay", "instance"});
+                          "delay", "instance", "reverb"});
   SoundOptions sound{.to = read_audience(call, options)};
   read_placement(call, options, sound);
   if (const auto value = options["volume"]) sound.volume = value->amount(0, max_volume);
   if (const auto value = options["pitch"]) sound.pitch = value->amount(min_pitch, max_pitch);
+  if (const auto value = options["reverb"]) sound.reverb = value->amount(0, max_reverb);
   if (const auto value = options["loop"]) sound.loop = value->boolean();
   if (const auto value = options["priority"])
     sound.priority = static_cast<std::int16_t>(value->integer(INT16_MIN, INT16_MAX));
@@ -116,15 +117,26 @@ int set(lua_State* lua) {
   const auto [id, has_point, has_cone] = call.self<SoundObject>();
   call.expect_arguments(2);
   const Value options = call.argument(2, "the options of set");
-  options.expect_options({"volume", "pitch", "at", "direction"});
+  options.expect_options({"volume", "pitch", "over", "at", "jump", "direction"});
   if (options["at"] && !has_point)
     raise(lua, "only a sound that was started 'at' a place can be moved");
   if (options["direction"] && !has_cone) raise(lua, "only a sound with a 'cone' has a direction");
+  const auto duration = options["over"];
+  const auto jump = options["jump"];
+  if (duration && !options["volume"] && !options["pitch"])
+    raise(lua, "'over' needs a 'volume' or a 'pitch' to move to");
+  if (jump && !options["at"]) raise(lua, "'jump' needs an 'at' to jump to");
+  const Time over = duration ? duration->seconds() : Time{0};
   Server& server = call.stage.server();
-  if (const auto value = options["volume"]) server.set_volume(id, value->amount(0, max_volume));
+  if (const auto value = options["volume"])
+    server.set_volume(id, value->amount(0, max_volume), over);
   if (const auto value = options["pitch"])
-    server.set_pitch(id, value->amount(min_pitch, max_pitch));
-  if (const auto value = options["at"]) server.set_position(id, value->place());
+    server.set_pitch(id, value->amount(min_pitch, max_pitch), over);
+  if (const auto value = options["at"]; value && jump && jump->boolean()) {
+    server.jump_sound(id, value->place());
+  } else if (value) {
+    server.set_position(id, value->place());
+  }
   if (const auto value = options["direction"]) server.set_direction(id, value->place());
   return 0;
 }

@@ -130,12 +130,15 @@ int remove_wall(lua_State* lua) {
 int environment(lua_State* lua) {
   const Call call{lua};
   const Actor& actor = call.actor(call.self<PlayerObject>());
-  call.expect_arguments(2);
+  call.expect_arguments(3);
   const Value name = call.argument(2, "the environment");
+  const Value options = call.argument(3, "the options of environment");
+  options.expect_options({"cutoff"});
   std::vector<std::string_view> names;
-  for (const auto& [known, preset] : environments::by_name) {
+  for (auto [known, preset] : environments::by_name) {
     names.push_back(known);
     if (known != name.text()) continue;
+    if (const auto value = options["cutoff"]) preset.cutoff = value->amount(50, 20'000);
     call.stage.set_environment(actor.id, preset);
     return 0;
   }
