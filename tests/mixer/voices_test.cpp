@@ -1,13 +1,10 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "support/game.hpp"
+#include "support/listening.hpp"
 
 namespace earshot::test {
 namespace {
-
-/// A cut in the test tone bends the wave by up to 0.5. The tone itself bends it by 0.0003.
-constexpr double no_click = 0.002;
 
 PlayerSetup with_caps(int voices, int per_sound = 16) {
   return {.client = {.rules = {.voices = voices, .voices_per_sound = per_sound},
