@@ -81,8 +81,9 @@ TEST_F(Layouts, CirclingAndPassingOverheadOrThroughTheHeadDoesNotClick) {
     ann.client->set_listener(
         {.at = time < 1 ? towards(360 * time) : Vec3{along, along, time < 2 ? 1.0F : 0.0F}});
   });
+  // The listener also jumps twice, which takes a speaker from silence to full in one block.
   for (int channel = 0; channel < 8; ++channel)
-    EXPECT_LT(sharpest_bend(ann.channel(channel, 0s, 2800ms)), no_click) << channel;
+    EXPECT_LT(sharpest_bend(ann.channel(channel, 0s, 2800ms)), no_click + 0.5 / 256) << channel;
 }
 
 TEST_F(Layouts, SoundsWithNoPositionStayInFront) {

@@ -123,6 +123,8 @@ void ReverbTank::emit(const Kernels& kernels, const PairGains& gains, int first,
                       Signal& out) noexcept {
   constexpr std::array<int, 3> left_of_pair{channels::left, channels::back_left,
                                             channels::side_left};
+  // Each pair takes the lines with the signs of a different Walsh function. These are equally loud.
+  constexpr std::array<std::size_t, 3> masks{0, 1, 5};
   for (std::size_t pair = 0; pair < gains.size(); ++pair) {
     if (gains[pair].is_zero()) continue;
     const auto gain_at = [&](int frame) {
@@ -132,7 +134,8 @@ void ReverbTank::emit(const Kernels& kernels, const PairGains& gains, int first,
     const float from = gain_at(first);
     const float to = gain_at(first + run_frames_);
     for (std::size_t i = 0; i < lines; ++i) {
-      const float sign = (i / 2 & pair) == 0 ? scatter[lines - 1 - i] : -scatter[lines - 1 - i];
+      const float sign = std::popcount(i / 2 & masks[pair]) % 2 == 0 ? scatter[lines - 1 - i]
+                                                                     : -scatter[lines - 1 - i];
       float* const channel = out.write(left_of_pair[pair] + static_cast<int>(i % 2));
       kernels.add(leaving_[i].data(), {channel + first, from * sign, to * sign}, run_frames_);
     }
@@ -166,7 +169,8 @@ void ReverbTank::process(const Kernels& kernels, const float* in, Sweep input_ga
   constexpr float above_denormals = 1e-18F;
   std::array<Samples, 2> entering;
   entering[0].fill(above_denormals);
-  if (in != nullptr) kernels.add(in, {entering[0].data(), input_gain.from, input_gain.to}, block_frames);
+  if (in != nullptr)
+    kernels.add(in, {entering[0].data(), input_gain.from, input_gain.to}, block_frames);
   entering[1] = entering[0];
   diffuse(0, entering[0]);
   diffuse(1, entering[1]);

@@ -17,10 +17,10 @@ constexpr std::int64_t shortest_cycle = 1024;
 Clip::Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, LoopPoints loop)
     : format_{format}, frames_{frames}, once_{*this, false}, looping_{*this, true} {
   Oversampler oversampler{format, reader};
-  blocks_.reserve((frames + frames_per_block - 1) / frames_per_block);
-  for (std::int64_t first = 0; first < frames; first += frames_per_block) {
-    oversampler.fill(blocks_.emplace_back(), first, std::min(frames_per_block, frames - first));
-  }
+  const std::int64_t end = frames + format.margin();
+  blocks_.reserve((end + format.margin() + frames_per_block - 1) / frames_per_block);
+  for (std::int64_t first = -format.margin(); first < end; first += frames_per_block)
+    oversampler.fill(blocks_.emplace_back(), first, std::min(frames_per_block, end - first));
   store_seam(reader, loop);
 
   float peak = 0;
@@ -31,7 +31,8 @@ Clip::Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, 
 }
 
 float Clip::peak_left(std::int64_t sample) const noexcept {
-  const auto block = static_cast<std::size_t>(sample / (frames_per_block * format_.oversampling));
+  const auto block =
+      static_cast<std::size_t>((sample + margin()) / (frames_per_block * format_.oversampling));
   return block < peaks_left_.size() ? peaks_left_[block] : 0;
 }
 
@@ -68,8 +69,8 @@ std::size_t Clip::bytes() const {
 
 Window Clip::window(std::int64_t sample, std::int64_t end) const noexcept {
   const std::int64_t block_length = frames_per_block * format_.oversampling;
-  const std::int64_t index = sample / block_length;
-  const std::int64_t begin = index * block_length;
+  const std::int64_t index = (sample + margin()) / block_length;
+  const std::int64_t begin = index * block_length - margin();
   return blocks_[index].window(begin, std::min(block_length, end - begin));
 }
 

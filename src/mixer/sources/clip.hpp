@@ -33,7 +33,8 @@ class Clip {
     Playback(const Clip& clip, bool loop)
         : Source{clip.format_, loop ? endless : clip.frames_, /*streamed=*/false}, clip_{clip} {}
     [[nodiscard]] Window window(std::int64_t sample) const noexcept override {
-      return length() == endless ? clip_.looping_window(sample) : clip_.window(sample, length());
+      return length() == endless ? clip_.looping_window(sample)
+                                 : clip_.window(sample, length() + clip_.margin());
     }
     [[nodiscard]] float peak_left(std::int64_t sample) const noexcept override {
       return length() == endless ? 1 : clip_.peak_left(sample);
@@ -43,6 +44,7 @@ class Clip {
     const Clip& clip_;
   };
 
+  [[nodiscard]] int margin() const { return format_.margin() * format_.oversampling; }
   void store_seam(const FrameReader& reader, LoopPoints loop);
   [[nodiscard]] Window looping_window(std::int64_t sample) const noexcept;
 

@@ -34,19 +34,25 @@ void Playhead::read(JobQueue& queue, StoredChannel channel, MixJob job, double b
                     float* out) noexcept {
   Position at = position_;
   at.move(-static_cast<std::int64_t>(to_fixed(behind)));
-  job.verbatim = source_->format().verbatim;
+  const StoredFormat& format = source_->format();
+  const int margin = behind > 0 ? format.margin() * format.oversampling : 0;
+  const std::int64_t length = source_->length();
+  const std::int64_t last =
+      length + (length == Source::endless || source_->streamed() ? 0 : margin);
+  job.verbatim = format.verbatim;
   for (int left = job.frames; left > 0; left -= job.frames, out += job.frames) {
     job.frames = left;
-    if (at.sample >= source_->length()) {
+    if (at.sample >= last) {
       std::fill_n(out, left, 0.0F);
       return;
     }
-    const bool has_begun = at.sample >= 0;
+    const bool has_begun = at.sample >= -margin;
     if (has_begun && (at.sample >= window_.end || at.sample < window_from_)) {
       window_ = source_->window(at.sample);
+      window_.end = std::min(window_.end, last);
       window_from_ = at.sample;
     }
-    const std::int64_t end = has_begun ? window_.end : 0;
+    const std::int64_t end = has_begun ? window_.end : -margin;
     const std::uint64_t room =
         (static_cast<std::uint64_t>(end - at.sample) << fraction_bits) - at.fraction;
     if (const std::uint64_t step = job.longest_step(); (left - 1) * step >= room)

@@ -33,7 +33,8 @@ class Playhead {
   /// A bit for each `StoredChannel` that sounds within `distance`.
   [[nodiscard]] unsigned channels_within(std::uint64_t distance) const noexcept;
   /// Queues the jobs that store one channel in `out`, at the pace of `job`. They begin `behind`
-  /// stored samples before the position, which does not move.
+  /// stored samples before the position, which does not move. A read that is behind has the
+  /// margins.
   void read(JobQueue& queue, StoredChannel channel, MixJob job, double behind, float* out) noexcept;
 
   /// Whether the present window holds the next `distance`.

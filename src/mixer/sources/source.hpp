@@ -29,6 +29,10 @@ struct StoredFormat {
     return format;
   }
 
+  /// The frames that a clip keeps before its start and after its end. A sound that is delayed by
+  /// part of a frame rings there.
+  [[nodiscard]] int margin() const { return verbatim ? 0 : 24; }
+
   int rate;
   int band_rate;     ///< The lowest rate that would hold everything that is kept.
   int oversampling;  ///< Stored samples per frame.
@@ -89,7 +93,8 @@ class Source {
   /// If false, all samples are always ready and the caller needs only `window`.
   [[nodiscard]] bool streamed() const { return streamed_; }
 
-  /// The window around `sample`, which is ready and before `length()`.
+  /// The window around `sample`, which is ready. It may lie in the format's margin before the
+  /// start, or unless the source is streamed, in the one after the end.
   [[nodiscard]] virtual Window window(std::int64_t sample) const noexcept = 0;
   /// The peak of what is left from `sample` on, as a share of the whole source's.
   [[nodiscard]] virtual float peak_left(std::int64_t /*sample*/) const noexcept { return 1; }

@@ -18,13 +18,16 @@ Sweep Spatialiser::move_ears(const SpatialContext& context) noexcept {
   const bool was_on = is_settled_ ? is_on : is_on_ears_;
   const bool is_new = ears_are_new_ = is_settled_ || !is_on_ears_;
   is_on_ears_ = is_on;
-  // Positions come in steps, one for each frame of the game. A delay that followed them would
-  // flutter in pitch, so the ears' direction is smoothed a second time.
-  const Vec3 before = ear_direction_;
-  ear_direction_ = is_new ? heading_.direction : glided(before, heading_.direction, context.glide);
+  // Positions come in steps, one for each frame of the game, and a delay that followed them would
+  // flutter. So the ears' direction glides a second time, and is then averaged over three blocks,
+  // which is about one frame at 60 a second.
+  if (is_new) ear_directions_.fill(heading_.direction);
+  const auto [last, older, oldest] = ear_directions_;
+  const Vec3 next = glided(last, heading_.direction, context.glide);
+  ear_directions_ = {next, last, older};
   newest_ears_ = 1 - newest_ears_;
-  if (is_new || ear_direction_ != before) {
-    context.hrtf->look_up(ear_direction_, ears_[newest_ears_]);
+  if (is_new || next != oldest) {
+    context.hrtf->look_up((next + last + older) * (1.0F / 3), ears_[newest_ears_]);
   } else {
     ears_[newest_ears_] = ears_[1 - newest_ears_];
   }

@@ -146,9 +146,12 @@ class Spatialiser {
   }
   /// Whether the ears heard nothing of the sound in the block before.
   [[nodiscard]] bool ears_are_new() const { return ears_are_new_; }
+  /// Interpolating a delay takes samples from this many frames ahead, so no ear is earlier.
+  static constexpr float least_delay = 16;
   /// In frames of output.
   [[nodiscard]] Sweep delay(int ear) const {
-    return {ears_[1 - newest_ears_].delays[ear], ears_[newest_ears_].delays[ear]};
+    return {ears_[1 - newest_ears_].delays[ear] + least_delay,
+            ears_[newest_ears_].delays[ear] + least_delay};
   }
 
  private:
@@ -180,7 +183,7 @@ class Spatialiser {
   std::uint8_t newest_ears_ = 0;
 
   // Speakers never touch these, so they come last.
-  Vec3 ear_direction_;
+  std::array<Vec3, 3> ear_directions_;  // Of this block and the two before.
   std::array<EarResponses, 2> ears_;
 };
 

@@ -125,8 +125,9 @@ bool Voice::mix_in_rows(const BlockContext& context, const Movement& movement, c
     playhead_.skip(frames * pace.to);
   }
 
+  const int margin = source_->format().margin() * source_->format().oversampling;
   const double ringing = movement.is_filtered ? context.gate_frames * pace.to : 0;
-  const double trailing = movement.on_ears.to > 0 ? std::max(behind_[0], behind_[1]) + 1 : 0;
+  const double trailing = movement.on_ears.to > 0 ? std::max(behind_[0], behind_[1]) + margin : 0;
   tail_ = static_cast<std::int32_t>(ringing + trailing);
   first_frame_ = 0;
   fresh_ = false;

@@ -99,13 +99,10 @@ void VoiceSum::mix(const Spatialiser::Pass& pass, BusInput& bus, bool on_ears,
     Row& row = spatialiser_.add_row(pass, tier.filters[side], keeps_state);
     Spatialiser::send_to_reverb(pass, row, bus, 0.5F);
     if (on_ears) {
-      // The filter needs some delay to work with, which is the same time on every tier.
-      constexpr float least = FractionalDelay::least;
-      const Sweep delay = spatialiser_.delay(side);
-      FractionalDelay::shared().apply(
-          pass.rows.kernels(), tier.samples[side],
-          Sweep{delay.from + least, delay.to + least} * static_cast<float>(1 << pass.tier),
-          row.samples, frames);
+      static_assert(Spatialiser::least_delay >= FractionalDelay::least);
+      FractionalDelay::shared().apply(pass.rows.kernels(), tier.samples[side],
+                                      spatialiser_.delay(side) * static_cast<float>(1 << pass.tier),
+                                      row.samples, frames);
       spatialiser_.send_to_ear(pass, row, bus, side, std::numbers::sqrt2_v<float>);
       continue;
     }
