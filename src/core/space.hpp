@@ -14,6 +14,11 @@ inline constexpr float shortest_range = 0.01F;
 /// No position is farther than this from the origin along any axis, in metres.
 inline constexpr float world_radius = 1e7F;
 
+[[nodiscard]] inline bool is_in_world(Vec3 at) {
+  return std::abs(at.x) <= world_radius && std::abs(at.y) <= world_radius &&
+         std::abs(at.z) <= world_radius;
+}
+
 /// Converts from the host's space to Earshot's: metres, x to the right, y ahead and z up.
 class SpaceConverter {
  public:
@@ -35,12 +40,11 @@ class SpaceConverter {
   [[nodiscard]] Vec3 direction(Vec3 v) const {
     return {dot(v, space_.right), dot(v, space_.ahead), dot(v, space_.up)};
   }
+  [[nodiscard]] Vec3 position(Vec3 v) const { return direction(v) * metres_per_unit_; }
   /// Empty for a position that is not finite or is outside the world.
   [[nodiscard]] std::optional<Vec3> place(Vec3 v) const {
-    const Vec3 at = direction(v) * metres_per_unit_;
-    const bool inside = std::abs(at.x) <= world_radius && std::abs(at.y) <= world_radius &&
-                        std::abs(at.z) <= world_radius;
-    return inside ? std::optional{at} : std::nullopt;
+    const Vec3 at = position(v);
+    return is_in_world(at) ? std::optional{at} : std::nullopt;
   }
   /// Converts from Earshot's space to the host's.
   [[nodiscard]] Vec3 host_position(Vec3 at) const {

@@ -20,17 +20,17 @@ T any_below(T limit) {
 /// The buffers are no larger than kernels are promised, so a sanitizer sees any overrun.
 void check_mix(void (*Kernels::*entry)(const MixJob&), std::uint64_t longest_step) {
   MixJob job{.position = any_below(std::uint64_t{5} << fraction_bits),
-             .step = *rc::gen::arbitrary<bool>() ? longest_step : any_below(longest_step),
+             .steps = {*rc::gen::arbitrary<bool>() ? longest_step : any_below(longest_step)},
              .gain = StereoGain{any_gain(), any_gain()} * 0x1p-15F,
              .gain_step = StereoGain{any_gain(), any_gain()} * 0x1p-24F,
              .frames = 1 + any_below(300),
              .verbatim = entry == &Kernels::mix_verbatim};
-  if (job.verbatim) job.step = to_fixed(1);
+  if (job.verbatim) job.steps.first = to_fixed(1);
   // A glide holds still within a vector, so this one is gentle enough for that not to show.
-  if (!job.verbatim && job.step > to_fixed(0.01) && *rc::gen::arbitrary<bool>())
-    job.step_change = -any_below<std::int64_t>(400);
+  if (!job.verbatim && job.steps.first > to_fixed(0.01) && *rc::gen::arbitrary<bool>())
+    job.steps.change = -any_below<std::int64_t>(400);
   const bool is_single = *rc::gen::arbitrary<bool>();
-  const std::size_t last = (job.position + (job.frames - 1) * job.step) >> fraction_bits;
+  const std::size_t last = (job.position + (job.frames - 1) * job.steps.first) >> fraction_bits;
   std::vector<std::int16_t> samples;
   for (const float value : noise(2 + last + 4 + kernel_overrun, any_below(1000U))) {
     samples.push_back(static_cast<std::int16_t>(std::clamp(value * 80'000, -32'767.0F, 32'767.0F)));
@@ -166,8 +166,7 @@ TEST(Kernels, AGlidingStepFollowsItsCurveOnEveryTarget) {
     for (const double first_step : {0.5, 2.5}) {
       Signal out(256 + kernel_overrun);
       kernels.mix({.samples = &ramp[2],
-                   .step = to_fixed(first_step),
-                   .step_change = static_cast<std::int64_t>(to_fixed(0.001)),
+                   .steps = {to_fixed(first_step), static_cast<std::int64_t>(to_fixed(0.001))},
                    .gain = {1, 0},
                    .out = {out.data()},
                    .frames = 256});

@@ -157,13 +157,13 @@ void Client::set_listener(const Listener& listener) {
 }
 
 void Client::place_entity(EntityId entity, Vec3 at) {
-  if (const auto place = impl_->space.place(at))
-    impl_->effects.place_entity(entity, *place, /*jumped=*/false);
+  if (const Vec3 place = impl_->space.position(at); is_in_world(place))
+    impl_->effects.place_entity(entity, place, /*jumped=*/false);
 }
 
 void Client::jump_entity(EntityId entity, Vec3 at) {
-  if (const auto place = impl_->space.place(at))
-    impl_->effects.place_entity(entity, *place, /*jumped=*/true);
+  if (const Vec3 place = impl_->space.position(at); is_in_world(place))
+    impl_->effects.place_entity(entity, place, /*jumped=*/true);
 }
 
 void Client::remove_entity(EntityId entity) { impl_->effects.remove_entity(entity); }

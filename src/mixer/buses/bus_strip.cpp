@@ -25,19 +25,19 @@ void BusStrip::steer(const BusContext& context, const Effect& effect) noexcept {
   }
 }
 
-template <class Design>
-void BusStrip::apply(const BusContext& context, Filter& filter, const Design& design) noexcept {
+template <FilterSetting (*Design)(float, float)>
+void BusStrip::apply(const BusContext& context, Filter& filter) noexcept {
   if (!filter.cutoff.is_on()) return filter.filter.reset();
   FilterJob job{};
-  filter.cutoff.describe(job, design, context.rate);
+  filter.cutoff.describe<Design>(job, context.rate);
   filter.filter.process(context.kernels, signal, job);
 }
 
 Sweep BusStrip::process(const BusContext& context, float ceiling) noexcept {
   if (!inserts_.empty())
     inserts_.process(context.kernels, signal, context.speakers, context.has_reverb);
-  apply(context, low_pass_, filters::low_pass);
-  apply(context, high_pass_, filters::high_pass);
+  apply<filters::low_pass>(context, low_pass_);
+  apply<filters::high_pass>(context, high_pass_);
   was_silent_ = signal.active() == 0;
 
   const Level level = signal.measure(context.kernels);

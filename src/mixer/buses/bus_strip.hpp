@@ -49,8 +49,8 @@ class BusStrip {
     SignalFilter filter{};
   };
 
-  template <class Design>
-  void apply(const BusContext& context, Filter& filter, const Design& design) noexcept;
+  template <FilterSetting (*Design)(float, float)>
+  void apply(const BusContext& context, Filter& filter) noexcept;
 
   InsertChain inserts_;
   std::vector<Ducker> duckers_;

@@ -74,14 +74,12 @@ class GlidingCutoff {
     hertz_.move_to(std::abs(ratio - 1) < 0.01F ? hertz : hertz_.to * std::pow(ratio, share / 3));
   }
 
-  /// Sets a job's filter. `design` is `filters::low_pass` or `filters::high_pass`.
-  template <class Design>
-  void describe(FilterJob& job, const Design& design, int rate) const {
+  /// Sets a job's filter. `Design` is `filters::low_pass` or `filters::high_pass`.
+  template <FilterSetting (*Design)(float, float)>
+  void describe(FilterJob& job, int rate) const {
     const float per_sample = 1 / static_cast<float>(rate);
-    job.to = design(hertz_.to * per_sample, hertz_.to != off_ ? 1.0F : 0.0F);
-    job.from = hertz_.from == hertz_.to
-                   ? job.to
-                   : design(hertz_.from * per_sample, hertz_.from != off_ ? 1.0F : 0.0F);
+    job.from = Design(hertz_.from * per_sample, hertz_.from != off_ ? 1 : 0);
+    job.to = Design(hertz_.to * per_sample, hertz_.to != off_ ? 1 : 0);
   }
 
  private:

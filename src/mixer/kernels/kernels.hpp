@@ -39,26 +39,37 @@ struct StereoSpan {
   [[nodiscard]] StereoSpan from(int frame) const { return {left + frame, right + frame}; }
 };
 
+/// How far a position moves with each frame.
+struct Steps {
+  std::uint64_t first = 0;
+  std::int64_t change = 0;  ///< Added to the step after each frame.
+
+  /// A step in stored samples that glides between two values over `frames`.
+  [[nodiscard]] static Steps between(double from, double to, int frames) {
+    if (from == to) return {to_fixed(from)};
+    const double change = (to - from) / frames;
+    return {to_fixed(from + change / 2), static_cast<std::int64_t>(to_fixed(change))};
+  }
+  [[nodiscard]] std::uint64_t distance(std::int64_t frames) const {
+    return frames * first + (frames * (frames - 1) >> 1) * change;
+  }
+  [[nodiscard]] std::uint64_t longest(int frames) const {
+    return first + frames * std::max<std::int64_t>(change, 0);
+  }
+};
+
 /// Resample one channel, ramp two gains, and add to two outputs. If `out.right` is null, the
 /// result replaces `out.left` instead, and up to `kernel_overrun` floats after it become 0.
 struct MixJob {
   const std::int16_t* samples = nullptr;
-  std::uint64_t position = 0, step = 0;
-  std::int64_t step_change = 0;  ///< Added to the step after each frame.
+  std::uint64_t position = 0;
+  Steps steps;
   StereoGain gain, gain_step;
   StereoSpan out;
   int frames = 0;
-  bool verbatim = false;  ///< One sample to a frame, as it is. `position` and `step` play no part.
+  bool verbatim = false;  ///< One sample to a frame, as it is. `position` and `steps` play no part.
   /// The samples that a later job will read. Prefetching them gradually hides memory latency.
   const std::int16_t* prefetch = nullptr;
-
-  /// How far the position moves in `count` frames.
-  [[nodiscard]] std::uint64_t distance(std::int64_t count) const {
-    return count * step + count * (count - 1) / 2 * step_change;
-  }
-  [[nodiscard]] std::uint64_t longest_step() const {
-    return step + frames * std::max<std::int64_t>(step_change, 0);
-  }
 };
 
 /// The kernels below take frame counts that are multiples of this. It is also how many signals they
@@ -130,7 +141,8 @@ struct Kernels {
                             int frames) = nullptr;
 
   void mix(const MixJob& job) const {
-    const bool is_short = short_step_is_faster && job.longest_step() <= longest_short_step;
+    const bool is_short =
+        short_step_is_faster && job.steps.longest(job.frames) <= longest_short_step;
     (job.verbatim ? mix_verbatim : is_short ? mix_short_step : mix_any_step)(job);
   }
   void add(const float* in, Destination to, int frames) const { add_scaled(in, {&to, 1}, frames); }

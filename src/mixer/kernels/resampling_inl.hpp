@@ -30,8 +30,8 @@ class Walk {
   Walk(const MixJob& job, int dropped_bits)
       : samples_{job.samples - interpolator::taps_before},
         position_{job.position},
-        step_{job.step + job.step_change * (lanes - 1) / 2},
-        step_change_{job.step_change * lanes},
+        step_{job.steps.first + job.steps.change * (lanes - 1) / 2},
+        step_change_{job.steps.change * lanes},
         lane_offsets_{times_lane(step_ >> dropped_bits)},
         lane_changes_{times_lane(step_change_ >> dropped_bits)} {}
 

@@ -21,7 +21,7 @@ double interpolate(const std::int16_t* at, double z) {
 
 void mix(const MixJob& job) {
   for (int frame = 0; frame < job.frames; ++frame) {
-    const std::uint64_t position = job.position + job.distance(frame);
+    const std::uint64_t position = job.position + job.steps.distance(frame);
     const double z = static_cast<std::uint32_t>(position) * 0x1p-32 - 0.5;
     const auto value = static_cast<float>(
         job.verbatim ? job.samples[frame]

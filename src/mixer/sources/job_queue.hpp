@@ -10,7 +10,7 @@ class JobQueue {
  public:
   explicit JobQueue(const Kernels& kernels) : kernels_{kernels} {}
 
-  /// A job for the caller to fill in.
+  /// A job for the caller to fill in, but for `prefetch`. Building it elsewhere would cost a copy.
   [[nodiscard]] MixJob& add() noexcept {
     if (count_ == jobs_.size()) run();
     return jobs_[count_++];
@@ -18,7 +18,7 @@ class JobQueue {
 
   void run() noexcept {
     for (std::size_t i = 0; i < count_; ++i) {
-      if (i + 1 < count_) jobs_[i].prefetch = jobs_[i + 1].samples;
+      jobs_[i].prefetch = i + 1 < count_ ? jobs_[i + 1].samples : nullptr;
       kernels_.mix(jobs_[i]);
     }
     count_ = 0;

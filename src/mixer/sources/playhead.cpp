@@ -4,7 +4,8 @@
 
 namespace earshot {
 
-Playhead::Playhead(const Source& source, double frame) : source_{&source} {
+Playhead::Playhead(const Source& source, double frame)
+    : source_{&source}, verbatim_{source.format().verbatim} {
   skip(frame * source.format().oversampling);
 }
 
@@ -30,22 +31,14 @@ unsigned Playhead::channels_within(std::uint64_t distance) const noexcept {
   return found;
 }
 
-void Playhead::read(JobQueue& queue, StoredChannel channel, MixJob job, double behind,
-                    float* out) noexcept {
-  Position at = position_;
-  at.move(-static_cast<std::int64_t>(to_fixed(behind)));
+void Playhead::read_windows(JobQueue& queue, StoredChannel channel, Position at, Steps steps,
+                            std::span<float> out, bool has_margins) noexcept {
   const StoredFormat& format = source_->format();
-  const int margin = behind > 0 ? format.margin() * format.oversampling : 0;
+  const int margin = has_margins ? format.margin() * format.oversampling : 0;
   const std::int64_t length = source_->length();
   const std::int64_t last =
       length + (length == Source::endless || source_->streamed() ? 0 : margin);
-  job.verbatim = format.verbatim;
-  for (int left = job.frames; left > 0; left -= job.frames, out += job.frames) {
-    job.frames = left;
-    if (at.sample >= last) {
-      std::fill_n(out, left, 0.0F);
-      return;
-    }
+  while (!out.empty() && at.sample < last) {
     const bool has_begun = at.sample >= -margin;
     if (has_begun && (at.sample >= window_.end || at.sample < window_from_)) {
       window_ = source_->window(at.sample);
@@ -55,24 +48,20 @@ void Playhead::read(JobQueue& queue, StoredChannel channel, MixJob job, double b
     const std::int64_t end = has_begun ? window_.end : -margin;
     const std::uint64_t room =
         (static_cast<std::uint64_t>(end - at.sample) << fraction_bits) - at.fraction;
-    if (const std::uint64_t step = job.longest_step(); (left - 1) * step >= room)
-      job.frames = static_cast<int>((room + step - 1) / step);
+    auto frames = static_cast<int>(out.size());
+    if (const std::uint64_t step = steps.longest(frames); (frames - 1) * step >= room)
+      frames = static_cast<int>((room + step - 1) / step);
 
-    const std::int16_t* const samples = !has_begun                      ? nullptr
-                                        : channel == StoredChannel::mid ? window_.mid
-                                                                        : window_.channel(channel);
-    if (samples != nullptr) {
-      MixJob& part = queue.add() = job;
-      part.samples = samples + (at.sample - window_.begin);
-      part.position = at.fraction;
-      part.gain.left = window_.scale;
-      part.out.left = out;
+    if (const std::int16_t* const samples = has_begun ? window_.channel(channel) : nullptr) {
+      queue_part(queue, samples, at, steps, out.data(), frames);
     } else {
-      std::fill_n(out, job.frames, 0.0F);
+      std::fill_n(out.begin(), frames, 0.0F);
     }
-    at.move(static_cast<std::int64_t>(job.distance(job.frames)));
-    job.step += job.frames * job.step_change;
+    at.move(static_cast<std::int64_t>(steps.distance(frames)));
+    steps.first += frames * steps.change;
+    out = out.subspan(frames);
   }
+  std::ranges::fill(out, 0.0F);
 }
 
 }  // namespace earshot

@@ -22,20 +22,19 @@ class Playhead {
     position_.move(static_cast<std::int64_t>(distance));
   }
 
-  /// A job that covers `frames`, with a step in stored samples that glides between two values.
-  [[nodiscard]] static MixJob pace(int frames, double from, double to) noexcept {
-    const double change = from == to ? 0 : (to - from) / frames;
-    return {.step = to_fixed(from + change / 2),
-            .step_change = static_cast<std::int64_t>(to_fixed(change)),
-            .frames = frames};
-  }
-
   /// A bit for each `StoredChannel` that sounds within `distance`.
   [[nodiscard]] unsigned channels_within(std::uint64_t distance) const noexcept;
-  /// Queues the jobs that store one channel in `out`, at the pace of `job`. They begin `behind`
-  /// stored samples before the position, which does not move. A read that is behind has the
+  /// Queues the jobs that store `frames` of one channel in `out`. They begin `behind` stored
+  /// samples before the position, which does not move. A read that is behind has the source's
   /// margins.
-  void read(JobQueue& queue, StoredChannel channel, MixJob job, double behind, float* out) noexcept;
+  void read(JobQueue& queue, StoredChannel channel, Steps steps, double behind, float* out,
+            int frames) noexcept {
+    Position at = position_;
+    at.move(-static_cast<std::int64_t>(to_fixed(behind)));
+    if (channel == StoredChannel::mid && at.sample >= window_from_ && holds(steps.distance(frames)))
+      return queue_part(queue, window_.mid, at, steps, out, frames);
+    read_windows(queue, channel, at, steps, {out, static_cast<std::size_t>(frames)}, behind > 0);
+  }
 
   /// Whether the present window holds the next `distance`.
   [[nodiscard]] bool holds(std::uint64_t distance) const noexcept {
@@ -45,6 +44,7 @@ class Playhead {
   [[nodiscard]] float aim(MixJob& job) const noexcept {
     job.samples = window_.mid + (sample() - window_.begin);
     job.position = position_.fraction;
+    job.verbatim = verbatim_;
     return window_.scale;
   }
 
@@ -60,11 +60,27 @@ class Playhead {
     }
   };
 
+  void queue_part(JobQueue& queue, const std::int16_t* samples, Position at, Steps steps,
+                  float* out, int frames) const noexcept {
+    MixJob& job = queue.add();
+    job.samples = samples + (at.sample - window_.begin);
+    job.position = at.fraction;
+    job.steps = steps;
+    job.gain = {window_.scale, 0};
+    job.gain_step = {};
+    job.out = {out, nullptr};
+    job.frames = frames;
+    job.verbatim = verbatim_;
+  }
+  void read_windows(JobQueue& queue, StoredChannel channel, Position at, Steps steps,
+                    std::span<float> out, bool has_margins) noexcept;
+
   const Source* source_ = nullptr;
   Position position_;
   Window window_;
   // A loop's window may begin with samples that the timeline does not have there.
   std::int64_t window_from_ = 0;
+  bool verbatim_;
 };
 
 }  // namespace earshot

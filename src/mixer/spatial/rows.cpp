@@ -28,20 +28,10 @@ RowMixer::RowMixer(const Kernels& kernels)
   for (int tier = 0; tier < Submix::tiers; ++tier) {
     batches_[tier][1].is_filtered = true;
     for (Batch& batch : batches_[tier]) {
-      for (Row& row : batch.rows) {
-        row.weighted.samples = row.samples = next;
-        next += row_size(tier);
-      }
+      for (int i = 0; i < wide; ++i, next += row_size(tier))
+        batch.rows[i].weighted.samples = batch.filters[i].samples = batch.rows[i].samples = next;
     }
   }
-}
-
-Row& RowMixer::add(int tier, const FilterJob& filter, FilterState* state) noexcept {
-  Batch& batch = batches_[tier][1];
-  Row& row = add(batch, tier);
-  batch.filters[batch.count - 1] = {row.samples, filter.from, filter.to, filter.state};
-  batch.states[batch.count - 1] = state;
-  return row;
 }
 
 void RowMixer::finish() noexcept {

@@ -46,8 +46,16 @@ class RowMixer {
 
   /// A new row, to be set up before the next is asked for.
   [[nodiscard]] Row& add(int tier) noexcept { return add(batches_[tier][0], tier); }
-  /// The same, through a filter. Unless `state` is null, the filter's last state is stored there.
-  [[nodiscard]] Row& add(int tier, const FilterJob& filter, FilterState* state) noexcept;
+  /// The same, through a filter that `describe` sets up. Unless `state` is null, the filter's last
+  /// state is stored there.
+  template <class Describe>
+  [[nodiscard]] Row& add(int tier, FilterState* state, const Describe& describe) noexcept {
+    Batch& batch = batches_[tier][1];
+    Row& row = add(batch, tier);
+    batch.states[batch.count - 1] = state;
+    describe(batch.filters[batch.count - 1]);
+    return row;
+  }
   /// Runs every job, and adds every row to its destinations.
   void finish() noexcept;
 

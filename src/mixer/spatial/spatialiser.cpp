@@ -35,19 +35,18 @@ Sweep Spatialiser::move_ears(const SpatialContext& context) noexcept {
   return {was_on ? 1.0F : 0.0F, is_on ? 1.0F : 0.0F};
 }
 
-Row& Spatialiser::add_row(const Pass& pass, FilterState& state, bool keeps_state) const noexcept {
-  if (!pass.movement.is_filtered) return pass.rows.add(pass.tier);
-  FilterJob job;
-  cutoff_.describe(job, filters::low_pass, pass.context.rate << pass.tier);
-  job.state = filter_is_new_ ? FilterState{} : state;
-  return pass.rows.add(pass.tier, job, keeps_state ? &state : nullptr);
-}
-
 void Spatialiser::send_to_speakers(const Pass& pass, Row& row, BusInput& bus, float mid,
                                    float side) noexcept {
   const Panning& before = pass.movement.from;
   const Panning& after = pass.movement.to;
   const Sweep gain = pass.movement.gain * pass.level;
+  if (pass.movement.keeps_pair() && side == 0) {
+    row.send(bus.channels[after.first], pass.tier,
+             gain * Sweep{before.gain.left, after.gain.left} * mid);
+    row.send(bus.channels[after.second], pass.tier,
+             gain * Sweep{before.gain.right, after.gain.right} * mid);
+    return;
+  }
   const SpeakerGains from = pass.context.layout.gains(before, mid * gain.from, side * gain.from);
   const SpeakerGains to = pass.context.layout.gains(after, mid * gain.to, side * gain.to);
   const ChannelSet used =

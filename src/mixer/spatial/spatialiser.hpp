@@ -96,10 +96,13 @@ class Spatialiser {
     Sweep on_ears{0, 0};  ///< How much of the sound takes the path to headphones.
     bool is_filtered = false;
 
-    /// Whether the sound goes to the same two speakers throughout, and nowhere else.
+    /// Whether the sound is panned between the same two speakers throughout.
+    [[nodiscard]] bool keeps_pair() const {
+      return from.first == to.first && from.second == to.second && from.focus + to.focus == 2;
+    }
+    /// Whether that is all that happens to the sound.
     [[nodiscard]] bool is_plain() const {
-      return from.first == to.first && from.second == to.second && from.focus + to.focus == 2 &&
-             send.from + send.to + on_ears.from + on_ears.to == 0 && !is_filtered;
+      return !is_filtered && send.from + send.to + on_ears.from + on_ears.to == 0 && keeps_pair();
     }
   };
   /// Begins a block in which the sound is mixed.
@@ -135,7 +138,14 @@ class Spatialiser {
     Sweep level;
   };
   /// A row through the sound's filter. `state` is that row's own; it is updated if `keeps_state`.
-  [[nodiscard]] Row& add_row(const Pass& pass, FilterState& state, bool keeps_state) const noexcept;
+  [[nodiscard]] Row& add_row(const Pass& pass, FilterState& state,
+                             bool keeps_state) const noexcept {
+    if (!pass.movement.is_filtered) return pass.rows.add(pass.tier);
+    return pass.rows.add(pass.tier, keeps_state ? &state : nullptr, [&](FilterJob& job) {
+      cutoff_.describe<filters::low_pass>(job, pass.context.rate << pass.tier);
+      job.state = filter_is_new_ ? FilterState{} : state;
+    });
+  }
   /// Pans a row that is `mid` at the direction, and leans to its right by `side`.
   static void send_to_speakers(const Pass& pass, Row& row, BusInput& bus, float mid,
                                float side) noexcept;

@@ -51,9 +51,10 @@ inline bool Voice::mix_plainly(const BlockContext& context, const Movement& move
                                const Pace& pace, MixTarget& target) noexcept {
   const int tier = pace.tier_to;
   const float share = frames_per_sample[tier];
-  const MixJob steps = Playhead::pace(block_frames << tier, pace.from * share, pace.to * share);
-  const std::uint64_t distance = steps.distance(steps.frames);
-  if (!movement.is_plain() || pace.tier_from != tier || !playhead_.holds(distance) ||
+  const int frames = block_frames << tier;
+  const Steps steps = Steps::between(pace.from * share, pace.to * share, frames);
+  const std::uint64_t distance = steps.distance(frames);
+  if (pace.tier_from != tier || !playhead_.holds(distance) ||
       frames_until_release(context) < block_frames ||
       (spatialiser_.placing() == Placing::none && playhead_.channels_within(distance) != 1)) {
     return false;
@@ -66,11 +67,13 @@ inline bool Voice::mix_plainly(const BlockContext& context, const Movement& move
     gain.to *= faded_;
   }
 
-  MixJob& job = target.rows.jobs().add() = steps;
+  MixJob& job = target.rows.jobs().add();
+  job.steps = steps;
+  job.frames = frames;
   gain = gain * playhead_.aim(job);
-  job.gain = movement.from.gain * gain.from;
-  job.gain_step = (movement.to.gain * gain.to - job.gain) * (share / block_frames);
-  job.verbatim = verbatim_;
+  const StereoGain first_gain = movement.from.gain * gain.from;
+  job.gain = first_gain;
+  job.gain_step = (movement.to.gain * gain.to - first_gain) * (share / block_frames);
   if (sum_ != nullptr) {
     job.out = sum_->input(target, tier);
   } else {
@@ -85,7 +88,7 @@ inline bool Voice::mix_plainly(const BlockContext& context, const Movement& move
 bool Voice::mix(const BlockContext& context, MixTarget& target) noexcept {
   const Movement movement = spatialiser_.move(context);
   const Pace pace = advance_pace(context);
-  return (steady_ && mix_plainly(context, movement, pace, target)) ||
+  return (steady_ && movement.is_plain() && mix_plainly(context, movement, pace, target)) ||
          mix_in_rows(context, movement, pace, target);
 }
 
@@ -169,18 +172,18 @@ Envelope::Span Voice::advance_envelope(int begin, int end) noexcept {
   return {begin, end, gate, static_cast<float>(gate_.slope), fade, fade_step};
 }
 
-Row& Voice::read_row(const Path& path, StoredChannel channel, int filter, double behind,
-                     double stretch) noexcept {
+inline Row& Voice::read_row(const Path& path, StoredChannel channel, int filter, double behind,
+                            double stretch) noexcept {
   const int tier = path.pass.tier;
   Row& row = spatialiser_.add_row(path.pass, filters_[filter], path.is_kept);
   if (path.envelope != nullptr) row.shape(*path.envelope);
   const int first = first_frame_ << tier;
-  std::fill_n(row.samples, first, 0.0F);
+  if (first > 0) std::fill_n(row.samples, first, 0.0F);
   const double share = frames_per_sample[tier] * stretch;
-  playhead_.read(
-      path.pass.rows.jobs(), channel,
-      Playhead::pace((block_frames << tier) - first, path.pace.from * share, path.pace.to * share),
-      behind, row.samples + first);
+  const int frames = (block_frames << tier) - first;
+  playhead_.read(path.pass.rows.jobs(), channel,
+                 Steps::between(path.pace.from * share, path.pace.to * share, frames), behind,
+                 row.samples + first, frames);
   return row;
 }
 

@@ -15,6 +15,7 @@ class VoicePicker {
     contest_.reserve(most_voices);
   }
 
+  [[nodiscard]] int cap() const { return cap_; }
   /// `holders` are the voices already admitted. Admits or refuses each challenger (a voice that
   /// wants to be mixed), and refuses the holders that are displaced.
   void pick(std::span<Voice* const> holders, std::span<Voice* const> challengers) noexcept;

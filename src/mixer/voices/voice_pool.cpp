@@ -30,6 +30,9 @@ void VoicePool::mix(const BlockContext& context, bool review_all, MixTarget& tar
   if (!challengers_.empty()) hold_contest(context);
   place_challengers();
   mix_voices(context, target);
+  for (const Voice* voice : finished_) {
+    if (voice->group() != nullptr) --voice->group()->begun;
+  }
 }
 
 void VoicePool::review_mixed(const BlockContext& context) noexcept {
@@ -66,6 +69,7 @@ void VoicePool::start_due(const BlockContext& context) noexcept {
       return false;
     Voice* const voice = waiting.voice;
     voice->begin(context, waiting.start);
+    if (voice->group() != nullptr) ++voice->group()->begun;
     if (voice->finished()) {
       finished_.push_back(voice);
       return true;
@@ -82,6 +86,14 @@ void VoicePool::start_due(const BlockContext& context) noexcept {
 }
 
 void VoicePool::hold_contest(const BlockContext& context) noexcept {
+  // While no cap is within reach, no voice needs a rank.
+  if (std::ssize(mixed_) + std::ssize(challengers_) <= picker_.cap() &&
+      std::ranges::all_of(challengers_, [](const Voice* voice) {
+        return voice->group() == nullptr || voice->group()->begun <= voice->group()->cap;
+      })) {
+    std::ranges::for_each(challengers_, &Voice::admit);
+    return;
+  }
   holders_.clear();
   for (Voice* voice : mixed_) {
     if (voice->admitted() && !voice->is_exempt() && voice->lasts(context))

@@ -26,6 +26,7 @@ struct VoiceGroup {
   int cap = 0;
 
   // The audio thread's counters.
+  int begun = 0;  ///< The voices that have begun and not yet finished.
   std::uint64_t round = 0;
   int count = 0;
   std::uint64_t weakest = 0;
