@@ -11,8 +11,8 @@ inline constexpr double limiter_release_seconds = 0.06;
 /// Aiming a little high lets a limiter's gain arrive at exactly 1 instead of creeping up to it.
 inline constexpr float limiter_release_aim = 1.03F;
 
-/// The largest value of the recent blocks. Holding a peak for longer than a bass wave's period keeps
-/// a gain from following the wave, which would distort.
+/// The largest value of the recent blocks. Holding a peak for longer than a bass wave's period
+/// keeps a gain from following the wave, which would distort.
 class PeakHold {
  public:
   explicit PeakHold(int rate);
@@ -34,8 +34,6 @@ class Compressor {
 
   /// Takes a block's peak, and returns the gain in dB to reach by the end of that block.
   [[nodiscard]] float follow(float peak) noexcept;
-  /// The gain in dB while the signal is under the threshold.
-  [[nodiscard]] float makeup_db() const { return makeup_db_; }
 
  private:
   PeakHold hold_;

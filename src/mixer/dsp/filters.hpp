@@ -53,6 +53,11 @@ inline constexpr float butterworth = std::numbers::sqrt2_v<float>;
   return {top, 2, gain * top, gain * (1 - top), gain * (1 - top)};
 }
 
+/// A low-pass that is being faded in starts from its first sample, since a rise from 0 would tick.
+inline void warm_up(FilterJob& job) {
+  if (job.from.low == 0 && job.to.low > 0) job.state = {0, job.samples[0]};
+}
+
 }  // namespace filters
 
 /// A cutoff in Hz that glides to its target. At `off` its filter fades out.
@@ -62,8 +67,6 @@ class GlidingCutoff {
 
   /// Whether the filter plays a part in this block.
   [[nodiscard]] bool is_on() const { return hertz_.from != off_ || hertz_.to != off_; }
-  /// Whether the filter must begin this block with an empty state.
-  [[nodiscard]] bool was_off() const { return hertz_.from == off_; }
   [[nodiscard]] bool rests_at_off() const { return hertz_.to == off_; }
 
   void jump_to(float hertz) { hertz_ = {hertz, hertz}; }
@@ -101,6 +104,7 @@ class SignalFilter {
     for_each_channel(set, [&](int channel) {
       job.samples = signal.write(channel);
       job.state = (ringing_ >> channel & 1) != 0 ? states_[channel] : FilterState{};
+      filters::warm_up(job);
       jobs[count++] = job;
     });
     kernels.filter({jobs.data(), count}, block_frames);

@@ -1,5 +1,7 @@
 #include "mixer/spatial/rows.hpp"
 
+#include "mixer/dsp/filters.hpp"
+
 namespace earshot {
 namespace {
 
@@ -48,7 +50,9 @@ void RowMixer::finish(Batch& batch, int tier) noexcept {
   const int frames = block_frames << tier;
   const std::span rows = std::span{batch.rows}.first(batch.count);
   if (batch.is_filtered) {
-    kernels_.filter({batch.filters.data(), batch.count}, frames);
+    const std::span jobs = std::span{batch.filters}.first(batch.count);
+    std::ranges::for_each(jobs, filters::warm_up);
+    kernels_.filter(jobs, frames);
     for (std::size_t i = 0; i < batch.count; ++i) {
       if (batch.states[i] != nullptr) *batch.states[i] = batch.filters[i].state;
     }
