@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "earshot/bank.hpp"
+#include "earshot/client_sounds.hpp"
 #include "earshot/decoder.hpp"
 #include "earshot/effects.hpp"
 #include "earshot/files.hpp"
@@ -77,10 +78,10 @@ enum class Loading : std::uint8_t {
   in_step,  ///< Inside `update`, for offline rendering: nothing is late and runs are repeatable.
 };
 
-/// The settings and callbacks for `Client::create`. Only `send` is required.
+/// The settings and callbacks for `Client::create`.
 struct ClientOptions {
-  /// Called to send a packet, which the host passes to `Server::receive`. It is required, and must
-  /// not call the client.
+  /// Called to send a packet, which the host passes to `Server::receive`. It must not call
+  /// the client. A client that has no server can leave it empty.
   std::function<void(Delivery, Packet)> send{};
   Mounts mounts{};  ///< The sound files.
   /// Decodes formats that are not built in. See `open_with_ffmpeg`.
@@ -128,6 +129,16 @@ struct ClientOptions {
   /// It must not call the client.
   OcclusionTest occlusion{};
   Time occlusion_interval = std::chrono::milliseconds{100};
+
+  /// The name of a definitions file in `mounts`, such as "sounds.toml", or empty for none. Its
+  /// buses and snapshots are added to those of `mix`, and replace any with the same number or name.
+  std::string definitions{};
+  /// Called when an effect starts or ends, whether it is the server's or the client's own. It runs
+  /// at the end of `update`, and may call any client function except `update`.
+  std::function<void(const SoundEvent&)> on_sound{};
+  /// Called in the same way when a caption appears, changes or is taken down, and a few times a
+  /// second while its bearing or loudness changes.
+  std::function<void(const Caption&)> on_caption{};
 };
 
 /// The position and orientation of the player's ears, in the host's space. The directions need not
@@ -161,8 +172,8 @@ struct ClientStats {
 ///     client->render(samples);  // In the audio callback.
 class Client {
  public:
-  /// Creates a client. Fails with `Errc::bad_argument` if `options.send` is not set or an option is
-  /// out of range.
+  /// Creates a client. Fails with `Errc::bad_argument` if an option is out of range, and as
+  /// `Definitions::load` does.
   [[nodiscard]] static Result<Client> create(const ClientOptions& options);
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;
@@ -175,7 +186,8 @@ class Client {
   /// frame, after `receive`.
   void update();
 
-  /// Stops the server's sounds and prepares for a new connection. The cache is kept.
+  /// Stops the server's sounds and the predicted ones, and prepares for a new connection. The cache
+  /// is kept, and the sounds from `play` go on.
   void disconnect();
 
   /// Fills `out` with interleaved samples, any number of frames at a time. A frame has
@@ -198,6 +210,9 @@ class Client {
   /// that is not finite keeps the previous position. Directions that are zero, parallel or not
   /// finite keep the previous orientation. The server is not told: see `Server::place_player`.
   void set_listener(const Listener& listener);
+  /// Sets from one to `max_listeners` listeners, for split screen. Each sound is heard once, as its
+  /// nearest listener hears it. Any other count is ignored.
+  void set_listeners(std::span<const Listener> listeners);
   /// Sets an entity's position on this client. Sounds on the entity then follow this position
   /// instead of the one that the server sends.
   void place_entity(EntityId entity, Vec3 at);
@@ -207,15 +222,73 @@ class Client {
   /// and its loops follow it again if it is placed again. An unknown entity is ignored.
   void remove_entity(EntityId entity);
 
-  /// Plays the player's own sound in the next block, without waiting for the server. Send `key` to
-  /// the server with the player's input, and pass it in `SoundOptions::predicted` there: the server
-  /// then controls this voice instead of starting another.
+  /// Starts loading a file, or all the files of a defined sound, so that its first play is not
+  /// late. Fails with `Errc::bad_name` for an invalid name.
+  Result<void> load(std::string_view name);
+  /// Plays a file or a defined sound on this client alone, in the next block if it is loaded. A
+  /// sound `on` an entity follows `place_entity`, and waits until the entity has a position. The
+  /// options that choose who hears a sound are unused.
   ///
-  /// A key that was used in the last ten seconds does nothing. Only `options.at` positions the
-  /// sound, and `options.delay` is ignored. A loop stops if the server has not confirmed it within
-  /// 3 s. Fails as `Server::play` does for a bad name or bad options, and with `Errc::over_limit`
-  /// if the client has too many sounds.
-  Result<void> predict(PredictionKey key, std::string_view name, const SoundOptions& options = {});
+  /// Fails as `Server::play` does for a bad name or bad options, and with `Errc::over_limit` if the
+  /// client has too many sounds. A play that a cooldown drops gives a stale handle.
+  Result<ClientSoundId> play(std::string_view name, const SoundOptions& options = {});
+  /// Returns the moment of output from which `play` and `predict` count a `delay`. It holds still
+  /// from its first use until the next `update`, so sounds can be timed to the sample.
+  [[nodiscard]] Time now() const;
+
+  /// Stops one of the client's own sounds, fading it out over `fade`. This and the calls below take
+  /// effect in the next block, and ignore a stale handle and numbers that are not finite.
+  void stop(ClientSoundId sound, Time fade = Time{0});
+  /// Stops every effect on a bus and on its children, the server's too. `Bus::master` stops all.
+  void stop_all(Bus bus = Bus::master, Time fade = Time{0});
+  /// Moves a sound's linear volume in a straight line, over a duration or at once. For a predicted
+  /// sound, the server's changes of volume no longer apply.
+  void set_volume(ClientSoundId sound, float volume, Time over = Time{0});
+  /// Does the same for a sound's playback speed.
+  void set_pitch(ClientSoundId sound, float pitch, Time over = Time{0});
+  /// Moves a sound that was started `at` a position, together with the listener.
+  void set_position(ClientSoundId sound, Vec3 at);
+  /// Turns a sound's cone.
+  void set_direction(ClientSoundId sound, Vec3 direction);
+  /// Pauses or resumes a sound.
+  void set_paused(ClientSoundId sound, bool paused);
+  /// Moves a sound to `position` in its file. It does nothing for a pushed stream.
+  void seek(ClientSoundId sound, Time position);
+  /// Returns true from `play` until the sound ends, including while it is delayed or paused.
+  [[nodiscard]] bool is_playing(ClientSoundId sound) const;
+  /// Returns how far into its file a sound has played, counting every repeat of a loop, or nothing
+  /// once it has ended.
+  [[nodiscard]] std::optional<Time> position_of(ClientSoundId sound) const;
+
+  /// Sets a parameter of one defined sound, the client's own or the server's. It overrides all
+  /// other values of that parameter. Parameters take effect at the next `update`.
+  void set_parameter(ClientSoundId sound, std::string_view name, float value);
+  /// Sets a parameter of all sounds on an entity, until `remove_entity`. It overrides the server's.
+  void set_parameter(EntityId entity, std::string_view name, float value);
+  /// Sets a parameter of all sounds that have no value of their own for it.
+  void set_parameter(std::string_view name, float value);
+  /// Changes the speed and pitch of the world's effects on this client alone, clamped from
+  /// `min_time_scale` to `max_time_scale`. It applies to the buses that are `BusSetup::in_world`,
+  /// and multiplies the server's.
+  void set_time_scale(float scale);
+
+  /// Reads a file again after it has changed: the definitions, or an audio file. With no name, it
+  /// reads the definitions and every audio file that has changed. Running sounds take the change,
+  /// and loops keep their place. Fails as `Definitions::load` does, and then the old definitions
+  /// stay.
+  Result<void> reload(std::string_view name = {});
+  /// Returns the bus of that name, whether it is built in or from the definitions or the mix.
+  [[nodiscard]] std::optional<Bus> bus(std::string_view name) const;
+
+  /// Plays the player's own sound as `play` does, without waiting for the server. Send `key` to the
+  /// server with the player's input, and pass it in `SoundOptions::predicted` there: the server
+  /// then controls this sound instead of starting another, and everyone hears the same draw.
+  ///
+  /// A key that was used in the last ten seconds gives the same handle again. A sound on the
+  /// player's own entity has no position. A loop stops if the server has not confirmed it within 3
+  /// s.
+  Result<ClientSoundId> predict(PredictionKey key, std::string_view name,
+                                const SoundOptions& options = {});
   /// Stops a predicted sound without waiting for the server. An unknown key is ignored.
   void cancel(PredictionKey key);
 

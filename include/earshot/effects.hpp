@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -57,6 +58,19 @@ struct Prediction {
   PredictionKey key{};
 };
 
+/// The value of one of a defined sound's parameters, such as an engine's "rpm".
+struct Parameter {
+  std::string name;
+  float value = 0;
+};
+/// How many parameters one sound can have.
+inline constexpr std::size_t max_parameters = 8;
+
+/// The range of `Server::set_time_scale` and `Client::set_time_scale`.
+inline constexpr float min_time_scale = 0.1F, max_time_scale = 4;
+/// How many listeners can share one client, for split screen.
+inline constexpr std::size_t max_listeners = 4;
+
 /// How to play a sound. Volume and pitch are clamped to their ranges, and distances are in the
 /// host's units.
 ///
@@ -107,6 +121,11 @@ struct SoundOptions {
   /// Multiplies how much of the sound goes to the `Environment`'s reverb. It is clamped from 0 to
   /// `max_reverb`.
   float reverb = 1;
+
+  std::vector<Parameter> parameters{};  ///< The first values of a defined sound's parameters.
+  /// For a client's own sound: `at` is relative to the first listener, and turns with them. It is
+  /// given as for a listener at the origin who has not turned.
+  bool relative = false;
 };
 
 /// What an entity did in one tick, for a host that carries sounds in its own entity snapshots. See

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "earshot/effects.hpp"
+
+namespace earshot {
+
+/// The handle of one playback of a sound on a client, from `Client::play` or `Client::predict`.
+using ClientSoundId = Handle<struct ClientSoundTag>;
+
+/// Tells `ClientOptions::on_sound` that an effect has started or ended. Each effect that starts
+/// also ends. One of the client's own that never starts still reports its end.
+struct SoundEvent {
+  ClientSoundId sound{};    ///< The server's sounds have handles too, but cannot be steered.
+  bool started = false;     ///< False for an end.
+  bool is_local = false;    ///< It came from `Client::play` or `Client::predict`.
+  std::string_view name{};  ///< It is valid during the call, and empty for a pushed stream.
+  std::optional<EntityId> entity{};
+  Bus bus = Bus::effects;
+  Fate fate = Fate::heard;  ///< For an end: whether the sound was heard, and if not, why.
+};
+
+/// Tells `ClientOptions::on_caption` of a defined sound's caption that this player can hear, or
+/// could if their volumes were up.
+struct Caption {
+  ClientSoundId sound{};
+  std::string_view text{};  ///< It is valid during the call. Empty text takes the caption down.
+  /// Degrees to the right of straight ahead, from -180 to 180. Empty if the sound has no position.
+  std::optional<float> bearing{};
+  /// The gain with which the sound arrives: its volume, distance and occlusion together.
+  float loudness = 0;
+  Time elapsed{0};  ///< How much of this line has passed, for a player who comes in part-way.
+  std::optional<Time> remaining{};  ///< Empty for the last line of a loop.
+  std::optional<EntityId> entity{};
+};
+
+}  // namespace earshot

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "earshot/effects.hpp"
+#include "earshot/files.hpp"
+#include "earshot/mix.hpp"
+
+namespace earshot {
+
+/// Stands for a parameter's name in packets and saves.
+enum class ParameterKey : std::uint16_t {};
+
+/// Returns the key of a parameter's name. Two parameters of one sound never share a key.
+[[nodiscard]] constexpr ParameterKey parameter_key(std::string_view name) {
+  std::uint32_t hash = 2'166'136'261;  // FNV-1a. Saves hold keys, so this never changes.
+  for (const char letter : name) hash = (hash ^ static_cast<std::uint8_t>(letter)) * 16'777'619;
+  return static_cast<ParameterKey>(hash ^ hash >> 16);
+}
+
+/// The parameter that each client sets to its listener's distance, in the host's units.
+inline constexpr ParameterKey distance_parameter = parameter_key("distance");
+
+/// Straight lines through points. It is level before the first point and after the last.
+struct Curve {
+  /// The curve's value `y` where its parameter is `x`.
+  struct Point {
+    float x = 0, y = 0;
+    bool operator==(const Point&) const = default;
+  };
+
+  ParameterKey by{};
+  std::vector<Point> points{};  ///< At least one, with `x` rising.
+
+  /// Returns the value at `x`. A parameter that nobody has set is at the first point.
+  [[nodiscard]] float at(std::optional<float> x) const;
+  bool operator==(const Curve&) const = default;
+};
+
+/// A number that is drawn from a range for each play, or that follows a curve.
+struct Varying {
+  float least = 1, most = 1;
+  std::optional<Curve> curve{};  ///< If this is set, the range is unused.
+  bool operator==(const Varying&) const = default;
+};
+
+/// One of the files that play together to make a defined sound.
+struct LayerDefinition {
+  /// How a play picks one of the variants.
+  enum class Order : std::uint8_t {
+    random,   ///< By weight, and never the same twice running.
+    in_turn,  ///< Each in its turn.
+  };
+  /// The variants for a parameter's values from `from` up to the next choice's.
+  struct Choice {
+    float from = 0;
+    std::vector<AssetName> files{};  ///< At least one.
+    std::vector<float> weights{};    ///< One above 0 for each file, or none.
+  };
+
+  std::optional<ParameterKey> chosen_by{};  ///< Read once, as the sound starts.
+  std::vector<Choice> choices{};            ///< At least one, with `from` rising.
+  Order order = Order::random;
+  Varying volume{}, pitch{};
+  Varying cutoff{20'000, 20'000};  ///< Of a low-pass, in Hz.
+  Varying delay{0, 0};             ///< In seconds. It has no curve.
+  bool plays_once = false;         ///< The layer does not loop, even if the sound does.
+};
+
+/// A sound as a designer has described it. Distances are in the host's units.
+struct SoundDefinition {
+  static constexpr std::size_t most_layers = 8;
+
+  /// Which play gives way when `cap` of them are sounding.
+  enum class Steal : std::uint8_t { oldest, quietest, none };
+  /// The caption's text from `from` into the sound. Empty text ends the line before.
+  struct CaptionLine {
+    Time from{0};
+    std::string text{};
+  };
+
+  std::string name{};
+  std::vector<LayerDefinition> layers{};
+  Varying volume{}, pitch{};  ///< They multiply those of every layer, with one draw for all.
+  Varying cutoff{20'000, 20'000};
+  std::vector<std::string> parameters{};  ///< The names that its curves and choices use.
+
+  // These stand in for the `SoundOptions` that the host leaves at their defaults.
+  bool loop = false, through_walls = false;
+  Bus bus = Bus::effects;
+  std::int16_t priority = 0;
+  float reverb = 1;
+  std::optional<float> min_distance{}, range{};
+  std::optional<Cone> cone{};  ///< Its angles and volume apply when the host gives a direction.
+
+  std::optional<Curve> falloff{};  ///< The gain by distance, instead of `PlaybackRules::curve`.
+  Time cooldown{0};          ///< For this long after a play, the same entity's plays are dropped.
+  std::optional<int> cap{};  ///< How many plays one client hears at once.
+  Steal steal = Steal::oldest;
+  std::vector<CaptionLine> caption{};
+};
+
+/// The sounds, buses and snapshots of a definitions file. Servers and clients read one themselves,
+/// by the name in their options; tools can read one with `load`. Any thread may use it.
+class Definitions {
+ public:
+  /// Reads a file from the mounts. A mistake fails with `Errc::bad_argument`, and the message gives
+  /// its line and key.
+  [[nodiscard]] static Result<Definitions> load(const Mounts& mounts, std::string_view name);
+  /// Reads a file's bytes. `name` is used only in messages.
+  [[nodiscard]] static Result<Definitions> parse(std::string_view bytes, std::string_view name);
+
+  /// Returns the sound of that name, or null. Names match as the names of files do.
+  [[nodiscard]] const SoundDefinition* find(const AssetName& name) const;
+  /// Returns every sound.
+  [[nodiscard]] const std::vector<SoundDefinition>& sounds() const { return sounds_; }
+  /// Returns the buses and snapshots. The file's own buses take the numbers after `Bus::movie`.
+  [[nodiscard]] const MixSetup& mix() const { return mix_; }
+  /// Returns the bus of that name, whether it is built in or the file's own.
+  [[nodiscard]] std::optional<Bus> bus(std::string_view name) const;
+  /// Returns a checksum of what the file means, which comments and layout do not change. It is 0
+  /// for no definitions.
+  [[nodiscard]] std::uint32_t digest() const { return digest_; }
+
+ private:
+  friend class DefinitionsReader;
+  std::vector<SoundDefinition> sounds_;
+  std::unordered_map<std::string, std::size_t> by_key_;
+  MixSetup mix_;
+  std::uint32_t digest_ = 0;
+};
+
+}  // namespace earshot
