@@ -4,10 +4,12 @@
 
 #include <string>
 
+#include "assets/definitions/draw.hpp"
 #include "core/value_line.hpp"
 #include "earshot/effects.hpp"
 #include "earshot/environment.hpp"
 #include "earshot/mix.hpp"
+#include "effects/parameters.hpp"
 #include "net/state_channel.hpp"
 
 namespace earshot::protocol {
@@ -26,6 +28,7 @@ struct Traits {
   Repeat repeat = Repeat::once;
   Decimal reverb{1};
   bool through_walls = false;
+  Decimal speed{1};  ///< The server's time scale, which multiplies the pitch.
 
   [[nodiscard]] bool loops() const { return repeat != Repeat::once; }
   bool operator==(const Traits&) const = default;
@@ -212,6 +215,7 @@ struct Extras {
   Muffle muffle;        ///< The initial value. `SoundMuffled` changes it.
   std::optional<Cone> cone;
   std::optional<PredictionKey> prediction;
+  ParameterValues parameters;  ///< `SoundParameters` changes them.
   bool operator==(const Extras&) const = default;
 
   template <class Wire, class Self>
@@ -237,6 +241,7 @@ struct SoundState {
   std::optional<EntityId> entity;
   std::optional<Motion> motion;  ///< With no entity either, the sound has no position.
   Extras extras;
+  Draw draw{};
   bool operator==(const SoundState&) const = default;
 
   template <class Wire, class Self>
@@ -377,6 +382,20 @@ struct SnapshotsSet {
                     entry.glide.describe(wire, entry.glide, 1);
            });
   }
+};
+
+/// All of the server's parameters of a sound. Of this and `SoundState`, the later packet wins.
+struct SoundParameters {
+  NetSoundId net_id = 0;
+  ParameterValues values;
+  bool operator==(const SoundParameters&) const = default;
+};
+
+/// What a client needs to know of itself. The message in the latest packet wins.
+struct PlayerFacts {
+  std::vector<EntityId> own_entities;  ///< Up to `max_listeners`.
+  std::uint32_t definitions = 0;       ///< The server's `Definitions::digest`.
+  bool operator==(const PlayerFacts&) const = default;
 };
 
 using EffectMessage = std::variant<SoundState, SoundMoved, SoundStopped, SoundMuffled, SoundNamed,

@@ -1,5 +1,7 @@
 #include "effects/sound_request.hpp"
 
+#include "effects/defined_options.hpp"
+
 namespace earshot {
 
 std::string_view to_string(Fate fate) {
@@ -26,28 +28,30 @@ std::optional<Cone> to_cone(const earshot::Cone& cone, const SpaceConverter& spa
 
 }  // namespace
 
-Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const SpaceConverter& space) {
+Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const SpaceConverter& space,
+                                        const SoundDefinition* sound) {
+  const DefinedOptions defined{options, sound};
   const Traits usual;
   const auto metres = [&](std::optional<float> units, Decimal otherwise) {
     return units ? space.distance(*units) : otherwise.value();
   };
-  const float range = metres(options.range, usual.range);
-  const float min_distance = metres(options.min_distance, usual.min_distance);
+  const float range = metres(defined.range, usual.range);
+  const float min_distance = metres(defined.min_distance, usual.min_distance);
   const std::optional<Vec3> at = options.at ? space.place(*options.at) : std::nullopt;
-  const std::optional<Cone> cone = options.cone ? to_cone(*options.cone, space) : std::nullopt;
+  const std::optional<Cone> cone = defined.cone ? to_cone(*defined.cone, space) : std::nullopt;
 
   const auto refuse = [](std::string_view why) { return fail(Errc::bad_argument, why); };
   if (!std::isfinite(options.volume)) return refuse("its volume is not a finite number");
   if (!std::isfinite(options.pitch)) return refuse("its pitch is not a finite number");
-  if (!std::isfinite(options.reverb)) return refuse("its reverb is not a finite number");
+  if (!std::isfinite(defined.reverb)) return refuse("its reverb is not a finite number");
   if (!(range > 0)) return refuse("its range must be more than 0");
   if (!(min_distance > 0)) return refuse("its min_distance must be more than 0");
   if (options.at && !at) return refuse("its place is not finite, or is over 10,000 km out");
-  if (options.cone && !cone) return refuse("its cone needs a direction and finite numbers");
+  if (defined.cone && !cone) return refuse("its cone needs a direction and finite numbers");
   if (!options.on && (options.channel != 0 || options.to.kind == Audience::Kind::owner)) {
     return refuse("a channel or an owner belongs to an entity, so it needs `on`");
   }
-  if (static_cast<std::size_t>(options.bus) >= bus_count) return refuse("it has no such bus");
+  if (static_cast<std::size_t>(defined.bus) >= bus_count) return refuse("it has no such bus");
 
   const float reach = std::clamp(range, shortest_range, world_radius);
   return SoundRequest{
@@ -57,13 +61,13 @@ Result<SoundRequest> SoundRequest::from(const SoundOptions& options, const Space
                  .min_distance =
                      Decimal{std::clamp(min_distance, shortest_range / 2, reach * 0.99F)},
                  .range = Decimal{reach},
-                 .priority = options.priority,
-                 .bus = options.bus,
+                 .priority = defined.priority,
+                 .bus = defined.bus,
                  .repeat = options.merged_loop ? Repeat::merged
-                           : options.loop      ? Repeat::loop
+                           : defined.loop      ? Repeat::loop
                                                : Repeat::once,
-                 .reverb = Decimal{std::clamp(options.reverb, 0.0F, max_reverb)},
-                 .through_walls = options.through_walls},
+                 .reverb = Decimal{std::clamp(defined.reverb, 0.0F, max_reverb)},
+                 .through_walls = defined.through_walls},
       .anchor = {.time = to_duration(options.delay),
                  .position = to_duration(options.offset),
                  .fade_in = to_duration(options.fade_in)},

@@ -18,7 +18,8 @@ struct SoundRequest {
 
   /// Errors give the cause without the sound's name.
   [[nodiscard]] static Result<SoundRequest> from(const SoundOptions& options,
-                                                 const SpaceConverter& space);
+                                                 const SpaceConverter& space,
+                                                 const SoundDefinition* sound = nullptr);
 };
 
 }  // namespace earshot::protocol
