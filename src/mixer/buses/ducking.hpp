@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixer/buses/bus_tree.hpp"
+#include "buses/bus_tree.hpp"
 #include "mixer/dsp/block.hpp"
 #include "mixer/dsp/ramp.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "mixer/buses/bus_tree.hpp"
+#include "buses/bus_tree.hpp"
 #include "mixer/dsp/filters.hpp"
 #include "mixer/dsp/slide.hpp"
 
@@ -29,8 +29,8 @@ class Snapshots {
 
   // For the game thread.
   /// Returns false for an unknown name.
-  [[nodiscard]] bool set(std::string_view name, SnapshotOwner owner, float amount,
-                         std::int64_t now, std::int64_t frames) {
+  [[nodiscard]] bool set(std::string_view name, SnapshotOwner owner, float amount, std::int64_t now,
+                         std::int64_t frames) {
     const auto found = std::ranges::find_if(
         entries_, [name](const Entry& entry) { return entry.setup.name == name; });
     if (found == entries_.end()) return false;

@@ -1,4 +1,4 @@
-#include "mixer/buses/bus_tree.hpp"
+#include "buses/bus_tree.hpp"
 
 #include <fmt/format.h>
 
@@ -12,10 +12,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto bus_names = std::to_array<std::string_view>(
-    {"effects", "dialogue", "interface", "soundtrack", "performance", "movie"});
-
-bool is_named(std::size_t index) { return index < bus_names.size() || index == master_index; }
+bool is_named(std::size_t index) {
+  return index < built_in_bus_names.size() || index == master_index;
+}
 
 std::vector<MixSnapshot> usual_snapshots() {
   const auto on_world = [](MixSnapshot::Change change) {
@@ -47,26 +46,32 @@ class Builder {
     if (!fault_) {
       for (const std::size_t index : std::span{tree_.order}.subspan(1)) inherit(index, reverberant);
     }
-    if (fault_) return fail(Errc::bad_argument, *fault_);
-    return std::move(tree_);
+    if (!fault_) return std::move(tree_);
+    return fail(Errc::bad_argument, faulty_subject_.empty()
+                                        ? *fault_
+                                        : fmt::format("{}: {}", faulty_subject_, *fault_));
   }
+
+  [[nodiscard]] const std::optional<std::string>& fault() const { return fault_; }
 
  private:
   [[nodiscard]] std::string name_of(Bus bus) const {
     const auto index = static_cast<std::size_t>(bus);
     if (bus == Bus::master) return "master";
-    if (index < bus_names.size()) return std::string{bus_names[index]};
+    if (index < built_in_bus_names.size()) return std::string{built_in_bus_names[index]};
     const auto described = std::ranges::find(setup_.buses, bus, &BusSetup::bus);
     const bool has_name = described != setup_.buses.end() && !described->name.empty();
     return has_name ? described->name : std::to_string(index);
   }
 
   void require(bool holds, std::string_view fault) {
-    if (!holds && !fault_) fault_ = fmt::format("{}: {}", subject_, fault);
+    if (holds || fault_) return;
+    fault_ = fault;
+    faulty_subject_ = subject_;
   }
   void require_range(std::string_view what, float value, float least, float most) {
-    require(value >= least && value <= most,
-            fmt::format("{} is {}, but must be from {} to {}", what, value, least, most));
+    if (value >= least && value <= most) return;
+    require(false, fmt::format("{} is {}, but must be from {} to {}", what, value, least, most));
   }
   void require_times(Time attack, Time release) {
     require(std::min(attack, release) >= 0s && std::max(attack, release) <= 10s,
@@ -130,24 +135,23 @@ class Builder {
       require_range("an insert's gain in dB", decibels, -24, 24);
     };
     std::visit(
-        Overloaded{[&](const inserts::Equaliser& bands) {
-                     std::ranges::for_each(
-                         std::array{bands.low_hertz, bands.middle_hertz, bands.high_hertz},
-                         frequency);
-                     std::ranges::for_each(std::array{bands.low_db, bands.middle_db, bands.high_db},
-                                           gain);
-                     require_range("an equaliser's Q", bands.middle_q, 0.1F, 20);
-                   },
-                   [&](const inserts::Compressor& compressor) {
-                     require_range("a compressor's threshold", compressor.threshold_db, -80, 0);
-                     require(compressor.ratio >= 1, "a compressor's ratio must be at least 1");
-                     gain(compressor.makeup_db);
-                     require_times(compressor.attack, compressor.release);
-                   },
-                   [&](const inserts::Processor& processor) {
-                     require(processor.process != nullptr, "a processor has no function");
-                   },
-                   [&](const auto& filter) { frequency(filter.hertz); }},
+        Overloaded{
+            [&](const inserts::Equaliser& bands) {
+              std::ranges::for_each(
+                  std::array{bands.low_hertz, bands.middle_hertz, bands.high_hertz}, frequency);
+              std::ranges::for_each(std::array{bands.low_db, bands.middle_db, bands.high_db}, gain);
+              require_range("an equaliser's Q", bands.middle_q, 0.1F, 20);
+            },
+            [&](const inserts::Compressor& compressor) {
+              require_range("a compressor's threshold", compressor.threshold_db, -80, 0);
+              require(compressor.ratio >= 1, "a compressor's ratio must be at least 1");
+              gain(compressor.makeup_db);
+              require_times(compressor.attack, compressor.release);
+            },
+            [&](const inserts::Processor& processor) {
+              require(processor.process != nullptr, "a processor has no function");
+            },
+            [&](const auto& filter) { frequency(filter.hertz); }},
         insert);
   }
 
@@ -231,7 +235,7 @@ class Builder {
   BusTree tree_;
   std::bitset<bus_count + 1> described_, sorted_;
   std::vector<Bus> path_;
-  std::string subject_;
+  std::string subject_, faulty_subject_;
   std::optional<std::string> fault_;
 };
 
@@ -239,6 +243,11 @@ class Builder {
 
 Result<BusTree> BusTree::from(const MixSetup& setup, std::span<const Bus> reverberant) {
   return Builder{setup}.build(reverberant);
+}
+
+std::optional<std::string> BusTree::fault_in(const MixSetup& setup) {
+  Builder builder{setup};
+  return builder.build({}) ? std::nullopt : builder.fault();
 }
 
 }  // namespace earshot

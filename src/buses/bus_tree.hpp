@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "earshot/mix.hpp"
 #include "earshot/result.hpp"
 
@@ -8,6 +10,8 @@ namespace earshot {
 /// Buses are indexed by their numbers, and the master comes after the others.
 inline constexpr std::size_t master_index = bus_count;
 inline constexpr std::size_t player_volume_count = 4;
+inline constexpr auto built_in_bus_names = std::to_array<std::string_view>(
+    {"effects", "dialogue", "interface", "soundtrack", "performance", "movie"});
 
 [[nodiscard]] inline std::optional<std::size_t> index_of(Bus bus) {
   if (bus == Bus::master) return master_index;
@@ -24,14 +28,16 @@ struct BusTree {
     PlayerVolume player_volume = PlayerVolume::effects;
     float reverb = 0;
     bool in_world = false;
-    /// Whether the signal is added to the parent's. If not, it goes straight to the player's volume,
-    /// and takes its ancestors' volumes and cutoffs with it.
+    /// Whether the signal is added to the parent's. If not, it goes straight to the player's
+    /// volume, and takes its ancestors' volumes and cutoffs with it.
     bool joins_parent = false;
   };
 
   /// Errors name the bus and the cause. Each of `reverberant` usually sends to the reverb.
   [[nodiscard]] static Result<BusTree> from(const MixSetup& setup,
                                             std::span<const Bus> reverberant);
+  /// Only the cause that `from` would give, for a caller that knows where the fault is.
+  [[nodiscard]] static std::optional<std::string> fault_in(const MixSetup& setup);
 
   std::array<Node, bus_count + 1> nodes;
   /// The master first, and each other bus after its parent and the targets of its sends.
