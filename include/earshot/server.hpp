@@ -111,6 +111,10 @@ struct ServerOptions {
   /// range, and then every `hearing_interval`. It asks about performances five times a second. All
   /// of one player's effects that are due come in one call. It must not call the server.
   OcclusionTest occlusion{};
+
+  /// The name of a definitions file in `mounts`, or empty for none. A name that it defines works
+  /// wherever a file's name does. Give the clients the same file.
+  std::string definitions{};
 };
 
 /// Decides which players hear which sounds, and sends that to their clients. The server owns no
@@ -129,7 +133,8 @@ struct ServerOptions {
 class Server {
  public:
   /// Creates a server. Fails with `Errc::bad_argument` if `options.send` is not set, an option is
-  /// out of range, or both `hearing` and `occlusion` are set.
+  /// out of range, or both `hearing` and `occlusion` are set. Fails as `Definitions::load` does if
+  /// `options.definitions` cannot be read.
   [[nodiscard]] static Result<Server> create(ServerOptions options);
   Server(Server&& other) noexcept;
   Server& operator=(Server&& other) noexcept;
@@ -153,9 +158,15 @@ class Server {
   /// Sets a player's position. The server uses it only to decide what to send; what the player
   /// hears follows `Client::set_listener`.
   void place_player(PlayerId player, Vec3 at);
+  /// Sets from one to `max_listeners` positions of a player whose screen is split. The player is
+  /// sent whatever reaches any of them, once. A list that is empty, too long or holds a bad
+  /// position is ignored. `place_player` goes back to one position.
+  void set_player_places(PlayerId player, std::span<const Vec3> places);
   /// Sets or clears the player's own entity. The player hears sounds on that entity without a
   /// position, and no other sound can steal their voices.
   void set_player_entity(PlayerId player, std::optional<EntityId> entity);
+  /// Does the same for up to `max_listeners` entities, for split screen. A longer list is ignored.
+  void set_player_entities(PlayerId player, std::span<const EntityId> entities);
   /// Sets the reverb and the muffling that the player hears. Values are clamped to their ranges.
   void set_environment(PlayerId player, const Environment& environment);
   /// Fades one of the `MixSnapshot`s of the player's client to `amount`, which is clamped from 0
@@ -183,6 +194,7 @@ class Server {
   [[nodiscard]] std::optional<PlayerStats> stats(PlayerId player) const;
 
   /// Returns the position where the player was last placed, or nothing if they are not connected.
+  /// Of several positions, it is the first.
   [[nodiscard]] std::optional<Vec3> place_of(PlayerId player) const;
   /// Returns the position where the entity was last placed, or the point that its glide had reached
   /// at the last update. Returns nothing if the entity has no position.
@@ -224,12 +236,13 @@ class Server {
   Result<SoundIndex> set_length(std::string_view name, Time length);
 
   /// Starts a sound at the next update, and returns a handle for changing or stopping it. A missing
-  /// file is not a failure: it is reported to `on_problem`.
+  /// file is not a failure: it is reported to `on_problem`. Nor is a play that a definition's
+  /// cooldown drops: its handle is stale, and its prediction is cancelled.
   ///
   /// Fails as `index` does for a bad name, and with `Errc::over_limit` if
   /// `ServerOptions::max_sounds` sounds are playing. Fails with `Errc::bad_argument` for options
   /// that cannot be used: a number that is not finite, a distance that is not above 0, a cone with
-  /// no direction, an unknown bus, or a channel or `Audience::owner` without `on`.
+  /// no direction, an unknown bus, `relative`, or a channel or `Audience::owner` without `on`.
   Result<SoundId> play(std::string_view name, const SoundOptions& options = {});
   /// Starts a sound by its index in the sound table, as the other overload does by name. Fails with
   /// `Errc::bad_argument` for an unknown index.
@@ -237,6 +250,12 @@ class Server {
   /// Stops a sound at the next update, fading it out over `fade`. A sound that is still waiting for
   /// its `delay` stops with no fade. A second call can shorten the fade but not lengthen it.
   void stop(SoundId sound, Time fade = Time{0});
+  /// Does the same for every sound on a bus, and on the buses below it in the definitions. Sounds
+  /// that are played after this call go on.
+  void stop_all(Bus bus = Bus::master, Time fade = Time{0});
+  /// Sets a parameter of a defined sound at the next update, rounded to four significant digits and
+  /// clamped to ten million either way. A name that the sound does not use is ignored.
+  void set_parameter(SoundId sound, std::string_view name, float value);
   /// Moves a sound's linear volume in a straight line, over a duration or at once. It starts at the
   /// next update, and costs one message. The volume is clamped from 0 to `max_volume`.
   void set_volume(SoundId sound, float volume, Time over = Time{0});
@@ -278,6 +297,18 @@ class Server {
   /// Pauses or resumes every effect at the next update, except those on `Bus::interface`. Music
   /// keeps playing.
   void set_paused(bool paused);
+  /// Changes the speed and pitch of the world's effects at the next update, for slow motion. The
+  /// scale is clamped from `min_time_scale` to `max_time_scale`. Delays, fades, glides of volume
+  /// and pitch, and cooldowns stretch with it. It spares `Bus::interface`, and any bus that the
+  /// definitions put outside the world.
+  void set_time_scale(float scale);
+
+  /// Returns the bus of that name, whether it is built in or in the definitions.
+  [[nodiscard]] std::optional<Bus> bus(std::string_view name) const;
+  /// Reads the definitions or a sound file's length again. With no name, it reads both the
+  /// definitions and every length. Running sounds take a changed range, bus, priority, loop and
+  /// length. Fails as `Definitions::load` does, and then keeps the old definitions.
+  Result<void> reload(std::string_view name = {});
 
  private:
   class Impl;

@@ -44,6 +44,7 @@ struct TraitChanges {
   std::optional<Repeat> repeat;
   std::optional<Decimal> reverb;
   std::optional<bool> through_walls;
+  std::optional<Decimal> speed;
   bool operator==(const TraitChanges&) const = default;
 
   /// Calls `visit(change, trait)` with each pair of members.
@@ -58,6 +59,7 @@ struct TraitChanges {
     visit(&TraitChanges::repeat, &Traits::repeat);
     visit(&TraitChanges::reverb, &Traits::reverb);
     visit(&TraitChanges::through_walls, &Traits::through_walls);
+    visit(&TraitChanges::speed, &Traits::speed);
   }
   // These two work in place, because copying a struct whose fields were just set stalls the CPU.
   void note_changes(const Traits& from, const Traits& to) {
@@ -86,7 +88,10 @@ struct TraitChanges {
             maybe(wire, m.repeat,
                   [&](auto& v) { return wire.bits(v, 2) && v <= Repeat::merged; }) &&
             maybe(wire, m.reverb, [&](auto& v) { return decimal(v) && v.value() <= max_reverb; }) &&
-            maybe(wire, m.through_walls, [&](auto& v) { return wire.flag(v); }));
+            maybe(wire, m.through_walls, [&](auto& v) { return wire.flag(v); }) &&
+            maybe(wire, m.speed, [&](auto& v) {
+              return decimal(v) && v.value() >= min_time_scale && v.value() <= max_time_scale;
+            }));
   }
 };
 
@@ -208,6 +213,33 @@ struct Cone {
   }
 };
 
+/// A finite value of a parameter as it is sent: four significant digits, up to ten million.
+[[nodiscard]] inline float round_parameter(float value) {
+  const float size = Decimal{std::abs(value)}.value();
+  return value < 0 && size > 0 ? -size : size;
+}
+
+/// Reading gives each key once. A key costs one bit if it is the same as the last that was sent.
+template <class Wire, class Values>
+[[nodiscard]] bool describe_parameters(Wire& wire, Values& values, Context& context) {
+  std::size_t count = values.entries().size();
+  if (!wire.number(count, 1) || count > max_parameters) return false;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto entry = Wire::reading ? ParameterValues::Entry{} : values.entries()[i];
+    auto key = static_cast<std::uint16_t>(entry.key);
+    bool as_last = key == context.key;
+    bool is_negative = entry.value < 0;
+    Decimal size{std::abs(entry.value)};
+    if (!wire.flag(as_last) || (!as_last && !wire.bits(key, 16)) || !wire.flag(is_negative) ||
+        !Decimal::describe(wire, size))
+      return false;
+    if (!as_last) context.key = key;
+    if constexpr (Wire::reading)
+      values.set(ParameterKey{context.key}, is_negative ? -size.value() : size.value());
+  }
+  return true;
+}
+
 /// The parts of a sound's state that most sounds lack.
 struct Extras {
   bool own = false;     ///< The sound is on the player's own entity.
@@ -218,15 +250,22 @@ struct Extras {
   ParameterValues parameters;  ///< `SoundParameters` changes them.
   bool operator==(const Extras&) const = default;
 
+  [[nodiscard]] bool is_empty() const {
+    return !own && !traced && muffle == Muffle{} && !cone && !prediction && parameters.empty();
+  }
+
   template <class Wire, class Self>
-  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
-    bool any = m != Extras{};
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    bool any = !m.is_empty();
     bool muffled = m.muffle != Muffle{};
+    bool has_parameters = !m.parameters.empty();
     return wire.flag(any) &&
            (!any || (wire.flag(m.own) && wire.flag(m.traced) && wire.flag(muffled) &&
                      (!muffled || Muffle::describe(wire, m.muffle)) &&
                      maybe(wire, m.cone, [&](auto& cone) { return Cone::describe(wire, cone); }) &&
-                     maybe(wire, m.prediction, [&](auto& key) { return wire.number(key, 12); })));
+                     maybe(wire, m.prediction, [&](auto& key) { return wire.number(key, 12); }) &&
+                     wire.flag(has_parameters) &&
+                     (!has_parameters || describe_parameters(wire, m.parameters, context))));
   }
 };
 
@@ -247,12 +286,19 @@ struct SoundState {
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
     ++context.new_id;  // Most sounds are new, and so have the next id.
-    bool is_usual = !m.name && m.traits == TraitChanges{} && m.extras == Extras{};
+    bool is_usual = !m.name && m.traits == TraitChanges{} && m.extras.is_empty();
+    bool has_draw = m.draw != Draw{};
+    bool is_bare = is_usual && !has_draw;
+    const auto unusual = [&] {
+      return maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
+             TraitChanges::describe(wire, m.traits) && Extras::describe(wire, m.extras, context);
+    };
+    const auto drawn = [&] {
+      return wire.bits(m.draw, draw_bits) && wire.flag(is_usual) && (is_usual || unusual());
+    };
     return id_after(wire, m.net_id, context.new_id, 0) && wire.number(m.index, 7) &&
-           Anchor::describe(wire, m.anchor, context) && wire.flag(is_usual) &&
-           (is_usual ||
-            (maybe(wire, m.name, [&](auto& name) { return Name::describe(wire, name); }) &&
-             TraitChanges::describe(wire, m.traits) && Extras::describe(wire, m.extras))) &&
+           Anchor::describe(wire, m.anchor, context) && wire.flag(is_bare) &&
+           (is_bare || (wire.flag(has_draw) && (has_draw ? drawn() : unusual()))) &&
            maybe(wire, m.entity,
                  [&](auto& id) { return following(wire, id, context.entity, 8); }) &&
            maybe(wire, m.motion,
@@ -386,19 +432,37 @@ struct SnapshotsSet {
 
 /// All of the server's parameters of a sound. Of this and `SoundState`, the later packet wins.
 struct SoundParameters {
+  static constexpr std::size_t code = 11;
   NetSoundId net_id = 0;
   ParameterValues values;
   bool operator==(const SoundParameters&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& context) {
+    // It tends to follow the same sound's move.
+    return id_after(wire, m.net_id, context.other_id, 0) &&
+           describe_parameters(wire, m.values, context);
+  }
 };
 
 /// What a client needs to know of itself. The message in the latest packet wins.
 struct PlayerFacts {
+  static constexpr std::size_t code = 12;
   std::vector<EntityId> own_entities;  ///< Up to `max_listeners`.
   std::uint32_t definitions = 0;       ///< The server's `Definitions::digest`.
   bool operator==(const PlayerFacts&) const = default;
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m, Context& /*context*/) {
+    bool has_definitions = m.definitions != 0;
+    return describe_list(wire, m.own_entities, max_listeners,
+                         [&](auto& id) { return wire.number(id, 8); }) &&
+           wire.flag(has_definitions) && (!has_definitions || wire.bits(m.definitions, 32));
+  }
 };
 
-using EffectMessage = std::variant<SoundState, SoundMoved, SoundStopped, SoundMuffled, SoundNamed,
-                                   PredictionCancelled, EnvironmentSet, SnapshotsSet>;
+using EffectMessage =
+    std::variant<SoundState, SoundMoved, SoundStopped, SoundMuffled, SoundNamed,
+                 PredictionCancelled, EnvironmentSet, SnapshotsSet, SoundParameters, PlayerFacts>;
 
 }  // namespace earshot::protocol

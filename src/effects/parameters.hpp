@@ -20,6 +20,7 @@ class ParameterValues {
   };
 
   [[nodiscard]] std::span<const Entry> entries() const { return {entries_.data(), count_}; }
+  [[nodiscard]] bool empty() const { return count_ == 0; }
   [[nodiscard]] std::optional<float> find(ParameterKey key) const {
     const auto found = std::ranges::find(entries(), key, &Entry::key);
     return found != entries().end() ? std::optional{found->value} : std::nullopt;
@@ -31,7 +32,9 @@ class ParameterValues {
     entries_[index] = {key, value};
     if (index == count_) ++count_;
   }
-  bool operator==(const ParameterValues&) const = default;
+  bool operator==(const ParameterValues& other) const {
+    return std::ranges::equal(entries(), other.entries());
+  }
 
  private:
   std::array<Entry, max_parameters> entries_{};

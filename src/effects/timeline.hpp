@@ -16,7 +16,17 @@ class Timeline {
   [[nodiscard]] ValueLine volume() const {
     return anchor_.volume.line(traits_.volume, anchor_.time);
   }
-  [[nodiscard]] ValueLine pitch() const { return anchor_.pitch.line(traits_.pitch, anchor_.time); }
+  /// The pitch that the host asked for.
+  [[nodiscard]] ValueLine unscaled_pitch() const {
+    return anchor_.pitch.line(traits_.pitch, anchor_.time);
+  }
+  /// The pitch that is heard, with the server's time scale.
+  [[nodiscard]] ValueLine pitch() const {
+    ValueLine line = unscaled_pitch();
+    line.from *= traits_.speed.value();
+    line.to *= traits_.speed.value();
+    return line;
+  }
 
   /// How far into its file the sound is, in seconds.
   [[nodiscard]] double position_at(Time time) const {

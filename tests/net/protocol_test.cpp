@@ -28,15 +28,33 @@ auto perhaps(const Make& make) {
 
 TraitChanges any_traits() {
   const auto decimal = [] { return Decimal{static_cast<float>(any_size(20)) / 65'536}; };
-  return {perhaps(decimal),
-          perhaps([] { return Pitch{static_cast<float>(any_size(12)) / 1000}; }),
-          perhaps(decimal),
-          perhaps(decimal),
-          perhaps([] { return static_cast<std::int16_t>(any_signed(15)); }),
-          perhaps([] { return static_cast<Bus>(any_size(4)); }),
-          perhaps([] { return *rc::gen::element(Repeat::once, Repeat::loop, Repeat::merged); }),
-          perhaps([] { return Decimal{static_cast<float>(any_size(12)) / 1024}; }),
-          perhaps(coin)};
+  return {
+      perhaps(decimal),
+      perhaps([] { return Pitch{static_cast<float>(any_size(12)) / 1000}; }),
+      perhaps(decimal),
+      perhaps(decimal),
+      perhaps([] { return static_cast<std::int16_t>(any_signed(15)); }),
+      perhaps([] { return static_cast<Bus>(any_size(4)); }),
+      perhaps([] { return *rc::gen::element(Repeat::once, Repeat::loop, Repeat::merged); }),
+      perhaps([] { return Decimal{static_cast<float>(any_size(12)) / 1024}; }),
+      perhaps(coin),
+      perhaps([] { return Decimal{min_time_scale + static_cast<float>(any_size(12)) / 2048}; })};
+}
+
+ParameterValues any_parameters() {
+  ParameterValues values;
+  for (std::int64_t count = any_size(4); count > 0; --count) {
+    values.set(static_cast<ParameterKey>(any_size(16)),
+               round_parameter(static_cast<float>(any_signed(40)) / 65'536));
+  }
+  return values;
+}
+
+PlayerFacts any_facts() {
+  PlayerFacts facts{.own_entities = std::vector<EntityId>(any_size(8) % (max_listeners + 1)),
+                    .definitions = static_cast<std::uint32_t>(any_size(32))};
+  for (EntityId& id : facts.own_entities) id = static_cast<EntityId>(any_signed(62));
+  return facts;
 }
 
 Motion any_motion(Time now) {
@@ -83,7 +101,13 @@ EffectMessage any_effect_message(Time now) {
     return Cone{Direction::of({amount(), -1, amount()}).value_or(Direction{}), 20, 180,
                 Fraction{amount()}};
   };
-  switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7, 7, 7)) {
+  switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 8, 9, 10)) {
+    case 8:
+      return SoundParameters{net_id, any_parameters()};
+    case 9:
+      return any_facts();
+    case 10:
+      return SoundState{.net_id = net_id, .draw = static_cast<Draw>(any_size(draw_bits))};
     case 2:
       return any_snapshots(now);
     case 3:
@@ -99,16 +123,17 @@ EffectMessage any_effect_message(Time now) {
     case 1:
       return SoundStopped{net_id, {now + Time{any_signed(40)}, any_duration()}};
     default:
-      return SoundState{
-          .net_id = net_id,
-          .index = index,
-          .name = perhaps(name),
-          .traits = any_traits(),
-          .anchor = {now + Time{any_signed(*rc::gen::element(1, 40))}, any_duration(), fade_in,
-                     fade_in / 3, any_glide<Decimal>(), any_glide<Pitch>()},
-          .entity = perhaps([] { return static_cast<EntityId>(any_signed(62)); }),
-          .motion = perhaps([&] { return any_motion(now); }),
-          .extras = {coin(), coin(), muffle, perhaps(cone), perhaps([&] { return key; })}};
+      return SoundState{.net_id = net_id,
+                        .index = index,
+                        .name = perhaps(name),
+                        .traits = any_traits(),
+                        .anchor = {now + Time{any_signed(*rc::gen::element(1, 40))}, any_duration(),
+                                   fade_in, fade_in / 3, any_glide<Decimal>(), any_glide<Pitch>()},
+                        .entity = perhaps([] { return static_cast<EntityId>(any_signed(62)); }),
+                        .motion = perhaps([&] { return any_motion(now); }),
+                        .extras = {coin(), coin(), muffle, perhaps(cone),
+                                   perhaps([&] { return key; }), any_parameters()},
+                        .draw = static_cast<Draw>(any_size(draw_bits))};
   }
 }
 
@@ -179,6 +204,22 @@ TEST(Protocol, TypedNumbersSurviveExactly) {
   for (const float value : {0.0F, 0.0001F, 0.125F, 0.8F, 1.0F, 16.0F, 50.0F, 12'500.0F})
     EXPECT_EQ(Decimal{value}.value(), value);
   EXPECT_EQ(Pitch{1.1F}.value(), 1.1);
+  for (const float value : {0.0F, 0.1F, -3.0F, 9999.0F, -12'500.0F})
+    EXPECT_EQ(round_parameter(value), value);
+}
+
+TEST(Protocol, ADrawAddsAtMostTwoBytesToASound) {
+  const auto bits = [](const SoundState& state) {
+    WireWriter wire;
+    Context context;
+    EXPECT_TRUE(SoundState::describe(wire, state, context));
+    return wire.bit_count();
+  };
+  for (SoundState state : {SoundState{}, SoundState{.traits = {.volume = Decimal{0.5F}}}}) {
+    const std::size_t plain = bits(state);
+    state.draw = static_cast<Draw>((1 << draw_bits) - 1);
+    EXPECT_LE(bits(state), plain + 16);
+  }
 }
 
 }  // namespace

@@ -60,8 +60,8 @@ Time EffectPlayer::handle(const protocol::StateHeader& packet, Messages messages
       cancel(cancelled->key, /*unless_confirmed=*/cancelled->has_ended);
     } else if (const auto* environment = std::get_if<protocol::EnvironmentSet>(&message)) {
       server_mix_.handle(*environment, packet);
-    } else {
-      server_mix_.handle(std::get<protocol::SnapshotsSet>(message), packet);
+    } else if (const auto* snapshots = std::get_if<protocol::SnapshotsSet>(&message)) {
+      server_mix_.handle(*snapshots, packet);
     }
   }
   return oldest;

@@ -200,7 +200,8 @@ void EffectStore::apply_steering(std::uint32_t slot, const Effect::Requests& ask
     traits.volume = asked.volume.to.value_or(traits.volume);
     ++statuses_[slot].state_revision;
   }
-  if (const ValueLine line = effect.timeline().pitch(); changes(asked.pitch, traits.pitch, line)) {
+  if (const ValueLine line = effect.timeline().unscaled_pitch();
+      changes(asked.pitch, traits.pitch, line)) {
     retime(slot, [&](Effect& /*effect*/) {
       effect.anchor_at(now);
       anchor.pitch = asked.pitch.glide(line.at(now), now - anchor.time);
