@@ -27,7 +27,7 @@ enum class ParameterKey : std::uint16_t {};
 inline constexpr ParameterKey distance_parameter = parameter_key("distance");
 
 /// Straight lines through points. It is level before the first point and after the last.
-struct Curve {
+struct ParameterCurve {
   /// The curve's value `y` where its parameter is `x`.
   struct Point {
     float x = 0, y = 0;
@@ -39,13 +39,13 @@ struct Curve {
 
   /// Returns the value at `x`. A parameter that nobody has set is at the first point.
   [[nodiscard]] float at(std::optional<float> x) const;
-  bool operator==(const Curve&) const = default;
+  bool operator==(const ParameterCurve&) const = default;
 };
 
 /// A number that is drawn from a range for each play, or that follows a curve.
 struct Varying {
   float least = 1, most = 1;
-  std::optional<Curve> curve{};  ///< If this is set, the range is unused.
+  std::optional<ParameterCurve> curve{};  ///< If this is set, the range is unused.
   bool operator==(const Varying&) const = default;
 };
 
@@ -98,7 +98,8 @@ struct SoundDefinition {
   std::optional<float> min_distance{}, range{};
   std::optional<Cone> cone{};  ///< Its angles and volume apply when the host gives a direction.
 
-  std::optional<Curve> falloff{};  ///< The gain by distance, instead of `PlaybackRules::curve`.
+  std::optional<ParameterCurve>
+      falloff{};             ///< The gain by distance, instead of `PlaybackRules::curve`.
   Time cooldown{0};          ///< For this long after a play, the same entity's plays are dropped.
   std::optional<int> cap{};  ///< How many plays one client hears at once.
   Steal steal = Steal::oldest;

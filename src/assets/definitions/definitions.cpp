@@ -5,7 +5,7 @@
 
 namespace earshot {
 
-float Curve::at(std::optional<float> x) const {
+float ParameterCurve::at(std::optional<float> x) const {
   if (!x || !(*x > points.front().x)) return points.front().y;
   const auto after = std::ranges::upper_bound(points, *x, {}, &Point::x);
   if (after == points.end()) return points.back().y;
