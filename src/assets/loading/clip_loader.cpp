@@ -26,6 +26,20 @@ std::size_t kept_surround_channels(const Layout& layout, Usage usage) {
   return usage == Usage::music ? surround_channel_count(layout) : 0;
 }
 
+bool is_uncached(Usage usage) {
+  return usage == Usage::uncached_loop || usage == Usage::uncached_merged_loop;
+}
+
+/// `known` is empty for a file that could not be read.
+std::function<bool()> change_check(const Mounts& mounts, const AssetName& name,
+                                   std::optional<FileFingerprint> known) {
+  return [mounts, name, known] {
+    const auto file = mounts.open(name);
+    if (!file) return known.has_value();
+    return !known || !known->matches(**file).value_or(false);
+  };
+}
+
 }  // namespace
 
 bool ClipLoader::is_streamed(const Layout& layout, Usage usage) const {
@@ -43,24 +57,44 @@ std::size_t ClipLoader::largest_clip() const {
 }
 
 LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
-  const bool is_uncached = usage == Usage::uncached_loop || usage == Usage::uncached_merged_loop;
   auto file = mounts.open(name);
-  if (!file) return {.problem = file.error()};
+  if (!file) return {.has_changed = change_check(mounts, name, {}), .problem = file.error()};
   const auto layout = read_layout(**file, name.text());
-  if (!layout && (!other_formats || layout.error().code != Errc::bad_audio || (*file)->size() == 0))
-    return {.problem = layout.error()};
+  const bool is_refused =
+      !layout && (!other_formats || layout.error().code != Errc::bad_audio || (*file)->size() == 0);
   const auto open = [name, layout, other = other_formats](std::unique_ptr<File> opened) {
     return layout ? AudioReader::open(std::move(opened), *layout, name.text())
                   : AudioReader::open(std::move(opened), other, name.text());
   };
   // Only the host's decoder can tell its file's length, and opening the decoder consumes the file.
-  const auto fingerprint = !layout || is_uncached || is_streamed(*layout, usage)
+  const auto fingerprint = !layout || is_uncached(usage) || is_streamed(*layout, usage)
                                ? FileFingerprint::of(**file, layout ? &*layout : nullptr)
-                               : FileFingerprint{};
-  if (!fingerprint) return {.problem = about(name, fingerprint.error())};
-  auto reader = open(std::move(*file));
-  if (!reader) return {.problem = reader.error()};
+                               : FileFingerprint::of_whole(**file);
+  if (!fingerprint)
+    return {.problem = is_refused ? layout.error() : about(name, fingerprint.error())};
 
+  LoadedClip loaded = is_refused ? LoadedClip{.problem = layout.error()}
+                                 : decode(name, usage, open(std::move(*file)));
+  loaded.has_changed = change_check(mounts, name, *fingerprint);
+  if (loaded.is_head()) {
+    const auto open_same = [from = mounts, name, known = *fingerprint] {
+      return open_same_file(from, name, known);
+    };
+    loaded.reopen = [open_same, open] { return open_same().and_then(open); };
+    loaded.is_current = [open_same] { return open_same().has_value(); };
+  }
+  return loaded;
+}
+
+LoadedClip ClipLoader::load(const AssetName& name, Usage usage, const MemoryAudio& audio) const {
+  LoadedClip loaded = decode(name, usage, audio.open(name));
+  if (loaded.is_head()) loaded.reopen = [audio, name] { return audio.open(name); };
+  return loaded;
+}
+
+LoadedClip ClipLoader::decode(const AssetName& name, Usage usage,
+                              Result<AudioReader> reader) const {
+  if (!reader) return {.problem = reader.error()};
   LoadedClip loaded{.info = reader->info()};
   const AudioInfo& info = loaded.info;
   const StoredFormat format{info.rate, output_rate};
@@ -68,7 +102,7 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
   if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
   if (kept_surround_channels(reader->layout(), usage) > 0) loaded.channels = stored_channel_count;
 
-  std::int64_t frames = is_uncached ? 1 : loaded.frames();
+  std::int64_t frames = is_uncached(usage) ? 1 : loaded.frames();
   if (is_streamed(reader->layout(), usage))
     frames = std::min(frames, Stream::head_frames(info.rate));
   const auto read = [&](std::int64_t first, const ChannelSpans& into) {
@@ -78,13 +112,6 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
       std::make_shared<Clip>(format, FrameReader{read, loaded.channels}, frames,
                              frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
   loaded.problem = info.cut_short ? cut_short_notice(name.text(), info) : reader->problem();
-  if (loaded.is_head()) {
-    const auto open_same = [from = mounts, name, known = *fingerprint] {
-      return open_same_file(from, name, known);
-    };
-    loaded.reopen = [open_same, open] { return open_same().and_then(open); };
-    loaded.is_current = [open_same] { return open_same().has_value(); };
-  }
   return loaded;
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "assets/codecs/audio_reader.hpp"
+#include "assets/loading/memory_audio.hpp"
 #include "mixer/sources/clip.hpp"
 
 namespace earshot {
@@ -29,11 +29,13 @@ struct LoadedClip {
   std::function<Result<AudioReader>()> reopen{};
   /// For a streamed file: whether the mounts still hold the same file. Any thread.
   std::function<bool()> is_current{};
+  /// Whether another load would find something new. If it is empty, nobody can tell. Any thread.
+  std::function<bool()> has_changed{};
   std::optional<Error> problem{};
 
   [[nodiscard]] std::int64_t frames() const { return info.frames + 2 * padding; }
   /// Whether `clip` holds only the head of a file that is to be streamed.
-  [[nodiscard]] bool is_head() const { return clip->frames() < frames(); }
+  [[nodiscard]] bool is_head() const { return clip && clip->frames() < frames(); }
   [[nodiscard]] LoopPoints loop() const {
     const LoopPoints points = info.loop.value_or(LoopPoints{0, info.frames});
     return {points.start + padding, points.end + padding};
@@ -49,10 +51,13 @@ struct ClipLoader {
   std::size_t most_bytes = 0;
 
   [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage) const;
+  [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage, const MemoryAudio& audio) const;
   /// The approximate maximum size of an effect's clip, in bytes.
   [[nodiscard]] std::size_t largest_clip() const;
 
  private:
+  [[nodiscard]] LoadedClip decode(const AssetName& name, Usage usage,
+                                  Result<AudioReader> reader) const;
   [[nodiscard]] bool is_streamed(const Layout& layout, Usage usage) const;
 };
 

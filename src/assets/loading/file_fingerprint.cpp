@@ -22,10 +22,20 @@ ByteRange head_of(const Layout* layout) {
 }  // namespace
 
 Result<FileFingerprint> FileFingerprint::of(File& file, const Layout* layout) {
+  const ByteRange tail{file.size() - std::min(file.size(), edge_bytes), file.size()};
+  return of_ranges(file, {tail, ByteRange{0, edge_bytes}, head_of(layout)});
+}
+
+Result<FileFingerprint> FileFingerprint::of_whole(File& file) {
+  // A short sound may be followed by any amount of other data.
+  constexpr std::uint64_t most_bytes = 64 << 20;
+  return of_ranges(file, {ByteRange{0, most_bytes}});
+}
+
+Result<FileFingerprint> FileFingerprint::of_ranges(File& file, const Ranges& ranges) {
   FileFingerprint made;
   made.size_ = file.size();
-  const ByteRange tail{made.size_ - std::min(made.size_, edge_bytes), made.size_};
-  made.ranges_ = {tail, ByteRange{0, edge_bytes}, head_of(layout)};
+  made.ranges_ = ranges;
   return made.hash(file).map([&](std::size_t hash) {
     made.hash_ = hash;
     return made;

@@ -12,14 +12,19 @@ class FileFingerprint {
  public:
   /// `layout` is null for a format that only the host can decode. Errors do not name the file.
   [[nodiscard]] static Result<FileFingerprint> of(File& file, const Layout* layout);
+  /// Covers every byte, for a file that is read whole.
+  [[nodiscard]] static Result<FileFingerprint> of_whole(File& file);
 
   [[nodiscard]] Result<bool> matches(File& file) const;
 
  private:
+  using Ranges = std::array<ByteRange, 3>;
+
+  [[nodiscard]] static Result<FileFingerprint> of_ranges(File& file, const Ranges& ranges);
   [[nodiscard]] Result<std::size_t> hash(File& file) const;
 
   std::uint64_t size_ = 0;
-  std::array<ByteRange, 3> ranges_{};
+  Ranges ranges_{};
   std::size_t hash_ = 0;
 };
 

@@ -18,7 +18,7 @@ SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
       problems_{problems},
       feeder_{options.loading, problems},
       cache_{options.cache_bytes, options.loading,
-             [this](const Asset* asset) { return loader_.load(asset->name(), asset->usage_); }} {}
+             [this](const Request& request) { return carry_out(request); }} {}
 
 SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
   // A server may name any number of tracks, so those that no `TrackVoice` uses are swept away.
@@ -35,9 +35,18 @@ SoundLibrary::Asset& SoundLibrary::find(const AssetName& name, Usage usage) {
     // A `TrackVoice` times its track by the asset's header, which must not change while it plays.
     // So the next `TrackVoice` of a streamed track reads the file again.
     Asset& asset = found->second;
-    if (usage != Usage::music || asset.users() == 0 || !asset.loaded_.reopen) return asset;
+    if (usage != Usage::music || asset.users() == 0 || !(asset.loaded_.reopen || asset.superseded_))
+      return asset;
   }
   return assets_.emplace(key, Asset{name, usage, voice_cap_})->second;
+}
+
+std::vector<SoundLibrary::Asset*> SoundLibrary::assets_named(const AssetName& name) {
+  std::vector<Asset*> found;
+  for (auto each = assets_.lower_bound({name.key(), Usage::effect});
+       each != assets_.end() && each->first.first == name.key(); ++each)
+    found.push_back(&each->second);
+  return found;
 }
 
 void SoundLibrary::precache(Asset& asset) {
@@ -100,7 +109,7 @@ void SoundLibrary::unload(Asset& asset) {
 }
 
 void SoundLibrary::acquire(Asset& asset) {
-  if (asset.is_loaded() && is_outdated(asset)) {
+  if (std::exchange(asset.superseded_, false) || (asset.is_loaded() && is_outdated(asset))) {
     asset.outdated_ = true;
     asset.loaded_.problem.reset();
   }
@@ -134,9 +143,91 @@ void SoundLibrary::load(Asset& asset, OutputFrame due) {
       (problem && problem->code == Errc::bad_audio && due < Cache::not_due && !asset.outdated_))
     return;
   asset.loaded_.problem.reset();
-  if (!cache_.amend(asset, due, [](auto&&...) {}) && asset.loads() == 0)
-    cache_.request(asset, due, &asset);
+  if (!cache_.amend(asset, due, [](Request& request, bool) { request.only_if = {}; }) &&
+      asset.loads() == 0)
+    cache_.request(asset, due, request_for(asset));
   collect_loads();
+}
+
+SoundLibrary::Request SoundLibrary::request_for(const Asset& asset) const {
+  Request request{&asset, asset.generation_};
+  if (const auto clip = host_clips_.find(asset.name().key()); clip != host_clips_.end())
+    request.audio = clip->second;
+  return request;
+}
+
+SoundLibrary::Arrival SoundLibrary::carry_out(const Request& request) const {
+  Arrival arrival{request.generation, request.reload};
+  if (request.only_if && !request.only_if()) return arrival;
+  const Asset& asset = *request.asset;
+  arrival.loaded = request.audio ? loader_.load(asset.name(), asset.usage_, *request.audio)
+                                 : loader_.load(asset.name(), asset.usage_);
+  return arrival;
+}
+
+void SoundLibrary::reload(const std::optional<AssetName>& name) {
+  ++reloads_;
+  const auto reload_file = [&](Asset& asset) {
+    if (!host_clips_.contains(asset.name().key()) && !asset.superseded_)
+      reload(asset, /*only_if_changed=*/!name);
+  };
+  if (name) {
+    for (Asset* asset : assets_named(*name)) reload_file(*asset);
+  } else {
+    for (auto& [key, asset] : assets_) reload_file(asset);
+  }
+  collect_loads();
+}
+
+void SoundLibrary::reload(Asset& asset, bool only_if_changed) {
+  if (!asset.loaded_.clip && !asset.loaded_.problem && asset.loads() == 0) return;
+  if (asset.usage_ == Usage::music) {
+    asset.superseded_ = true;
+    return;
+  }
+  Request request = request_for(asset);
+  request.reload = reloads_;
+  if (only_if_changed) request.only_if = asset.loaded_.has_changed;
+  const OutputFrame due = asset.users() > 0 ? OutputFrame{} : Cache::not_due;
+  const auto merge = [&](Request& waiting, bool) {
+    if (!waiting.only_if) request.only_if = {};
+    waiting = request;
+  };
+  if (!cache_.amend(asset, due, merge)) cache_.request(asset, due, std::move(request));
+}
+
+std::vector<SoundLibrary::Asset*> SoundLibrary::drain_replaced() {
+  std::erase_if(replaced_,
+                [](const Asset* asset) { return asset->users() == 0 || !asset->is_loaded(); });
+  return std::exchange(replaced_, {});
+}
+
+void SoundLibrary::add_clip(const AssetName& name, const MemoryAudio& audio) {
+  ++reloads_;
+  host_clips_.insert_or_assign(name.key(), audio);
+  Asset& effect = find(name);
+  for (Asset* asset : assets_named(name)) {
+    if (asset->usage_ == Usage::music) {
+      asset->superseded_ = true;
+      continue;
+    }
+    ++asset->generation_;
+    asset->superseded_ = false;
+    if (asset != &effect) reload(*asset, /*only_if_changed=*/false);
+  }
+  cache_.set_unwanted(effect, false);
+  store(effect, loader_.load(name, Usage::effect, audio), reloads_);
+  collect_loads();
+}
+
+void SoundLibrary::remove_clip(const AssetName& name) {
+  if (host_clips_.erase(name.key()) == 0) return;
+  for (Asset* asset : assets_named(name)) {
+    asset->superseded_ = true;
+    if (asset->users() == 0) ++asset->generation_;
+    cache_.set_unwanted(*asset, true);
+  }
+  trim();
 }
 
 std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFrame first_frame,
@@ -163,20 +254,50 @@ void SoundLibrary::update() {
 }
 
 void SoundLibrary::collect_loads() {
-  cache_.collect([this](Asset& asset, LoadedClip loaded) {
-    if (loaded.problem) problems_.post(asset.name().key(), *loaded.problem);
-    if (loaded.clip) {
-      cache_.set_bytes(asset, loaded.clip->bytes());
-      asset.loaded_ = std::move(loaded);
-      asset.outdated_ = false;
-      asset.is_current_ = {};
-      asset.checked_in_update_ = 0;
-    } else {
-      asset.loaded_.problem = std::move(loaded.problem);
+  cache_.collect([this](Asset& asset, Arrival arrival) {
+    if (arrival.loaded && arrival.generation == asset.generation_) {
+      store(asset, std::move(*arrival.loaded), arrival.reload);
+    } else if (asset.users() > 0 && !asset.is_loaded() && !asset.has_failed() &&
+               asset.loads() == 0) {
+      // A sound has been waiting for this load, which brought nothing.
+      cache_.request(asset, OutputFrame{}, request_for(asset));
     }
     recount(asset);
   });
   trim();
+}
+
+void SoundLibrary::store(Asset& asset, LoadedClip loaded, std::uint64_t reload) {
+  const std::string subject =
+      reload == 0 ? asset.name().key() : fmt::format("/reload {}/{}", reload, asset.name().key());
+  const bool was_sound = asset.is_loaded() && !asset.loaded_.problem;
+  if (reload != 0 && loaded.problem && (was_sound || (asset.is_loaded() && !loaded.clip))) {
+    const Error& cause = *loaded.problem;
+    const std::string what = cause.code == Errc::cut_short
+                                 ? asset.name().text() + ": the file is cut short"
+                                 : cause.message;
+    problems_.post(subject, fail(cause.code, what + "; it was not reloaded").value());
+    asset.loaded_.has_changed = std::move(loaded.has_changed);
+    return;
+  }
+  if (loaded.problem) problems_.post(subject, *loaded.problem);
+  if (!loaded.clip) {
+    asset.loaded_.problem = std::move(loaded.problem);
+    asset.loaded_.has_changed = std::move(loaded.has_changed);
+    return;
+  }
+  if (asset.loaded_.clip && asset.users() > 0) {
+    if (reload == 0) {
+      loaded.has_changed = {};  // Sounds still play the old clip, so the next reload must act.
+    } else if (std::ranges::find(replaced_, &asset) == replaced_.end()) {
+      replaced_.push_back(&asset);
+    }
+  }
+  cache_.set_bytes(asset, loaded.clip->bytes());
+  asset.loaded_ = std::move(loaded);
+  asset.outdated_ = false;
+  asset.is_current_ = {};
+  asset.checked_in_update_ = 0;
 }
 
 void SoundLibrary::trim() {

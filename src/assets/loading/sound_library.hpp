@@ -46,6 +46,9 @@ class SoundLibrary {
     bool loads_for_loop_ = false;
     // The file must be read again. The old clip stays meanwhile, for the sounds that have begun.
     bool outdated_ = false;
+    // The name has come to mean other audio, which only the sounds that start from now on take.
+    bool superseded_ = false;
+    std::uint64_t generation_ = 0;  // Loads that were requested in an earlier one are discarded.
     std::future<bool> is_current_;  // The pending result of a check of the file.
     std::uint64_t checked_in_update_ = 0;
   };
@@ -75,6 +78,19 @@ class SoundLibrary {
   [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop, FileFrame first_frame,
                                              bool reads_ahead);
 
+  /// Reads a file again, or with no name, every file that has changed. An asset keeps its old clip
+  /// until the new one has arrived, and also if the new file is bad. Music that is in use keeps the
+  /// old clip.
+  void reload(const std::optional<AssetName>& name);
+  /// The assets in use that `reload` or `add_clip` has given a new clip since the last call. The
+  /// new clip may have another rate and length.
+  [[nodiscard]] std::vector<Asset*> drain_replaced();
+
+  /// Makes the name mean `audio` instead of a file. It is ready to play as an effect on return.
+  void add_clip(const AssetName& name, const MemoryAudio& audio);
+  /// Sounds that hold the clip play on.
+  void remove_clip(const AssetName& name);
+
   /// Stores finished loads, and trims the cache.
   void collect_loads();
   /// Does `collect_loads`, and refills streams if loading runs on the caller's thread.
@@ -84,9 +100,26 @@ class SoundLibrary {
   [[nodiscard]] std::size_t open_streams() const { return feeder_.open_count(); }
 
  private:
-  using Cache = LruCache<Asset, const Asset*, LoadedClip>;
+  struct Request {
+    const Asset* asset = nullptr;
+    std::uint64_t generation = 0;
+    std::uint64_t reload = 0;            // The number of the reload that asked, or 0.
+    std::function<bool()> only_if{};     // If this returns false, nothing is loaded.
+    std::optional<MemoryAudio> audio{};  // The host's clip of that name.
+  };
+  struct Arrival {
+    std::uint64_t generation = 0, reload = 0;
+    std::optional<LoadedClip> loaded{};
+  };
+  using Cache = LruCache<Asset, Request, Arrival>;
 
+  [[nodiscard]] std::vector<Asset*> assets_named(const AssetName& name);
+  [[nodiscard]] Request request_for(const Asset& asset) const;
+  /// Runs on the cache's worker.
+  [[nodiscard]] Arrival carry_out(const Request& request) const;
   void load(Asset& asset, OutputFrame due);
+  void reload(Asset& asset, bool only_if_changed);
+  void store(Asset& asset, LoadedClip loaded, std::uint64_t reload);
   /// Whether the asset's file has changed since its clip was loaded.
   [[nodiscard]] bool is_outdated(Asset& asset);
   /// Updates this asset's share of the totals for loops and for precached assets.
@@ -97,6 +130,9 @@ class SoundLibrary {
   int voice_cap_;
   Problems& problems_;
   std::multimap<std::pair<std::string, Usage>, Asset> assets_;
+  std::map<std::string, MemoryAudio> host_clips_;
+  std::vector<Asset*> replaced_;
+  std::uint64_t reloads_ = 0;
   std::size_t loop_bytes_ = 0, precached_bytes_ = 0, music_lookups_ = 0;
   int loop_loads_ = 0;  // Loads in progress. Each counts in `loop_bytes_` as the largest clip.
   std::uint64_t updates_ = 1;
