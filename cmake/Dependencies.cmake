@@ -17,7 +17,7 @@ function(earshot_require)
   endif()
 endfunction()
 
-set(libraries expected fmt iconv threads utf8proc zlib)
+set(libraries expected fmt iconv threads toml utf8proc zlib)
 if(EARSHOT_CLIENT)
   list(APPEND libraries flac fluidsynth hwy json mpg123 opusfile readerwriterqueue sndfile vorbisfile)
 endif()

@@ -149,6 +149,9 @@ function(earshot_find name)
                    HEADER StormLib.h LIBRARIES storm)
   elseif(name STREQUAL "threads")
     earshot_import(threads MODULE Threads TARGETS Threads::Threads)
+  elseif(name STREQUAL "toml")
+    # Its packages bring a shared library and that library's settings, so the header is looked for.
+    earshot_import(toml HEADER toml++/toml.h)
   elseif(name STREQUAL "utf8proc")
     earshot_import(utf8proc PACKAGES utf8proc TARGETS utf8proc::utf8proc
                    PKG_CONFIG libutf8proc HEADER utf8proc.h LIBRARIES utf8proc)

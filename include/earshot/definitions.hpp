@@ -110,6 +110,15 @@ struct SoundDefinition {
 /// by the name in their options; tools can read one with `load`. Any thread may use it.
 class Definitions {
  public:
+  static constexpr std::size_t most_bytes = 16 << 20;  ///< The size of the file.
+  static constexpr std::size_t most_sounds = 32'768;
+  static constexpr std::size_t most_choices = 32;   ///< For one layer.
+  static constexpr std::size_t most_variants = 64;  ///< For one choice.
+  static constexpr std::size_t most_points = 32;    ///< For one curve.
+  static constexpr std::size_t longest_name = 64;   ///< Of a bus, snapshot or parameter, in bytes.
+  static constexpr std::size_t most_caption_lines = 256;
+  static constexpr std::size_t longest_caption = 1024;  ///< Of one line, in bytes.
+
   /// Reads a file from the mounts. A mistake fails with `Errc::bad_argument`, and the message gives
   /// its line and key.
   [[nodiscard]] static Result<Definitions> load(const Mounts& mounts, std::string_view name);

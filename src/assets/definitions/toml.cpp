@@ -1,0 +1,2 @@
+#define TOML_IMPLEMENTATION
+#include "assets/definitions/toml.hpp"
