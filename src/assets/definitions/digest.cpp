@@ -44,8 +44,8 @@ class Digest {
   void add(Time time) { add(time.count()); }
 
   void add(const AssetName& name) { add(name.key()); }
-  void add(const Curve::Point& point) { all(point.x, point.y); }
-  void add(const Curve& curve) { all(curve.by, curve.points); }
+  void add(const ParameterCurve::Point& point) { all(point.x, point.y); }
+  void add(const ParameterCurve& curve) { all(curve.by, curve.points); }
   void add(const Varying& value) { all(value.least, value.most, value.curve); }
   void add(const Cone& cone) { all(cone.inner_degrees, cone.outer_degrees, cone.outer_volume); }
   void add(const SoundDefinition::CaptionLine& line) { all(line.from, line.text); }

@@ -23,11 +23,11 @@ void require_rising(Field field, bool rises) {
   if (!rises) field.refuse("it must be more than the one before it");
 }
 
-Curve read_points(Field field, ParameterKey by, Bounds xs, Bounds ys) {
-  Curve curve{.by = by};
+ParameterCurve read_points(Field field, ParameterKey by, Bounds xs, Bounds ys) {
+  ParameterCurve curve{.by = by};
   for (const Field point : field.list(1, Definitions::most_points)) {
     const auto [x, y] = point.pair("a point such as [800, 1]");
-    const Curve::Point next{x.number(xs), y.number(ys)};
+    const ParameterCurve::Point next{x.number(xs), y.number(ys)};
     require_rising(x, curve.points.empty() || next.x > curve.points.back().x);
     curve.points.push_back(next);
   }
