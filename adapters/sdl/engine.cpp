@@ -24,6 +24,14 @@ struct Engine::Impl {
   /// The device is the clock, so the two halves cannot drift apart.
   [[nodiscard]] Time now() const { return to_time(frames, options.device.rate); }
 
+  /// The count is the device's own, so the buffer fits whatever the client's speakers are by then.
+  [[nodiscard]] SdlDevice::Render renderer(int channels) {
+    return [this, channels](std::span<float> out) {
+      client->render(out, channels);
+      frames += std::ssize(out) / channels;
+    };
+  }
+
   EngineOptions options;
   std::set<std::string> told;
   std::atomic<std::int64_t> frames{0};
@@ -37,6 +45,7 @@ Result<Engine> Engine::open(const EngineOptions& options) {
   auto owner = std::make_unique<Impl>();
   Impl& impl = *owner;
   impl.options = options;
+  impl.options.device.channels = channel_count(options.speakers);
   for (const auto& folder : options.folders) {
     if (auto added = impl.options.mounts.add_folder(folder); !added) return fail(added.error());
   }
@@ -56,8 +65,10 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .only_clients_know_places = true,
       .soundtrack = options.soundtrack,
       .performances = {.allowed = true},
+      .hearing_interval = options.occlusion_interval,
       .timeout = Time::max(),
       .on_problem = tell_once,
+      .occlusion = options.occlusion,
   });
   if (!server) return fail(server.error());
   impl.server = std::make_unique<Server>(std::move(*server));
@@ -74,16 +85,14 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .on_problem = tell_once,
       .bank = options.bank,
       .on_note = options.on_note,
+      .speakers = options.speakers,
+      .hrtf = options.hrtf,
+      .mix = options.mix,
   });
   if (!client) return fail(client.error());
   impl.client = std::make_unique<Client>(std::move(*client));
 
-  auto device = SdlDevice::open(
-      [&impl](std::span<float> out) {
-        impl.client->render(out);
-        impl.frames += std::ssize(out) / 2;
-      },
-      options.device);
+  auto device = SdlDevice::open(impl.renderer(impl.options.device.channels), impl.options.device);
   if (!device) return fail(device.error());
   impl.device = std::make_unique<SdlDevice>(std::move(*device));
   return impl.server->add_player(player).map([&] {
@@ -120,6 +129,17 @@ Result<SoundIndex> Engine::load(std::string_view name) {
 void Engine::set_listener(const Listener& listener) {
   server().place_player(player, listener.at);
   client().set_listener(listener);
+}
+
+Result<void> Engine::set_speakers(Speakers speakers) {
+  const int channels = channel_count(speakers);
+  if (channels != impl_->options.device.channels) {
+    if (auto reopened = impl_->device->reopen(impl_->renderer(channels), channels); !reopened)
+      return reopened;
+    impl_->options.device.channels = channels;
+  }
+  client().set_speakers(speakers);
+  return {};
 }
 
 Time Engine::now() const { return impl_->now(); }

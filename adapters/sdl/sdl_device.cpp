@@ -26,6 +26,17 @@ int buffer_frames(const DeviceOptions& options) {
   return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(wanted * 3 / 2)));
 }
 
+Result<void> check(const SdlDevice::Render& render, int rate, int channels) {
+  if (!render || rate < 8'000 || rate > 384'000) {
+    return fail(Errc::bad_argument,
+                "a device needs a render function and a rate from 8,000 to 384,000");
+  }
+  // For these counts, SDL's order of channels is that of WAVE files.
+  if (channels == 1 || channels == 2 || channels == 6 || channels == 8) return {};
+  return fail(Errc::bad_argument,
+              "a device has 1, 2, 6 or 8 channels, not " + std::to_string(channels));
+}
+
 int start_audio_subsystem() {
   // Otherwise SDL would turn Ctrl-C into an event that nobody reads.
   const bool unset = SDL_GetHint(SDL_HINT_NO_SIGNAL_HANDLERS) == nullptr;
@@ -77,7 +88,42 @@ class SdlDevice::Impl {
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
 
-  ~Impl() {
+  ~Impl() { stop(); }
+
+  Result<void> start() {
+    const std::scoped_lock lock{subsystem().mutex};
+    return connect(options_.name).map([this] { start_supervisor(); });
+  }
+
+  Result<void> reopen(Render render, int channels) {
+    if (auto checked = check(render, options_.rate, channels); !checked) return checked;
+    // Some hardware can be open only once, so the old output closes first.
+    stop();
+    const std::scoped_lock lock{subsystem().mutex};
+    const auto swap_output = [&] {
+      std::swap(render_, render);
+      std::swap(options_.channels, channels);
+    };
+    swap_output();
+    auto connected = connect(opened_name_);
+    if (!connected) {
+      swap_output();
+      // If this fails too, the supervisor treats the device as unplugged.
+      (void)connect(opened_name_);
+    }
+    start_supervisor();
+    return connected;
+  }
+
+  [[nodiscard]] bool is_connected() const { return device_ != 0; }
+
+ private:
+  void start_supervisor() {
+    stopping_ = false;
+    supervisor_ = std::thread{[this] { supervise(); }};
+  }
+
+  void stop() {
     {
       const std::scoped_lock lock{mutex_};
       stopping_ = true;
@@ -87,16 +133,6 @@ class SdlDevice::Impl {
     disconnect();
   }
 
-  Result<void> start() {
-    const std::scoped_lock lock{subsystem().mutex};
-    auto connected = connect(options_.name);
-    if (connected) supervisor_ = std::thread{[this] { supervise(); }};
-    return connected;
-  }
-
-  [[nodiscard]] bool is_connected() const { return device_ != 0; }
-
- private:
   // The subsystem is restarted for each try, because a sound server may be what went away.
   // The caller holds the subsystem's lock.
   Result<void> connect(const std::string& name) {
@@ -108,7 +144,7 @@ class SdlDevice::Impl {
     SDL_AudioSpec wanted{};
     wanted.freq = options_.rate;
     wanted.format = AUDIO_F32SYS;
-    wanted.channels = 2;
+    wanted.channels = static_cast<Uint8>(options_.channels);
     wanted.samples = static_cast<Uint16>(buffer_frames(options_));
     wanted.userdata = this;
     wanted.callback = [](void* self, Uint8* bytes, int size) {
@@ -192,7 +228,7 @@ class SdlDevice::Impl {
   /// Discards samples in real time until a device opens. Returns false when it is time to stop.
   bool stand_in() {
     const int frames = buffer_frames(options_);
-    std::vector<float> discarded(std::size_t{2} * frames);
+    std::vector<float> discarded(static_cast<std::size_t>(options_.channels) * frames);
     const Clock::time_point began = Clock::now();
     Time next_try{0};
     for (std::int64_t done = 0; sleep(to_time(frames, options_.rate) / 2);) {
@@ -220,10 +256,8 @@ class SdlDevice::Impl {
 };
 
 Result<SdlDevice> SdlDevice::open(Render render, DeviceOptions options) {
-  if (!render || options.rate < 8'000 || options.rate > 384'000) {
-    return fail(Errc::bad_argument,
-                "a device needs a render function and a rate from 8,000 to 384,000");
-  }
+  if (auto checked = check(render, options.rate, options.channels); !checked)
+    return fail(checked.error());
   auto impl = std::make_unique<Impl>(std::move(render), std::move(options));
   return impl->start().map([&] { return SdlDevice{std::move(impl)}; });
 }
@@ -240,6 +274,10 @@ SdlDevice::SdlDevice(std::unique_ptr<Impl> impl) : impl_{std::move(impl)} {}
 SdlDevice::SdlDevice(SdlDevice&& other) noexcept = default;
 SdlDevice& SdlDevice::operator=(SdlDevice&& other) noexcept = default;
 SdlDevice::~SdlDevice() = default;
+
+Result<void> SdlDevice::reopen(Render render, int channels) {
+  return impl_->reopen(std::move(render), channels);
+}
 
 bool SdlDevice::is_connected() const { return impl_->is_connected(); }
 

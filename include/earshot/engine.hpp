@@ -20,10 +20,18 @@ struct EngineOptions {
   DecoderFactory other_formats{};
   PlaybackRules rules{};
   SoundtrackRules soundtrack{};
-  DeviceOptions device{};  ///< The sound output, which also sets the sample rate.
+  /// The sound output, which also sets the sample rate. `speakers` decides its `channels`.
+  DeviceOptions device{};
   std::function<void(const Error&)> on_problem = print_problem;
   Bank bank{};
   std::function<void(const NoteEvent&)> on_note{};
+  Speakers speakers = Speakers::stereo;
+  std::shared_ptr<const Hrtf> hrtf{};
+  MixSetup mix{};
+  /// The server's occlusion test, so each query has its `SoundId`. It judges only sounds whose
+  /// position the server knows: place their entities with `Server::place_entity`.
+  OcclusionTest occlusion{};
+  Time occlusion_interval = std::chrono::milliseconds{100};
 };
 
 /// A server, a client and a sound device in one object, for a single-player game. Call it from one
@@ -64,6 +72,10 @@ class Engine {
   /// Sets the listener on the client, and the player's position on the server. See
   /// `Client::set_listener`.
   void set_listener(const Listener& listener);
+  /// Changes the speakers while everything plays on. If their number changes, the device is opened
+  /// again, which makes a short gap. Fails as `SdlDevice::reopen` does, and then keeps the old
+  /// ones.
+  Result<void> set_speakers(Speakers speakers);
 
   /// Returns the engine's clock, which counts the frames of output. Pass it to `Server::save` and
   /// `Server::restore`.

@@ -17,6 +17,8 @@ struct DeviceOptions {
   /// The length of the device's buffer. It is rounded to a power of two of frames.
   Time buffer = std::chrono::milliseconds{10};
   std::string name{};  ///< One of `SdlDevice::names`, or empty for the system's default output.
+  /// 1, 2, 6 or 8, in the order of `Speakers`. SDL converts them if the hardware has another count.
+  int channels = 2;
 };
 
 /// A sound output through SDL2. If the device is unplugged, this keeps pulling samples in real
@@ -29,12 +31,12 @@ struct DeviceOptions {
 ///     auto device = SdlDevice::open([&](std::span<float> out) { client.render(out); });
 class SdlDevice {
  public:
-  /// The callback that fills a buffer with interleaved left and right samples. It is never called
+  /// The callback that fills a buffer with whole frames of interleaved samples. It is never called
   /// by two threads at once.
   using Render = std::function<void(std::span<float>)>;
 
   /// Opens an output, and calls `render` from now until the device is destroyed. Fails with
-  /// `Errc::bad_argument` if `render` is empty or the rate is out of range, and with
+  /// `Errc::bad_argument` if `render` is empty or an option is out of range, and with
   /// `Errc::no_device` if the output cannot be opened. Any thread may call it.
   [[nodiscard]] static Result<SdlDevice> open(Render render, DeviceOptions options = {});
   /// Returns the names of the available outputs, for `DeviceOptions::name`. Any thread may call it.
@@ -42,6 +44,11 @@ class SdlDevice {
   SdlDevice(SdlDevice&& other) noexcept;
   SdlDevice& operator=(SdlDevice&& other) noexcept;
   ~SdlDevice();
+
+  /// Opens the output again with another number of channels. The old callback has returned for the
+  /// last time before `render` is first called. Fails as `open` does, and then carries on with the
+  /// old callback and count. Call it from one thread at a time, and not from the callback.
+  [[nodiscard]] Result<void> reopen(Render render, int channels);
 
   /// Returns whether an output is open now, which is false while the device is unplugged. Any
   /// thread may call it.

@@ -52,6 +52,83 @@ TEST_F(Device, AsksForAboutTenMillisecondsAtATime) {
   EXPECT_EQ(samples, 2 * 512);
 }
 
+TEST_F(Device, RefusesACountOfChannelsThatNoSpeakersHave) {
+  const auto device = SdlDevice::open([](std::span<float>) {}, {.channels = 4});
+  ASSERT_FALSE(device);
+  EXPECT_THAT(device.error().message, testing::HasSubstr("1, 2, 6 or 8 channels, not 4"));
+}
+
+/// An engine that loops a level of 0.5 at the listener's right.
+class EngineSpeakers : public Device {
+ protected:
+  void start(EngineOptions options) {
+    plug_in(folder / "first");
+    folder.write("level.wav", float_wav(Signal(48'000, 0.5)));
+    options.folders = {folder.path()};
+    engine = Engine::open(options).value();
+    sound = engine->play("level.wav", {.at = Vec3{1, 0, 0}, .loop = true}).value();
+  }
+
+  /// Waits until the last frame of this output has the level in one channel, and no other.
+  [[nodiscard]] bool comes_to_play(const std::string& output, int channels, int channel,
+                                   double level = 0.5) {
+    return eventually([&] {
+      engine->update();
+      Signal samples = played(output);
+      samples.resize(samples.size() / channels * channels);
+      if (samples.empty()) return false;
+      const std::span frame = std::span{samples}.last(channels);
+      return std::abs(std::exchange(frame[channel], 0.0F) - level) < 0.01 && peak(frame) < 0.01;
+    });
+  }
+
+  std::optional<Engine> engine;
+  SoundId sound;
+};
+
+TEST_F(EngineSpeakers, ChangeWhileALoopPlaysAndTheClockCountsFrames) {
+  start({.speakers = Speakers::surround_7_1});
+  ASSERT_TRUE(comes_to_play("first", 8, 7));
+  plug_in(folder / "second");
+  ASSERT_TRUE(engine->set_speakers(Speakers::stereo));
+  ASSERT_TRUE(comes_to_play("second", 2, 1));
+
+  plug_in(folder / "third");
+  ASSERT_TRUE(engine->set_speakers(Speakers::headphones));
+  EXPECT_EQ(engine->client().speakers(), Speakers::headphones);
+  EXPECT_FALSE(fs::exists(folder / "third"));
+
+  // SDL writes each block after it is rendered, and may write silent ones as a device starts.
+  const auto frames_written = [&] {
+    return static_cast<std::int64_t>(played("first").size() / 8 + played("second").size() / 2);
+  };
+  const std::int64_t before = frames_written();
+  const std::int64_t clock = to_frames(engine->now(), 48'000);
+  EXPECT_LE(clock, frames_written() + 3 * 512);
+  EXPECT_GE(clock, before / 2);
+}
+
+TEST_F(EngineSpeakers, StayAsTheyWereIfTheDeviceCannotBeOpenedAgain) {
+  start({});
+  ASSERT_TRUE(comes_to_play("first", 2, 1));
+  plug_in(folder / "missing/device");
+  const auto changed = engine->set_speakers(Speakers::surround_5_1);
+  ASSERT_FALSE(changed);
+  EXPECT_EQ(changed.error().code, Errc::no_device);
+  EXPECT_EQ(engine->client().speakers(), Speakers::stereo);
+  plug_in(folder / "second");
+  EXPECT_TRUE(comes_to_play("second", 2, 1));
+}
+
+TEST_F(EngineSpeakers, TheMixAndAnOcclusionTestThatKnowsTheSoundApply) {
+  start({.mix = {.buses = {{.bus = Bus::effects, .volume = 0.5F}}},
+         .occlusion = [this](std::span<HearingQuery> queries) {
+           for (HearingQuery& query : queries)
+             query.answer.volume = query.sound == sound ? 0.5F : 0;
+         }});
+  EXPECT_TRUE(comes_to_play("first", 2, 1, 0.125));
+}
+
 TEST_F(Device, KeepsTimeWhileUnpluggedAndReopensByItself) {
   // Writing to a pipe fails once its reader has gone.
   std::signal(SIGPIPE, SIG_IGN);
