@@ -6,6 +6,7 @@
 
 #include "support/disk.hpp"
 #include "support/music.hpp"
+#include "support/paths.hpp"
 
 namespace earshot::test {
 namespace {
@@ -228,10 +229,30 @@ TEST_F(Settings, TheFirstVersionOpensAlsoAsNotepadSavesIt) {
   EXPECT_EQ(open().current(), quiet);
 }
 
+TEST_F(Settings, TheFirstVersionLeavesDialogueWithTheEffectsAlsoOnceItIsSavedAgain) {
+  folder.write("game/earshot.json", read_blob(source_path("tests/fixtures/version-1.preferences")));
+  const Preferences saved{
+      .music = {false, 0.8F}, .effects = {true, 0.5F}, .performances = {true, 0.25F}};
+  EXPECT_EQ(open().current(), saved);
+  ASSERT_TRUE(open().accept());
+  EXPECT_THAT(read_blob(folder / "game/earshot.json"), HasSubstr("\"version\": 2"));
+  EXPECT_EQ(open().current(), saved);
+  EXPECT_THAT(problems, testing::IsEmpty());
+}
+
+TEST_F(Settings, TheMasterTheDialogueAndNightModeAreClampedAndKept) {
+  PreferencesFile file = open();
+  file.preview({.dialogue = {{false, 3}}, .master = {true, 0.3F}, .night_mode = true});
+  const Preferences kept{.dialogue = {{false, 1}}, .master = {true, 0.3F}, .night_mode = true};
+  EXPECT_EQ(applied, kept);
+  ASSERT_TRUE(file.accept());
+  EXPECT_EQ(open().current(), kept);
+}
+
 TEST_F(Settings, ABrokenFileGivesDefaultsAndAMessageAndIsKeptAside) {
   for (const auto& [text, aside] : {std::pair{"{\"music\": ", "broken"},
                                     {R"({"music": {"on": "no"}})", "broken2"},
-                                    {R"({"version": 2})", "broken3"}}) {
+                                    {R"({"version": 3})", "broken3"}}) {
     folder.write("game/earshot.json", text);
     PreferencesFile file = open();
     EXPECT_EQ(applied, Preferences{});

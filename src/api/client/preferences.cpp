@@ -15,19 +15,31 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr int file_version = 1;
+constexpr int file_version = 2;
 constexpr std::size_t largest_file = 1 << 16;
 constexpr auto levels = std::to_array<std::pair<const char*, Preferences::Level Preferences::*>>(
-    {{"music", &Preferences::music},
+    {{"master", &Preferences::master},
+     {"music", &Preferences::music},
      {"effects", &Preferences::effects},
      {"performances", &Preferences::performances}});
 
 Preferences clamped(Preferences preferences) {
-  for (const auto& [name, level] : levels) {
-    float& volume = (preferences.*level).volume;
-    volume = std::isnan(volume) ? 1 : std::clamp(volume, 0.0F, 1.0F);
-  }
+  const auto clamp = [](Preferences::Level& level) {
+    level.volume = std::isnan(level.volume) ? 1 : std::clamp(level.volume, 0.0F, 1.0F);
+  };
+  for (const auto& [name, level] : levels) clamp(preferences.*level);
+  if (preferences.dialogue) clamp(*preferences.dialogue);
   return preferences;
+}
+
+Preferences::Level read_level(const Json& saved) {
+  return {saved.value("on", true),
+          static_cast<float>(std::clamp(saved.value("volume", 1.0), 0.0, 1.0))};
+}
+
+Json write_level(const Preferences::Level& level) {
+  // Convert through the shortest decimal, or 0.8 would be written as 0.800000011920929.
+  return {{"on", level.on}, {"volume", Json::parse(fmt::format("{}", level.volume))}};
 }
 
 Result<Preferences> read(const fs::path& path) {
@@ -44,11 +56,11 @@ Result<Preferences> read(const fs::path& path) {
     if (json.value("version", 1.0) > file_version)
       return fail(Errc::bad_save, "it is from a newer Earshot");
     Preferences preferences;
-    for (const auto& [name, level] : levels) {
-      const Json saved = json.value(name, Json::object());
-      preferences.*level = {saved.value("on", true),
-                            static_cast<float>(std::clamp(saved.value("volume", 1.0), 0.0, 1.0))};
-    }
+    for (const auto& [name, level] : levels)
+      preferences.*level = read_level(json.value(name, Json::object()));
+    // Version 1 has no dialogue, which then follows the effects as it did in that version.
+    if (json.contains("dialogue")) preferences.dialogue = read_level(json["dialogue"]);
+    preferences.night_mode = json.value("night_mode", false);
     return preferences;
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
@@ -103,11 +115,9 @@ Result<void> PreferencesFile::accept() {
   };
   if (!may_write_) return refuse("it could not be read, so what it holds would be lost");
   Json json{{"version", file_version}};
-  for (const auto& [name, level] : levels) {
-    // Convert through the shortest decimal, or 0.8 would be written as 0.800000011920929.
-    json[name] = {{"on", (current_.*level).on},
-                  {"volume", Json::parse(fmt::format("{}", (current_.*level).volume))}};
-  }
+  for (const auto& [name, level] : levels) json[name] = write_level(current_.*level);
+  if (current_.dialogue) json["dialogue"] = write_level(*current_.dialogue);
+  json["night_mode"] = current_.night_mode;
 
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path_, error), error);
