@@ -21,7 +21,8 @@ function(earshot_c_library name file)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-add_library(earshot_c_shared_half OBJECT basics.cpp mounts.cpp music.cpp server.cpp songs.cpp)
+add_library(earshot_c_shared_half OBJECT
+  basics.cpp mix_defaults.cpp mounts.cpp music.cpp server.cpp songs.cpp)
 target_compile_definitions(earshot_c_shared_half
   PUBLIC EARSHOT_BUILDING_C PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earshot_c_shared_half PUBLIC earshot_quake2)
@@ -33,7 +34,7 @@ earshot_c_library(c_server earshot-server)
 
 if(EARSHOT_CLIENT)
   earshot_c_library(c earshot)
-  target_sources(earshot_c PRIVATE client.cpp performer.cpp)
+  target_sources(earshot_c PRIVATE client.cpp mix.cpp performer.cpp)
   target_link_libraries(earshot_c PRIVATE earshot_client $<TARGET_NAME_IF_EXISTS:earshot_warcraft3_midi>)
   target_compile_definitions(earshot_c PRIVATE EARSHOT_WARCRAFT3=$<BOOL:${EARSHOT_WARCRAFT3}>)
 endif()

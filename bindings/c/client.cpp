@@ -26,13 +26,18 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
                 .curve = from.linear_distance ? DistanceCurve::linear : DistanceCurve::inverse,
                 .pan = from.linear_pan ? PanLaw::linear : PanLaw::equal_power,
                 .doppler = from.doppler,
-                .music_crossfade = Time{from.music_crossfade}},
+                .music_crossfade = Time{from.music_crossfade},
+                .air_absorption = from.air_absorption,
+                .travel_time = from.travel_time},
       .rate = from.rate,
       .buffer = from.buffer < 0 ? std::nullopt : std::optional{Time{from.buffer}},
       .loading = from.offline ? Loading::in_step : Loading::threads,
       .cache_bytes = from.cache_bytes,
       .on_problem = reporter(from.on_problem, from.user),
-      .bank = bank};
+      .bank = bank,
+      .speakers = speakers_of(from.speakers),
+      .hrtf = from_c(from.hrtf),
+      .mix = from_c(from.mix)};
   made.send = reentry.locked_during(made.send);
   if (from.warcraft3_midi) {
 #if EARSHOT_WARCRAFT3
@@ -83,9 +88,7 @@ earshot_status earshot_client_create(const earshot_client_options* options,
 void earshot_client_destroy(earshot_client* client) { delete client; }
 
 void earshot_client_render(earshot_client* client, float* out, size_t frames) {
-  if (out == nullptr) return;
-  if (client != nullptr) return client->object.render({out, 2 * frames});
-  std::fill_n(out, 2 * frames, 0.0F);
+  earshot_client_render_channels(client, out, frames, 2);
 }
 
 earshot_time earshot_client_delay(const earshot_client* client) {
@@ -110,9 +113,21 @@ earshot_status earshot_client_set_listener(earshot_client* client, earshot_vec3 
               [&](Client& it) { it.set_listener({from_c(at), from_c(ahead), from_c(up)}); });
 }
 
+earshot_status earshot_client_jump_listener(earshot_client* client, earshot_vec3 at,
+                                            const earshot_vec3* ahead, const earshot_vec3* up) {
+  return with(client, [&](Client& it) {
+    it.set_listener({.at = from_c(at), .ahead = from_c(ahead), .up = from_c(up), .jumped = true});
+  });
+}
+
 earshot_status earshot_client_place_entity(earshot_client* client, earshot_id entity,
                                            earshot_vec3 at) {
   return with(client, [&](Client& it) { it.place_entity(EntityId{entity}, from_c(at)); });
+}
+
+earshot_status earshot_client_jump_entity(earshot_client* client, earshot_id entity,
+                                          earshot_vec3 at) {
+  return with(client, [&](Client& it) { it.jump_entity(EntityId{entity}, from_c(at)); });
 }
 
 earshot_status earshot_client_remove_entity(earshot_client* client, earshot_id entity) {
@@ -149,9 +164,9 @@ earshot_status earshot_client_set_bus_paused(earshot_client* client, uint8_t bus
 
 earshot_status earshot_client_set_preferences(earshot_client* client, float music, float effects,
                                               float performances) {
-  return with(client, [&](Client& it) {
-    if (std::isnan(music + effects + performances)) throw std::invalid_argument{"a volume is NaN"};
-    it.set_preferences(
-        {{music > 0, music}, {effects > 0, effects}, {performances > 0, performances}});
-  });
+  earshot_preferences preferences = earshot_preferences_defaults();
+  preferences.music = {music > 0, music};
+  preferences.effects = {effects > 0, effects};
+  preferences.performances = {performances > 0, performances};
+  return earshot_client_apply_preferences(client, &preferences);
 }

@@ -8,3 +8,11 @@ struct earshot_client {
   earshot::Client object;
   earshot::c::ReentryGuard reentry;
 };
+
+namespace earshot::c {
+
+[[nodiscard]] Speakers speakers_of(int speakers);
+[[nodiscard]] std::shared_ptr<const Hrtf> from_c(const earshot_hrtf* hrtf);
+[[nodiscard]] MixSetup from_c(const earshot_mix_setup* mix);
+
+}  // namespace earshot::c

@@ -146,7 +146,8 @@ enum {
   EARSHOT_BUS_SOUNDTRACK,
   EARSHOT_BUS_PERFORMANCE,
   EARSHOT_BUS_MOVIE,
-  EARSHOT_BUS_COUNT = 16
+  EARSHOT_BUS_COUNT = 16,
+  EARSHOT_BUS_MASTER = 255  ///< The root of the tree of buses. No sound plays on it directly.
 };
 
 /// The kinds of audience: everyone except `players`, only `players`, or the entity's owner.
@@ -497,6 +498,10 @@ typedef struct earshot_client_options {
   bool warcraft3_midi;  ///< If true, the client can play Warcraft III's MIDI ambience.
   void (*on_note)(void* user, const earshot_note_event* event);
   earshot_on_problem on_problem;
+  int speakers;                         ///< A constant from mix.h, such as EARSHOT_HEADPHONES.
+  const struct earshot_hrtf* hrtf;      ///< NULL gives MIT's KEMAR head.
+  const struct earshot_mix_setup* mix;  ///< NULL gives the default mix.
+  float air_absorption, travel_time;
 } earshot_client_options;
 /// Returns the default options. The caller must still set `send`.
 earshot_client_options earshot_client_defaults(void);
@@ -512,8 +517,9 @@ earshot_status earshot_client_receive(earshot_client* client, const uint8_t* byt
 earshot_status earshot_client_update(earshot_client* client);
 /// Stops the server's sounds and prepares for a new connection. The cache is kept.
 earshot_status earshot_client_disconnect(earshot_client* client);
-/// Fills `out` with `2 * frames` floats, as interleaved left and right samples. Call it from the
-/// audio thread: it never allocates, locks or waits. A NULL client gives silence.
+/// Fills `out` with `2 * frames` floats, as interleaved left and right samples, whatever the
+/// speakers are. Call it from the audio thread: it never allocates, locks or waits. A NULL client
+/// gives silence. For other devices, see `earshot_client_render_channels`.
 void earshot_client_render(earshot_client* client, float* out, size_t frames);
 /// Returns how far the audio is behind the server's current time, or 0 if `client` is NULL.
 earshot_time earshot_client_delay(const earshot_client* client);
@@ -522,9 +528,15 @@ earshot_time earshot_client_delay(const earshot_client* client);
 /// space. See `Client::set_listener`.
 earshot_status earshot_client_set_listener(earshot_client* client, earshot_vec3 at,
                                            const earshot_vec3* ahead, const earshot_vec3* up);
+/// Does the same for a cut or a teleport, which causes no Doppler effect.
+earshot_status earshot_client_jump_listener(earshot_client* client, earshot_vec3 at,
+                                            const earshot_vec3* ahead, const earshot_vec3* up);
 /// Sets an entity's position on this client, overriding the position that the server sends.
 earshot_status earshot_client_place_entity(earshot_client* client, earshot_id entity,
                                            earshot_vec3 at);
+/// Does the same for a teleport, which causes no Doppler effect.
+earshot_status earshot_client_jump_entity(earshot_client* client, earshot_id entity,
+                                          earshot_vec3 at);
 /// Forgets the position given to `earshot_client_place_entity`. See `Client::remove_entity`.
 earshot_status earshot_client_remove_entity(earshot_client* client, earshot_id entity);
 /// Plays the player's own sound without waiting for the server. `options` may be NULL. See
@@ -544,7 +556,8 @@ earshot_status earshot_client_stop_menu_music(earshot_client* client);
 earshot_status earshot_client_set_bus_volume(earshot_client* client, uint8_t bus, float volume);
 /// Pauses or resumes the sounds on a bus. See `Client::set_bus_paused`.
 earshot_status earshot_client_set_bus_paused(earshot_client* client, uint8_t bus, bool paused);
-/// Sets the player's own volumes, each from 0 (off) to 1. Fails if a volume is NaN.
+/// Sets three of the player's own volumes, each from 0 (off) to 1, and resets their other settings.
+/// Fails if a volume is NaN. `earshot_client_apply_preferences` has every setting.
 earshot_status earshot_client_set_preferences(earshot_client* client, float music, float effects,
                                               float performances);
 
@@ -610,6 +623,10 @@ earshot_status earshot_client_list_musicians(earshot_client* client,
                                              void* user);
 /// Mutes or unmutes a performer on this client only.
 earshot_status earshot_client_set_muted(earshot_client* client, earshot_id player, bool muted);
+
+// ---- Speakers and the mix
+
+#include "mix.h"
 
 // ---- Warcraft III, unless Earshot was built without it
 

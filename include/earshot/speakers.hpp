@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -40,5 +41,13 @@ inline constexpr auto speakers_by_name = std::to_array<std::pair<std::string_vie
     {"5.1", Speakers::surround_5_1},
     {"7.1", Speakers::surround_7_1},
 });
+
+/// Returns the layout that has this name in `speakers_by_name`, if any has.
+[[nodiscard]] constexpr std::optional<Speakers> speakers_named(std::string_view name) {
+  for (const auto& [known, speakers] : speakers_by_name) {
+    if (known == name) return speakers;
+  }
+  return std::nullopt;
+}
 
 }  // namespace earshot

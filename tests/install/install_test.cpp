@@ -79,7 +79,9 @@ std::set<std::string> matches(const std::string& text, const char* pattern) {
 }
 
 std::set<std::string> functions_of_the_header() {
-  return matches(read_blob(EARSHOT_SOURCE_DIR "/include/earshot/earshot.h"), R"( (earshot_\w+)\()");
+  return matches(read_blob(EARSHOT_SOURCE_DIR "/include/earshot/earshot.h") +
+                     read_blob(EARSHOT_SOURCE_DIR "/include/earshot/mix.h"),
+                 R"( (earshot_\w+)\()");
 }
 
 TEST_F(Installed, TheSharedLibraryExportsTheHeadersFunctionsAndNoMore) {

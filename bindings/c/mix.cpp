@@ -1,0 +1,171 @@
+#include <algorithm>
+
+#include "client.hpp"
+
+using namespace earshot;
+using namespace earshot::c;
+
+namespace {
+
+static_assert(EARSHOT_HRTF_FILTERS == Hrtf::filter_count && EARSHOT_HRTF_TAPS == Hrtf::taps);
+static_assert(Bus{EARSHOT_BUS_MASTER} == Bus::master);
+
+template <class From, class Convert>
+auto converted(const From* first, std::size_t count, const char* name, Convert convert) {
+  std::vector<std::invoke_result_t<Convert, From>> made;
+  for (const From& each : items(first, count, name)) made.push_back(convert(each));
+  return made;
+}
+
+Hrtf::Ring ring_of(const earshot_hrtf_ring& from) {
+  const float* weights = &given(from.weights, "a ring's weights");
+  const float* delay = &given(from.delay_seconds, "a ring's delay_seconds");
+  Hrtf::Ring ring{from.elevation_degrees};
+  ring.points.resize(from.count);
+  for (auto& ears : ring.points) {
+    for (Hrtf::Ear& ear : ears) {
+      weights = std::ranges::copy_n(weights, Hrtf::filter_count, ear.weights.begin()).in;
+      ear.delay_seconds = *delay++;
+    }
+  }
+  return ring;
+}
+
+inserts::Processor processor_of(const earshot_insert& from) {
+  given(from.process, "a processor's process");
+  return {[process = from.process, user = from.user](const BusBlock& block) {
+    const earshot_bus_block plain{block.channels.data(), block.channels.size(), block.reverb,
+                                  block.frames, block.rate};
+    process(user, &plain);
+  }};
+}
+
+BusInsert insert_of(const earshot_insert& from) {
+  switch (choice(from.kind, int{EARSHOT_PROCESSOR}, "an insert's kind")) {
+    case EARSHOT_LOW_PASS:
+      return inserts::LowPass{from.hertz};
+    case EARSHOT_HIGH_PASS:
+      return inserts::HighPass{from.hertz};
+    case EARSHOT_EQUALISER:
+      return inserts::Equaliser{from.low_db,       from.middle_db,  from.high_db, from.low_hertz,
+                                from.middle_hertz, from.high_hertz, from.middle_q};
+    case EARSHOT_COMPRESSOR:
+      return inserts::Compressor{from.threshold_db, from.ratio, from.makeup_db, Time{from.attack},
+                                 Time{from.release}};
+    default:
+      return processor_of(from);
+  }
+}
+
+BusSend send_of(const earshot_bus_send& from) { return {Bus{from.to}, from.volume}; }
+
+Ducking ducking_of(const earshot_ducking& from) {
+  return {Bus{from.under}, from.volume, from.threshold_db, Time{from.attack}, Time{from.release}};
+}
+
+std::optional<float> unless_negative(float value) {
+  return value < 0 ? std::nullopt : std::optional{value};
+}
+
+BusSetup bus_of(const earshot_bus_setup& from) {
+  BusSetup made{.bus = Bus{from.bus},
+                .name = from.name != nullptr ? from.name : "",
+                .parent = Bus{from.parent},
+                .volume = from.volume,
+                .paused = from.paused,
+                .reverb = unless_negative(from.reverb),
+                .inserts = converted(from.inserts, from.insert_count, "inserts", insert_of),
+                .sends = converted(from.sends, from.send_count, "sends", send_of),
+                .ducking = converted(from.ducking, from.ducking_count, "ducking", ducking_of)};
+  if (from.pauses_with_parent >= 0) made.pauses_with_parent = from.pauses_with_parent != 0;
+  if (from.in_world >= 0) made.in_world = from.in_world != 0;
+  if (from.player_volume >= 0)
+    made.player_volume = choice(from.player_volume, PlayerVolume::performances, "player_volume");
+  return made;
+}
+
+MixSnapshot::Change change_of(const earshot_snapshot_change& from) {
+  return {Bus{from.bus}, from.volume, from.low_pass, from.high_pass};
+}
+
+MixSnapshot snapshot_of(const earshot_snapshot& from) {
+  return {std::string{text(from.name, "a snapshot's name")},
+          converted(from.changes, from.change_count, "changes", change_of)};
+}
+
+Preferences::Level level_of(earshot_level from) {
+  if (std::isnan(from.volume)) throw std::invalid_argument{"a volume is NaN"};
+  return {from.on, from.volume};
+}
+
+}  // namespace
+
+Speakers earshot::c::speakers_of(int speakers) {
+  return choice(speakers, Speakers::surround_7_1, "speakers");
+}
+
+std::shared_ptr<const Hrtf> earshot::c::from_c(const earshot_hrtf* hrtf) {
+  if (hrtf == nullptr) return nullptr;
+  auto made = std::make_shared<Hrtf>();
+  const float* taps = &given(hrtf->filters, "the head's filters");
+  for (auto& filter : made->filters)
+    taps = std::ranges::copy_n(taps, Hrtf::taps, filter.begin()).in;
+  made->rings = converted(hrtf->rings, hrtf->ring_count, "rings", ring_of);
+  return made;
+}
+
+MixSetup earshot::c::from_c(const earshot_mix_setup* mix) {
+  if (mix == nullptr) return {};
+  return {converted(mix->buses, mix->bus_count, "buses", bus_of),
+          converted(mix->snapshots, mix->snapshot_count, "snapshots", snapshot_of),
+          unless_negative(mix->dialogue_lead_db)};
+}
+
+earshot_status earshot_client_set_speakers(earshot_client* client, int speakers) {
+  return with(client, [&](Client& it) { it.set_speakers(speakers_of(speakers)); });
+}
+
+int earshot_client_speakers(const earshot_client* client) {
+  return static_cast<int>(client != nullptr ? client->object.speakers() : Speakers::stereo);
+}
+
+void earshot_client_render_channels(earshot_client* client, float* out, size_t frames,
+                                    int channels) {
+  if (out == nullptr || channels < 1) return;
+  const std::span samples{out, frames * channels};
+  if (client != nullptr) return client->object.render(samples, channels);
+  std::ranges::fill(samples, 0.0F);
+}
+
+earshot_status earshot_client_glide_bus_volume(earshot_client* client, uint8_t bus, float volume,
+                                               earshot_time over) {
+  return with(client, [&](Client& it) { it.set_bus_volume(Bus{bus}, volume, Time{over}); });
+}
+
+earshot_status earshot_client_set_snapshot(earshot_client* client, const char* name, float amount,
+                                           earshot_time fade) {
+  return with(client,
+              [&](Client& it) { return it.set_snapshot(text(name, "name"), amount, Time{fade}); });
+}
+
+earshot_status earshot_client_get_meter(const earshot_client* client, uint8_t bus,
+                                        earshot_meter* meter) {
+  return with(client, [&](const Client& it) {
+    const BusMeter read = it.meter(Bus{bus});
+    given(meter, "meter") = {read.peak, read.rms};
+  });
+}
+
+earshot_status earshot_client_apply_preferences(earshot_client* client,
+                                                const earshot_preferences* preferences) {
+  return with(client, [&](Client& it) {
+    const earshot_preferences& from = given(preferences, "preferences");
+    it.set_preferences(
+        {.music = level_of(from.music),
+         .effects = level_of(from.effects),
+         .performances = level_of(from.performances),
+         .dialogue = from.has_dialogue ? std::optional{level_of(from.dialogue)} : std::nullopt,
+         .master = level_of(from.master),
+         .night_mode = from.night_mode});
+  });
+}
