@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/input_files.hpp"
+#include "earshot/speakers.hpp"
 #include "scene/loading/open_input.hpp"
 
 namespace earshot::apps::cli {
@@ -12,14 +14,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t buffer_samples = 1 << 14;
-constexpr std::int64_t most_wav_frames = (UINT32_MAX - 1024) / (2 * sizeof(float));
+constexpr std::int64_t most_wav_samples = (UINT32_MAX - 1024) / sizeof(float);
 
-int format_for(const fs::path& path, std::int64_t frames) {
+int format_for(const fs::path& path, std::int64_t frames, int channels) {
   if (has_extension(path, ".flac")) return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
   if (has_extension(path, ".ogg")) return SF_FORMAT_OGG | SF_FORMAT_VORBIS;
   if (!has_extension(path, ".wav")) return 0;
-  return (frames > most_wav_frames ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | SF_FORMAT_FLOAT;
+  if (frames > most_wav_samples / channels) return SF_FORMAT_RF64 | SF_FORMAT_FLOAT;
+  // Only the extensible header has a channel mask.
+  return (channels > 2 ? SF_FORMAT_WAVEX : SF_FORMAT_WAV) | SF_FORMAT_FLOAT;
+}
+
+/// Left to itself, libsndfile takes eight channels to have five speakers in front.
+void set_channel_mask(SNDFILE* file, int channels) {
+  std::array<int, max_output_channels> speakers{
+      SF_CHANNEL_MAP_LEFT,      SF_CHANNEL_MAP_RIGHT,     SF_CHANNEL_MAP_CENTER,
+      SF_CHANNEL_MAP_LFE,       SF_CHANNEL_MAP_REAR_LEFT, SF_CHANNEL_MAP_REAR_RIGHT,
+      SF_CHANNEL_MAP_SIDE_LEFT, SF_CHANNEL_MAP_SIDE_RIGHT};
+  sf_command(file, SFC_SET_CHANNEL_MAP_INFO, speakers.data(),
+             channels * static_cast<int>(sizeof(int)));
+}
+
+/// Vorbis has the centre second, the sides before the backs, and the subwoofer last. FLAC needs no
+/// such step, because its order is WAVE's.
+void to_vorbis_order(std::span<float> samples, int channels) {
+  using Frame = std::array<float, max_output_channels>;
+  for (auto at = samples.begin(); at != samples.end(); at += channels) {
+    const Frame frame = channels == 6
+                            ? Frame{at[0], at[2], at[1], at[4], at[5], at[3]}
+                            : Frame{at[0], at[2], at[1], at[6], at[7], at[4], at[5], at[3]};
+    std::copy_n(frame.begin(), channels, at);
+  }
 }
 
 tl::unexpected<Error> refuse(const fs::path& path, std::string_view cause) {
@@ -64,16 +89,17 @@ Result<std::unique_ptr<AudioWriter>> AudioWriter::create(const fs::path& path, i
   if (!replacement) return fail(replacement.error());
   SF_INFO info{.samplerate = rate,
                .channels = channels,
-               .format = format_for(path, most_frames.value_or(INT64_MAX))};
+               .format = format_for(path, most_frames.value_or(INT64_MAX), channels)};
   if (info.format == 0) return refuse(path, "its name must end in .wav, .flac or .ogg");
 
-  std::unique_ptr<AudioWriter> writer{new AudioWriter{path, std::move(*replacement)}};
+  std::unique_ptr<AudioWriter> writer{new AudioWriter{path, std::move(*replacement), channels}};
   SF_VIRTUAL_IO io = callbacks();
   writer->file_ = sf_open_virtual(&io, SFM_WRITE, &info, writer.get());
   if (writer->file_ == nullptr) return refuse(path, sf_strerror(nullptr));
   // That chunk holds the time of day, and two renders of one scene should be the same bytes.
   sf_command(writer->file_, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
   sf_command(writer->file_, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
+  if (channels > 2 && has_extension(path, ".wav")) set_channel_mask(writer->file_, channels);
   double quality = 0.6;
   if (has_extension(path, ".ogg")) {
     sf_command(writer->file_, SFC_SET_VBR_ENCODING_QUALITY, &quality, sizeof quality);
@@ -86,6 +112,8 @@ AudioWriter::~AudioWriter() {
 }
 
 Result<void> AudioWriter::write(std::span<const float> interleaved) {
+  // libsndfile takes only whole frames.
+  const std::size_t buffer_samples = (std::size_t{1} << 14) / channels_ * channels_;
   while (!interleaved.empty()) {
     const auto part = interleaved.first(std::min(interleaved.size(), buffer_samples));
     interleaved = interleaved.subspan(part.size());
@@ -97,6 +125,7 @@ Result<void> AudioWriter::write(std::span<const float> interleaved) {
 }
 
 Result<void> AudioWriter::flush() {
+  if (channels_ > 2 && has_extension(path_, ".ogg")) to_vorbis_order(buffer_, channels_);
   const bool written =
       sf_write_float(file_, buffer_.data(), std::ssize(buffer_)) == std::ssize(buffer_);
   buffer_.clear();

@@ -11,10 +11,10 @@ namespace earshot::apps::cli {
 inline constexpr Time device_drain = std::chrono::milliseconds{50};
 
 /// `advice` is added to the message if there is no device.
-[[nodiscard]] inline Result<SdlDevice> open_device(SdlDevice::Render render,
+[[nodiscard]] inline Result<SdlDevice> open_device(SdlDevice::Render render, int channels,
                                                    const std::string& advice) {
   const QuietStandardError quiet;
-  auto device = SdlDevice::open(std::move(render), {.rate = output_rate});
+  auto device = SdlDevice::open(std::move(render), {.rate = output_rate, .channels = channels});
   if (device) return device;
   return fail(device.error().code, device.error().message + "; " + advice);
 }

@@ -5,6 +5,7 @@
 #include "cli/audio_writer.hpp"
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
+#include "cli/listening.hpp"
 #include "cli/terminal.hpp"
 #include "common/address.hpp"
 #include "common/clock.hpp"
@@ -24,8 +25,8 @@ using namespace std::chrono_literals;
 /// One player of a scene that another process serves.
 class SceneClient {
  public:
-  SceneClient(const Options& options, Terminal& terminal)
-      : options_{options}, terminal_{terminal} {}
+  SceneClient(const Options& options, Listening listening, Terminal& terminal)
+      : options_{options}, listening_{std::move(listening)}, terminal_{terminal} {}
 
   Result<void> connect(const Mounts& mounts) {
     const auto bank = open_bank(options_.bank);
@@ -93,12 +94,13 @@ class SceneClient {
   [[nodiscard]] std::int64_t frames() const { return earlier_frames_ + simulated_->frames(); }
 
   Result<void> record(AudioWriter& writer) {
-    for (Step block{}; to_time(frames() + step_frames / 2, output_rate) <= now();) {
-      simulated_->render(block);
+    while (to_time(frames() + step_frames / 2, output_rate) <= now()) {
+      simulated_->render(block_);
       // The wait for a server that never returns is left out of the recording.
-      if (connection_->is_reconnecting() && block == Step{}) {
+      if (connection_->is_reconnecting() && block_ == silence_) {
         ++silent_blocks_;
-      } else if (auto written = write_silence(writer).and_then([&] { return writer.write(block); });
+      } else if (auto written =
+                     write_silence(writer).and_then([&] { return writer.write(block_); });
                  !written) {
         return written;
       }
@@ -108,14 +110,14 @@ class SceneClient {
 
   Result<void> write_silence(AudioWriter& writer) {
     for (; silent_blocks_ > 0; --silent_blocks_) {
-      if (auto written = writer.write(Step{}); !written) return written;
+      if (auto written = writer.write(silence_); !written) return written;
     }
     return {};
   }
 
   Result<void> open_output() {
     return open_device([&simulated = *simulated_](std::span<float> out) { simulated.render(out); },
-                       "-o records to a file instead")
+                       listening_.channels(), "-o records to a file instead")
         .map([this](SdlDevice device) { device_ = std::move(device); });
   }
 
@@ -127,13 +129,18 @@ class SceneClient {
         terminal_.report(problem);
     };
     auto simulated = SimulatedClient::create(
-        {.mounts = mounts_,
-         .other_formats = welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_, bank_) : nullptr,
-         .rules = welcome.rules,
-         .on_problem = on_problem,
-         .bank = bank_},
+        listening_.applied_to({.mounts = mounts_,
+                               .other_formats = welcome.uses_warcraft
+                                                    ? warcraft3::midi_decoder(mounts_, bank_)
+                                                    : nullptr,
+                               .rules = welcome.rules,
+                               .on_problem = on_problem,
+                               .bank = bank_,
+                               .mix = welcome.mix}),
         options_.link, options_.seed);
     if (!simulated) return fail(simulated.error());
+    (*simulated)->mix().set_preferences(listening_.preferences);
+    (*simulated)->mix().print_meter = [this](std::string_view line) { terminal_.print(line); };
     const bool was_playing = std::exchange(device_, std::nullopt).has_value();
     if (simulated_) earlier_frames_ = frames();
     simulated_ = std::move(*simulated);
@@ -147,6 +154,9 @@ class SceneClient {
   }
 
   const Options& options_;
+  Listening listening_;
+  std::vector<float> block_ = make_step(listening_.channels());
+  const std::vector<float> silence_ = block_;
   Terminal& terminal_;
   Mounts mounts_;
   Bank bank_;
@@ -179,16 +189,19 @@ Result<Outcome> join(const Options& options) {
   const auto may_write = [&] { return files->check_not_read(options.output); };
   Mounts mounts;
   mounts.add(files);
+  const auto listening = Listening::open(options);
+  if (!listening) return fail(listening.error());
   const auto trace = Trace::open(options.trace);
   if (!trace) return fail(trace.error());
   catch_interrupts();
-  const auto writer = options.output.empty()
-                          ? nullptr
-                          : AudioWriter::create(options.output, output_rate, std::nullopt);
+  const auto writer =
+      options.output.empty()
+          ? nullptr
+          : AudioWriter::create(options.output, output_rate, std::nullopt, listening->channels());
   if (!writer) return fail(writer.error());
 
   Terminal terminal;
-  SceneClient client{options, terminal};
+  SceneClient client{options, *listening, terminal};
   return client.connect(mounts)
       .and_then([&] {
         return *writer ? record(client, **writer, trace->get(), may_write)

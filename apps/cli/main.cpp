@@ -97,6 +97,26 @@ void add_link_options(CLI::App& command, LinkConditions& link) {
       ->check(within(0, 1));
 }
 
+void add_listening_options(CLI::App& command, Options& options) {
+  const auto set_speakers = [&options](const std::string& name) {
+    options.speakers = speakers_named(name);
+    if (!options.speakers)
+      throw CLI::ValidationError{"--speakers", "give stereo, headphones, mono, 5.1 or 7.1"};
+  };
+  command
+      .add_option_function<std::string>("--speakers", set_speakers,
+                                        "stereo (the default), headphones, mono, 5.1 or 7.1")
+      ->type_name("NAME");
+  command
+      .add_option_function<std::string>(
+          "--hrtf", [&options](const std::string& path) { options.hrtf = path; },
+          "Listen on headphones, with this head instead of MIT's KEMAR")
+      ->type_name("FILE.sofa");
+  command.add_option("--volume", options.volume, "The player's master volume, from 0 to 1")
+      ->type_name("V")
+      ->check(within(0, 1));
+}
+
 void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
               const std::string& type, const std::string& help) {
   command.add_option(name, values, help)->type_name(type)->delimiter(',')->allow_extra_args(false);
@@ -155,8 +175,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   };
   const auto add_output = [&](CLI::App& command, const std::string& help) {
     return command
-        .add_option("-o,--output", options.output,
-                    help + "48 kHz stereo .wav (float), .flac or .ogg")
+        .add_option("-o,--output", options.output, help + "48 kHz .wav (float), .flac or .ogg")
         ->type_name("OUT");
   };
 
@@ -167,6 +186,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
     add_scene_options(*command, options);
     command->add_option("--as", options.listener, "Whose ears; the first player to join by default")
         ->type_name("NAME");
+    add_listening_options(*command, options);
     add_link_options(*command, options.link);
     add_bank(*command, options);
     add_race(*command, options);
@@ -200,6 +220,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       ->type_name("SONG")
       ->allow_extra_args(false);
   add_run_options(joining, options, "the scene time being heard, and the delay");
+  add_listening_options(joining, options);
   add_link_options(joining, options.link);
   add_bank(joining, options);
   add_output(joining, "Record instead of playing: ");

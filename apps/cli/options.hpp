@@ -18,6 +18,9 @@ struct SongEdits {
 /// The command line. Each command has only some of these.
 struct Options : SceneOptions {
   std::string listener;  ///< Empty: the first player to join.
+  std::optional<Speakers> speakers;
+  std::optional<std::filesystem::path> hrtf;
+  float volume = 1;
   LinkConditions link;
   std::string address = "127.0.0.1";  ///< To listen on, or with a port, to join.
   std::uint16_t port = 0;

@@ -13,7 +13,7 @@ namespace {
 
 Result<void> play_to_end(Session& session, std::optional<Time> length, Terminal& terminal) {
   const auto device = open_device([&session](std::span<float> out) { session.render(out); },
-                                  "`earshot render` writes a file instead");
+                                  session.channels(), "`earshot render` writes a file instead");
   if (!device) return fail(device.error());
 
   catch_interrupts();

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "cli/audio_writer.hpp"
 #include "cli/commands.hpp"
@@ -34,11 +33,13 @@ Result<Preview> measure(const Options& options, const Input& input) {
 /// Writes what the session plays, so that frame 0 is scene time 0.
 Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal& terminal) {
   const std::int64_t total = to_frames(length, output_rate);
-  Step block{};
+  const int channels = session.channels();
+  std::vector<float> block = make_step(channels);
+  const std::vector<float> silence = make_step(channels);
   std::int64_t written = 0;
   const auto write = [&](std::span<const float> samples) {
-    samples = samples.first(std::min<std::size_t>(samples.size(), 2 * (total - written)));
-    written += std::ssize(samples) / 2;
+    samples = samples.first(std::min<std::size_t>(samples.size(), channels * (total - written)));
+    written += std::ssize(samples) / channels;
     return writer.write(samples);
   };
 
@@ -56,11 +57,11 @@ Result<void> record(Session& session, AudioWriter& writer, Time length, Terminal
     if (!aligned) {
       // Stay behind until the clock is set, because a joining player's clock starts in the past.
       const std::int64_t due = hearing ? heard : heard - output_rate;
-      for (const Step silence{}; written < std::min(due, total);) {
-        const auto count = std::min<std::size_t>(silence.size(), 2 * (due - written));
+      while (written < std::min(due, total)) {
+        const auto count = std::min<std::size_t>(silence.size(), channels * (due - written));
         if (auto padded = write(std::span{silence}.first(count)); !padded) return padded;
       }
-      samples = samples.subspan(2 * std::clamp<std::int64_t>(written - due, 0, step_frames));
+      samples = samples.subspan(channels * std::clamp<std::int64_t>(written - due, 0, step_frames));
       aligned = hearing && !samples.empty();
     }
     if (auto wrote = write(samples); !wrote) return wrote;
@@ -82,8 +83,8 @@ Result<Outcome> render(const Options& options) {
   const auto session = Session::create(options, *input, *seen, Loading::in_step, terminal);
   if (!session) return fail(session.error());
   catch_interrupts();
-  const auto writer =
-      AudioWriter::create(options.output, output_rate, to_frames(seen->reached, output_rate));
+  const auto writer = AudioWriter::create(
+      options.output, output_rate, to_frames(seen->reached, output_rate), (*session)->channels());
   if (!writer) return fail(writer.error());
 
   if (auto recorded = record(**session, **writer, seen->reached, terminal); !recorded)

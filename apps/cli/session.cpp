@@ -45,7 +45,11 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   trace_ = std::move(*trace);
   const auto bank = open_bank(options_.bank);
   if (!bank) return fail(bank.error());
-  performers_ = preview.performers;
+  const auto listening = Listening::open(options_);
+  if (!listening) return fail(listening.error());
+  listening_ = *listening;
+  need_clients_ = preview.need_clients;
+  reads_meters_ = preview.reads_meters;
 
   Stage::Hooks hooks = terminal_.hooks();
   hooks.send = [this](PlayerId id, Delivery delivery, Packet packet) {
@@ -76,7 +80,8 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
             trace_->record_key(event,
                                event.performer ? stage_->actors()[index].name : options_.listener,
                                heard_time());
-          }};
+          },
+      .mix = preview.mix};
   if (preview.uses_warcraft)
     client_options_.other_formats = warcraft3::midi_decoder(input.mounts, *bank);
   listener_ = participant_named(options_.listener).simulated.get();
@@ -92,7 +97,7 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
 }
 
 Result<void> Session::run_silently(Time until) {
-  for (Step discarded{}; now() < until; render(discarded)) {
+  for (; now() < until; listener_->skip_step()) {
     if (auto updated = update(); !updated) return updated;
   }
   return {};
@@ -104,15 +109,19 @@ Session::Participant& Session::participant_named(const std::string& name) {
   std::uint64_t seed = options_.seed;
   for (const char letter : name) seed = seed * 131 + static_cast<unsigned char>(letter);
   if (participant.simulated) return participant;
-  participant.simulated = SimulatedClient::create(client_options_, options_.link, seed).value();
-  // Only the listener's output is heard, so the other clients need not load instruments.
-  if (name != options_.listener)
-    participant.simulated->client().set_preferences({.performances = {.on = false}});
+  const bool is_heard = name == options_.listener;
+  const ClientOptions options = is_heard ? listening_.applied_to(client_options_) : client_options_;
+  participant.simulated = SimulatedClient::create(options, options_.link, seed).value();
+  ScriptedMix& mix = participant.simulated->mix();
+  // A client that is neither heard nor measured need not load instruments.
+  mix.set_preferences(is_heard ? listening_.preferences
+                               : Preferences{.performances = {.on = reads_meters_}});
+  mix.print_meter = [this](std::string_view line) { terminal_.print(line); };
   return participant;
 }
 
 void Session::update_actor(const Actor& actor) {
-  if (actor.name != options_.listener && !trace_ && !performers_.contains(actor.name)) return;
+  if (actor.name != options_.listener && !trace_ && !need_clients_.contains(actor.name)) return;
   Participant& participant = participant_named(actor.name);
   const bool joins = actor.pose.present && !(participant.actor && participant.actor->pose.present);
   if (joins) {
@@ -122,13 +131,14 @@ void Session::update_actor(const Actor& actor) {
   }
   participant.actor = actor;
   participant.simulated->add_pose(actor.pose);
+  participant.simulated->mix().add(actor.mix);
   connect_if_present(participant);
 }
 
 void Session::forward_order(const Actor& actor, const Order& order) {
-  if (!is_performing(order) && !participants_.contains(actor.name)) return;
+  if (!needs_client(order) && !participants_.contains(actor.name)) return;
   // The preview of a scene that is played in real time may not have come this far.
-  if (performers_.insert(actor.name).second && !participants_.contains(actor.name))
+  if (need_clients_.insert(actor.name).second && !participants_.contains(actor.name))
     update_actor(actor);
   participant_named(actor.name).simulated->add_order(order);
 }
@@ -145,13 +155,12 @@ Result<void> Session::update() {
   const Time time = began_ + to_time(frames, output_rate);
   if (auto advanced = stage_->advance_to(time); !advanced) return advanced;
 
-  Step discarded{};
   const std::int64_t steps = (frames - others_frames_) / step_frames;
   others_frames_ += steps * step_frames;
   for (auto& [name, participant] : participants_) {
     SimulatedClient& simulated = *participant.simulated;
     for (std::int64_t step = 0; step < steps && &simulated != listener_; ++step)
-      simulated.render(discarded);
+      simulated.skip_step();
     if (!participant.actor) continue;
     simulated.update(
         time, [&, id = participant.actor->id](Packet packet, Delivery /*delivery*/, Time arrival) {
@@ -165,11 +174,11 @@ Result<void> Session::update() {
 }
 
 Result<void> Session::finish() {
-  if (!trace_) return {};
+  if (!trace_ && !reads_meters_) return {};
   stage_->end_at(stage_->now());
   return run_silently(now() + settling_time + 2 * lag_).and_then([this] {
     stage_->disconnect_all();
-    return trace_->finish();
+    return trace_ ? trace_->finish() : Result<void>{};
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "cli/listening.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "scene/loading/open_input.hpp"
@@ -10,7 +11,7 @@
 namespace earshot::apps::cli {
 
 /// A whole game in one process: a stage, and a simulated client for the listener and for each
-/// performer. With a trace, every player has a client.
+/// player who performs or reads a meter. With a trace, every player has a client.
 class Session {
  public:
   /// The session starts at scene time 0, with the initial players connected and their clocks set.
@@ -23,6 +24,7 @@ class Session {
   [[nodiscard]] Result<void> update();
   /// Audio thread.
   void render(std::span<float> out) { listener_->render(out); }
+  [[nodiscard]] int channels() const { return listening_.channels(); }
 
   /// The scene time of the next frame that `render` gives.
   [[nodiscard]] Time heard_time() const {
@@ -33,7 +35,7 @@ class Session {
   /// Whether the listener's clock is set, so that `heard_time` is exact.
   [[nodiscard]] bool is_hearing() const { return listener_->client().heard_time().has_value(); }
   void fade_out() { listener_->client().disconnect(); }
-  /// Completes the trace. Nothing else may be rendering.
+  /// Completes the trace, and reads the last meters. Nothing else may be rendering.
   [[nodiscard]] Result<void> finish();
 
  private:
@@ -56,12 +58,14 @@ class Session {
 
   Options options_;
   Terminal& terminal_;
+  Listening listening_;
   ClientOptions client_options_;
   std::unique_ptr<Trace> trace_;
   std::unique_ptr<Stage> stage_;
   std::map<std::string, Participant> participants_;
   std::map<PlayerId, SimulatedClient*> clients_;
-  std::set<std::string> performers_;
+  std::set<std::string> need_clients_;
+  bool reads_meters_ = false;
   SimulatedClient* listener_ = nullptr;
   Time began_{0};
   Time lag_{0};  // How far the listener was behind when last heard.

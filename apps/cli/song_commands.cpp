@@ -7,6 +7,7 @@
 #include "cli/audio_writer.hpp"
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
+#include "cli/listening.hpp"
 #include "cli/output_path.hpp"
 #include "cli/song_options.hpp"
 #include "common/signals.hpp"
@@ -26,6 +27,8 @@ class SongPlayback {
     span_ = song->span();
     const auto bank = open_bank(options_.bank);
     if (!bank) return fail(bank.error());
+    const auto listening = Listening::open(options_);
+    if (!listening) return fail(listening.error());
     auto trace = check_not_input(options_.output, options_.input)
                      .and_then([this] { return check_not_input(options_.trace, options_.input); })
                      .and_then([this] { return Trace::open(options_.trace); });
@@ -46,9 +49,12 @@ class SongPlayback {
                                   .on_note =
                                       [this](const NoteEvent& event) {
                                         if (trace_) trace_->record_key(event);
-                                      }});
+                                      },
+                                  .speakers = listening->speakers,
+                                  .hrtf = listening->hrtf});
     if (!client) return fail(client.error());
     client_ = std::make_unique<Client>(std::move(*client));
+    client_->set_preferences(listening->preferences);
     return client_->songs()
         .play(std::make_shared<Song>(std::move(*song)))
         .and_then([this](SongId id) {
@@ -62,6 +68,7 @@ class SongPlayback {
     return failure_ ? Result<void>{fail(*failure_)} : Result<void>{};
   }
   [[nodiscard]] Client& client() { return *client_; }
+  [[nodiscard]] int channels() const { return channel_count(client_->speakers()); }
   [[nodiscard]] Time longest() const { return options_.longest.value_or(Time::max()); }
   [[nodiscard]] Time length() const {
     return std::min(std::chrono::round<Time>(span_.to - span_.from), longest());
@@ -109,14 +116,15 @@ Result<void> record(SongPlayback& playback, AudioWriter& writer) {
   const std::int64_t most =
       playback.longest() == Time::max() ? INT64_MAX : to_frames(playback.longest(), output_rate);
   const std::int64_t least = to_frames(playback.length(), output_rate);
-  Step block{};
+  std::vector<float> block = make_step(playback.channels());
   for (std::int64_t written = 0; !was_interrupted();) {
     const std::int64_t count =
         std::min<std::int64_t>((playback.progress() ? most : least) - written, step_frames);
     if (count <= 0) break;
     playback.client().render(block);
-    auto stepped =
-        writer.write(std::span{block}.first(2 * count)).and_then([&] { return playback.update(); });
+    auto stepped = writer.write(std::span{block}.first(playback.channels() * count)).and_then([&] {
+      return playback.update();
+    });
     if (!stepped) return stepped;
     written += count;
     playback.terminal.show_progress(
@@ -131,7 +139,7 @@ Result<Outcome> play_song(const Options& options) {
   SongPlayback playback{options};
   if (auto started = playback.start(Loading::threads); !started) return fail(started.error());
   const auto device = open_device([&](std::span<float> out) { playback.client().render(out); },
-                                  "`earshot render` writes a file instead");
+                                  playback.channels(), "`earshot render` writes a file instead");
   if (!device) return fail(device.error());
 
   catch_interrupts();
@@ -153,7 +161,8 @@ Result<Outcome> render_song(const Options& options) {
   catch_interrupts();
   constexpr Time longest_release = std::chrono::seconds{70};
   const auto writer = AudioWriter::create(
-      options.output, output_rate, to_frames(playback.length() + longest_release, output_rate));
+      options.output, output_rate, to_frames(playback.length() + longest_release, output_rate),
+      playback.channels());
   if (!writer) return fail(writer.error());
   if (auto recorded = record(playback, **writer); !recorded) return fail(recorded.error());
   if (was_interrupted()) return Outcome::interrupted;

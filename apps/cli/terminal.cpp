@@ -24,14 +24,15 @@ void Terminal::tell(std::string_view news) {
   std::cerr << printable(news) << '\n';
 }
 
+void Terminal::print(std::string_view line) {
+  clear_progress();
+  std::cout << line << '\n' << std::flush;
+}
+
 Stage::Hooks Terminal::hooks() {
   return {.on_problem = [this](const Error& problem,
                                std::string_view where) { report(problem, where); },
-          .print =
-              [this](std::string_view line) {
-                clear_progress();
-                std::cout << line << '\n' << std::flush;
-              }};
+          .print = [this](std::string_view line) { print(line); }};
 }
 
 void Terminal::show_progress(std::string_view doing, Time done, std::optional<Time> total) {

@@ -20,6 +20,8 @@ class Terminal {
   void report(const Error& problem, std::string_view where = {});
   /// Prints a line that is not an error.
   void tell(std::string_view news);
+  /// Writes a line to standard output.
+  void print(std::string_view line);
   /// Returns hooks that send a stage's problems and printed lines to this terminal.
   [[nodiscard]] Stage::Hooks hooks();
   /// Shows nothing for the first second, so quick jobs stay quiet.

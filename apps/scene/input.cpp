@@ -17,7 +17,8 @@ Result<Preview> preview(const SceneOptions& options, const Input& input, Time ho
     if (static_cast<std::size_t>(actor.id) == seen.actors.size()) seen.actors.push_back(actor);
   };
   const auto note_order = [&](const Actor& actor, const Order& order) {
-    if (is_performing(order)) seen.performers.insert(actor.name);
+    if (needs_client(order)) seen.need_clients.insert(actor.name);
+    if (std::holds_alternative<MeterOrder>(order)) seen.reads_meters = true;
   };
   const auto created = Stage::create(input.make_script, noting, {options.seed, options.edition},
                                      {.on_actor = note, .on_order = note_order});
@@ -28,6 +29,7 @@ Result<Preview> preview(const SceneOptions& options, const Input& input, Time ho
     if (auto ran = stage.skip_to_next_order(); !ran) return fail(ran.error());
   }
   seen.rules = stage.rules();
+  seen.mix = stage.mix();
   seen.reached = stage.now();
   seen.uses_warcraft = stage.uses_warcraft();
   seen.ended = stage.end().has_value();

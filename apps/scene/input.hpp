@@ -29,10 +29,11 @@ struct Input {
 /// What a silent run of a script showed. The real run does the same.
 struct Preview {
   PlaybackRules rules;
-  std::vector<Actor> actors;         ///< Each player as they first joined.
-  std::set<std::string> performers;  ///< Players who perform, and so need a client.
+  MixSetup mix;
+  std::vector<Actor> actors;           ///< Each player as they first joined.
+  std::set<std::string> need_clients;  ///< Players who perform, or whose meters are read.
   Time reached{0};
-  bool ended = false, uses_warcraft = false;
+  bool ended = false, uses_warcraft = false, reads_meters = false;
 };
 
 /// Runs the script to its end, or to `options.longest`. Gives up at `horizon`, or when the script

@@ -46,12 +46,20 @@ struct StallOrder {
   static constexpr Time longest = std::chrono::seconds{30};
   Time length{0};
 };
-using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder>;
+/// The player's client prints the level of a bus, when it plays this moment of the scene.
+struct MeterOrder {
+  Time time{0};
+  Bus bus{};
+  std::string label;
+};
+using Order =
+    std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder, MeterOrder>;
 
-/// Whether other players can hear the order carried out, so that the player needs a client.
-[[nodiscard]] inline bool is_performing(const Order& order) {
+/// Whether the order has an effect beyond what the player hears, so that even a player whom nobody
+/// listens as needs a client.
+[[nodiscard]] inline bool needs_client(const Order& order) {
   return std::holds_alternative<SongOrder>(order) || std::holds_alternative<StopOrder>(order) ||
-         std::holds_alternative<NoteOrder>(order);
+         std::holds_alternative<NoteOrder>(order) || std::holds_alternative<MeterOrder>(order);
 }
 
 [[nodiscard]] Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name);

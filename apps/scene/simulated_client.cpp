@@ -10,10 +10,12 @@ Result<std::unique_ptr<SimulatedClient>> SimulatedClient::create(ClientOptions o
     up.send(now, delivery, packet);
   };
   options.rate = output_rate;
+  simulated->channels_ = channel_count(options.speakers);
   simulated->on_problem_ = options.on_problem;
   return Client::create(options).map([&](Client client) {
     simulated->client_ = std::make_unique<Client>(std::move(client));
     simulated->input_ = std::make_unique<ScriptedInput>(*simulated->client_, options.mounts);
+    simulated->mix_ = std::make_unique<ScriptedMix>(*simulated->client_, options);
     return std::move(simulated);
   });
 }
@@ -30,17 +32,24 @@ void SimulatedClient::add_order(const Order& order) {
   } else if (const auto* stall = std::get_if<StallOrder>(&order)) {
     const Time length = std::min(stall->length, StallOrder::longest);
     stalled_until_ = std::max(stalled_until_.load(), frames_ + to_frames(length, output_rate));
+  } else if (const auto* meter = std::get_if<MeterOrder>(&order)) {
+    mix_->add(*meter);
   } else {
     orders_.push_back(order);
   }
 }
 
 void SimulatedClient::render(std::span<float> out) {
-  const std::int64_t frames = std::ssize(out) / 2;
+  const std::int64_t frames = std::ssize(out) / channels_;
   const std::int64_t stalled = std::clamp<std::int64_t>(stalled_until_ - frames_, 0, frames);
-  std::ranges::fill(out.first(2 * stalled), 0.0F);
-  client_->render(out.subspan(2 * stalled));
+  std::ranges::fill(out.first(channels_ * stalled), 0.0F);
+  client_->render(out.subspan(channels_ * stalled), channels_);
   frames_ += frames;
+}
+
+void SimulatedClient::skip_step() {
+  std::array<float, std::size_t{step_frames} * max_output_channels> discarded{};
+  render(std::span{discarded}.first(std::size_t{step_frames} * channels_));
 }
 
 void SimulatedClient::update(Time now,
@@ -58,14 +67,16 @@ void SimulatedClient::update_client() {
   for (const Order& order : std::exchange(orders_, {})) {
     if (const auto done = input_->execute(order, now_); !done) on_problem_(done.error());
   }
-  client_->update();
   follow_poses();
+  client_->update();
+  mix_->update();
 }
 
 void SimulatedClient::disconnect() {
   disconnect_client();
   poses_.clear();
   orders_.clear();
+  mix_->reset();
 }
 
 void SimulatedClient::disconnect_client() {
@@ -78,14 +89,20 @@ void SimulatedClient::disconnect_client() {
 void SimulatedClient::follow_poses() {
   // With no clock, nothing is being heard, so only the latest pose matters.
   const std::optional<Time> time = client_->steering_time();
+  bool jumped = false;
   while (poses_.size() > 1 && poses_[1].since <= time.value_or(Time::max())) {
+    const Time since = poses_[1].since;
+    jumped = jumped || poses_[0].place.at(since) != poses_[1].place.at(since);
     poses_.pop_front();
     if (poses_.front().present) continue;
+    mix_->update();  // A meter may be due at the moment of leaving.
     disconnect_client();
     departed_ = true;
   }
-  if (!poses_.empty())
-    client_->set_listener(poses_.front().listener(time.value_or(poses_.front().since)));
+  if (poses_.empty()) return;
+  Listener listener = poses_.front().listener(time.value_or(poses_.front().since));
+  listener.jumped = jumped;
+  client_->set_listener(listener);
 }
 
 }  // namespace earshot::apps

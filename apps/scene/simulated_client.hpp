@@ -6,6 +6,7 @@
 
 #include "earshot/simulated_link.hpp"
 #include "scene/scripted_input.hpp"
+#include "scene/scripted_mix.hpp"
 #include "scene/stage.hpp"
 
 namespace earshot::apps {
@@ -13,7 +14,11 @@ namespace earshot::apps {
 inline constexpr int output_rate = 48'000;
 /// Offline rendering steps by the mixer's block size, so the listener moves once in every block.
 inline constexpr int step_frames = 256;
-using Step = std::array<float, 2 * std::size_t{step_frames}>;
+
+/// Returns a silent buffer for one step.
+[[nodiscard]] inline std::vector<float> make_step(int channels) {
+  return std::vector<float>(std::size_t{step_frames} * channels);
+}
 
 /// One player's client behind a simulated link. Its listener follows the player's poses.
 class SimulatedClient {
@@ -34,13 +39,18 @@ class SimulatedClient {
 
   /// Delivers the packets that are due by `now`, to the client and to `to_server`.
   void update(Time now, const std::function<void(Packet, Delivery, Time arrival)>& to_server);
-  /// Audio thread.
+  /// Audio thread. A frame has `channels()` samples.
   void render(std::span<float> out);
+  /// Renders a step that nobody hears.
+  void skip_step();
 
   /// Returns true once after the player has left and their buffered audio has played out.
   [[nodiscard]] bool consume_departure() { return std::exchange(departed_, false); }
   [[nodiscard]] std::int64_t frames() const { return frames_; }
+  /// The count of the speakers that it was created with, whatever a script changes them to.
+  [[nodiscard]] int channels() const { return channels_; }
   [[nodiscard]] Client& client() { return *client_; }
+  [[nodiscard]] ScriptedMix& mix() { return *mix_; }
 
  private:
   SimulatedClient(const LinkConditions& link, std::uint64_t seed)
@@ -52,6 +62,8 @@ class SimulatedClient {
 
   std::unique_ptr<Client> client_;
   std::unique_ptr<ScriptedInput> input_;
+  std::unique_ptr<ScriptedMix> mix_;
+  int channels_ = 2;
   std::vector<Order> orders_;
   std::function<void(const Error&)> on_problem_;
   LinkConditions link_;

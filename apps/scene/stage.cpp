@@ -8,13 +8,28 @@ namespace {
 
 constexpr Time tick_interval = std::chrono::milliseconds{20};
 
+struct Angle {
+  float sine, cosine;
+};
+
+Angle angle_of(float degrees) {
+  const double radians = std::fmod(double{degrees}, 360) * std::numbers::pi / 180;
+  return {static_cast<float>(std::sin(radians)), static_cast<float>(std::cos(radians))};
+}
+
 }  // namespace
 
 Listener Pose::listener(Time time) const {
-  const double radians = std::fmod(double{facing.at(time)}, 360) * std::numbers::pi / 180;
+  const Angle turned = angle_of(facing.at(time));
+  const Angle tilted = angle_of(tilt.at(time));
+  const Angle rolled = angle_of(roll.at(time));
+  const Vec3 level{turned.sine, turned.cosine, 0};
+  const Vec3 right{turned.cosine, -turned.sine, 0};
+  const Vec3 sky{0, 0, 1};
+  const Vec3 crown = sky * tilted.cosine - level * tilted.sine;
   return {.at = place.at(time),
-          .ahead = Vec3{static_cast<float>(std::sin(radians)),
-                        static_cast<float>(std::cos(radians)), 0}};
+          .ahead = level * tilted.cosine + sky * tilted.sine,
+          .up = crown * rolled.cosine + right * rolled.sine};
 }
 
 Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, const Mounts& mounts,
@@ -98,6 +113,9 @@ void Stage::connect(const Actor& actor) {
   describe_to_server(actor);
   if (!is_new) return;
   connected_[actor.id] = {actor.name, now_, actor.race};
+  // These were checked when the script set them.
+  for (const auto& [name, amount] : actor.snapshots)
+    (void)server_->set_snapshot(actor.id, name, amount, Time{0});
   bands_->handle_connection(actor.id, now_);
 }
 
@@ -158,7 +176,8 @@ const Actor& Stage::join(const std::string& name, Vec3 at, std::optional<Time> l
                .body = add_entity(at),
                .latency = latency,
                .pose = {.place = {at, at}},
-               .race = race};
+               .race = race,
+               .mix = {.since = now_}};
   server_->set_owner(actor(id).body, id);
   announce(actor(id));
   return actor(id);
@@ -171,10 +190,26 @@ void Stage::move(PlayerId player, Vec3 to, Time duration) {
   announce(moved);
 }
 
-void Stage::face(PlayerId player, float degrees, Time duration) {
+void Stage::turn(PlayerId player, Move<float> Pose::* angle, float degrees, Time duration) {
   Actor& turned = actor(player);
-  turned.pose.facing = turned.pose.facing.then(degrees, now_, duration);
+  turned.pose.*angle = (turned.pose.*angle).then(degrees, now_, duration);
   announce(turned);
+}
+
+void Stage::set_mix(PlayerId player, const PlayerMix& mix) {
+  actor(player).mix = mix;
+  actor(player).mix.since = now_;
+  announce(actor(player));
+}
+
+void Stage::set_snapshot(PlayerId player, const std::string& name, float amount, Time fade) {
+  actor(player).snapshots[name] = amount;
+  if (amount == 0) actor(player).snapshots.erase(name);
+  if (connected_.contains(player)) {
+    if (const auto set = server_->set_snapshot(player, name, amount, fade); !set)
+      report(set.error());
+  }
+  announce(actor(player));
 }
 
 void Stage::set_environment(PlayerId player, const Environment& environment) {

@@ -12,33 +12,19 @@
 #include "earshot/server.hpp"
 #include "earshot/warcraft3.hpp"
 #include "scene/band_manager.hpp"
+#include "scene/player_mix.hpp"
 #include "scene/trace.hpp"
 #include "scene/walls.hpp"
 
 namespace earshot::apps {
-
-/// A value that is interpolated linearly between two times.
-template <class T>
-struct Move {
-  T from{}, to{};
-  Time depart{0}, arrive{0};
-
-  [[nodiscard]] T at(Time time) const {
-    if (time >= arrive) return to;
-    const auto passed = static_cast<float>(std::max(time - depart, Time{0}).count());
-    return from +
-           (to - from) * (passed / static_cast<float>(std::max(arrive - depart, Time{1}).count()));
-  }
-  [[nodiscard]] Move then(T next, Time now, Time duration) const {
-    return {at(now), next, now, now + duration};
-  }
-};
 
 /// Where a player is and faces, from `since` until the next pose.
 struct Pose {
   Time since{0};
   Move<Vec3> place;
   Move<float> facing;  ///< Degrees clockwise from +y.
+  Move<float> tilt{};  ///< Degrees up from the horizon.
+  Move<float> roll{};  ///< Degrees toward the right shoulder.
 
   bool present = true;
 
@@ -56,6 +42,8 @@ struct Actor {
   warcraft3::Race race = warcraft3::Race::human;
   InstanceId instance{};
   double max_rate = 0;
+  PlayerMix mix{};
+  std::map<std::string, float> snapshots{};  ///< The amount of each that is on.
 
   /// A listener at the origin, whom the script does not know.
   [[nodiscard]] static Actor guest(std::string name, std::uint64_t number) {
@@ -131,6 +119,7 @@ class Stage {
   void report(const Error& problem) const { hooks_.on_problem(problem, script_->where()); }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] PlaybackRules& rules() { return rules_; }
+  [[nodiscard]] MixSetup& mix() { return mix_; }
   [[nodiscard]] const std::deque<Actor>& actors() const { return actors_; }
   /// The first call reads Warcraft III's tables.
   [[nodiscard]] warcraft3::Audio& warcraft();
@@ -141,7 +130,10 @@ class Stage {
   const Actor& join(const std::string& name, Vec3 at, std::optional<Time> latency,
                     warcraft3::Race race);
   void move(PlayerId player, Vec3 to, Time duration);
-  void face(PlayerId player, float degrees, Time duration);
+  /// `angle` is the pose's facing, tilt or roll.
+  void turn(PlayerId player, Move<float> Pose::* angle, float degrees, Time duration);
+  void set_mix(PlayerId player, const PlayerMix& mix);
+  void set_snapshot(PlayerId player, const std::string& name, float amount, Time fade);
   void set_environment(PlayerId player, const Environment& environment);
   void set_instance(PlayerId player, InstanceId instance);
   void set_max_rate(PlayerId player, double bytes_per_second);
@@ -180,6 +172,7 @@ class Stage {
   Mounts mounts_;
   std::set<std::string> checked_files_;
   PlaybackRules rules_;
+  MixSetup mix_;
   std::deque<Actor> actors_;
   std::uint64_t entities_ = 0;
   Time now_{0}, next_order_{0}, cut_off_ = Time::max();

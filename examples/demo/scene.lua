@@ -1,5 +1,5 @@
 -- An evening by the river. Ann stands on the bank; Bob walks up later.
--- Hear it through Bob's ears with --as bob.
+-- Hear it through Bob's ears with --as bob. Add --speakers headphones if you wear them.
 
 doppler(1)
 local ann = join("ann", {at = {0, 0, 0}})
@@ -41,7 +41,16 @@ sound("boat.flac", {on = boat, loop = true, min_distance = 3, range = 40})
 boat:move({45, 7, 0}, 17)
 wait(6)
 bird({6, 9, 4})
-wait(6)
+wait(1)
+
+-- A swallow comes from behind Ann's left shoulder and flies over her head.
+local swallow = entity{at = {-4, -12, 1}}
+swallow:move({3, 8, 6}, 5)
+for _ = 1, 5 do
+  sound("bird.ogg", {on = swallow, volume = 0.6, pitch = 1.3, min_distance = 4})
+  wait(1)
+end
+swallow:remove()
 
 -- The bell is far off to the right, until Ann turns to face it.
 for stroke = 1, 3 do

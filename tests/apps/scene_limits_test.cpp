@@ -21,6 +21,11 @@ std::string looping(std::size_t count, const std::string& body) {
   return Runner{}.scene(fmt::format("for i = 1, {} do {} end", count, body));
 }
 
+std::string mixing(std::size_t count, const std::string& option) {
+  return Runner{}.scene(fmt::format(
+      "local all = {{}} for i = 1, {} do all['n' .. i] = {{}} end mix{{{} = all}}", count, option));
+}
+
 std::vector<Limit> scene_limits() {
   return {
       {"SceneFile", 32 << 20, "32 MB", [](auto n) { return Runner{}.scene(Blob(n - 11, ' ')); }},
@@ -29,6 +34,8 @@ std::vector<Limit> scene_limits() {
        [](auto n) { return looping(n, "wall{from = {i, 0, 0}, to = {i, 1, 0}}"); }},
       {"SceneEntities", 250'000, "250000 entities",
        [](auto n) { return looping(n, "entity{at = {0, 0, 0}}"); }},
+      {"SceneBuses", 10, "10 buses", [](auto n) { return mixing(n, "buses"); }},
+      {"SceneSnapshots", 64, "64 snapshots", [](auto n) { return mixing(n, "snapshots"); }},
   };
 }
 

@@ -93,6 +93,33 @@ TEST_F(Serving, TwoProcessesHearOneSceneAndTheLateOnePicksUpWhereItIs) {
   EXPECT_THAT(read_blob(folder / "server.jsonl"), HasSubstr(R"("heard":["ann","bob")"));
 }
 
+TEST_F(Serving, OneWhoJoinsLateGetsALongMixAndAllThatWasSetForThem) {
+  for (const int hertz : {200, 8000})
+    folder.write(fmt::format("{}.wav", hertz), float_wav(sine(hertz, 1)));
+  folder.write("scene.lua", R"(
+    local snapshots = {}
+    for i = 1, 60 do snapshots["half " .. i] = {radio = {volume = 0.5}} end
+    mix{snapshots = snapshots, buses = {radio = {inserts = {{equaliser = {}}, {low_pass = 1000}}}}}
+    local ann = join("ann")
+    ann:snapshot("half 9") ann:bus("radio", {volume = 0.5}) ann:volumes{effects = 0.5}
+    ann:roll(90)
+    for _, file in ipairs{"200.wav", "8000.wav"} do
+      sound(file, {at = {0, 0, 1}, loop = true, bus = "radio"})
+    end
+    wait(5) ann:meter("radio") wait(0.5))");
+  auto server = start("serve scene.lua --port 0", "server");
+  const Run ann = earshot("join " + address() + " --as ann -o out.wav --speakers 7.1 --volume 0.5");
+  ASSERT_EQ(ann.status, 0) << ann.err;
+  ASSERT_EQ(server.get().status, 0);
+
+  EXPECT_THAT(ann.out, HasSubstr("0:05.0 ann radio: peak "));
+  ASSERT_EQ(read_recording(folder / "out.wav").channels, 8);
+  constexpr int left_side = 6;
+  const Signal side = heard(left_side);
+  const View late = View{side}.last(48'000).first(24'000);
+  EXPECT_NEAR(rms(late) * std::sqrt(2), 0.5 / 16, 0.003);
+}
+
 /// When each pip of `trio.mid` begins, in milliseconds.
 std::vector<double> pips_ms(View signal) {
   // Its level over 40 ms passes half of its full level at the same moment of every pip.

@@ -35,9 +35,10 @@ class CommandTest : public testing::Test {
     return earshot("render scene.lua -o out.wav " + options);
   }
 
-  /// One ear of out.wav, or part of it.
-  [[nodiscard]] Signal heard(int ear, double from = 0, double to = 1e6) const {
-    const Signal all = channel_of(read_recording(folder / "out.wav").samples, ear);
+  /// One channel of out.wav, or part of it.
+  [[nodiscard]] Signal heard(int channel, double from = 0, double to = 1e6) const {
+    const Recording recording = read_recording(folder / "out.wav");
+    const Signal all = channel_of(recording.samples, channel, recording.channels);
     const auto at = [&](double seconds) {
       return all.begin() +
              std::min<std::ptrdiff_t>(std::llround(seconds * 48'000), std::ssize(all));

@@ -7,6 +7,8 @@
 #include <array>
 #include <cmath>
 
+#include "earshot/result.hpp"
+
 namespace earshot::apps {
 namespace {
 
@@ -64,6 +66,13 @@ std::string Value::text() const {
   std::size_t size = 0;
   const char* const characters = lua_tolstring(lua_, index_, &size);
   return {characters, size};
+}
+
+std::string Value::plain_text(std::size_t longest) const {
+  std::string name = text();
+  if (name.empty() || name.size() > longest || printable(name) != name)
+    refuse(fmt::format("1 to {} bytes of plain text", longest));
+  return name;
 }
 
 Vec3 Value::place() const {

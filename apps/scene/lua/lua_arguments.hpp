@@ -35,6 +35,18 @@ class Value {
   [[nodiscard]] Time seconds() const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
+  /// A name that is safe to print and to send.
+  [[nodiscard]] std::string plain_text(std::size_t longest) const;
+  /// The value that has this name in a list of pairs.
+  template <class Pairs>
+  [[nodiscard]] auto one_of(const Pairs& pairs) const {
+    std::string names;
+    for (const auto& [name, value] : pairs) {
+      if (is(name)) return value;
+      names.append(names.empty() ? "one of " : ", ").append(name);
+    }
+    refuse(names);
+  }
   [[nodiscard]] Vec3 place() const;
 
   /// Null if it is not an object of this type.
@@ -53,11 +65,13 @@ class Value {
       visit(Value{lua_, lua_gettop(lua_), "each of " + name_});
   }
 
-  /// Visits the keys of a table, with their values.
+  /// Visits the keys of a table, with their values. The visitor may read a value's options.
   template <class Visit>
   void for_each_pair(const std::string& value_name, const Visit& visit) const {
-    for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1))
-      visit(Value{lua_, lua_gettop(lua_) - 1, "a key"}, Value{lua_, lua_gettop(lua_), value_name});
+    luaL_checkstack(lua_, LUA_MINSTACK, nullptr);
+    const int key = lua_gettop(lua_) + 1;
+    for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_settop(lua_, key))
+      visit(Value{lua_, key, "a key"}, Value{lua_, key + 1, value_name});
   }
   [[nodiscard]] Value named(std::string name) const { return {lua_, index_, std::move(name)}; }
 

@@ -29,6 +29,7 @@ class LuaScene final : public Script {
   Songs songs;
   Seconds waited{0};  // Summed before rounding, so that three thirds make a second.
   int entities = 0;
+  bool has_mix = false;
   std::optional<PlayerId> local_player;  // If set, natives affect only this player.
   Sandbox sandbox;
 };
@@ -75,6 +76,11 @@ class Call {
   void expect_arguments(int count) const {
     if (lua_gettop(lua) > count) raise(lua, "too many arguments");
     lua_settop(lua, count);
+  }
+  /// Fails once a client may exist, because a client's rules and mix are fixed when it is created.
+  void expect_opening(std::string_view function) const {
+    if (!stage.actors().empty() || stage.now() > Time{0})
+      raise(lua, fmt::format("{} must come before the first join and the first wait", function));
   }
   [[nodiscard]] Value argument(int index, const char* name) const { return {lua, index, name}; }
   [[nodiscard]] Time optional_seconds(int index) const {
@@ -167,6 +173,19 @@ void add_type(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
   lua_pop(lua, 1);
 }
 
+/// Gives more methods to a type that has been added.
+template <class Object>
+void add_methods(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
+  luaL_getmetatable(lua, Object::type_name);
+  lua_getfield(lua, -1, "__index");
+  add_functions(lua, methods);
+  lua_pop(lua, 2);
+}
+
+/// The name of a built-in bus, of one that the scene's `mix` describes, or "master".
+[[nodiscard]] Bus read_bus(const MixSetup& mix, const Value& value);
+/// The same, except for "master".
+[[nodiscard]] Bus read_sounds_bus(const Call& call, const Value& value);
 /// A number, or "all".
 [[nodiscard]] InstanceId read_instance(const Value& value);
 /// From the options `to` and `except`.
@@ -175,6 +194,8 @@ void add_type(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
 /// These add their types, and their functions to the table on top of the stack.
 void add_world_functions(lua_State* lua);
 void add_sound_functions(lua_State* lua);
+void add_mix_setup_functions(lua_State* lua);
+void add_mix_functions(lua_State* lua);
 void add_music_functions(lua_State* lua);
 void add_performance_functions(lua_State* lua);
 void add_warcraft3_functions(lua_State* lua);

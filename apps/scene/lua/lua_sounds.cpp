@@ -58,7 +58,7 @@ void read_placement(const Call& call, const Value& options, SoundOptions& sound)
 SoundOptions read_sound_options(const Call& call, const Value& options) {
   options.expect_options({"at", "on", "channel", "to", "except", "volume", "pitch", "loop", "range",
                           "min_distance", "cone", "through_walls", "priority", "fade_in", "offset",
-                          "delay", "instance", "reverb"});
+                          "delay", "instance", "reverb", "bus"});
   SoundOptions sound{.to = read_audience(call, options)};
   read_placement(call, options, sound);
   if (const auto value = options["volume"]) sound.volume = value->amount(0, max_volume);
@@ -70,6 +70,7 @@ SoundOptions read_sound_options(const Call& call, const Value& options) {
   if (const auto value = options["fade_in"]) sound.fade_in = value->seconds();
   if (const auto value = options["offset"]) sound.offset = value->seconds();
   if (const auto value = options["delay"]) sound.delay = value->seconds();
+  if (const auto value = options["bus"]) sound.bus = read_sounds_bus(call, *value);
   return sound;
 }
 

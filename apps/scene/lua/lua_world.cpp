@@ -14,9 +14,7 @@ constexpr std::size_t most_players = 1000;
 constexpr int most_entities = 250'000;
 
 PlaybackRules& rules_to_set(const Call& call, std::string_view function) {
-  if (!call.stage.actors().empty() || call.stage.now() > Time{0}) {
-    raise(call.lua, fmt::format("{} must come before the first join and the first wait", function));
-  }
+  call.expect_opening(function);
   return call.stage.rules();
 }
 
@@ -45,11 +43,7 @@ int limits(lua_State* lua) {
 int join(lua_State* lua) {
   const Call call{lua};
   call.expect_arguments(2);
-  const Value name_value = call.argument(1, "the player's name");
-  const std::string name = name_value.text();
-  if (name.empty() || name.size() > max_player_name || printable(name) != name) {
-    name_value.refuse(fmt::format("1 to {} bytes of plain text", max_player_name));
-  }
+  const std::string name = call.argument(1, "the player's name").plain_text(max_player_name);
   const Value options = call.argument(2, "the options of join");
   options.expect_options({"at", "latency", "race", "instance"});
 
@@ -154,11 +148,12 @@ int move_player(lua_State* lua) {
   return 0;
 }
 
-int face(lua_State* lua) {
+template <Move<float> Pose::* Angle>
+int turn(lua_State* lua) {
   const Call call{lua};
   const Actor& actor = call.actor(call.self<PlayerObject>());
   call.expect_arguments(3);
-  call.stage.face(actor.id, call.argument(2, "the angle in degrees").amount(-1e7F, 1e7F),
+  call.stage.turn(actor.id, Angle, call.argument(2, "the angle in degrees").amount(-1e7F, 1e7F),
                   call.optional_seconds(3));
   return 0;
 }
@@ -248,7 +243,9 @@ InstanceId read_instance(const Value& value) {
 
 void add_world_functions(lua_State* lua) {
   add_type<PlayerObject>(lua, {{"move", move_player},
-                               {"face", face},
+                               {"face", turn<&Pose::facing>},
+                               {"tilt", turn<&Pose::tilt>},
+                               {"roll", turn<&Pose::roll>},
                                {"environment", environment},
                                {"link", link},
                                {"stall", stall},

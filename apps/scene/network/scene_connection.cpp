@@ -18,7 +18,8 @@ constexpr Time longest_welcome = 5s, longest_ending = 15s;
 
 bool needs_another_client(const Welcome& before, const Welcome& now) {
   const auto for_client = [](const Welcome& welcome) {
-    return write_message(Welcome{.rules = welcome.rules, .uses_warcraft = welcome.uses_warcraft});
+    return write_message(Welcome{
+        .rules = welcome.rules, .uses_warcraft = welcome.uses_warcraft, .mix = welcome.mix});
   };
   return for_client(before) != for_client(now);
 }
@@ -36,6 +37,7 @@ void SceneConnection::connect(Time delay) {
   state_ = State::connecting;
   early_.clear();
   items_.clear();
+  joiner_ = {};
   connecting_ = std::async(std::launch::async,
                            [options = setup_.address, delay, old = std::move(network_)]() mutable {
                              old.reset();  // Closing waits on the network too.
@@ -121,8 +123,10 @@ void SceneConnection::handle_packet(Delivery delivery, Packet packet) {
   }
 }
 
-void SceneConnection::handle_message(std::string_view text) {
-  const auto message = read_message(text);
+void SceneConnection::handle_message(std::string_view part) {
+  const std::optional<std::string> text = joiner_.add(part);
+  if (!text) return;
+  const auto message = read_message(*text);
   if (!message) {
     failure_ = message.error();
   } else if (is_connected() != std::holds_alternative<Welcome>(*message)) {

@@ -5,6 +5,7 @@
 
 #include "common/clock.hpp"
 #include "earshot/enet.hpp"
+#include "scene/network/message_parts.hpp"
 #include "scene/network/scene_messages.hpp"
 #include "scene/simulated_client.hpp"
 
@@ -20,7 +21,8 @@ class SceneConnection {
     std::vector<std::string> offered_songs{};
     std::string how_to_offer;  ///< Ends the message about a song that was not offered.
 
-    /// Creates the client, at the first welcome and whenever a welcome has different rules.
+    /// Creates the client, at the first welcome and whenever a welcome has other rules or another
+    /// mix.
     std::function<Result<void>(const Welcome&)> make_client;
     std::function<SimulatedClient&()> simulated;
     std::function<void(const Error&)> on_problem;
@@ -55,9 +57,10 @@ class SceneConnection {
   [[nodiscard]] Result<void> finish_connecting(Time timeout);
   [[nodiscard]] Result<void> receive(Time timeout);
   void handle_packet(Delivery delivery, Packet packet);
-  void handle_message(std::string_view text);
+  void handle_message(std::string_view part);
   void handle(const Welcome& welcome);
   void handle(const Pose& pose) const;
+  void handle(const PlayerMix& mix) const { setup_.simulated().mix().add(mix); }
   void handle(const Order& order) const;
   void handle(const SongFingerprint& song) { fingerprint_ = song.value; }
   void handle(const SceneEnd& end);
@@ -73,6 +76,7 @@ class SceneConnection {
   std::uint64_t fingerprint_ = 0;
   std::vector<std::vector<std::uint8_t>> early_;  // Reliable packets that overtook the welcome.
   std::vector<MapItem> items_;
+  MessageJoiner joiner_;
   std::unique_ptr<EnetClient> network_;
   std::stop_source stop_;
   std::future<Result<EnetClient>> connecting_;

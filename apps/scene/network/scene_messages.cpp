@@ -14,17 +14,70 @@ struct nlohmann::adl_serializer<earshot::Time> {
   }
 };
 
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& to, const std::optional<T>& value) {
+    if (value) to = *value;
+  }
+  static void from_json(const json& from, std::optional<T>& value) {
+    value = from.is_null() ? std::nullopt : std::optional{from.get<T>()};
+  }
+};
+
+namespace earshot::inserts {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LowPass, hertz)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HighPass, hertz)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Equaliser, low_db, middle_db, high_db, low_hertz, middle_hertz,
+                                   high_hertz, middle_q)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compressor, threshold_db, ratio, makeup_db, attack, release)
+// A scene cannot describe a processor.
+void to_json(nlohmann::json& /*json*/, const Processor& /*processor*/) {}
+
+}  // namespace earshot::inserts
+
+template <>
+struct nlohmann::adl_serializer<earshot::BusInsert> {
+  static void to_json(json& to, const earshot::BusInsert& insert) {
+    std::visit([&](const auto& each) { to = json::array({insert.index(), each}); }, insert);
+  }
+  static void from_json(const json& from, earshot::BusInsert& insert) {
+    namespace inserts = earshot::inserts;
+    if (from.at(0) == 0) {
+      insert = from.at(1).get<inserts::LowPass>();
+    } else if (from.at(0) == 1) {
+      insert = from.at(1).get<inserts::HighPass>();
+    } else if (from.at(0) == 2) {
+      insert = from.at(1).get<inserts::Equaliser>();
+    } else {
+      insert = from.at(1).get<inserts::Compressor>();
+    }
+  }
+};
+
 namespace earshot {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec3, x, y, z)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackRules, voices, voices_per_sound, doppler)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackRules, voices, voices_per_sound, doppler, air_absorption,
+                                   travel_time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusSend, to, volume)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ducking, under, volume, threshold_db, attack, release)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusSetup, bus, name, parent, volume, paused, pauses_with_parent,
+                                   player_volume, reverb, in_world, inserts, sends, ducking)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixSnapshot::Change, bus, volume, low_pass, high_pass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixSnapshot, name, changes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixSetup, buses, snapshots, dialogue_lead_db)
 
 namespace apps {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, present)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, tilt, roll, present)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerMix::BusState, volume, paused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerMix::Volumes, master, music, effects, performances,
+                                   dialogue, night_mode)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerMix, since, speakers, buses, volumes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player, mix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MapItem, kind, number, name, at, to, facing, range, band, fate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time, was_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SongFingerprint, value)
@@ -32,6 +85,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkOrder, latency, jitter, loss, duplication, bytes_per_second)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallOrder, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeterOrder, time, bus, label)
 
 // A list of numbers could outgrow a message, so the tracks go as bits.
 void to_json(nlohmann::json& json, const SongOrder& order) {
@@ -70,6 +124,8 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 9) return json.at(1).get<LinkOrder>();
     if (json.at(0) == 10) return json.at(1).get<StallOrder>();
     if (json.at(0) == 11) return json.at(1).get<SongFingerprint>();
+    if (json.at(0) == 12) return json.at(1).get<PlayerMix>();
+    if (json.at(0) == 13) return json.at(1).get<MeterOrder>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");

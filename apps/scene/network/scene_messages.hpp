@@ -16,6 +16,7 @@ struct Welcome {
   bool is_guest = false;  ///< The scene has no player of that name.
   bool uses_warcraft = false;
   PlayerId player{};
+  MixSetup mix{};
 };
 struct SceneEnd {
   Time time{0};
@@ -40,7 +41,7 @@ struct ViewEnd {};
 
 using SceneMessage =
     std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder, MapItem,
-                 ViewEnd, LinkOrder, StallOrder, SongFingerprint>;
+                 ViewEnd, LinkOrder, StallOrder, SongFingerprint, PlayerMix, MeterOrder>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);

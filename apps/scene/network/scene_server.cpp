@@ -6,6 +6,7 @@
 #include <random>
 
 #include "common/clock.hpp"
+#include "scene/network/message_parts.hpp"
 #include "scene/network/song_offers.hpp"
 
 namespace earshot::apps {
@@ -109,6 +110,11 @@ Result<void> SceneServer::run(const std::function<bool()>& is_cut_short) {
   return ran;
 }
 
+void SceneServer::send(PlayerId id, const SceneMessage& message) {
+  send_in_parts(write_message(message),
+                [&](std::string_view part) { network_->send_message(id, part); });
+}
+
 Result<void> SceneServer::step() {
   auto advanced = stage_->advance_to(now());
   if (now() >= next_move_) move_visitors();
@@ -137,7 +143,7 @@ void SceneServer::join(PlayerId id, const std::string& given_name) {
       watchers_, [&](const std::string& watcher) { return watcher == name || watcher == "*"; });
   tell_(fmt::format("{} {} connected", format_time(now()), name));
   const Actor guest = Actor::guest(name, guests_);
-  send(id, Welcome{preview_.rules, id == guest.id, preview_.uses_warcraft, id});
+  send(id, Welcome{preview_.rules, id == guest.id, preview_.uses_warcraft, id, preview_.mix});
   const auto index = static_cast<std::size_t>(id);
   if (id == guest.id) {
     visitor.guest = guest;
@@ -148,8 +154,10 @@ void SceneServer::join(PlayerId id, const std::string& given_name) {
 }
 
 void SceneServer::update_actor(const Actor& actor) {
-  if (!visitors_.contains(actor.id)) return;
+  const auto visitor = visitors_.find(actor.id);
+  if (visitor == visitors_.end()) return;
   send(actor.id, actor.pose);
+  if (std::exchange(visitor->second.mix, actor.mix) != actor.mix) send(actor.id, actor.mix);
   if (actor.pose.present) {
     stage_->connect(actor);
   } else {

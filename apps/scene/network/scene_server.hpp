@@ -39,6 +39,7 @@ class SceneServer {
     bool wants_view = false, sees_all = false;
     BandId band{};
     std::optional<Vec3> requested_place{};
+    PlayerMix mix{};  // The last that was sent.
   };
   struct TrackedSound {
     SoundId id;
@@ -47,9 +48,7 @@ class SceneServer {
   };
 
   [[nodiscard]] Time now() const { return std::chrono::duration_cast<Time>(Clock::now() - began_); }
-  void send(PlayerId id, const SceneMessage& message) {
-    network_->send_message(id, write_message(message));
-  }
+  void send(PlayerId id, const SceneMessage& message);
   [[nodiscard]] Result<void> step();
   [[nodiscard]] Result<PlayerId> identify(const std::string& name);
   void join(PlayerId id, const std::string& given_name);

@@ -27,9 +27,8 @@ void AudioOutput::set_device(const std::string& name) {
 void AudioOutput::update(const std::function<void(Packet, Delivery, Time)>& to_server) {
   const Time now = machine_time();
   rendered_until_ = device_ ? now : std::max(rendered_until_, now - std::chrono::seconds{1});
-  for (Step discarded{}; rendered_until_ < now;
-       rendered_until_ += to_time(step_frames, output_rate))
-    simulated_->render(discarded);
+  for (; rendered_until_ < now; rendered_until_ += to_time(step_frames, output_rate))
+    simulated_->skip_step();
   simulated_->update(now, to_server);
 }
 

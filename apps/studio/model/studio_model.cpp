@@ -18,7 +18,8 @@ StudioModel::StudioModel() {
     if (check(saved)) std::tie(settings, settings_file_) = std::tie(*saved, file);
   }
   preferences = std::make_unique<PreferencesFile>(
-      path.value_or(""), [this](const Preferences& now) { client().set_preferences(now); },
+      path.value_or(""),
+      [this](const Preferences& now) { output.simulated().mix().set_preferences(now); },
       [this](const Error& problem) { message = {problem.message, true}; });
   (void)replace_client({});
   set_bank(std::string{settings.bank});
@@ -59,7 +60,7 @@ Result<void> StudioModel::replace_client(ClientOptions options) {
     playing_.reset();
     sounding = {};
     keyboard_ = std::make_unique<Keyboard>(client().live());
-    client().set_preferences(preferences->current());
+    output.simulated().mix().set_preferences(preferences->current());
     if (has_live_instruments_) set_live_instruments();
   });
 }

@@ -119,6 +119,7 @@ Result<void> World::replace_client(const Welcome& welcome) {
   ClientOptions options;
   options.mounts = mounts_;
   options.rules = welcome.rules;
+  options.mix = welcome.mix;
   if (welcome.uses_warcraft) options.other_formats = warcraft3::midi_decoder(mounts_);
   return hooks_.on_welcome(options);
 }
