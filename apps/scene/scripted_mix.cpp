@@ -7,6 +7,9 @@
 namespace earshot::apps {
 namespace {
 
+/// When the client's clock has moved this far, it has mixed another block.
+constexpr Time mixing_time = std::chrono::milliseconds{5};
+
 Preferences::Level scaled(Preferences::Level own, float volume) {
   return {own.on, own.volume * std::clamp(volume, 0.0F, 1.0F)};
 }
@@ -20,13 +23,14 @@ void ScriptedMix::set_preferences(const Preferences& own) {
   apply_preferences();
 }
 
-void ScriptedMix::add(const PlayerMix& mix) {
+void ScriptedMix::add(const MixState& mix) {
   if (mix != (coming_.empty() ? applied_ : coming_.back())) coming_.push_back(mix);
 }
 
 void ScriptedMix::update() {
   const std::optional<Time> now = client_.steering_time();
   if (!now) return;
+  start_glides(*now);
   for (; !coming_.empty() && coming_.front().since <= *now; coming_.pop_front())
     apply(coming_.front(), *now);
   for (; !meters_.empty() && meters_.front().time <= *now; meters_.pop_front()) {
@@ -43,7 +47,7 @@ void ScriptedMix::reset() {
   apply({}, Time{0});
 }
 
-void ScriptedMix::apply(const PlayerMix& next, Time now) {
+void ScriptedMix::apply(const MixState& next, Time now) {
   if (next.speakers != applied_.speakers)
     client_.set_speakers(next.speakers.value_or(own_speakers_));
   for (std::size_t index = 0; index < bus_count; ++index)
@@ -52,19 +56,31 @@ void ScriptedMix::apply(const PlayerMix& next, Time now) {
   if (std::exchange(applied_, next).volumes != next.volumes) apply_preferences();
 }
 
-void ScriptedMix::apply_bus(Bus bus, const PlayerMix& next, Time now) {
+void ScriptedMix::apply_bus(Bus bus, const MixState& next, Time now) {
   const auto [old_volume, was_paused] = applied_.state_of(bus, setup_);
   const auto [volume, paused] = next.state_of(bus, setup_);
   if (paused != was_paused) client_.set_bus_paused(bus, paused);
   if (volume == old_volume) return;
-  // A player who connects in the middle of a glide picks it up where it has got to.
+  // A glide starts from the volume that is being mixed, which may differ from the script's, as for
+  // a player who connects half-way through. So its starting point is set a block earlier.
   client_.set_bus_volume(bus, volume.at(now));
-  if (volume.arrive > now) client_.set_bus_volume(bus, volume.to, volume.arrive - now);
+  waiting_glides_.erase(bus);
+  if (volume.arrive > now) waiting_glides_[bus] = now + mixing_time;
+}
+
+void ScriptedMix::start_glides(Time now) {
+  std::erase_if(waiting_glides_, [&](const auto& each) {
+    const auto [bus, due] = each;
+    if (now < due) return false;
+    const Move<float> volume = applied_.state_of(bus, setup_).volume;
+    client_.set_bus_volume(bus, volume.to, std::max(volume.arrive - now, Time{0}));
+    return true;
+  });
 }
 
 void ScriptedMix::apply_preferences() {
   const Preferences& own = own_preferences_;
-  const PlayerMix::Volumes& scene = applied_.volumes;
+  const MixState::Volumes& scene = applied_.volumes;
   client_.set_preferences({.music = scaled(own.music, scene.music),
                            .effects = scaled(own.effects, scene.effects),
                            .performances = scaled(own.performances, scene.performances),

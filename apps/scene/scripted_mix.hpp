@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "earshot/client.hpp"
+#include "scene/mix_state.hpp"
 #include "scene/orders.hpp"
-#include "scene/player_mix.hpp"
 
 namespace earshot::apps {
 
@@ -16,7 +16,7 @@ class ScriptedMix {
 
   /// Sets the real listener's preferences.
   void set_preferences(const Preferences& own);
-  void add(const PlayerMix& mix);
+  void add(const MixState& mix);
   void add(const MeterOrder& order) { meters_.push_back(order); }
   /// Makes the changes that are due, and reads the meters that are.
   void update();
@@ -26,17 +26,19 @@ class ScriptedMix {
   std::function<void(std::string_view)> print_meter = [](std::string_view) {};
 
  private:
-  void apply(const PlayerMix& next, Time now);
-  void apply_bus(Bus bus, const PlayerMix& next, Time now);
+  void apply(const MixState& next, Time now);
+  void apply_bus(Bus bus, const MixState& next, Time now);
+  void start_glides(Time now);
   void apply_preferences();
 
   Client& client_;
   MixSetup setup_;
   Speakers own_speakers_;
   Preferences own_preferences_;
-  PlayerMix applied_;
-  std::deque<PlayerMix> coming_;
+  MixState applied_;
+  std::deque<MixState> coming_;
   std::deque<MeterOrder> meters_;
+  std::map<Bus, Time> waiting_glides_;  // When each is to start.
 };
 
 }  // namespace earshot::apps

@@ -196,7 +196,7 @@ void Stage::turn(PlayerId player, Move<float> Pose::* angle, float degrees, Time
   announce(turned);
 }
 
-void Stage::set_mix(PlayerId player, const PlayerMix& mix) {
+void Stage::set_mix(PlayerId player, const MixState& mix) {
   actor(player).mix = mix;
   actor(player).mix.since = now_;
   announce(actor(player));

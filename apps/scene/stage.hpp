@@ -12,7 +12,7 @@
 #include "earshot/server.hpp"
 #include "earshot/warcraft3.hpp"
 #include "scene/band_manager.hpp"
-#include "scene/player_mix.hpp"
+#include "scene/mix_state.hpp"
 #include "scene/trace.hpp"
 #include "scene/walls.hpp"
 
@@ -42,7 +42,7 @@ struct Actor {
   warcraft3::Race race = warcraft3::Race::human;
   InstanceId instance{};
   double max_rate = 0;
-  PlayerMix mix{};
+  MixState mix{};
   std::map<std::string, float> snapshots{};  ///< The amount of each that is on.
 
   /// A listener at the origin, whom the script does not know.
@@ -132,7 +132,7 @@ class Stage {
   void move(PlayerId player, Vec3 to, Time duration);
   /// `angle` is the pose's facing, tilt or roll.
   void turn(PlayerId player, Move<float> Pose::* angle, float degrees, Time duration);
-  void set_mix(PlayerId player, const PlayerMix& mix);
+  void set_mix(PlayerId player, const MixState& mix);
   void set_snapshot(PlayerId player, const std::string& name, float amount, Time fade);
   void set_environment(PlayerId player, const Environment& environment);
   void set_instance(PlayerId player, InstanceId instance);

@@ -60,7 +60,7 @@ typedef struct earshot_hrtf_ring {
 /// A head for EARSHOT_HEADPHONES. See `Hrtf`.
 typedef struct earshot_hrtf {
   const float* filters;            ///< Laid out as `[EARSHOT_HRTF_FILTERS][EARSHOT_HRTF_TAPS]`.
-  const earshot_hrtf_ring* rings;  ///< In rising order, from -90 to 90 degrees.
+  const earshot_hrtf_ring* rings;  ///< Rising from -90 to 90 degrees. See `Hrtf::rings`.
   size_t ring_count;
 } earshot_hrtf;
 

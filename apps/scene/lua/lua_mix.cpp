@@ -11,7 +11,7 @@ int speakers(lua_State* lua) {
   const Call call{lua};
   const Actor& actor = call.actor(call.self<PlayerObject>());
   call.expect_arguments(2);
-  PlayerMix mix = actor.mix;
+  MixState mix = actor.mix;
   mix.speakers = call.argument(2, "the speakers").one_of(speakers_by_name);
   call.stage.set_mix(actor.id, mix);
   return 0;
@@ -24,7 +24,7 @@ int bus(lua_State* lua) {
   const Bus changed = read_bus(call.stage.mix(), call.argument(2, "the bus"));
   const Value options = call.argument(3, "the options of bus");
   options.expect_options({"volume", "over", "paused"});
-  PlayerMix::BusState state = actor.mix.state_of(changed, call.stage.mix());
+  MixState::BusState state = actor.mix.state_of(changed, call.stage.mix());
   const auto over = options["over"];
   if (const auto value = options["volume"]) {
     state.volume = state.volume.then(value->amount(0, max_volume), call.stage.now(),
@@ -33,7 +33,7 @@ int bus(lua_State* lua) {
     raise(lua, "'over' needs a 'volume' to move to");
   }
   if (const auto value = options["paused"]) state.paused = value->boolean();
-  PlayerMix mix = actor.mix;
+  MixState mix = actor.mix;
   mix.buses[changed] = state;
   call.stage.set_mix(actor.id, mix);
   return 0;
@@ -45,7 +45,7 @@ int volumes(lua_State* lua) {
   call.expect_arguments(2);
   const Value options = call.argument(2, "the options of volumes");
   options.expect_options({"master", "music", "effects", "dialogue", "performances", "night_mode"});
-  PlayerMix mix = actor.mix;
+  MixState mix = actor.mix;
   if (const auto value = options["master"]) mix.volumes.master = value->amount(0, 1);
   if (const auto value = options["music"]) mix.volumes.music = value->amount(0, 1);
   if (const auto value = options["effects"]) mix.volumes.effects = value->amount(0, 1);

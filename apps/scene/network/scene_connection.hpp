@@ -60,7 +60,7 @@ class SceneConnection {
   void handle_message(std::string_view part);
   void handle(const Welcome& welcome);
   void handle(const Pose& pose) const;
-  void handle(const PlayerMix& mix) const { setup_.simulated().mix().add(mix); }
+  void handle(const MixState& mix) const { setup_.simulated().mix().add(mix); }
   void handle(const Order& order) const;
   void handle(const SongFingerprint& song) { fingerprint_ = song.value; }
   void handle(const SceneEnd& end);

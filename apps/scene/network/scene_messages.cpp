@@ -73,10 +73,10 @@ namespace apps {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, tilt, roll, present)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerMix::BusState, volume, paused)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerMix::Volumes, master, music, effects, performances,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState::BusState, volume, paused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState::Volumes, master, music, effects, performances,
                                    dialogue, night_mode)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerMix, since, speakers, buses, volumes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState, since, speakers, buses, volumes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player, mix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MapItem, kind, number, name, at, to, facing, range, band, fate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time, was_cut_short)
@@ -124,7 +124,7 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 9) return json.at(1).get<LinkOrder>();
     if (json.at(0) == 10) return json.at(1).get<StallOrder>();
     if (json.at(0) == 11) return json.at(1).get<SongFingerprint>();
-    if (json.at(0) == 12) return json.at(1).get<PlayerMix>();
+    if (json.at(0) == 12) return json.at(1).get<MixState>();
     if (json.at(0) == 13) return json.at(1).get<MeterOrder>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {

@@ -41,7 +41,7 @@ struct ViewEnd {};
 
 using SceneMessage =
     std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder, MapItem,
-                 ViewEnd, LinkOrder, StallOrder, SongFingerprint, PlayerMix, MeterOrder>;
+                 ViewEnd, LinkOrder, StallOrder, SongFingerprint, MixState, MeterOrder>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);

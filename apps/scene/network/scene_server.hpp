@@ -39,7 +39,7 @@ class SceneServer {
     bool wants_view = false, sees_all = false;
     BandId band{};
     std::optional<Vec3> requested_place{};
-    PlayerMix mix{};  // The last that was sent.
+    MixState mix{};  // The last that was sent.
   };
   struct TrackedSound {
     SoundId id;

@@ -12,7 +12,7 @@ namespace earshot::apps {
 
 /// What a script has set on one player's client, from `since` until the next change. It is state
 /// and not an order, so that a player who connects late gets it too.
-struct PlayerMix {
+struct MixState {
   struct BusState {
     Move<float> volume{1, 1};
     bool paused = false;
@@ -37,7 +37,7 @@ struct PlayerMix {
     if (described == setup.buses.end()) return {};
     return {{described->volume, described->volume}, described->paused};
   }
-  bool operator==(const PlayerMix&) const = default;
+  bool operator==(const MixState&) const = default;
 };
 
 }  // namespace earshot::apps
