@@ -71,6 +71,8 @@ endif()
 
 if(EARSHOT_APPS)
   add_tests(app FOLDERS apps LINKS Earshot::enet Earshot::warcraft3_midi EarshotDep::storm RUNS earshot)
+  set_source_files_properties(apps/speakers_command_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS KEMAR_SOFA="${KEMAR_SOFA}")
 endif()
 
 if(EARSHOT_APPS AND EARSHOT_INSTALL)

@@ -121,11 +121,10 @@ TEST_F(SpeakersCommand, HeadphonesTellAheadFromBehindAndStereoDoesNot) {
 }
 
 TEST_F(SpeakersCommand, AHeadFromASofaFileImpliesHeadphones) {
-  const std::string kemar = "/usr/share/libmysofa/default.sofa";
   const std::string scene = R"(sound("tone.wav", {at = {1, 0, 0}}) wait(0.5))";
   ASSERT_EQ(render(scene, "--speakers headphones").status, 0);
   const double far_ear = rms(heard(0));
-  const Run run = render(scene, "--hrtf " + kemar);
+  const Run run = render(scene, "--hrtf '" KEMAR_SOFA "'");
   ASSERT_EQ(run.status, 0) << run.err;
   // The built-in head is fitted from this file. In stereo the far ear would be silent.
   EXPECT_NEAR(decibels(rms(heard(0)) / far_ear), 0, 0.5);
