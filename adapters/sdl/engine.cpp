@@ -55,7 +55,7 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       impl.options.on_problem(problem);
   };
 
-  auto server = Server::create({
+  ServerOptions serving{
       .send = [&impl](PlayerId, Delivery, Packet packet) { (void)impl.client->receive(packet); },
       .mounts = impl.options.mounts,
       // Without other decoders, a file that the server cannot measure the client cannot play.
@@ -68,8 +68,10 @@ Result<Engine> Engine::open(const EngineOptions& options) {
       .hearing_interval = options.occlusion_interval,
       .timeout = Time::max(),
       .on_problem = tell_once,
-      .occlusion = options.occlusion,
-  });
+  };
+  // If this copy threw in the list above, GCC 12 would destroy `performances` twice.
+  serving.occlusion = options.occlusion;
+  auto server = Server::create(std::move(serving));
   if (!server) return fail(server.error());
   impl.server = std::make_unique<Server>(std::move(*server));
 

@@ -34,10 +34,11 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
       .loading = from.offline ? Loading::in_step : Loading::threads,
       .cache_bytes = from.cache_bytes,
       .on_problem = reporter(from.on_problem, from.user),
-      .bank = bank,
-      .speakers = speakers_of(from.speakers),
-      .hrtf = from_c(from.hrtf),
-      .mix = from_c(from.mix)};
+      .bank = bank};
+  // These throw for a bad value. In the list above, GCC 12 would then destroy `rules` twice.
+  made.speakers = speakers_of(from.speakers);
+  made.hrtf = from_c(from.hrtf);
+  made.mix = from_c(from.mix);
   made.send = reentry.locked_during(made.send);
   if (from.warcraft3_midi) {
 #if EARSHOT_WARCRAFT3

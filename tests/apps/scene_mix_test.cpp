@@ -187,9 +187,9 @@ TEST_F(SceneMix, FarSoundsAreLateAndDullOnlyForThoseWhoAsk) {
   const std::string script =
       R"(wait(0.5) sound("8000.wav", {at = {343, 0, 0}, min_distance = 400, range = 900}) wait(2))";
   play(script);
-  EXPECT_NEAR(onset(heard(1)), 24'000, 48);
+  EXPECT_NEAR(static_cast<double>(onset(heard(1))), 24'000, 48);
   play("travel_time(1) " + script);
-  EXPECT_NEAR(onset(heard(1)), 72'000, 480);
+  EXPECT_NEAR(static_cast<double>(onset(heard(1))), 72'000, 480);
   EXPECT_NEAR(gain(8000, 2, 1), 1, 0.01);
   play("air_absorption(1) " + script);
   EXPECT_LT(gain(8000, 1, 1), 0.3);

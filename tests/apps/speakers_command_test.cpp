@@ -84,8 +84,8 @@ TEST_F(SpeakersCommand, AStallAndALateJoinKeepTheirTimesOnEveryLayout) {
     ASSERT_EQ(run.status, 0) << run.err;
     const Signal first = heard(0);
     EXPECT_EQ(first.size(), 4 * 48'000);
-    EXPECT_NEAR(onset(first), 3 * 48'000, 480);
-    EXPECT_NEAR(std::ranges::count(heard(0, 3.1), 0.0F), 9600, 256);
+    EXPECT_NEAR(static_cast<double>(onset(first)), 3 * 48'000, 480);
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(heard(0, 3.1), 0.0F)), 9600, 256);
   }
 }
 

@@ -152,14 +152,14 @@ TEST_F(CMix, EveryKindOfInsertIsHeard) {
   inserts[4].threshold_db = -40;
   inserts[4].ratio = 2;
   for (const auto& [first, count] : {std::pair{0, 2}, {2, 2}, {4, 1}}) {
-    buses.push_back(earshot_bus_defaults(radio + buses.size()));
+    buses.push_back(earshot_bus_defaults(static_cast<std::uint8_t>(radio + buses.size())));
     buses.back().inserts = &inserts[first];
     buses.back().insert_count = count;
   }
   ASSERT_OK(start());
-  for (const int bus : {0, 1}) {
-    hum(200, radio + bus);
-    hum(8000, radio + bus);
+  for (const std::uint8_t bus : {radio, echo}) {
+    hum(200, bus);
+    hum(8000, bus);
   }
   hum(300, radio + 2);
   wait(10);

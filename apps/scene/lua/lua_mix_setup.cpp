@@ -244,11 +244,11 @@ void read_snapshots(lua_State* lua, const Value& table, MixSetup& mix) {
 
 /// The client knows what a tree of buses may be. Asking it now gives its message a line number.
 Result<void> check_mix(const MixSetup& mix) {
-  return Client::create({.send = [](Delivery, Packet) {},
-                         .rules = {.voices = 1, .note_voices = 1},
-                         .loading = Loading::in_step,
-                         .mix = mix})
-      .map([](const Client& /*client*/) {});
+  ClientOptions options;
+  options.send = [](Delivery, Packet) {};
+  options.mix = mix;
+  options.rules.voices = options.rules.note_voices = 1;
+  return Client::create(options).map([](const Client& /*client*/) {});
 }
 
 int mix(lua_State* lua) {
