@@ -80,7 +80,7 @@ void ScriptedMix::start_glides(Time now) {
 
 void ScriptedMix::apply_preferences() {
   const Preferences& own = own_preferences_;
-  const MixState::Volumes& scene = applied_.volumes;
+  const PlayerVolumes& scene = applied_.volumes;
   client_.set_preferences({.music = scaled(own.music, scene.music),
                            .effects = scaled(own.effects, scene.effects),
                            .performances = scaled(own.performances, scene.performances),

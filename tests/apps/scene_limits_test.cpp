@@ -36,6 +36,13 @@ std::vector<Limit> scene_limits() {
        [](auto n) { return looping(n, "entity{at = {0, 0, 0}}"); }},
       {"SceneBuses", 10, "10 buses", [](auto n) { return mixing(n, "buses"); }},
       {"SceneSnapshots", 64, "64 snapshots", [](auto n) { return mixing(n, "snapshots"); }},
+      {"SceneSnapshotName", 64, "64 bytes",
+       [](auto n) { return Runner{}.scene("mix{snapshots = {" + Blob(n, 'x') + " = {}}}"); }},
+      {"SceneInserts", 8, "up to 8",
+       [](auto n) {
+         return Runner{}.scene("mix{buses = {radio = {inserts = {" +
+                               repeated("{low_pass = 900},", n) + "}}}}");
+       }},
   };
 }
 

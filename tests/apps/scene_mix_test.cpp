@@ -1,5 +1,6 @@
 // A scene's buses, snapshots and listeners, as `earshot render` plays them.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/command.hpp"

@@ -24,7 +24,7 @@ int bus(lua_State* lua) {
   const Bus changed = read_bus(call.stage.mix(), call.argument(2, "the bus"));
   const Value options = call.argument(3, "the options of bus");
   options.expect_options({"volume", "over", "paused"});
-  MixState::BusState state = actor.mix.state_of(changed, call.stage.mix());
+  BusControls state = actor.mix.state_of(changed, call.stage.mix());
   const auto over = options["over"];
   if (const auto value = options["volume"]) {
     state.volume = state.volume.then(value->amount(0, max_volume), call.stage.now(),

@@ -73,9 +73,9 @@ namespace apps {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, tilt, roll, present)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState::BusState, volume, paused)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState::Volumes, master, music, effects, performances,
-                                   dialogue, night_mode)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusControls, volume, paused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerVolumes, master, music, effects, performances, dialogue,
+                                   night_mode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState, since, speakers, buses, volumes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player, mix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MapItem, kind, number, name, at, to, facing, range, band, fate)
