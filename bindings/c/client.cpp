@@ -40,6 +40,8 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
   made.hrtf = from_c(from.hrtf);
   made.mix = from_c(from.mix);
   made.send = reentry.locked_during(made.send);
+  made.occlusion = occlusion_of(from.occlusion, from.user, reentry);
+  made.occlusion_interval = Time{from.occlusion_interval};
   if (from.warcraft3_midi) {
 #if EARSHOT_WARCRAFT3
     made.other_formats = warcraft3::midi_decoder(made.mounts, bank);
@@ -69,7 +71,8 @@ earshot_client_options earshot_client_defaults() {
                                   .voices = usual.rules.voices,
                                   .voices_per_sound = usual.rules.voices_per_sound,
                                   .buffer = -1,
-                                  .cache_bytes = usual.cache_bytes};
+                                  .cache_bytes = usual.cache_bytes,
+                                  .occlusion_interval = usual.occlusion_interval.count()};
   });
 }
 

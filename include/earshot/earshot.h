@@ -502,6 +502,8 @@ typedef struct earshot_client_options {
   const struct earshot_hrtf* hrtf;      ///< NULL gives MIT's KEMAR head.
   const struct earshot_mix_setup* mix;  ///< NULL gives the default mix.
   float air_absorption, travel_time;
+  earshot_occlusion_test occlusion;
+  earshot_time occlusion_interval;
 } earshot_client_options;
 /// Returns the default options. The caller must still set `send`.
 earshot_client_options earshot_client_defaults(void);

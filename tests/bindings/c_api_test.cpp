@@ -45,6 +45,8 @@ class CApi : public testing::Test {
     hosting.on_problem = [](void* user, earshot_status status, const char*) {
       self(user).problems.push_back(status);
     };
+    if (occlusion != nullptr) hosting.hear = nullptr;
+    hosting.occlusion = occlusion;
     ASSERT_OK(earshot_server_create(&hosting, &server));
 
     const std::string bank = folder / "bank";
@@ -52,6 +54,7 @@ class CApi : public testing::Test {
     playing.user = this;
     playing.mounts = mounts;
     playing.offline = true;
+    playing.occlusion = occlusion;
     playing.bank = bank.c_str();
     playing.on_problem = hosting.on_problem;
     playing.send = [](void* user, bool, const std::uint8_t* bytes, std::size_t size) {
@@ -95,11 +98,50 @@ class CApi : public testing::Test {
   earshot_time now = 0;
   std::size_t bytes_sent = 0;
   std::function<void()> on_send;
+  earshot_occlusion_test occlusion = nullptr;  ///< For both halves.
   std::vector<std::vector<std::uint8_t>> down;
   std::vector<earshot_status> problems;
   std::vector<earshot_note_event> notes;
   Signal heard;
 };
+
+class CApiOcclusion : public CApi {
+ protected:
+  CApiOcclusion() {
+    occlusion = [](void* user, earshot_hearing_query* queries, std::size_t count) {
+      auto& test = static_cast<CApiOcclusion&>(self(user));
+      for (earshot_hearing_query& query : std::span{queries, count}) {
+        if (std::string_view{query.name} != "200") continue;
+        query.answer.volume = 0.64F;
+        test.asked[query.player] = query;
+        EXPECT_EQ(query.player == 7 ? earshot_server_stop(test.server, query.sound, 0)
+                                    : earshot_client_update(test.client),
+                  EARSHOT_NOT_ALLOWED);
+      }
+    };
+  }
+
+  std::map<earshot_id, earshot_hearing_query> asked;
+};
+
+TEST_F(CApiOcclusion, BothHalvesAskInBatchesAndKnowTheSound) {
+  ASSERT_OK(earshot_server_place_entity(server, 3, {-1, 0, 0}));
+  earshot_sound_options options = earshot_sound_defaults();
+  options.on = 3;
+  earshot_sound sound = 0;
+  ASSERT_OK(earshot_server_play(server, "300", &options, nullptr));
+  ASSERT_OK(earshot_server_play(server, "200", &options, &sound));
+  wait();
+  EXPECT_NEAR(level(200), 0.25 * 0.64 * 0.64, 0.002);
+  EXPECT_NEAR(level(300), 0.25, 0.002);
+  EXPECT_EQ(asked.at(7).sound, sound);
+  EXPECT_EQ(asked.at(0).sound, 0);
+  for (const auto& [player, query] : asked) {
+    EXPECT_EQ(query.entity, 3);
+    EXPECT_EQ(query.performer, EARSHOT_NONE);
+    EXPECT_EQ(query.at.x, -1);
+  }
+}
 
 TEST_F(CApi, SoundsGlideAndThePlayerIsMuffled) {
   earshot_sound_options options = earshot_sound_defaults();
