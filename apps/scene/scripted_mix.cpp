@@ -7,9 +7,6 @@
 namespace earshot::apps {
 namespace {
 
-/// When the client's clock has moved this far, it has mixed another block.
-constexpr Time mixing_time = std::chrono::milliseconds{5};
-
 Preferences::Level scaled(Preferences::Level own, float volume) {
   return {own.on, own.volume * std::clamp(volume, 0.0F, 1.0F)};
 }
@@ -30,7 +27,6 @@ void ScriptedMix::add(const MixState& mix) {
 void ScriptedMix::update() {
   const std::optional<Time> now = client_.steering_time();
   if (!now) return;
-  start_glides(*now);
   for (; !coming_.empty() && coming_.front().since <= *now; coming_.pop_front())
     apply(coming_.front(), *now);
   for (; !meters_.empty() && meters_.front().time <= *now; meters_.pop_front()) {
@@ -61,21 +57,9 @@ void ScriptedMix::apply_bus(Bus bus, const MixState& next, Time now) {
   const auto [volume, paused] = next.state_of(bus, setup_);
   if (paused != was_paused) client_.set_bus_paused(bus, paused);
   if (volume == old_volume) return;
-  // A glide starts from the volume that is being mixed, which may differ from the script's, as for
-  // a player who connects half-way through. So its starting point is set a block earlier.
+  // The script's volume may differ from the one being mixed, as for a player who joins half-way.
   client_.set_bus_volume(bus, volume.at(now));
-  waiting_glides_.erase(bus);
-  if (volume.arrive > now) waiting_glides_[bus] = now + mixing_time;
-}
-
-void ScriptedMix::start_glides(Time now) {
-  std::erase_if(waiting_glides_, [&](const auto& each) {
-    const auto [bus, due] = each;
-    if (now < due) return false;
-    const Move<float> volume = applied_.state_of(bus, setup_).volume;
-    client_.set_bus_volume(bus, volume.to, std::max(volume.arrive - now, Time{0}));
-    return true;
-  });
+  if (volume.arrive > now) client_.set_bus_volume(bus, volume.to, volume.arrive - now);
 }
 
 void ScriptedMix::apply_preferences() {

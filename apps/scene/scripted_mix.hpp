@@ -28,7 +28,6 @@ class ScriptedMix {
  private:
   void apply(const MixState& next, Time now);
   void apply_bus(Bus bus, const MixState& next, Time now);
-  void start_glides(Time now);
   void apply_preferences();
 
   Client& client_;
@@ -38,7 +37,6 @@ class ScriptedMix {
   MixState applied_;
   std::deque<MixState> coming_;
   std::deque<MeterOrder> meters_;
-  std::map<Bus, Time> waiting_glides_;  // When each is to start.
 };
 
 }  // namespace earshot::apps

@@ -39,6 +39,13 @@ struct BusTree {
   /// Only the cause that `from` would give, for a caller that knows where the fault is.
   [[nodiscard]] static std::optional<std::string> fault_in(const MixSetup& setup);
 
+  /// Whether `bus` is `top` or one of its descendants.
+  [[nodiscard]] bool is_under(Bus bus, Bus top) const {
+    std::size_t index = index_of(bus).value_or(master_index);
+    while (index != index_of(top) && index != master_index) index = nodes[index].parent;
+    return index == index_of(top);
+  }
+
   std::array<Node, bus_count + 1> nodes;
   /// The master first, and each other bus after its parent and the targets of its sends.
   std::vector<std::size_t> order;

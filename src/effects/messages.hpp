@@ -450,6 +450,7 @@ struct PlayerFacts {
   static constexpr std::size_t code = 12;
   std::vector<EntityId> own_entities;  ///< Up to `max_listeners`.
   std::uint32_t definitions = 0;       ///< The server's `Definitions::digest`.
+  Decimal time_scale{1};
   bool operator==(const PlayerFacts&) const = default;
 
   template <class Wire, class Self>
@@ -457,7 +458,9 @@ struct PlayerFacts {
     bool has_definitions = m.definitions != 0;
     return describe_list(wire, m.own_entities, max_listeners,
                          [&](auto& id) { return wire.number(id, 8); }) &&
-           wire.flag(has_definitions) && (!has_definitions || wire.bits(m.definitions, 32));
+           wire.flag(has_definitions) && (!has_definitions || wire.bits(m.definitions, 32)) &&
+           Decimal::describe(wire, m.time_scale) && m.time_scale.value() >= min_time_scale &&
+           m.time_scale.value() <= max_time_scale;
   }
 };
 

@@ -46,6 +46,9 @@ VoiceId Mixer::start(VoiceSpec spec) {
   controls.release_at.store(VoiceControls::never, relaxed);
   controls.gain.set(spec.gain, 0, 0);
   controls.pitch.set(spec.pitch, 0, 0);
+  controls.speed.store(spec.speed, relaxed);
+  controls.paused.store(spec.paused, relaxed);
+  controls.position.store(spec.offset * spec.source->format().oversampling, relaxed);
   controls.muffle_gain.store(spec.muffle_gain, relaxed);
   controls.cutoff.store(spec.cutoff, relaxed);
   controls.reverb.store(spec.reverb, relaxed);
@@ -56,7 +59,7 @@ VoiceId Mixer::start(VoiceSpec spec) {
 
   voices_.emplace(id.slot, spec, controls, rate_);
   resources_.at(id.slot) = {std::move(spec.source), std::move(spec.group), std::move(spec.sum),
-                            spec.rank == Rank::exempt, spec.start.clock == VoiceClock::output};
+                            spec.start.clock == VoiceClock::output};
   starts_.enqueue({id.slot, spec.start.index});
   return id;
 }
@@ -67,14 +70,14 @@ VoiceControls* Mixer::controls_of(VoiceId voice) {
 
 void Mixer::release(VoiceId voice, VoiceFrame at, std::int64_t fade) {
   if (VoiceControls* controls = controls_of(voice)) {
-    assert(resources_.at(voice.slot).keeps_output_clock == (at.clock == VoiceClock::output));
+    assert(at.index == long_ago || resources_.at(voice.slot).keeps_output_clock == (at.clock == VoiceClock::output));
     controls->release(at.index, fade);
   }
 }
 
 void Mixer::release_all() {
   resources_.for_each([this](VoiceId voice, const VoiceResources& resources) {
-    if (!resources.is_exempt) controls_[voice.slot].release(long_ago, 0);
+    if (!resources.keeps_output_clock) controls_[voice.slot].release(long_ago, 0);
   });
   if (resources_.size() > 0) starts_.enqueue({Start::all_released, 0});
 }
@@ -93,6 +96,23 @@ void Mixer::set_muffle(VoiceId voice, float gain, float cutoff) {
     controls->muffle_gain.store(gain, relaxed);
     controls->cutoff.store(cutoff, relaxed);
   }
+}
+
+void Mixer::set_speed(VoiceId voice, float speed) {
+  if (VoiceControls* controls = controls_of(voice)) controls->speed.store(speed, relaxed);
+}
+
+void Mixer::set_paused(VoiceId voice, bool paused) {
+  if (VoiceControls* controls = controls_of(voice)) {
+    if (controls->paused.exchange(paused) && !paused) voice_resumed_ = true;
+  }
+}
+
+std::optional<Seconds> Mixer::position(VoiceId voice) const {
+  const VoiceResources* const resources = resources_.find(voice);
+  if (resources == nullptr) return std::nullopt;
+  const StoredFormat& format = resources->source->format();
+  return Seconds{controls_[voice.slot].position.load(relaxed) / format.oversampling / format.rate};
 }
 
 void Mixer::set_reverb(VoiceId voice, float send) {
@@ -138,8 +158,8 @@ void Mixer::steer(VoiceSum& sum, const SumPlace& place) {
   sum.controls.at.store(place.at, listener_.update + 1);
 }
 
-void Mixer::publish_positions(const ListenerPose& listener, bool jumped) {
-  listener_ = {listener, listener_.update + 1, listener_.jumps + (jumped ? 1 : 0)};
+void Mixer::publish_positions(const Listeners& listeners, bool jumped) {
+  listener_ = {listeners, listener_.update + 1, listener_.jumps + (jumped ? 1 : 0)};
   published_listener_.store(listener_);
 }
 
@@ -198,7 +218,8 @@ void Mixer::mix_block() noexcept {
     }
   }
 
-  const bool resumed = read_controls();
+  const bool voice_resumed = voice_resumed_.load(relaxed) && voice_resumed_.exchange(false);
+  const bool resumed = read_controls() || voice_resumed;
   pool_.mix(context_, /*review_all=*/resumed, target_);
   buses_.finish_block(context_.buses, context_.layout.speakers() == Speakers::mono);
 

@@ -64,13 +64,16 @@ class Mixer {
   VoiceId start(VoiceSpec spec);
   /// Fades the voice out from `at`, over `fade` frames or as fast as it can without a click.
   void release(VoiceId voice, VoiceFrame at, std::int64_t fade = 0);
-  /// Ends every voice that is not exempt now, however the timeline is shifted next.
+  /// Ends every voice on the timeline now, however the timeline is shifted next.
   void release_all();
   /// With `frames`, the value goes there in a straight line.
   void set_gain(VoiceId voice, float gain, std::int64_t frames = 0);
   void set_pitch(VoiceId voice, float pitch, std::int64_t frames = 0);
   /// The occlusion. Its gain multiplies that of `set_gain`.
   void set_muffle(VoiceId voice, float gain, float cutoff);
+  /// Multiplies the pitch.
+  void set_speed(VoiceId voice, float speed);
+  void set_paused(VoiceId voice, bool paused);
   void set_reverb(VoiceId voice, float send);
   /// Positions, bearings and pans take effect at the next `publish_positions`. A jump causes no
   /// Doppler effect.
@@ -88,6 +91,8 @@ class Mixer {
     std::int64_t behind = 0, frames_over_cap = 0;
   };
   [[nodiscard]] Progress progress(VoiceId voice) const;
+  /// The time in its source at which a voice on the output's clock will begin the next block.
+  [[nodiscard]] std::optional<Seconds> position(VoiceId voice) const;
 
   /// How the listener hears a sum of voices.
   struct SumPlace {
@@ -99,10 +104,11 @@ class Mixer {
                                                    const SumPlace& place);
   void steer(VoiceSum& sum, const SumPlace& place);
 
-  /// Moves the listener, and every sound that was moved since the last call, in one block.
-  void publish_positions(const ListenerPose& listener, bool jumped);
+  /// Moves the listeners, and every sound that was moved since the last call, in one block.
+  void publish_positions(const Listeners& listeners, bool jumped);
   void set_environment(const Environment& environment) { environment_.store(environment); }
   [[nodiscard]] BusMixer& buses() { return buses_; }
+  [[nodiscard]] const BusMixer& buses() const { return buses_; }
 
   /// The first change to headphones allocates.
   void set_speakers(Speakers speakers);
@@ -127,7 +133,7 @@ class Mixer {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
     std::shared_ptr<VoiceSum> sum;
-    bool is_exempt = false, keeps_output_clock = false;
+    bool keeps_output_clock = false;
   };
   struct Start {
     static constexpr std::uint32_t all_released = UINT32_MAX;  // In place of a slot.
@@ -163,6 +169,7 @@ class Mixer {
   moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
   LatestValue<ListenerState> published_listener_;
   LatestValue<Environment> environment_;
+  std::atomic<bool> voice_resumed_{false};
   std::atomic<Speakers> speakers_{Speakers::stereo};
   std::unique_ptr<HrtfTable> hrtf_table_;  // Set before `speakers_` first says headphones.
   std::atomic<int> mixed_count_{0}, virtual_count_{0};

@@ -59,6 +59,18 @@ TEST_F(Buses, AVolumeCanTakeADuration) {
   EXPECT_LT(sharpest_bend(ann.left(500ms, 3500ms)), 1e-4);
 }
 
+TEST_F(Buses, AFadeInStartsFromAVolumeThatWasSetJustBefore) {
+  game.files->add("level", float_wav(Signal(4800, 0.5)));
+  Player& ann = game.join();
+  game.play("level", {.loop = true});
+  game.wait(1s);
+  const Time start = ann.client->heard_time().value_or(0s);
+  ann.client->set_bus_volume(Bus::effects, 0);
+  ann.client->set_bus_volume(Bus::effects, 1, 2s);
+  game.wait(1s);
+  EXPECT_NEAR(ann.left(start + 500ms, start + 501ms)[0], 0.125, 0.004);
+}
+
 TEST_F(Buses, APauseHoldsChildrenAndMusicButNotTheInterface) {
   Player& ann = game.join(with_mix(
       {.buses = {{.bus = weapons, .parent = Bus::effects}, {.bus = echo, .paused = true}}}));

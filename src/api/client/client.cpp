@@ -2,110 +2,18 @@
 
 #include <fmt/format.h>
 
-#include "api/client/options.hpp"
-#include "api/packets.hpp"
-#include "effects/client/effect_player.hpp"
-#include "performance/client/performance_client.hpp"
-#include "soundtrack/client/music_sources.hpp"
+#include "api/client/client_impl.hpp"
 
 namespace earshot {
-
-/// Wires each feature's client half to the link and the mixer.
-class Client::Impl {
- public:
-  Impl(const ClientOptions& options, SpaceConverter converter, BusTree buses)
-      : mixer{mixer_options(options), std::move(buses)},
-        loading{options.loading},
-        space{converter},
-        problems{options.on_problem},
-        link{options.send, options.buffer, to_time(mixer.longest_lead(), options.rate)},
-        library{options, problems},
-        effects{options, space, mixer, library, problems},
-        music{mixer, library, options.rules},
-        performances{options, space,    mixer,
-                     link,    problems, [this](EntityId id) { return effects.host_position(id); }} {
-    mixer.set_speakers(options.speakers);
-    pause_music();
-  }
-
-  Result<void> handle(const protocol::StatePacket& packet) {
-    if (link.is_too_old(packet)) return {};
-    const auto& messages = packet.messages<protocol::EffectMessage>();
-    return effects.check(messages).map([&] {
-      if (!link.newest()) music.begin_game();
-      link.handle(packet, packet.messages<protocol::LinkMessage>(),
-                  effects.handle(packet, messages));
-    });
-  }
-  static Result<void> handle(protocol::StalePacket /*packet*/) { return {}; }
-  Result<void> handle(const protocol::PrecachePacket& packet) { return effects.precache(packet); }
-  Result<void> handle(const protocol::MusicPacket& packet) { return music.handle(packet); }
-  Result<void> handle(const protocol::PerformancePacket& packet) {
-    return performances.handle(packet);
-  }
-  Result<void> handle(const protocol::Notice& notice) {
-    performances.handle(notice);
-    return {};
-  }
-
-  void update() {
-    const Time output = mixer.output_time();
-    link.update(output, std::max(mixer.next_output_frame().time(mixer.rate()), output),
-                effects.is_idle());
-    if (const auto offset = link.clock().offset())
-      mixer.set_shift(to_frames(*offset, mixer.rate()));
-    library.collect_loads();
-    effects.update(link, listener);
-    for (const protocol::MusicAck& ack : music.update(music_delay())) link.send_reliably(ack);
-    library.update();
-    performances.update(listener);
-    mixer.publish_positions(listener, std::exchange(listener_jumped, false));
-    effects.send_reports(link);
-    link.send_report();
-    problems.tell_host();
-    performances.tell_notes();
-  }
-
-  void disconnect() {
-    mixer.release_all();
-    effects.clear();
-    music.end_game();
-    performances.disconnect();
-    link.reset();
-  }
-
-  /// Music counts its own frames, so the music player does the pausing instead of the mixer.
-  void pause_music() {
-    for (const Bus bus : {Bus::soundtrack, Bus::movie})
-      music.set_paused(bus, mixer.buses().is_paused(bus));
-  }
-
-  /// How much later than effects the server's music is heard, so that a thread has time to open
-  /// each track. Empty until there is a clock.
-  [[nodiscard]] std::optional<Time> music_delay() const {
-    const PlayoutClock& clock = link.clock();
-    if (!clock.offset()) return std::nullopt;
-    return loading == Loading::threads ? clock.shortfall(std::chrono::milliseconds{65}) : Time{0};
-  }
-
-  Mixer mixer;
-  Loading loading;
-  SpaceConverter space;
-  Problems problems;
-  ServerLink link;
-  SoundLibrary library;
-  EffectPlayer effects;
-  MusicSources music;
-  PerformanceClient performances;
-  ListenerPose listener;
-  bool listener_jumped = false;
-};
 
 Result<Client> Client::create(const ClientOptions& options) {
   const auto space = check(options).and_then([&] { return SpaceConverter::create(options.space); });
   if (!space) return fail(space.error());
-  return bus_tree(options).map([&](BusTree buses) {
-    return Client{std::make_unique<Impl>(options, *space, std::move(buses))};
+  auto definitions = load_definitions(options);
+  if (!definitions) return fail(definitions.error());
+  return bus_tree(options, *definitions).map([&](BusTree buses) {
+    return Client{
+        std::make_unique<Impl>(options, *space, std::move(*definitions), std::move(buses))};
   });
 }
 
@@ -141,56 +49,25 @@ void Client::set_speakers(Speakers speakers) {
 
 Speakers Client::speakers() const { return impl_->mixer.speakers(); }
 
-void Client::set_listener(const Listener& listener) {
-  const SpaceConverter& space = impl_->space;
-  ListenerPose& pose = impl_->listener;
-  pose.at = space.place(listener.at).value_or(pose.at);
-  impl_->listener_jumped = impl_->listener_jumped || listener.jumped;
-  const Vec3 ahead = listener.ahead ? space.direction(*listener.ahead) : Vec3{0, 1, 0};
-  const Vec3 right = cross(ahead, listener.up ? space.direction(*listener.up) : Vec3{0, 0, 1});
-  // A listener who looks along their up vector has no right vector, so the previous one is kept.
-  const float size = length(right);
-  if (!std::isnormal(size) || size <= 1e-12F || !std::isnormal(length(ahead))) return;
-  pose.right = right * (1 / size);
-  pose.ahead = ahead * (1 / length(ahead));
-  pose.up = cross(pose.right, pose.ahead);
+Result<void> Client::reload(std::string_view name) {
+  std::optional<AssetName> file;
+  if (!name.empty()) {
+    auto parsed = AssetName::parse(name);
+    if (!parsed) return fail(parsed.error());
+    file = std::move(*parsed);
+  }
+  const auto own = AssetName::parse(impl_->options.definitions);
+  const bool is_definitions = file && own && own->key() == file->key();
+  if (!is_definitions) impl_->library.reload(file);
+  return own && (is_definitions || !file) ? impl_->reload_definitions() : Result<void>{};
 }
 
-void Client::place_entity(EntityId entity, Vec3 at) {
-  if (const Vec3 place = impl_->space.position(at); is_in_world(place))
-    impl_->effects.place_entity(entity, place, /*jumped=*/false);
-}
-
-void Client::jump_entity(EntityId entity, Vec3 at) {
-  if (const Vec3 place = impl_->space.position(at); is_in_world(place))
-    impl_->effects.place_entity(entity, place, /*jumped=*/true);
-}
-
-void Client::remove_entity(EntityId entity) { impl_->effects.remove_entity(entity); }
-
-Result<void> Client::predict(PredictionKey key, std::string_view name,
-                             const SoundOptions& options) {
-  const auto parsed = AssetName::parse(name);
-  if (!parsed) return fail(parsed.error());
-  const auto request = protocol::SoundRequest::from(options, impl_->space);
-  if (!request)
-    return fail(request.error().code, fmt::format("{}: {}", name, request.error().message));
-  return impl_->effects.predict(key, *parsed, options, *request, impl_->listener.at);
-}
-
-void Client::cancel(PredictionKey key) { impl_->effects.cancel(key); }
-
-Result<void> Client::play_event(EntityId entity, SnapshotSound event, Time time,
-                                SoundOptions options) {
-  if (event.event == EntityEvent::none) return {};
-  options.on = entity;
-  options.loop = options.merged_loop = false;
-  return protocol::SoundRequest::from(options, impl_->space)
-      .and_then([&](const protocol::SoundRequest& request) {
-        const Time sent =
-            impl_->link.host_clock().from_host(protocol::to_moment(time), impl_->link.newest());
-        return impl_->effects.play_event(entity, event.sound, sent, options, request);
-      });
+std::optional<Bus> Client::bus(std::string_view name) const {
+  if (const auto defined = impl_->effects.catalog().definitions().bus(name)) return defined;
+  const auto& nodes = impl_->mixer.buses().tree().nodes;
+  const auto found =
+      std::ranges::find_if(nodes, [name](const auto& node) { return node.setup.name == name; });
+  return found != nodes.end() && !name.empty() ? std::optional{found->setup.bus} : std::nullopt;
 }
 
 Result<void> Client::play_menu_music(const Playlist& tracks, bool loop_points) {

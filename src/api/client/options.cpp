@@ -6,6 +6,30 @@
 
 namespace earshot {
 
+namespace {
+
+MixSetup combine(MixSetup mix, const MixSetup& defined) {
+  for (const BusSetup& bus : defined.buses) {
+    const auto same = std::ranges::find(mix.buses, bus.bus, &BusSetup::bus);
+    BusSetup& combined = same != mix.buses.end() ? *same : mix.buses.emplace_back();
+    const std::vector<BusInsert> hosts = std::exchange(combined, bus).inserts;
+    // A file cannot describe the host's own processors, so they stay.
+    std::ranges::copy_if(hosts, std::back_inserter(combined.inserts), [](const BusInsert& insert) {
+      return std::holds_alternative<inserts::Processor>(insert);
+    });
+  }
+  for (const MixSnapshot& snapshot : defined.snapshots) {
+    std::erase_if(mix.snapshots,
+                  [&](const MixSnapshot& each) { return each.name == snapshot.name; });
+    mix.snapshots.push_back(snapshot);
+  }
+  if (defined.dialogue_lead_db != MixSetup{}.dialogue_lead_db)
+    mix.dialogue_lead_db = defined.dialogue_lead_db;
+  return mix;
+}
+
+}  // namespace
+
 Result<void> check(const ClientOptions& options) {
   using namespace std::chrono_literals;
   const PlaybackRules& rules = options.rules;
@@ -13,7 +37,6 @@ Result<void> check(const ClientOptions& options) {
   // `Stealing::soonest_to_end` searches all voices for each new sound, so it allows fewer.
   const int most_voices =
       rules.stealing == Stealing::soonest_to_end ? 256 : PlaybackRules::most_voices;
-  if (!options.send) return refuse("ClientOptions::send is not set");
   if (options.rate < 8'000 || options.rate > 384'000)
     return refuse("ClientOptions::rate must be from 8,000 to 384,000");
   if (rules.voices < 1 || rules.voices > most_voices || rules.voices_per_sound < 1) {
@@ -58,9 +81,15 @@ MixerOptions mixer_options(const ClientOptions& options) {
       .hrtf = options.hrtf};
 }
 
-Result<BusTree> bus_tree(const ClientOptions& options) {
+Result<Definitions> load_definitions(const ClientOptions& options) {
+  if (options.definitions.empty()) return Definitions{};
+  return Definitions::load(options.mounts, options.definitions);
+}
+
+Result<BusTree> bus_tree(const ClientOptions& options, const Definitions& definitions) {
   const PlaybackRules& rules = options.rules;
-  Result<BusTree> tree = BusTree::from(options.mix, rules.reverberant_buses);
+  Result<BusTree> tree =
+      BusTree::from(combine(options.mix, definitions.mix()), rules.reverberant_buses);
   if (tree && rules.duck_music_under && index_of(*rules.duck_music_under)) {
     tree->nodes[static_cast<int>(Bus::soundtrack)].setup.ducking.push_back(
         {.under = *rules.duck_music_under, .volume = rules.ducked_volume});

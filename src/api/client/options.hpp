@@ -1,6 +1,7 @@
 #pragma once
 
 #include "earshot/client.hpp"
+#include "earshot/definitions.hpp"
 #include "mixer/mixer.hpp"
 
 namespace earshot {
@@ -10,6 +11,9 @@ namespace earshot {
 [[nodiscard]] Result<void> check(const ClientOptions& options);
 
 [[nodiscard]] MixerOptions mixer_options(const ClientOptions& options);
-[[nodiscard]] Result<BusTree> bus_tree(const ClientOptions& options);
+/// Empty definitions, if the options name no file.
+[[nodiscard]] Result<Definitions> load_definitions(const ClientOptions& options);
+[[nodiscard]] Result<BusTree> bus_tree(const ClientOptions& options,
+                                       const Definitions& definitions);
 
 }  // namespace earshot

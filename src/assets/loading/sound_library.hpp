@@ -60,6 +60,14 @@ class SoundLibrary {
   [[nodiscard]] Asset& find(const AssetName& name, Usage usage = Usage::effect);
   /// Loads the asset ahead of its use. The host is told if all such assets do not fit the cache.
   void precache(Asset& asset);
+  /// Gives the file to play for the name of a track or a movie.
+  using Alias = std::function<AssetName(const AssetName&)>;
+  void set_music_alias(Alias alias) { music_alias_ = std::move(alias); }
+  [[nodiscard]] Asset& find_music(const AssetName& name) {
+    return find(music_alias_ ? music_alias_(name) : name, Usage::music);
+  }
+  /// Starts loading the asset behind all that is due.
+  void load_ahead(Asset& asset) { load(asset, Cache::not_due); }
   /// No longer counts the asset as precached, but leaves it in the cache.
   void end_precache(Asset& asset);
   /// Frees the asset as soon as it has no users.
@@ -127,6 +135,7 @@ class SoundLibrary {
   void trim();
 
   ClipLoader loader_;
+  Alias music_alias_;
   int voice_cap_;
   Problems& problems_;
   std::multimap<std::pair<std::string, Usage>, Asset> assets_;

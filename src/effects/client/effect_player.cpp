@@ -13,7 +13,7 @@ constexpr Time oldest_repeat = std::chrono::milliseconds{120};
 }  // namespace
 
 Result<void> EffectPlayer::check(Messages messages) const {
-  if (std::max(records_.size() + finished_.group_count(), changes_.size() + far_changes_.size()) +
+  if (std::max(records_.size() + finished_.group_count(), changes_.size() + far_changes_.size() + parameter_changes_.size()) +
           messages.size() >
       most_records) {
     return fail(Errc::over_limit,
@@ -58,6 +58,10 @@ Time EffectPlayer::handle(const protocol::StateHeader& packet, Messages messages
       learn_name(named->index, named->name);
     } else if (const auto* cancelled = std::get_if<protocol::PredictionCancelled>(&message)) {
       cancel(cancelled->key, /*unless_confirmed=*/cancelled->has_ended);
+    } else if (const auto* set = std::get_if<protocol::SoundParameters>(&message)) {
+      if (Record* sound = provisional_record(set->net_id, sent)) serve_parameters(*sound, set->values, packet);
+    } else if (const auto* facts = std::get_if<protocol::PlayerFacts>(&message)) {
+      handle(*facts, packet);
     } else if (const auto* environment = std::get_if<protocol::EnvironmentSet>(&message)) {
       server_mix_.handle(*environment, packet);
     } else if (const auto* snapshots = std::get_if<protocol::SnapshotsSet>(&message)) {
@@ -73,41 +77,72 @@ Result<void> EffectPlayer::precache(const protocol::PrecachePacket& packet) {
       return fail(name.error());
   }
   for (const auto& entry : packet.entries) {
-    SoundLibrary::Asset* asset = asset_of(entry.index);
+    NamedSound* sound = sound_of(entry.index);
     if (entry.name.empty()) {
-      if (asset != nullptr) library_.unload(*asset);
+      if (sound != nullptr) catalog_.end_precache(*sound, /*unloads=*/true);
       continue;
     }
-    // An index names one file permanently, which bounds what a server can make a client register.
-    if (asset == nullptr) asset = &library_.find(AssetName::parse(entry.name).value());
-    library_.precache(*(precached_[entry.index] = asset));
+    // An index names one sound permanently, which bounds what a server can make a client register.
+    if (sound == nullptr) sound = catalog_.find(entry.name).value();
+    catalog_.precache(*(precached_[entry.index] = sound));
   }
   return {};
 }
 
+void EffectPlayer::handle(const protocol::PlayerFacts& facts, const protocol::StateHeader& packet) {
+  if (packet.sequence <= facts_sequence_) return;
+  facts_sequence_ = packet.sequence;
+  const protocol::PlayerFacts before = std::exchange(facts_, facts);
+  if (before.definitions != facts.definitions) compare_at_ = output_time() + reload_time;
+  if (before.time_scale != facts.time_scale) set_time_scale(time_scale_);
+}
+
+void EffectPlayer::compare_definitions() {
+  if (!compare_at_ || output_time() < *compare_at_) return;
+  compare_at_.reset();
+  const std::uint32_t own = catalog_.definitions().digest();
+  // A server with no definitions plays no defined sound, so the client's are its own business.
+  if (facts_.definitions == 0 || facts_.definitions == own) return;
+  problems_.post(
+      fmt::format("/definitions/{}/{}", own, facts_.definitions),
+      Error{Errc::bad_argument,
+            own == 0 ? "the server has a definitions file, and this client has none; set ClientOptions::definitions"
+                     : "this client's definitions differ from the server's, so its sounds may too; give both the same file"});
+}
+
 void EffectPlayer::clear() {
+  const auto is_kept = [](const Record& sound) {
+    return sound.is_live() && sound.is_local() && !sound.prediction;
+  };
   for (auto& [net_id, sound] : records_) {
-    if (sound.is_live()) finish(sound, Fate::stopped);
+    if (!sound.is_live() || is_kept(sound)) continue;
+    retire_voices(sound);
+    finish(sound, Fate::stopped);
   }
-  for (auto* list : {&waiting_, &moving_, &turning_, &merged_, &by_voice_}) list->clear();
+  prune_lists();
+  std::erase_if(records_, [&](const auto& each) { return !is_kept(each.second); });
   merged_loops_.clear();
   newest_.reset();
   server_mix_.clear();
   names_.clear();
-  for (const auto& [index, asset] : precached_) library_.end_precache(*asset);
+  for (const auto& [index, sound] : precached_) catalog_.end_precache(*sound, /*unloads=*/false);
   precached_.clear();
-  records_.clear();
+  catalog_.forget_predictions();
   watched_.clear();
   just_finished_.clear();
   finished_ = {};
   changes_ = far_changes_ = {};
+  parameter_changes_ = {};
   forgettable_.clear();
   fates_.clear();
   lengths_.clear();
   predictions_.clear();
   unconfirmed_loops_.clear();
-  local_channels_.clear();
   events_.clear();
+  std::erase_if(local_channels_, [this](const auto& entry) { return find(entry.second) == nullptr; });
+  facts_ = {};
+  facts_sequence_ = 0;
+  set_time_scale(time_scale_);
 }
 
 EffectRecord* EffectPlayer::record(NetSoundId net_id) {
@@ -136,6 +171,7 @@ void EffectPlayer::forget_later(Record& record, Time from) {
 }
 
 void EffectPlayer::forget(Time newest) {
+  prune_lists();
   for (const NetSoundId net_id : just_finished_) {
     records_.erase(net_id);
     if (net_id < protocol::first_local_id) finished_.add(net_id, newest + memory);
@@ -158,8 +194,8 @@ void EffectPlayer::forget(Time newest) {
 const EffectPlayer::Name& EffectPlayer::learn_name(SoundIndex index,
                                                    const std::optional<protocol::Name>& name) {
   Name& known = names_[index];
-  if (known.asset == nullptr && name) {
-    known = {.asset = &library_.find(AssetName::parse(name->text).value()),
+  if (known.sound == nullptr && name) {
+    known = {.sound = catalog_.find(name->text).value(),
              .assumed_length = name->assumed_length};
     name->usual.apply_to(known.usual);
   }
@@ -169,7 +205,7 @@ const EffectPlayer::Name& EffectPlayer::learn_name(SoundIndex index,
 Time EffectPlayer::handle(const protocol::SoundState& state, const protocol::StateHeader& packet) {
   const Time sent = packet.context.time;
   const Name& name = learn_name(state.index, state.name);
-  if (state.extras.prediction) confirm(*state.extras.prediction, state.net_id, sent);
+  if (state.extras.prediction) confirm(*state.extras.prediction, state, sent);
 
   Record* const found = record(state.net_id);
   if (found == nullptr) return Time{0};
@@ -190,45 +226,40 @@ Time EffectPlayer::handle(const protocol::SoundState& state, const protocol::Sta
   }
   next->traits = name.usual;
   state.traits.apply_to(next->traits);
+  // The client's own sounds follow the server's time scale by themselves.
+  if (sound.is_local()) next->traits.speed = protocol::Traits{}.speed;
   next->anchor = state.anchor;
   next->cone = state.extras.cone;
   sound.own = sound.own || state.extras.own;
   muffle(sound, 0, state.extras.muffle);
-  set_entity(sound, state.entity);
+  // A prediction that was placed before its entity was known to be the player's keeps following it.
+  if (!sound.is_local() || !state.extras.own) set_entity(sound, state.entity);
   if (state.motion) move(sound, *state.motion, packet);
+  if (!state.extras.parameters.entries().empty()) serve_parameters(sound, state.extras.parameters, packet);
   if (is_first) sound.assumed_length = name.assumed_length;
   if (sound.phase == Phase::playing) report_length(sound);
   if (sound.phase != Phase::undescribed) return Time{0};
 
-  describe(sound, name.asset);
+  sound.draw = state.draw;
+  describe(sound, name.sound);
   const Time age = sent - state.anchor.time;
   return age <= oldest_repeat ? age : Time{0};
 }
 
-void EffectPlayer::describe(Record& record, SoundLibrary::Asset* named) {
+void EffectPlayer::describe(Record& record, NamedSound* named) {
   record.phase = Phase::waiting;
   waiting_.push_back(&record);
-  ++live_count_;
+  if (!record.is_local()) ++live_count_;
+  if (record.is_local() || on_sound_ || on_caption_) record.handle = handles_.insert(&record);
   record.named = named;
-  acquire(record);
-}
-
-void EffectPlayer::acquire(Record& record) {
-  if (record.named == nullptr) record.named = asset_of(record.index);
-  if (record.named == nullptr) return;
-  const protocol::Repeat repeat = record.state.traits.repeat;
-  record.acquired_as_loop = repeat != protocol::Repeat::once;
-  if (record.acquired_as_loop) {
-    record.asset = library_.acquire_loop(record.named->name(), repeat == protocol::Repeat::merged);
-  } else {
-    library_.acquire(*(record.asset = record.named));
-  }
+  (void)acquire(record);
 }
 
 void EffectPlayer::move(Record& record, const protocol::Motion& motion,
                         const protocol::StateHeader& packet) {
   if (record.phase == Phase::over || packet.sequence < record.motion_sequence) return;
   record.motion_sequence = packet.sequence;
+  record.fixed_at.reset();
   if (record.track.add(motion, packet.context.time, step_delay_) &&
       record.phase == Phase::playing && !std::exchange(record.moving, true))
     moving_.push_back(&record);
@@ -239,13 +270,25 @@ void EffectPlayer::muffle(Record& record, std::uint64_t serial, protocol::Muffle
     return;
   record.muffle_serial = serial;
   record.muffle = muffle;
-  mixer_.set_muffle(record.voice, record.muffle_gain(), record.cutoff());
+  shape_voices(record);
 }
 
 void EffectPlayer::stop(Record& record, protocol::Stop stop) {
-  if (record.stop && record.stop->end() <= stop.end()) return;
+  if (record.stopped_here || (record.stop && record.stop->end() <= stop.end())) return;
   record.stop = stop;
   if (record.phase == Phase::playing) release(record);
+}
+
+void EffectPlayer::stop_here(Record& record, Time fade) {
+  const Time now = mixer_.next_frame().time(mixer_.rate()) - record.travel;
+  const bool has_begun = record.phase == Phase::playing && record.begins < mixer_.next_output_frame();
+  if (record.phase == Phase::waiting) return finish(record, Fate::stopped);
+  if (!has_begun) fade = Time{0};
+  if (record.stop && record.stop->end() <= now + fade) return;
+  record.stop = {now, fade};
+  record.stopped_here = true;
+  for (const EffectLayer& layer : record.layers())
+    mixer_.release(layer.voice, VoiceFrame::at_once(), to_frames(fade, mixer_.rate()));
 }
 
 void EffectPlayer::set_entity(Record& record, std::optional<EntityId> id) {
@@ -254,7 +297,7 @@ void EffectPlayer::set_entity(Record& record, std::optional<EntityId> id) {
   if (const std::optional<EntityId> old_id = record.entity) {
     Entity& old = entities_[*old_id];
     old.records.remove(&record, position);
-    if (old.records.empty() && !old.at) entities_.erase(*old_id);
+    if (old.is_unused()) entities_.erase(*old_id);
   }
   record.entity = id;
   if (id) entities_[*id].records.add(&record, position);

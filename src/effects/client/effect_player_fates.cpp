@@ -21,7 +21,7 @@ std::optional<Fate> EffectPlayer::fate_of(const Record& record, Mixer::Progress 
     Time length = mixer_.next_frame().time(mixer_.rate()) - record.travel - record.voice_from;
     if (const auto& [traits, anchor, cone] = record.state; !traits.loops()) {
       const auto rest =
-          record.state.timeline().time_to_play(record.asset->info().duration() - anchor.position);
+          record.state.timeline().time_to_play(record.length - anchor.position);
       const Time whole = anchor.time + std::chrono::round<Time>(rest) - record.voice_from;
       length = record.stop ? std::min(length, whole) : whole;
     }
@@ -63,20 +63,25 @@ void EffectPlayer::watch_traced() {
   std::erase_if(watched_, [this](NetSoundId net_id) {
     Record* const record = find(net_id);
     if (record == nullptr || record->phase == Phase::over || was_mixed(record->fate)) return true;
-    if (mixer_.holds(record->voice)) note_progress(*record);
+    if (record->has_voice()) note_progress(*record);
     return false;
   });
 }
 
 void EffectPlayer::review_fates() {
-  for (Record* record : by_voice_) {
-    if (record != nullptr && record->traced) note_progress(*record);
+  for (Record* record : playing_) {
+    if (record->traced && record->has_voice()) note_progress(*record);
   }
 }
 
 void EffectPlayer::note_progress(Record& record) {
-  if (const auto fate = fate_of(record, mixer_.progress(record.voice), /*has_ended=*/false))
-    note_fate(record, *fate);
+  // A sound is heard if any of its layers is.
+  std::optional<Fate> best;
+  for (const EffectLayer& layer : record.layers()) {
+    const std::optional<Fate> fate = fate_of(record, mixer_.progress(layer.voice), /*has_ended=*/false);
+    if (mixer_.holds(layer.voice) && (!best || (was_mixed(fate) && !was_mixed(best)))) best = fate;
+  }
+  if (best) note_fate(record, *best);
 }
 
 }  // namespace earshot

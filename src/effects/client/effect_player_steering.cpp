@@ -29,11 +29,23 @@ void EffectPlayer::apply(Record& record, const Change& change, Time now) {
   if (change.sequence < record.applied_sequence) return;
   record.applied_sequence = change.sequence;
   if (record.state == change.state) return;
+  const protocol::Traits& next = change.state.traits;
+  protocol::Traits same = record.state.traits;
+  same.volume = next.volume;
+  same.pitch = next.pitch;
+  same.speed = next.speed;
+  // A voice cannot change its range or its bus, as a reload may ask, nor the moment of its start.
+  const bool is_rescheduled = record.voice_from + record.travel > now && change.state.anchor.time != record.state.anchor.time;
+  const bool needs_new_voices = !record.is_local() && (same != next || is_rescheduled);
+  const std::optional<protocol::Cone> own_cone = record.state.cone;
   record.state = change.state;
+  if (record.is_local() && !record.state.cone) record.state.cone = own_cone;
+  if (needs_new_voices) return restart(record);
   if (!record.has_voice()) return;
   steer(record, now);
-  if (const auto cone = record.state.cone)
-    mixer_.set_direction(record.voice, cone->direction.unit());
+  if (const auto cone = record.state.cone) {
+    for (const EffectLayer& layer : record.layers()) mixer_.set_direction(layer.voice, cone->direction.unit());
+  }
 }
 
 void EffectPlayer::steer(Record& record, Time now) {
@@ -45,22 +57,25 @@ void EffectPlayer::steer(Record& record, Time now) {
 
   const protocol::Timeline timeline = record.state.timeline();
   const int rate = mixer_.rate();
-  if (record.volume.follow(timeline.volume(), from)) {
-    mixer_.set_gain(record.voice, static_cast<float>(record.volume.course().to) * record.level,
-                    record.volume.frames_left(time, rate));
+  if (!record.own_volume && record.volume.follow(timeline.volume(), from)) {
+    for (const EffectLayer& layer : record.layers())
+      mixer_.set_gain(layer.voice, static_cast<float>(record.volume.course().to) * record.level,
+                      record.volume.frames_left(time, rate));
   }
   const ValueLine& pitch = record.pitch.course();
-  if (record.pitch.follow(timeline.pitch(), from))
-    mixer_.set_pitch(record.voice, static_cast<float>(pitch.to),
-                     record.pitch.frames_left(time, rate));
+  if (!record.own_pitch && record.pitch.follow(timeline.pitch(), from)) {
+    for (const EffectLayer& layer : record.layers())
+      mixer_.set_pitch(layer.voice, static_cast<float>(pitch.to), record.pitch.frames_left(time, rate));
+  }
   if (record.has_turn() && !std::exchange(record.turning, true)) turning_.push_back(&record);
-  if (record.predicted_at || record.pitch.has_turn()) return;
+  if (record.is_local() || record.pitch.has_turn()) return;
 
   // A late or lost change of pitch leaves the voice at the wrong offset in its file.
   const Time level = std::max(from, pitch.end);
   const double gap = timeline.position_at(level) - record.position - pitch.integral(from, level);
   if (std::abs(gap) <= position_tolerance * pitch.to) return;
-  mixer_.add_lag(record.voice, std::llround(std::clamp(gap / pitch.to, -3600.0, 3600.0) * rate));
+  for (const EffectLayer& layer : record.layers())
+  mixer_.add_lag(layer.voice, std::llround(std::clamp(gap / pitch.to, -3600.0, 3600.0) * rate));
   record.position += gap;
 }
 
@@ -74,13 +89,13 @@ void EffectPlayer::follow_turns(Time now) {
   });
 }
 
-void EffectPlayer::add_query(Record& record, Vec3 listener) {
-  if (record.named == nullptr || record.state.traits.through_walls) return;
+void EffectPlayer::add_query(Record& record) {
+  if (!record.has_layers || record.state.traits.through_walls || record.relative) return;
   const auto at = place_of(record, std::max(record.state.anchor.time, steering_time()));
   if (!at) return;
-  occlusion_.add({.listener = listener,
+  occlusion_.add({.listener = listeners_.nearest(*at).at,
                   .at = *at,
-                  .name = record.named->name().text(),
+                  .name = record.named != nullptr ? std::string_view{record.named->name.text()} : "",
                   .entity = record.entity,
                   .bus = record.state.traits.bus});
   queried_.push_back(&record);
@@ -93,22 +108,18 @@ void EffectPlayer::ask_queries() {
   occlusion_.ask([&](const std::optional<Hearing>& answer) {
     Record& record = **next++;
     record.hearing = answer.value_or(record.hearing);
-    mixer_.set_muffle(record.voice, record.muffle_gain(), record.cutoff());
+    shape_voices(record);
   });
 }
 
-void EffectPlayer::test_occlusion(Time now, Vec3 listener) {
+void EffectPlayer::test_occlusion(Time now) {
   const bool all = occlusion_timer_.try_begin(output_time());
   for (Record* record : waiting_) {
-    if ((all || !record->tested) && record->state.anchor.time <= now + earliest_voice)
-      add_query(*record, listener);
+    const bool is_near = record->is_local() || record->state.anchor.time <= now + earliest_voice;
+    if ((all || !record->tested) && is_near) add_query(*record);
   }
   if (all) {
-    for (const auto* list : {&by_voice_, &merged_}) {
-      for (Record* record : *list) {
-        if (record != nullptr) add_query(*record, listener);
-      }
-    }
+    for (Record* record : playing_) add_query(*record);
   }
   ask_queries();
 }

@@ -13,6 +13,8 @@ constexpr Time longest_lag = std::chrono::milliseconds{500};
 constexpr Time learning_time = std::chrono::milliseconds{1500};
 constexpr Time longest_first_lag = std::chrono::milliseconds{12};
 
+std::size_t& place_in_playing(EffectRecord* record) { return record->place_in_playing; }
+
 float ratio(Time part, Time whole) {
   return static_cast<float>(static_cast<double>(part.count()) / static_cast<double>(whole.count()));
 }
@@ -38,7 +40,7 @@ ConeShape shape_of(const protocol::Cone& cone) {
 
 }  // namespace
 
-void EffectPlayer::update(const ServerLink& link, const ListenerPose& listener) {
+void EffectPlayer::update(const ServerLink& link) {
   const std::optional<Time> newest = link.newest();
   const PlayoutClock& clock = link.clock();
   if (newest && !newest_) {  // Until now, records have aged by the output's time.
@@ -52,20 +54,18 @@ void EffectPlayer::update(const ServerLink& link, const ListenerPose& listener) 
   const Time now = mixer_.next_frame().time(mixer_.rate());
   server_mix_.update(now);
   watch_traced();
-  while (const auto ended = mixer_.collect()) {
-    const std::uint32_t slot = ended->voice.slot;
-    if (Record* record =
-            slot < by_voice_.size() ? std::exchange(by_voice_[slot], nullptr) : nullptr) {
-      finish(*record, fate_of(*record, ended->progress, /*has_ended=*/true)
-                          .value_or(record->stop ? Fate::stopped : Fate::too_late));
-    }
-  }
+  note_starts();
+  collect_voices();
   end_unconfirmed_loops();
-  prepare_waiting(now, listener.at);
-  if (occlusion_.has_test()) test_occlusion(now, listener.at);
+  restart_replaced();
+  prune_lists();
+  for (Record* record : waiting_) prepare(*record, now);
+  if (occlusion_.has_test()) test_occlusion(now);
   start_waiting(now, clock.is_in_doubt());
   apply_changes(now);
   follow_turns(now);
+  apply_parameters(now);
+  compare_definitions();
   if (review_timer_.try_begin(output_time())) {
     review_fates();
     if (clock.is_settled()) resync_lagging(now, longest_lag);
@@ -74,7 +74,7 @@ void EffectPlayer::update(const ServerLink& link, const ListenerPose& listener) 
     link_known_at_ = Time::max();
     resync_lagging(now, longest_first_lag);
   }
-  merge_loops(listener);
+  merge_loops();
   follow_tracks();
   forget(ageing_time());
 }
@@ -85,58 +85,82 @@ std::optional<Vec3> EffectPlayer::host_position(const Record& record) const {
 
 std::optional<Vec3> EffectPlayer::place_of(const Record& record, Time time) const {
   if (record.placed_by_host) return host_position(record);
-  return record.track.empty() ? std::nullopt : std::optional{record.track.at(time)};
+  return record.fixed_at || record.track.empty() ? record.fixed_at : record.track.at(time);
+}
+
+const ListenerPose& EffectPlayer::listener_of(const Record& record, Vec3 at) const {
+  static constexpr ListenerPose origin;
+  return record.relative ? origin : listeners_.nearest(at);
+}
+
+std::optional<Location> EffectPlayer::location_of(const Record& record) const {
+  const std::optional<Vec3> at = place_of(record, steering_time());
+  if (!at) return std::nullopt;
+  return locate(*at, record.falloff(), listener_of(record, *at), rules_.curve);
+}
+
+void EffectPlayer::collect_voices() {
+  while (const auto ended = mixer_.collect()) {
+    const std::uint32_t slot = ended->voice.slot;
+    Record* const record = slot < by_voice_.size() ? std::exchange(by_voice_[slot], nullptr) : nullptr;
+    if (record == nullptr) continue;
+    const std::optional<Fate> fate = fate_of(*record, ended->progress, /*has_ended=*/true);
+    if (--record->voice_count == 0) {
+      finish(*record, fate.value_or(record->stop ? Fate::stopped : Fate::too_late));
+    } else if (fate == Fate::heard) {
+      note_fate(*record, *fate);
+    }
+  }
 }
 
 bool EffectPlayer::joins_late(const Record& record) const {
-  return record.state.traits.loops() ||
-         record.state.timeline().time_to_play(record.asset->info().duration()) >= rules_.long_sound;
+  return record.state.traits.loops() || record.is_restarting ||
+         record.state.timeline().time_to_play(record.length) >= rules_.long_sound;
 }
 
 /// `now` leaves out the sound's travel.
-std::optional<Fate> EffectPlayer::reason_to_drop(const Record& record, Time now) const {
+std::optional<Fate> EffectPlayer::reason_to_drop(const Record& record, Readiness readiness, Time now) const {
+  // The client's own sound has no other player to be in time with.
+  constexpr Time longest_local_wait = std::chrono::seconds{1};
   const auto& [traits, anchor, cone] = record.state;
-  const Time late = record.predicted_at ? output_time() - *record.predicted_at : now - anchor.time;
+  const Time late = record.due ? output_time() - record.travel - *record.due : now - anchor.time;
   if (record.stop && record.stop->end() <= std::max(anchor.time, now)) {
     return record.stop->end() > anchor.time ? Fate::too_late : Fate::stopped;
   }
-  if (record.asset == nullptr)
+  if (!record.has_layers)
     return late > protocol::oldest_packet && !traits.loops() ? std::optional{Fate::too_late}
                                                              : std::nullopt;
-  if (record.asset->has_failed()) return Fate::file_missing;
-  if (!record.asset->is_loaded() || traits.loops() || late <= rules_.patience) return std::nullopt;
-  const bool played_out =
-      late > record.state.timeline().time_to_play(record.asset->info().duration());
+  if (readiness == Readiness::failed) return Fate::file_missing;
+  const bool is_patient = record.is_local() && (!record.prediction || record.entity);
+  if (readiness == Readiness::loading || traits.loops() || late <= (is_patient ? longest_local_wait : rules_.patience))
+    return std::nullopt;
+  const bool played_out = late > record.state.timeline().time_to_play(record.length);
   return played_out || !joins_late(record) ? std::optional{Fate::too_late} : std::nullopt;
 }
 
-void EffectPlayer::prepare_waiting(Time now, Vec3 listener) {
-  for (Record* record : waiting_) {
-    if (record->asset == nullptr) acquire(*record);
-    if (rules_.travel_time == 0 || record->own || record->travel_is_final) continue;
-    const Time began = record->state.anchor.time;
-    const std::optional<Vec3> at = place_of(*record, began);
-    if (!at) continue;
-    const float distance = std::min(length(*at - listener), record->falloff().range);
-    record->travel =
-        std::chrono::round<Time>(Seconds{distance * rules_.travel_time / speed_of_sound});
-    record->travel_is_final = now >= began;
-  }
+/// Works out how long the sound travels.
+void EffectPlayer::prepare(Record& record, Time now) {
+  if (rules_.travel_time == 0 || record.own || record.travel_is_final) return;
+  const Time began = record.state.anchor.time;
+  const std::optional<Vec3> at = place_of(record, began);
+  if (!at) return;
+  const float distance = std::min(length(*at - listener_of(record, *at).at), record.falloff().range);
+  record.travel = std::chrono::round<Time>(Seconds{distance * rules_.travel_time / speed_of_sound});
+  record.travel_is_final = now >= began;
 }
 
 void EffectPlayer::start_waiting(Time now, bool clock_in_doubt) {
   // Loops that began together are often layers, so each waits briefly for another's file.
   std::set<Time> loading;
-  for (const Record* record : waiting_) {
+  for (Record* record : waiting_) {
     const Time began = record->state.anchor.time;
-    const bool is_loading =
-        record->asset == nullptr || (!record->asset->is_loaded() && !record->asset->has_failed());
-    if (is_loading && record->state.traits.loops() && now - began < rules_.patience * 2 / 3)
+    if (record->state.traits.loops() && !record->is_local() && now - began < rules_.patience * 2 / 3 &&
+        acquire(*record) == Readiness::loading)
       loading.insert(began);
   }
   std::erase_if(waiting_, [&](Record* record) {
     const Time began = record->state.anchor.time;
-    if (record->predicted_at) return start(*record, now);
+    if (record->is_local()) return start(*record, now);
     // If the link has just slowed, the playout clock will soon adjust and put this sound on time.
     if (clock_in_doubt && now - record->travel - began > rules_.patience) return false;
     return !(record->state.traits.loops() && loading.contains(began)) && start(*record, now);
@@ -144,48 +168,97 @@ void EffectPlayer::start_waiting(Time now, bool clock_in_doubt) {
 }
 
 bool EffectPlayer::start(Record& record, Time now) {
-  if (!newest_ && !record.predicted_at) return false;  // There is no timeline yet.
+  const Readiness readiness = acquire(record);
+  if (!newest_ && !record.is_local()) return false;  // There is no timeline yet.
   const Time time = now - record.travel;
-  if (const auto fate = reason_to_drop(record, time)) {
+  if (const auto fate = reason_to_drop(record, readiness, time)) {
     finish(record, *fate);
     return true;
   }
 
-  const protocol::Traits& traits = record.state.traits;
-  const Time from = record.predicted_at ? time : std::max(record.state.anchor.time, time);
+  const int rate = mixer_.rate();
+  const Time wait = record.due ? *record.due + record.travel - next_output_time() : record.state.anchor.time - time;
+  const Time from = time + std::max(wait, Time{0});
   const std::optional<Vec3> at = place_of(record, std::max(from + record.travel, steering_time()));
-  if (record.asset == nullptr || !record.asset->is_loaded() || (record.entity && !at) ||
-      from > time + earliest_voice) {
-    return false;
-  }
-  const bool merged = traits.repeat == protocol::Repeat::merged;
-  if (!merged && !mixer_.has_room(record.own || traits.priority > 0)) {
+  if (readiness != Readiness::ready || (record.entity && !at) || wait > earliest_voice) return false;
+  if (!record.is_merged() && !mixer_.has_room(record.own || record.state.traits.priority > 0)) {
     note_fate(record, Fate::over_a_cap);
     return false;
   }
+  record.begins = std::max(mixer_.next_output_frame(),
+                           record.due ? OutputFrame::at(*record.due + record.travel, rate)
+                                      : mixer_.to_output(TimelineFrame::at(from + record.travel, rate)));
+  if (const SoundDefinition* definition = record.definition()) {
+    if (record.defined->has_curves) follow_curves(record);
+    if (definition->cap && !record.state.traits.loops() && !make_room(record)) {
+      finish(record, Fate::over_a_cap);
+      return true;
+    }
+    if (record.defined->has_curves) curved_.push_back(&record);
+    if (on_caption_ && !definition->caption.empty()) captioned_.push_back(&record);
+  }
 
   record.phase = Phase::playing;
+  playing_.add(&record, place_in_playing);
+  record.voice_from = from;
   record.moving = !record.track.empty();
   if (record.moving) moving_.push_back(&record);
-  if (merged) {
+  if (on_sound_ && !record.start_was_told) starting_.push_back(&record);
+  if (record.is_merged()) {
     merged_.push_back(&record);
     return true;
   }
   if (record.stop && record.stop->time < from)
     record.level = ratio(record.stop->end() - from, record.stop->fade);
-  // The mixer skips what a late voice has missed at a steady pitch, so a glide is joined here.
-  protocol::Anchor anchor = record.state.anchor;
-  if (anchor.pitch.exists() && (from - anchor.time > rules_.patience || anchor.position > Time{0}))
-    anchor = record.state.timeline().anchor_moved_to(from);
-  start_voice(record, anchor, voice_for(record, anchor, at, now), now);
-  record.voice_from = from;
-  release(record);
+  start_voices(record, first_anchor(record, from), at, now);
   report_length(record);
   return true;
 }
 
-void EffectPlayer::start_voice(Record& record, const protocol::Anchor& anchor, VoiceSpec spec,
-                               Time now) {
+/// Where the sound's voices take it up, if they start at `from`.
+protocol::Anchor EffectPlayer::first_anchor(const Record& record, Time from) const {
+  constexpr Time crossfade = std::chrono::milliseconds{20};
+  const protocol::Timeline timeline = record.state.timeline();
+  protocol::Anchor anchor = record.state.anchor;
+  if (record.due) {
+    anchor = {.time = from, .position = record.own_position, .fade_in = anchor.fade_in};
+    if (record.is_restarting && record.keeps_pace) {
+      const double pitch = record.own_pitch ? record.own_pitch->to : timeline.pitch().to;
+      anchor.position += std::chrono::round<Time>(
+          (record.begins.time(mixer_.rate()) - record.travel - *record.due) * pitch * time_scale_of(record));
+    }
+  } else if (record.is_restarting ||
+             (anchor.pitch.exists() && (from - anchor.time > rules_.patience || anchor.position > Time{0}))) {
+    // The mixer skips what a late voice has missed at a steady pitch, so a glide is joined here.
+    anchor = timeline.anchor_moved_to(from);
+  }
+  if (record.is_restarting && (record.due || anchor.fade_in == Time{0})) anchor.fade_in = crossfade;
+  return anchor;
+}
+
+bool EffectPlayer::make_room(Record& record) {
+  const SoundDefinition& sound = *record.definition();
+  const int rate = mixer_.rate();
+  const auto lasts = record.state.timeline().time_to_play(record.length - record.state.anchor.position);
+  record.ends = record.begins + to_frames(std::chrono::round<Time>(lasts / time_scale_of(record)), rate);
+  std::vector<Record*>& plays = record.named->capped_plays;
+  std::erase_if(plays, [&](const Record* play) { return play->ends <= record.begins || play->stop; });
+  if (std::ssize(plays) >= sound.cap) {
+    if (sound.steal == SoundDefinition::Steal::none) return false;
+    const auto loudness = [this](Record* play) { return loudness_of(*play, location_of(*play)); };
+    auto victim = plays.begin();
+    if (sound.steal == SoundDefinition::Steal::quietest) {
+      victim = std::ranges::min_element(plays, {}, loudness);
+      if (loudness(&record) < loudness(*victim)) return false;
+    }
+    stop(**victim, {mixer_.to_timeline(record.begins).time(rate) - (*victim)->travel, Time{0}});
+    plays.erase(victim);
+  }
+  plays.push_back(&record);
+  return true;
+}
+
+void EffectPlayer::start_voices(Record& record, const protocol::Anchor& anchor, std::optional<Vec3> at, Time now) {
   const protocol::Timeline timeline = record.state.timeline();
   const Time from = std::max(anchor.time, now - record.travel);
   record.volume = LineFollower{timeline.volume().at(from)};
@@ -193,20 +266,86 @@ void EffectPlayer::start_voice(Record& record, const protocol::Anchor& anchor, V
   record.steered_at = from;
   record.position =
       Seconds{anchor.position}.count() + record.pitch.course().integral(anchor.time, from);
-  spec.gain = static_cast<float>(record.volume.course().to) * record.level;
-  spec.pitch = static_cast<float>(record.pitch.course().to);
 
-  record.voice = mixer_.start(std::move(spec));
-  if (record.voice.slot >= by_voice_.size()) by_voice_.resize(record.voice.slot + 1);
-  by_voice_[record.voice.slot] = &record;
-  if (anchor.volume.exists() || anchor.pitch.exists()) steer(record, now);
+  VoiceSpec spec = voice_for(record, anchor, at);
+  release_old_voices(record, spec.start, spec.fade_in);
+  const std::size_t count = record.layers().size();
+  for (std::size_t index = 0; index + 1 < count; ++index) start_voice(record, index, anchor, spec, now);
+  start_voice(record, count - 1, anchor, std::move(spec), now);
+  record.is_restarting = false;
+  if (record.voice_count == 0) return finish(record, Fate::over_a_cap);
+  if (const protocol::Anchor& served = record.state.anchor; served.volume.exists() || served.pitch.exists())
+    steer(record, now);
+  release(record);
+}
+
+void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol::Anchor& anchor, VoiceSpec spec, Time now) {
+  EffectLayer& layer = record.layers()[index];
+  if (!record.stream && !layer.asset->is_loaded()) return;
+  const float scale = time_scale_of(record);
+  spec.muffle_gain *= layer.shaped.volume;
+  spec.cutoff = std::min(spec.cutoff, layer.shaped.cutoff);
+  spec.speed = scale * layer.shaped.pitch;
+  if (const Seconds wait = layer.drawn.delay - anchor.position; wait > Seconds{0}) {
+    const std::int64_t frames = std::llround(wait.count() / (spec.pitch * scale) * mixer_.rate());
+    spec.start.index += frames;
+    spec.eases_in = false;
+    if (spec.fade_in > 0)
+      spec.fade_from = std::min(spec.fade_from + static_cast<float>(frames) / static_cast<float>(spec.fade_in), 1.0F);
+  }
+
+  if (record.stream) {
+    spec.source = record.stream;
+  } else {
+    SoundLibrary::Asset& asset = *layer.asset;
+    const auto frame_at = [&](Time time) {
+      const double seconds = protocol::Timeline{record.state.traits, anchor}.position_at(time) -
+                             Seconds{layer.drawn.delay}.count();
+      return std::max(seconds, 0.0) * layer.drawn.pitch * asset.info().rate;
+    };
+    spec.offset = frame_at(anchor.time);
+    const Time earliest = now - record.travel - rules_.patience - std::chrono::milliseconds{20};
+    const double first_needed = asset.is_streamed() ? frame_at(std::max(earliest, anchor.time)) : 0;
+    const bool reads_ahead = asset.is_streamed() && spec.gain * spec.muffle_gain > 0 &&
+                             reads_ahead_.try_consume(1, output_time());
+    spec.source = library_.open(asset, layer.loops, FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))}, reads_ahead);
+    const auto& capped = record.named->capped_layers;
+    spec.group = index < capped.size() ? capped[index] : asset.group(record.own);
+  }
+
+  layer.voice = mixer_.start(std::move(spec));
+  if (!mixer_.holds(layer.voice)) return;
+  if (layer.voice.slot >= by_voice_.size()) by_voice_.resize(layer.voice.slot + 1);
+  by_voice_[layer.voice.slot] = &record;
+  ++record.voice_count;
+  const auto frames_left = [this](const ValueLine& line) {
+    return line.end > next_output_time() ? to_frames(line.end - next_output_time(), mixer_.rate()) : 0;
+  };
+  if (const auto line = record.own_volume)
+    mixer_.set_gain(layer.voice, static_cast<float>(line->to) * record.level, frames_left(*line));
+  if (const auto line = record.own_pitch)
+    mixer_.set_pitch(layer.voice, static_cast<float>(line->to), frames_left(*line));
+}
+
+void EffectPlayer::retire_voices(Record& record) {
+  for (EffectLayer& layer : record.layers()) {
+    const VoiceId voice = std::exchange(layer.voice, {});
+    if (!mixer_.holds(voice)) continue;
+    by_voice_[voice.slot] = nullptr;
+    record.old_voices.push_back(voice);
+  }
+  record.voice_count = 0;
+}
+
+void EffectPlayer::release_old_voices(Record& record, VoiceFrame at, std::int64_t fade) {
+  for (const VoiceId voice : record.old_voices) mixer_.release(voice, at, fade);
+  record.old_voices.clear();
 }
 
 void EffectPlayer::report_length(Record& record) {
   const std::optional<Time> assumed = std::exchange(record.assumed_length, std::nullopt);
-  const Time length = record.asset->info().duration();
-  if (assumed && length > *assumed && !record.state.traits.loops())
-    lengths_.push_back({record.net_id, std::min(length, protocol::longest_request)});
+  if (assumed && record.length > *assumed && !record.state.traits.loops())
+    lengths_.push_back({record.net_id, std::min(record.length, protocol::longest_request)});
 }
 
 /// A long sound that lags by more than `tolerance` crossfades to a new voice at the right offset.
@@ -215,17 +354,17 @@ void EffectPlayer::resync_lagging(Time now, Time tolerance) {
   constexpr Time shortest_rest = 10s, time_to_open = 100ms, crossfade = 250ms;
   const int rate = mixer_.rate();
   std::vector<Record*> lagging_sounds;
-  for (Record* record : by_voice_) {
-    if (record == nullptr) continue;
-    const Mixer::Progress progress = mixer_.progress(record->voice);
-    if (std::abs(progress.behind) <= to_frames(tolerance, rate)) continue;
+  for (Record* record : playing_) {
+    if (record->is_local() || record->stop) continue;
+    const auto lags = [&](const EffectLayer& layer) {
+      const Mixer::Progress progress = mixer_.progress(layer.voice);
+      return std::abs(progress.behind) > to_frames(tolerance, rate) && progress.state != VoiceState::paused;
+    };
+    if (std::ranges::none_of(record->layers(), lags) || acquire(*record) != Readiness::ready) continue;
     const Time from = now + time_to_open - record->travel;
     const auto& [traits, anchor, cone] = record->state;
-    const Seconds rest =
-        record->asset->info().duration() - Seconds{record->state.timeline().position_at(from)};
-    if (!record->stop && !record->predicted_at && record->asset->is_loaded() &&
-        progress.state != VoiceState::paused && from >= anchor.time + anchor.fade_in &&
-        (traits.loops() || rest > shortest_rest))
+    const Seconds rest = record->length - Seconds{record->state.timeline().position_at(from)};
+    if (from >= anchor.time + anchor.fade_in && (traits.loops() || rest > shortest_rest))
       lagging_sounds.push_back(record);
   }
   for (Record* record : lagging_sounds) {
@@ -234,83 +373,92 @@ void EffectPlayer::resync_lagging(Time now, Time tolerance) {
         record->state.timeline().anchor_moved_to(now + time_to_open - record->travel);
     anchor.fade_in = crossfade;
     anchor.faded = Time{0};
-    VoiceSpec spec = voice_for(*record, anchor, place_of(*record, steering_time()), now);
-    spec.patience = 0;
-    mixer_.release(record->voice, spec.start, spec.fade_in);
-    by_voice_[record->voice.slot] = nullptr;
-    start_voice(*record, anchor, std::move(spec), now);
+    retire_voices(*record);
+    record->is_restarting = true;
+    start_voices(*record, anchor, place_of(*record, steering_time()), now);
   }
 }
 
-/// The gain and the pitch are left to `start_voice`.
 VoiceSpec EffectPlayer::voice_for(const Record& record, const protocol::Anchor& anchor,
-                                  std::optional<Vec3> at, Time now) {
+                                  std::optional<Vec3> at) const {
   const protocol::Traits& traits = record.state.traits;
   const std::optional<protocol::Cone>& cone = record.state.cone;
-  SoundLibrary::Asset& asset = *record.asset;
   const int rate = mixer_.rate();
-  const bool timed = !record.predicted_at;
-  const auto frame_at = [&](Time time) {
-    return protocol::Timeline{traits, anchor}.position_at(time) * asset.info().rate;
+  const auto value = [this](const std::optional<ValueLine>& own, const LineFollower& served) {
+    return static_cast<float>(own ? own->at(next_output_time()) : served.course().to);
   };
-  const double first_needed = frame_at(
-      timed ? std::max(now - record.travel - rules_.patience - std::chrono::milliseconds{20},
-                       anchor.time)
-            : anchor.time);
-  const bool reads_ahead = asset.is_streamed() &&
-                           traits.volume.value() * record.muffle_gain() > 0 &&
-                           reads_ahead_.try_consume(1, output_time());
-  return {
-      .source = library_.open(asset, traits.loops(),
-                              FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))},
-                              reads_ahead),
-      .group = asset.group(record.own),
-      .emitter = emitter_of(record, at),
-      .bus = traits.bus,
-      .priority = traits.priority,
-      .rank = record.own ? Rank::own : Rank::ordinary,
-      .start = timed ? TimelineFrame::at(anchor.time + record.travel, rate) : VoiceFrame::at_once(),
-      .offset = frame_at(anchor.time),
-      .eases_in = anchor.position > Time{0},
-      .patience = to_frames(rules_.patience, rate),
-      .joins_late = joins_late(record),
-      .fade_in = to_frames(anchor.fade_in, rate),
-      .fade_from = anchor.fade_in > Time{0} ? ratio(anchor.faded, anchor.fade_in) : 1,
-      .muffle_gain = record.muffle_gain(),
-      .cutoff = record.cutoff(),
-      .falloff = at ? std::optional{record.falloff()} : std::nullopt,
-      .at = at.value_or(Vec3{}),
-      .cone = cone ? std::optional{shape_of(*cone)} : std::nullopt,
-      .direction = cone ? cone->direction.unit() : Vec3{},
-      .reverb = traits.reverb.value()};
+  return {.emitter = emitter_of(record, at),
+          .bus = traits.bus,
+          .priority = traits.priority,
+          .rank = record.own ? Rank::own : Rank::ordinary,
+          .start = record.is_local() ? VoiceFrame{record.begins} : TimelineFrame::at(anchor.time + record.travel, rate),
+          .eases_in = anchor.position > Time{0} && !record.is_restarting,
+          .patience = record.is_restarting ? 0 : to_frames(rules_.patience, rate),
+          .joins_late = record.is_local() || joins_late(record),
+          .fade_in = to_frames(anchor.fade_in, rate),
+          .fade_from = anchor.fade_in > Time{0} ? ratio(anchor.faded, anchor.fade_in) : 1,
+          .gain = value(record.own_volume, record.volume) * record.level,
+          .pitch = value(record.own_pitch, record.pitch),
+          .muffle_gain = record.muffle_gain(),
+          .cutoff = record.cutoff(),
+          .falloff = at ? std::optional{record.falloff()} : std::nullopt,
+          .at = at.value_or(Vec3{}),
+          .cone = cone ? std::optional{shape_of(*cone)} : std::nullopt,
+          .direction = cone ? cone->direction.unit() : Vec3{},
+          .reverb = record.reverb(),
+          .relative = record.relative,
+          .paused = record.paused};
 }
 
-void EffectPlayer::release(const Record& record) {
+void EffectPlayer::release(Record& record) {
   if (!record.stop) return;
   // A fade that begins late still ends on time.
   const auto begin = TimelineFrame::at(record.stop->time + record.travel, mixer_.rate());
   const auto end = TimelineFrame::at(record.stop->end() + record.travel, mixer_.rate());
-  mixer_.release(record.voice, begin,
-                 std::max<std::int64_t>(end - std::max(begin, mixer_.next_frame()), 0));
+  const VoiceFrame at = record.is_local() ? VoiceFrame{mixer_.to_output(begin)} : begin;
+  const std::int64_t fade = std::max<std::int64_t>(end - std::max(begin, mixer_.next_frame()), 0);
+  for (const EffectLayer& layer : record.layers()) {
+    // A layer that is still waiting for its delay must not start during the fade.
+    const bool waits = layer.drawn.delay > Time{0} && record.stop->time < record.state.anchor.time + layer.drawn.delay - record.state.anchor.position;
+    mixer_.release(layer.voice, at, waits ? 0 : fade);
+  }
+}
+
+void EffectPlayer::leave_playing(Record& record) {
+  playing_.remove(&record, place_in_playing);
+  if (record.defined && record.named != nullptr) std::erase(record.named->capped_plays, &record);
+  record.moving = record.turning = false;
+  lists_are_stale_ = true;
+}
+
+/// Drops the records that have left their phase from each list, before any is erased or rejoins.
+void EffectPlayer::prune_lists() {
+  if (!std::exchange(lists_are_stale_, false)) return;
+  std::erase_if(waiting_, [](const Record* record) { return record->phase != Phase::waiting; });
+  for (auto* list : {&moving_, &turning_, &merged_, &curved_, &captioned_, &starting_})
+    std::erase_if(*list, [](const Record* record) { return record->phase != Phase::playing; });
 }
 
 void EffectPlayer::finish(Record& record, Fate fate) {
   if (fate != Fate::stopped || !record.fate) note_fate(record, fate);
+  take_caption_down(record);
+  if (on_sound_ && (record.start_was_told || record.is_local())) note_event(record, /*started=*/false);
+  handles_.erase(record.handle);
+  release_old_voices(record, VoiceFrame::at_once(), 0);
+  if (record.phase == Phase::playing) leave_playing(record);
+  lists_are_stale_ = true;
   record.phase = Phase::over;
   record.track = {};
+  record.stream.reset();
   set_entity(record, std::nullopt);
-  if (record.asset != nullptr && record.acquired_as_loop) {
-    library_.release_loop(*record.asset);
-  } else if (record.asset != nullptr) {
-    library_.release(*record.asset);
-  }
+  release_files(record.layers());
   // A predicted sound's record also remembers its key, and its fate for the server.
   if (record.prediction) {
     forget_later(record, ageing_time());
   } else {
     just_finished_.push_back(record.net_id);
   }
-  --live_count_;
+  if (!record.is_local()) --live_count_;
 }
 
 void EffectPlayer::follow_tracks() {
@@ -318,35 +466,40 @@ void EffectPlayer::follow_tracks() {
   std::erase_if(moving_, [&](Record* record) {
     if (record->phase != Phase::playing) return true;
     const Trajectory::Step step = record->track.advance(time);
-    if (!record->placed_by_host) mixer_.set_position(record->voice, step.at, step.jumped);
+    if (!record->placed_by_host && !record->fixed_at) {
+      for (const EffectLayer& layer : record->layers()) mixer_.set_position(layer.voice, step.at, step.jumped);
+    }
     record->moving = !step.is_last;
     return !record->moving;
   });
 }
 
-void EffectPlayer::merge_loops(const ListenerPose& listener) {
+void EffectPlayer::merge_loops() {
   const Time now = steering_time();
-  std::erase_if(merged_, [&](Record* record) {
+  for (Record* record : merged_) {
     const Time time = now - record->travel;
     const std::optional<protocol::Stop> stop = record->stop;
+    if (record->phase != Phase::playing) continue;
     if (stop && stop->end() <= time) {
       finish(*record, Fate::stopped);
-      return true;
+      continue;
     }
-    if (record->state.anchor.time > time) return false;
-    const std::optional<Vec3> at = place_of(*record, now);
-    std::optional<Location> location;
-    if (at) location = locate(*at, record->falloff(), listener, rules_.curve);
-    const float volume = static_cast<float>(record->state.timeline().volume().at(time)) *
-                         record->muffle_gain() *
+    const bool waits = record->is_local() ? record->begins > mixer_.next_output_frame() : record->state.anchor.time > time;
+    if (waits || record->paused) continue;
+    const std::optional<Location> location = location_of(*record);
+    const double asked = record->own_volume ? record->own_volume->at(next_output_time()) : record->state.timeline().volume().at(time);
+    const float volume = static_cast<float>(asked) * record->muffle_gain() *
                          (stop && stop->time < time ? ratio(stop->end() - time, stop->fade) : 1);
     const protocol::Traits& traits = record->state.traits;
-    merged_loops_.add(*record->asset, traits.bus,
-                      {volume, record->cutoff(), traits.reverb.value(), location});
+    for (const EffectLayer& layer : record->layers()) {
+      if (!layer.asset->is_loaded()) continue;
+      merged_loops_.add(*layer.asset, traits.bus,
+                        {volume * layer.shaped.volume, std::min(record->cutoff(), layer.shaped.cutoff),
+                         record->reverb(), time_scale_of(*record) * traits.speed.value(), location});
+    }
     const bool is_heard = volume > 0 && (!location || location->gain > 0);
     note_fate(*record, is_heard ? Fate::heard : Fate::inaudible);
-    return false;
-  });
+  }
   merged_loops_.play();
 }
 

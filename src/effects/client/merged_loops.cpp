@@ -3,9 +3,10 @@
 namespace earshot {
 
 void MergedLoops::add(const SoundLibrary::Asset& asset, Bus bus, const Loop& loop) {
-  const auto& [volume, cutoff, reverb, location] = loop;
+  const auto& [volume, cutoff, reverb, speed, location] = loop;
   Sum& sum = groups_[{asset.name().key(), bus}].sum;
   sum.asset = &asset;
+  sum.speed = speed;
   const Location where = location.value_or(Location{.gain = 1});
   const float gain = volume * where.gain;
   const StereoGain pan =
@@ -20,7 +21,7 @@ void MergedLoops::add(const SoundLibrary::Asset& asset, Bus bus, const Loop& loo
 
 /// The voice comes from the loops' mean direction. Loops on all sides cancel, and so fill the head.
 VoiceSpec MergedLoops::steering_for(const Sum& sum) const {
-  if (!(sum.gain > 1e-9F)) return {.gain = 0, .bearing = Vec3{}};
+  if (!(sum.gain > 1e-9F)) return {.gain = 0, .bearing = Vec3{}, .speed = sum.speed};
   // This undoes the pan law, so that in stereo each ear gets its sum, up to 1.
   const bool is_linear = mixer_.pan_law() == PanLaw::linear;
   const auto share = [is_linear](float ear) {
@@ -34,7 +35,14 @@ VoiceSpec MergedLoops::steering_for(const Sum& sum) const {
           .cutoff = std::min(air_cutoff(sum.distance / sum.gain * air_absorption_),
                              unfiltered * std::exp2(-sum.octaves / sum.gain)),
           .bearing = bearing,
-          .reverb = sum.send / sum.gain};
+          .reverb = sum.send / sum.gain,
+ .speed = sum.speed};
+}
+
+void MergedLoops::restart(const SoundLibrary::Asset& asset) {
+  for (auto& [key, group] : groups_) {
+    if (key.first == asset.name().key()) mixer_.release(std::exchange(group.voice, {}), VoiceFrame::at_once());
+  }
 }
 
 void MergedLoops::play() {
@@ -46,6 +54,7 @@ void MergedLoops::play() {
       mixer_.release(group.voice, VoiceFrame::at_once());
     } else if (mixer_.holds(group.voice)) {
       mixer_.set_gain(group.voice, steering.gain);
+      mixer_.set_speed(group.voice, steering.speed);
       // A voice that has fallen silent keeps its place while it fades.
       if (steering.gain > 0) {
         mixer_.set_muffle(group.voice, 1, steering.cutoff);

@@ -14,13 +14,15 @@ class MergedLoops {
       : mixer_{mixer}, library_{library}, air_absorption_{air_absorption} {}
 
   struct Loop {
-    float volume, cutoff, reverb;
+    float volume, cutoff, reverb, speed;
     std::optional<Location> location;  ///< Empty for a loop with no position.
   };
   /// The asset must be loaded.
   void add(const SoundLibrary::Asset& asset, Bus bus, const Loop& loop);
   /// Steers a voice for each group that was added to since the last call, and ends the others.
   void play();
+  /// The next `play` starts new voices for the asset.
+  void restart(const SoundLibrary::Asset& asset);
   void clear() { groups_.clear(); }
 
  private:
@@ -31,6 +33,7 @@ class MergedLoops {
     Vec3 direction;
     float gain = 0, distance = 0, send = 0;
     float octaves = 0;  // How far the cutoff is below `unfiltered`.
+    float speed = 1;
   };
   struct Group {
     Sum sum;

@@ -19,20 +19,45 @@ std::uint32_t reached_from(const BusTree& tree, std::size_t index) {
 
 }  // namespace
 
+BusMixer::Graph::Graph(BusTree from, int rate) : tree{std::move(from)}, snapshots{tree.snapshots} {
+  for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
+    const BusSetup& setup = tree.nodes[index].setup;
+    processing.emplace_back(setup, rate);
+    // The host's processor may make a sound of its own, and a duck must be ready for the first
+    // voice.
+    if (!setup.inserts.empty() || !setup.ducking.empty()) in_use |= reached_from(tree, index);
+  }
+}
+
 BusMixer::BusMixer(BusTree tree, const BusContext& context, const std::atomic<std::int64_t>& now)
-    : tree_{std::move(tree)},
-      now_{now},
-      snapshots_{tree_.snapshots},
-      player_mix_{tree_, context.rate},
+    : now_{now},
+      rate_{context.rate},
+      player_mix_{context.rate},
       output_{context.rate, context.limits},
       context_{context} {
   for (std::size_t index = 0; index < strips_.size(); ++index) {
-    const BusSetup& setup = tree_.nodes[index].setup;
-    strips_[index] = std::make_unique<BusStrip>(setup, context.rate);
-    asked_to_pause_[index] = setup.paused;
-    // The host's processor may make a sound of its own, and a duck must be ready for the first voice.
-    if (!setup.inserts.empty() || !setup.ducking.empty()) in_use_ |= reached_from(tree_, index);
+    strips_[index] = std::make_unique<BusStrip>(tree.nodes[index].setup.volume, rate_);
+    asked_to_pause_[index] = tree.nodes[index].setup.paused;
   }
+  set_tree(std::move(tree));
+}
+
+void BusMixer::set_tree(BusTree tree) {
+  if (const Graph* const adopted = adopted_graph_.load()) {
+    while (&graphs_.front() != adopted) graphs_.pop_front();
+  }
+  const Graph* const old = graphs_.empty() ? nullptr : &graphs_.back();
+  Graph& graph = graphs_.emplace_back(std::move(tree), rate_);
+  player_mix_.prepare(graph.tree, rate_);
+  for (std::size_t index = 0; old != nullptr && index < strips_.size(); ++index) {
+    const BusSetup& before = old->tree.nodes[index].setup;
+    const BusSetup& after = graph.tree.nodes[index].setup;
+    if (before.volume != after.volume) strips_[index]->volume.set(after.volume, now_, 0);
+    if (before.paused != after.paused) asked_to_pause_[index] = after.paused;
+    if ((old->in_use >> index & 1) != 0) graph.in_use |= reached_from(graph.tree, index);
+  }
+  if (old != nullptr) graph.snapshots.follow(old->snapshots, now_);
+  published_graph_ = &graph;
   publish_pauses();
 }
 
@@ -41,7 +66,7 @@ void BusMixer::prepare(Bus bus) {
   if (published_inputs_[index].load(std::memory_order_relaxed) != nullptr) return;
   BusInput& input = inputs_.emplace_back();
   if (!ear_filters_.empty()) input.ears = &ear_inputs_.emplace_back(ear_filters_);
-  in_use_ |= reached_from(tree_, index);
+  graphs_.back().in_use |= reached_from(tree(), index);
   published_inputs_[index] = &input;
 }
 
@@ -61,8 +86,8 @@ void BusMixer::set_paused(Bus bus, bool paused) {
 
 void BusMixer::publish_pauses() {
   paused_.reset();
-  for (const std::size_t index : tree_.order) {
-    const BusTree::Node& node = tree_.nodes[index];
+  for (const std::size_t index : tree().order) {
+    const BusTree::Node& node = tree().nodes[index];
     paused_[index] = asked_to_pause_[index] || (node.pauses_with_parent && paused_[node.parent]);
   }
   // Music counts its own frames, so the music player does the pausing instead of the mixer.
@@ -79,16 +104,20 @@ BusMeter BusMixer::meter(Bus bus) const {
 
 bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& environment,
                            BusStates& states) noexcept {
+  if (Graph* const newest = published_graph_.load(); newest != graph_) {
+    adopted_graph_ = graph_ = newest;
+    player_mix_.follow(graph_->tree);
+  }
   context_.end = clock + block_frames;
   context_.speakers = speakers;
   context_.environment = environment;
   context_.has_reverb = player_mix_.steer(context_);
-  snapshots_.advance(context_.end);
+  graph_->snapshots.advance(context_.end);
 
-  block_in_use_ = in_use_.load();
+  block_in_use_ = graph_->in_use.load();
   const std::uint32_t pauses = published_pauses_.load(std::memory_order_relaxed);
   bool resumed = false;
-  for (const std::size_t index : tree_.order) {
+  for (const std::size_t index : graph_->tree.order) {
     if ((block_in_use_ >> index & 1) == 0) {
       strips_[index]->follow_volume(context_);
       continue;
@@ -100,7 +129,7 @@ bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& 
     resumed = resumed || (state.paused && !paused);
     state = {.input = published_inputs_[index].load(),
              .gain = routes_[index].gain,
-             .reverb = context_.has_reverb ? tree_.nodes[index].reverb : 0,
+             .reverb = context_.has_reverb ? graph_->tree.nodes[index].reverb : 0,
              .paused = paused,
              .clock = state.clock};
   }
@@ -108,11 +137,12 @@ bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& 
 }
 
 void BusMixer::steer(std::size_t index) noexcept {
-  const BusTree::Node& node = tree_.nodes[index];
+  const BusTree::Node& node = graph_->tree.nodes[index];
   BusStrip& strip = *strips_[index];
   Route& route = routes_[index];
-  BusStrip::Effect effect = strip.read(context_, snapshots_.of(index),
-                                       [this](std::size_t key) { return strips_[key]->power(); });
+  BusStrip::Effect effect =
+      strip.read(context_, graph_->processing[index], graph_->snapshots.of(index),
+                 [this](std::size_t key) { return strips_[key]->power(); });
   if (index == master_index) {
     strip.steer(context_, effect);
     route = {.later_volume = effect.volume, .gain = strip.loudest_gain()};
@@ -139,7 +169,7 @@ void BusMixer::steer(std::size_t index) noexcept {
 }
 
 void BusMixer::finish_block(BusStates& states, bool is_mono) noexcept {
-  for (const std::size_t index : std::views::reverse(tree_.order)) {
+  for (const std::size_t index : std::views::reverse(graph_->tree.order)) {
     if (index == master_index || (block_in_use_ >> index & 1) == 0) continue;
     BusState& state = states[index];
     process(index, state.input);
@@ -147,18 +177,20 @@ void BusMixer::finish_block(BusStates& states, bool is_mono) noexcept {
   }
   BusStrip& master = *strips_[master_index];
   player_mix_.finish(context_, master.signal);
-  output_.process(context_, master.signal, master.process(context_, INFINITY), is_mono);
+  output_.process(context_, master.signal,
+                  master.process(context_, graph_->processing[master_index].inserts, INFINITY),
+                  is_mono);
   master.signal.clear();
 }
 
 void BusMixer::process(std::size_t index, BusInput* input) noexcept {
-  const BusTree::Node& node = tree_.nodes[index];
+  const BusTree::Node& node = graph_->tree.nodes[index];
   BusStrip& strip = *strips_[index];
   if (input != nullptr) input->finish(context_.kernels, strip.signal);
   // A parent that is turned down leaves its children more room.
   const float later = node.joins_parent ? std::min(routes_[node.parent].later_volume, 1.0F) : 1;
-  const Sweep gain =
-      strip.process(context_, context_.limits ? Leveller::ceiling / later : INFINITY);
+  const Sweep gain = strip.process(context_, graph_->processing[index].inserts,
+                                   context_.limits ? Leveller::ceiling / later : INFINITY);
   Signal& out =
       node.joins_parent ? strips_[node.parent]->signal : player_mix_.input(node.player_volume);
   out.add(context_.kernels, strip.signal, gain);

@@ -28,6 +28,10 @@ class BusMixer {
   BusMixer(BusTree tree, const BusContext& context, const std::atomic<std::int64_t>& now);
 
   // For the game thread.
+  /// Changes the tree while everything plays. A bus keeps the host's volume and pause, unless its
+  /// description changes them.
+  void set_tree(BusTree tree);
+  [[nodiscard]] const BusTree& tree() const { return graphs_.back().tree; }
   /// Allocates a bus's input, if it has none. Call it before a voice plays on the bus.
   void prepare(Bus bus);
   /// Gives every input room for voices on headphones, from now on.
@@ -40,9 +44,9 @@ class BusMixer {
   /// Returns false for an unknown name.
   [[nodiscard]] bool set_snapshot(std::string_view name, SnapshotOwner owner, float amount,
                                   std::int64_t frames) {
-    return snapshots_.set(name, owner, amount, now_, frames);
+    return graphs_.back().snapshots.set(name, owner, amount, now_, frames);
   }
-  void clear_server_snapshots() { snapshots_.clear(SnapshotOwner::server, now_); }
+  void clear_server_snapshots() { graphs_.back().snapshots.clear(SnapshotOwner::server, now_); }
   [[nodiscard]] BusMeter meter(Bus bus) const;
 
   [[nodiscard]] PlayerMix& player_mix() { return player_mix_; }
@@ -65,23 +69,35 @@ class BusMixer {
     bool is_muffled = false;     // Whether the environment's cutoff applies here or later.
   };
 
+  /// All that a new tree replaces.
+  struct Graph {
+    Graph(BusTree from, int rate);
+
+    BusTree tree;
+    Snapshots snapshots;
+    std::vector<BusProcessing> processing;
+    /// The buses that any signal can reach. The others cost nothing.
+    std::atomic<std::uint32_t> in_use{1U << master_index};
+  };
+
   void publish_pauses();
   void steer(std::size_t index) noexcept;
   void process(std::size_t index, BusInput* input) noexcept;
 
-  BusTree tree_;
   const std::atomic<std::int64_t>& now_;
-  Snapshots snapshots_;
+  int rate_;
   std::array<std::unique_ptr<BusStrip>, bus_count + 1> strips_;
   PlayerMix player_mix_;
   Output output_;
 
   // Only the audio thread uses these.
   BusContext context_;
+  Graph* graph_ = nullptr;
   std::array<Route, bus_count + 1> routes_;
   std::uint32_t block_in_use_ = 0;
 
   // Only the game thread uses these.
+  std::deque<Graph> graphs_;  // The newest, and older ones that the audio thread may be using.
   std::deque<BusInput> inputs_;
   std::deque<EarInput> ear_inputs_;
   std::span<const float> ear_filters_;
@@ -89,8 +105,7 @@ class BusMixer {
 
   std::array<std::atomic<BusInput*>, bus_count> published_inputs_{};
   std::atomic<std::uint32_t> published_pauses_{0};
-  /// The buses that any signal can reach. The others cost nothing.
-  std::atomic<std::uint32_t> in_use_{1U << master_index};
+  std::atomic<Graph*> published_graph_{nullptr}, adopted_graph_{nullptr};
 };
 
 }  // namespace earshot

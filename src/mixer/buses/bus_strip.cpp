@@ -2,14 +2,12 @@
 
 namespace earshot {
 
-BusStrip::BusStrip(const BusSetup& setup, int rate)
-    : volume{setup.volume},
-      meter{rate},
-      inserts_{setup.inserts, rate},
-      leveller_{rate},
-      slide_{setup.volume} {
-  for (const Ducking& ducking : setup.ducking) duckers_.emplace_back(ducking, rate);
+BusProcessing::BusProcessing(const BusSetup& setup, int rate) : inserts{setup.inserts, rate} {
+  for (const Ducking& ducking : setup.ducking) duckers.emplace_back(ducking, rate);
 }
+
+BusStrip::BusStrip(float first_volume, int rate)
+    : volume{first_volume}, meter{rate}, leveller_{rate}, slide_{first_volume} {}
 
 void BusStrip::steer(const BusContext& context, const Effect& effect) noexcept {
   const Colouring& colouring = effect.colouring;
@@ -33,9 +31,9 @@ void BusStrip::apply(const BusContext& context, Filter& filter) noexcept {
   filter.filter.process(context.kernels, signal, job);
 }
 
-Sweep BusStrip::process(const BusContext& context, float ceiling) noexcept {
-  if (!inserts_.empty())
-    inserts_.process(context.kernels, signal, context.speakers, context.has_reverb);
+Sweep BusStrip::process(const BusContext& context, InsertChain& inserts, float ceiling) noexcept {
+  if (!inserts.empty())
+    inserts.process(context.kernels, signal, context.speakers, context.has_reverb);
   apply<filters::low_pass>(context, low_pass_);
   apply<filters::high_pass>(context, high_pass_);
   was_silent_ = signal.active() == 0;

@@ -8,11 +8,19 @@
 
 namespace earshot {
 
+/// The part of a bus that its description decides.
+struct BusProcessing {
+  BusProcessing(const BusSetup& setup, int rate);
+
+  InsertChain inserts;
+  std::vector<Ducker> duckers;
+};
+
 /// One bus's signal path: inserts, the snapshots' filters, the volume, and then the snapshots' gain
 /// and the ducking.
 class BusStrip {
  public:
-  BusStrip(const BusSetup& setup, int rate);
+  BusStrip(float first_volume, int rate);
 
   /// What a bus does to everything under it, with its ancestors' part.
   struct Effect {
@@ -22,9 +30,10 @@ class BusStrip {
 
   /// The bus's own settings for this block. `power_of(bus)` gives a bus's power in the last block.
   template <class PowerOf>
-  [[nodiscard]] Effect read(const BusContext& context, Colouring colouring,
-                            const PowerOf& power_of) noexcept {
-    for (Ducker& ducker : duckers_) colouring.gain *= ducker.follow(power_of(ducker.key()));
+  [[nodiscard]] Effect read(const BusContext& context, BusProcessing& processing,
+                            Colouring colouring, const PowerOf& power_of) noexcept {
+    for (Ducker& ducker : processing.duckers)
+      colouring.gain *= ducker.follow(power_of(ducker.key()));
     return {slide_.advance(volume, context.end), colouring};
   }
   /// Keeps the volume up to date while the bus is not in use.
@@ -36,7 +45,8 @@ class BusStrip {
 
   /// Processes `signal` in place, but for the gain, which it returns. After the volume, peaks are
   /// kept under `ceiling`, so that a duck or a snapshot is heard even in an overload.
-  [[nodiscard]] Sweep process(const BusContext& context, float ceiling) noexcept;
+  [[nodiscard]] Sweep process(const BusContext& context, InsertChain& inserts,
+                              float ceiling) noexcept;
   [[nodiscard]] float power() const { return power_; }
 
   Signal signal;
@@ -52,8 +62,6 @@ class BusStrip {
   template <FilterSetting (*Design)(float, float)>
   void apply(const BusContext& context, Filter& filter) noexcept;
 
-  InsertChain inserts_;
-  std::vector<Ducker> duckers_;
   Leveller leveller_;
   Slide slide_;
   Sweep volume_, colour_gain_;

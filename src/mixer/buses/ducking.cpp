@@ -36,9 +36,8 @@ float Ducker::follow(float power) noexcept {
   return std::lerp(1.0F, volume_, static_cast<float>(depth_.level));
 }
 
-DialogueLead::DialogueLead(float lead_db, int rate)
-    : lead_db_{lead_db},
-      fast_{share_per_block(0.005, rate)},
+DialogueLead::DialogueLead(int rate)
+    : fast_{share_per_block(0.005, rate)},
       medium_{share_per_block(0.1, rate)},
       slow_{share_per_block(0.3, rate)},
       hold_blocks_{blocks_in(0.35, rate)} {}
@@ -54,7 +53,7 @@ void DialogueLead::follow_dialogue(float power) noexcept {
   }
 }
 
-float DialogueLead::follow(float dialogue, float others) noexcept {
+float DialogueLead::follow(float dialogue, float others, float lead_db) noexcept {
   follow_dialogue(dialogue);
   if (dialogue_ == 0 && reduction_db_ == 0) {
     others_ = others;
@@ -67,7 +66,7 @@ float DialogueLead::follow(float dialogue, float others) noexcept {
     const float level = power_in_decibels(dialogue_);
     const float deepest =
         std::min((level - faintest_dialogue_db) * depth_per_db, greatest_depth_db);
-    wanted = std::max(std::min(power_in_decibels(others_) + lead_db_ - level, deepest), 0.0F);
+    wanted = std::max(std::min(power_in_decibels(others_) + lead_db - level, deepest), 0.0F);
   }
   // Aiming a little past the mark lets the reduction reach exactly 0.
   constexpr float overshoot_db = 1;

@@ -27,15 +27,14 @@ class Ducker {
 /// Turns everything else down by just enough to keep dialogue a margin above it.
 class DialogueLead {
  public:
-  DialogueLead(float lead_db, int rate);
+  explicit DialogueLead(int rate);
 
   /// Takes this block's powers, and returns the gain for the others.
-  [[nodiscard]] float follow(float dialogue, float others) noexcept;
+  [[nodiscard]] float follow(float dialogue, float others, float lead_db) noexcept;
 
  private:
   void follow_dialogue(float power) noexcept;
 
-  float lead_db_;
   float fast_, medium_, slow_;  // Shares for one block.
   int hold_blocks_, blocks_left_ = 0;
   float dialogue_ = 0, others_ = 0;  // Powers. The dialogue's leaves out the gaps between words.

@@ -16,16 +16,27 @@ constexpr float least_room = 0.1F;
 
 PlayerMix::Group::Group(int rate) : night{night_compressor, rate}, leveller{rate} {}
 
-PlayerMix::PlayerMix(const BusTree& tree, int rate)
+PlayerMix::PlayerMix(int rate)
     : groups_{Group{rate}, Group{rate}, Group{rate}, Group{rate}},
       sum_leveller_{rate},
+      lead_{rate},
       night_glide_{share_per_block(0.05, rate)} {
+  group(PlayerVolume::dialogue).yields_to_dialogue = false;
+}
+
+void PlayerMix::prepare(const BusTree& tree, int rate) {
   for (const BusTree::Node& node : tree.nodes) {
-    std::unique_ptr<Reverb>& reverb = group(node.player_volume).reverb;
+    std::unique_ptr<Reverb>& reverb = group(node.player_volume).prepared_reverb;
     if (node.reverb > 0 && !reverb) reverb = std::make_unique<Reverb>(rate);
   }
-  if (tree.dialogue_lead_db) lead_.emplace(*tree.dialogue_lead_db, rate);
-  group(PlayerVolume::dialogue).yields_to_dialogue = false;
+}
+
+void PlayerMix::follow(const BusTree& tree) noexcept {
+  for (const BusTree::Node& node : tree.nodes) {
+    if (Group& own = group(node.player_volume); node.reverb > 0)
+      own.reverb = own.prepared_reverb.get();
+  }
+  lead_db_ = tree.dialogue_lead_db;
   group(PlayerVolume::music).yields_to_dialogue = tree.music_yields_to_dialogue;
 }
 
@@ -74,10 +85,10 @@ void PlayerMix::limit(const BusContext& context, Group& group) const noexcept {
 }
 
 void PlayerMix::lead_with_dialogue() noexcept {
-  if (!lead_) return;
   float others = 0;
   for (const Group& each : groups_) others += each.yields_to_dialogue ? power_of(each.level) : 0;
-  lead_gain_.move_to(lead_->follow(power_of(group(PlayerVolume::dialogue).level), others));
+  const float dialogue = lead_db_ ? power_of(group(PlayerVolume::dialogue).level) : 0;
+  lead_gain_.move_to(lead_.follow(dialogue, others, lead_db_.value_or(0)));
   for (Group& each : groups_) {
     if (each.yields_to_dialogue) each.signal.scale(lead_gain_);
   }

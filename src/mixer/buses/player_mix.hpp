@@ -15,13 +15,17 @@ namespace earshot {
 /// apply, so that no limiter or ducking ever undoes a change of volume.
 class PlayerMix {
  public:
-  PlayerMix(const BusTree& tree, int rate);
+  explicit PlayerMix(int rate);
 
   // For the game thread.
+  /// Makes the reverbs that the tree needs.
+  void prepare(const BusTree& tree, int rate);
   void set_volume(PlayerVolume which, float volume) { group(which).wanted_volume = volume; }
   void set_night_mode(bool on) { wants_night_ = on; }
 
   // For the audio thread.
+  /// The tree must have been prepared.
+  void follow(const BusTree& tree) noexcept;
   /// Begins a block, and returns whether a reverb takes input.
   [[nodiscard]] bool steer(const BusContext& context) noexcept;
   /// The greater of the volume now and the volume that it is heading for.
@@ -35,7 +39,8 @@ class PlayerMix {
     explicit Group(int rate);
 
     Signal signal;
-    std::unique_ptr<Reverb> reverb;
+    std::unique_ptr<Reverb> prepared_reverb;
+    Reverb* reverb = nullptr;
     Compressor night;
     Leveller leveller;
     Sweep night_gain, volume;
@@ -53,7 +58,8 @@ class PlayerMix {
   std::array<Group, player_volume_count> groups_;
   Signal others_;
   Leveller sum_leveller_;
-  std::optional<DialogueLead> lead_;
+  DialogueLead lead_;
+  std::optional<float> lead_db_;
   Sweep lead_gain_;
   float night_ = 0, night_glide_;
   std::atomic<bool> wants_night_{false};

@@ -37,6 +37,14 @@ class Snapshots {
     found->orders[static_cast<int>(owner)].set(amount, now, frames);
     return true;
   }
+  /// Takes over the amounts of the snapshots with the same names, before this is in use.
+  void follow(const Snapshots& old, std::int64_t now) {
+    for (const Entry& entry : old.entries_) {
+      for (const SnapshotOwner owner : {SnapshotOwner::client, SnapshotOwner::server})
+        (void)set(entry.setup.name, owner, entry.orders[static_cast<int>(owner)].target(),
+                  now - block_frames, 0);
+    }
+  }
   void clear(SnapshotOwner owner, std::int64_t now) {
     for (Entry& entry : entries_) entry.orders[static_cast<int>(owner)].set(0, now, 0);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "earshot/sound.hpp"
+#include "earshot/effects.hpp"
 
 namespace earshot {
 namespace {
@@ -22,7 +22,7 @@ Stream::Stream(std::shared_ptr<const Clip> head, std::int64_t frames,
       head_{std::move(head)},
       head_length_{usable_frames(*head_, loop) * format().oversampling},
       block_length_{std::int64_t{std::max(format().rate / 10, 256)} * format().oversampling},
-      look_back_{std::llround(longest_ear_delay_seconds * max_pitch * format().rate + 1) *
+      look_back_{std::llround(longest_ear_delay_seconds * max_pitch * max_time_scale * format().rate + 1) *
                  format().oversampling} {}
 
 bool Stream::refill(Oversampler& oversampler) {

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "earshot/geometry.hpp"
-#include "earshot/sound.hpp"
+#include "earshot/effects.hpp"
 #include "mixer/kernels/kernels.hpp"
 
 namespace earshot {
@@ -13,6 +12,18 @@ namespace earshot {
 struct ListenerPose {
   Vec3 at;
   Vec3 right{1, 0, 0}, ahead{0, 1, 0}, up{0, 0, 1};  ///< Of length 1, and at right angles.
+};
+
+/// One listener, or a few for split screen.
+struct Listeners {
+  std::array<ListenerPose, max_listeners> poses{};
+  std::size_t count = 1;
+
+  [[nodiscard]] std::size_t index_of_nearest(Vec3 at) const {
+    const auto distance = [at](const ListenerPose& pose) { return dot(pose.at - at, pose.at - at); };
+    return std::ranges::min_element(poses.begin(), poses.begin() + count, {}, distance) - poses.begin();
+  }
+  [[nodiscard]] const ListenerPose& nearest(Vec3 at) const { return poses[index_of_nearest(at)]; }
 };
 
 /// A sound is at full level within `min_distance` and silent from `range`, which is farther. In

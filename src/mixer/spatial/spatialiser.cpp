@@ -2,6 +2,18 @@
 
 namespace earshot {
 
+const ListenerPose& Spatialiser::pick_listener(const Listeners& listeners, Vec3 at) noexcept {
+  static constexpr ListenerPose origin;
+  if (emitter_.placing == Placing::relative) return origin;
+  // A sound midway between two listeners must not flutter from one to the other.
+  constexpr float hysteresis = 1.05F;
+  const std::size_t nearest = listeners.index_of_nearest(at);
+  if (listener_ >= listeners.count || is_settled_ ||
+      length(at - listeners.poses[listener_].at) > hysteresis * length(at - listeners.poses[nearest].at))
+    listener_ = static_cast<std::uint8_t>(nearest);
+  return listeners.poses[listener_];
+}
+
 bool Spatialiser::move_filter(const SpatialContext& context) noexcept {
   const float target = std::min(target_cutoff_, unfiltered);
   filter_is_new_ = is_settled_ || cutoff_.rests_at_off();

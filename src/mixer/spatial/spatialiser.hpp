@@ -11,9 +11,9 @@
 
 namespace earshot {
 
-/// The listener as of one of the game's updates.
+/// The listeners as of one of the game's updates.
 struct ListenerState {
-  ListenerPose pose{};
+  Listeners all{};
   UpdateNumber update = 0;
   std::uint32_t jumps = 0;
 };
@@ -38,6 +38,7 @@ enum class Placing : std::uint8_t {
   none,       ///< Nothing. Each channel goes to its own speaker.
   pair,       ///< The left and right gains.
   position,   ///< A position in the world.
+  relative,   ///< A position relative to a listener who is at the origin and has not turned.
   direction,  ///< A direction from the listener, as in `Location`.
 };
 
@@ -64,11 +65,13 @@ class Spatialiser {
         bus_reverb > 0 ? volume * bus_reverb * controls.reverb.load(std::memory_order_relaxed) : 0;
     target_cutoff_ = controls.cutoff.load(std::memory_order_relaxed);
     const Vec3 at = controls.at.load(context.listener.update);
-    if (emitter_.placing != Placing::position) {
+    if (!has_position()) {
       target_ = {at, volume, send};
       return;
     }
-    const ListenerPose& listener = context.listener.pose;
+    const Listeners& listeners = context.listener.all;
+    const bool is_simple = listeners.count == 1 && emitter_.placing == Placing::position;
+    const ListenerPose& listener = is_simple ? listeners.poses[0] : pick_listener(listeners, at);
     auto [direction, distance, gain] =
         locate(at, emitter_.falloff, listener, context.curve, emitter_.radius);
     if (emitter_.cone) gain *= emitter_.cone->gain(controls.direction.load(), listener.at - at);
@@ -84,7 +87,12 @@ class Spatialiser {
   }
 
   [[nodiscard]] Placing placing() const { return emitter_.placing; }
+  [[nodiscard]] bool has_position() const {
+    return emitter_.placing == Placing::position || emitter_.placing == Placing::relative;
+  }
   [[nodiscard]] float distance() const { return distance_; }
+  /// Which listener hears the sound.
+  [[nodiscard]] std::uint8_t listener() const { return listener_; }
   /// The greatest gain in any speaker that the sound is heading for, and that it has now.
   [[nodiscard]] float target_gain() const { return gain_of(target_); }
   [[nodiscard]] float present_gain() const { return gain_of(heading_); }
@@ -179,6 +187,7 @@ class Spatialiser {
                ? heading.gain * std::max(heading.direction.x, heading.direction.y)
                : heading.gain;
   }
+  [[nodiscard]] const ListenerPose& pick_listener(const Listeners& listeners, Vec3 at) noexcept;
   [[nodiscard]] bool move_filter(const SpatialContext& context) noexcept;
   [[nodiscard]] Sweep move_ears(const SpatialContext& context) noexcept;
 
@@ -190,7 +199,7 @@ class Spatialiser {
   float target_cutoff_ = unfiltered;
   GlidingCutoff cutoff_{unfiltered};
   bool is_settled_ = true, is_on_ears_ = false, filter_is_new_ = true, ears_are_new_ = true;
-  std::uint8_t newest_ears_ = 0;
+  std::uint8_t newest_ears_ = 0, listener_ = 0;
 
   // Speakers never touch these, so they come last.
   std::array<Vec3, 3> ear_directions_;  // Of this block and the two before.

@@ -11,9 +11,11 @@ constexpr auto relaxed = std::memory_order_relaxed;
 /// Below the last bit of 16-bit audio.
 constexpr float inaudible = 0x1p-17F;
 
+float within_pace(float pitch) { return std::clamp(pitch, slowest_pace, fastest_pace); }
+
 Emitter emitter_of(const VoiceSpec& spec) {
   if (spec.falloff)
-    return {.placing = Placing::position, .falloff = *spec.falloff, .cone = spec.cone};
+    return {.placing = spec.relative ? Placing::relative : Placing::position, .falloff = *spec.falloff, .cone = spec.cone};
   return {spec.bearing ? Placing::direction : spec.sum ? Placing::pair : Placing::none};
 }
 
@@ -29,8 +31,9 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
                  rate},
       unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
       asked_pitch_{spec.pitch},
-      pitch_{spec.pitch},
-      target_pitch_{spec.pitch},
+      speed_{spec.speed},
+      pitch_{within_pace(spec.pitch * spec.speed)},
+      target_pitch_{pitch_},
       patience_{spec.patience},
       emitter_id_{spec.emitter},
       priority_{spec.priority},
@@ -48,8 +51,7 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
 void Voice::begin(const BlockContext& context, std::int64_t start) noexcept {
   // The very first block begins before frame 0 of the output.
   const std::int64_t shift = now(context) - context.clock;
-  const std::int64_t due =
-      timing_ == VoiceClock::immediate ? std::max<std::int64_t>(context.clock, 0) : start - shift;
+  const std::int64_t due = start - shift;
   const std::int64_t first = std::max({due, context.clock, std::int64_t{0}});
   first_frame_ = static_cast<int>(first - context.clock);
   const auto late = static_cast<double>(first - due);
@@ -93,7 +95,7 @@ std::int64_t Voice::clock_of(const BlockContext& context) const {
 }
 
 void Voice::keep_time(const BlockContext& context) noexcept {
-  const std::int64_t elapsed = std::max<std::int64_t>(clock_of(context) - clock_, 0);
+  const std::int64_t elapsed = paused_ ? 0 : std::max<std::int64_t>(clock_of(context) - clock_, 0);
   run_silently(context, elapsed);
   fade_.advance(static_cast<double>(elapsed));
   if (state_ == VoiceState::over_cap)
@@ -119,8 +121,7 @@ void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexc
     const std::int64_t part = left - (blocks_ago - 1) * block_frames;
     follow_shift(context.past_shifts[context.shift_slot(blocks_ago)]);
     if (!asked_pitch_.has_reached(controls_->pitch))
-      target_pitch_ =
-          asked_pitch_.advance(controls_->pitch, context.clock - (blocks_ago - 1) * block_frames);
+      target_pitch_ = within_pace(speed_ * asked_pitch_.advance(controls_->pitch, context.clock - (blocks_ago - 1) * block_frames));
     const double from = std::exchange(pitch_, approach(pitch_, target_pitch_, context.glide));
     const auto length = static_cast<double>(part);
     distance += length * catch_up(context, length) * (from + pitch_) / 2;
@@ -132,9 +133,10 @@ void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexc
 void Voice::review(const BlockContext& context) noexcept {
   const BusState& bus = context.state_of(bus_);
   spatialiser_.review(context, *controls_, sum_ != nullptr ? 0 : bus.reverb);
-  target_pitch_ = asked_pitch_.advance(controls_->pitch, context.clock + block_frames);
-  if (context.doppler > 0 && spatialiser_.placing() == Placing::position && !verbatim_)
-    target_pitch_ = std::clamp(target_pitch_ * doppler_shift(context), min_pitch, max_pitch);
+  speed_ = controls_->speed.load(relaxed);
+  float pitch = asked_pitch_.advance(controls_->pitch, context.clock + block_frames) * speed_;
+  if (context.doppler > 0 && spatialiser_.has_position() && !verbatim_) pitch *= doppler_shift(context);
+  target_pitch_ = within_pace(pitch);
   reviewed_at_ = context.clock;
 
   if (!admitted_ && (gate_.level == 0 || fresh_)) {
@@ -144,15 +146,22 @@ void Voice::review(const BlockContext& context) noexcept {
 
   const float onward = sum_ != nullptr ? sum_->review(context) : bus.gain;
   loudness_ = spatialiser_.target_gain() * onward;
-  wants_mixing_ = !bus.paused && !cut_ &&
+  paused_ = controls_->paused.load(relaxed);
+  const bool is_held = paused_ || bus.paused;
+  wants_mixing_ = !is_held && !cut_ &&
                   (loudness_ > inaudible || spatialiser_.present_gain() * onward > inaudible);
-  if (!wants_mixing_ && !cut_) report(bus.paused ? VoiceState::paused : VoiceState::inaudible);
+  if (!wants_mixing_ && !cut_) report(is_held ? VoiceState::paused : VoiceState::inaudible);
+  if (keeps_output_clock()) {
+    const int frames = is_held && !admitted_ ? 0 : block_frames - first_frame_;
+    controls_->position.store(playhead_.position() + frames * unit_step_ * pitch_, relaxed);
+  }
 }
 
 float Voice::doppler_shift(const BlockContext& context) noexcept {
+  const bool changed_listener = std::exchange(last_listener_, spatialiser_.listener()) != spatialiser_.listener();
   // While a jump has yet to be published, it hides an earlier one, which may be in this block.
   const UpdateNumber jump = controls_->jumped_in.load(relaxed);
-  if (jump != last_jump_ || context.listener_jumped || reviewed_at_ + block_frames != context.clock)
+  if (jump != last_jump_ || context.listener_jumped || changed_listener || reviewed_at_ + block_frames != context.clock)
     doppler_.reset();
   if (!is_after(jump, context.listener.update)) last_jump_ = jump;
   return doppler_.follow(spatialiser_.distance(), block_frames / static_cast<float>(context.rate),
@@ -210,7 +219,7 @@ void Voice::release(const BlockContext& context) noexcept {
   controls_->release_at.exchange(VoiceControls::never, std::memory_order_acquire);
   const auto frames = static_cast<double>(controls_->release_fade.load(relaxed));
   // A fade that waited for a pause to end would bring back a sound that was stopped long ago.
-  if (frames <= context.gate_frames || context.state_of(bus_).paused) {
+  if (frames <= context.gate_frames || paused_ || context.state_of(bus_).paused) {
     cut_ = true;
     gate_.slope = -1 / context.gate_frames;
     return;

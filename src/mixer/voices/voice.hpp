@@ -37,6 +37,7 @@ class Voice {
   [[nodiscard]] VoiceGroup* group() const { return group_; }
 
   [[nodiscard]] bool is_own() const { return standing_ == Rank::own; }
+  [[nodiscard]] bool keeps_output_clock() const { return timing_ == VoiceClock::output; }
   [[nodiscard]] bool is_exempt() const { return standing_ == Rank::exempt; }
   /// The block's first frame, on the clock that the voice's start and release use.
   [[nodiscard]] std::int64_t now(const BlockContext& context) const {
@@ -124,7 +125,8 @@ class Voice {
 
   float loudness_ = 0;  // The gain from the source to the output.
   Slide asked_pitch_;
-  float pitch_ = 1, target_pitch_ = 1;
+  float speed_ = 1;
+  float pitch_ = 1, target_pitch_ = 1;  // With the speed and the Doppler shift.
   std::int32_t tail_ = 0;  // Stored samples past the end, for the far ear or the filter to finish.
   Ramp fade_;              // The fades that were asked for.
   float faded_ = 1;        // The gain at the level of `fade_`, while the voice is steady.
@@ -156,9 +158,11 @@ class Voice {
   bool ending_ = false;  // The voice ends when its fade ends.
   bool cut_ = false;     // The voice ends when its gate has closed.
   bool began_in_pause_ = false;
+  bool paused_ = false;  // By itself, whatever its bus does.
 
   DopplerTracker doppler_;
   UpdateNumber last_jump_ = 0;
+  std::uint8_t last_listener_ = 0;
   std::array<FilterState, 2> filters_{};  // For the mid and side channels, or for the ears.
   std::array<double, 2> behind_{};        // How many stored samples each ear trails the playhead.
   Spatialiser spatialiser_;

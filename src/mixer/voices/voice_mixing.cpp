@@ -145,7 +145,8 @@ void Voice::steer_gate(const BlockContext& context, const Pace& pace, MixTarget&
   bool open = admitted_ && !cut_;
   if (source_->streamed()) {
     // Request more than this block, to have enough samples for a fade-out if the stream underruns.
-    const double reach = (2 * block_frames + context.gate_frames) * unit_step_ * max_pitch * 1.01;
+    const double reach = (2 * block_frames + context.gate_frames) * unit_step_ *
+ std::max({max_pitch, pitch_, target_pitch_}) * 1.01;
     const std::int64_t at = playhead_.sample();
     if (!source_->request(at, at + static_cast<std::int64_t>(reach) + 1) && open) {
       if (state_ == VoiceState::sounding) ++target.dropouts;

@@ -13,13 +13,13 @@ class VoicePool {
   VoicePool(int most_mixed, Stealing rule, std::size_t most_voices);
 
   void add(Voice& voice, std::int64_t start) noexcept {
-    waiting_.push_back({start, &voice, voice.is_exempt()});
+    waiting_.push_back({start, &voice, voice.keeps_output_clock()});
   }
 
-  /// Makes every waiting voice due at once.
+  /// Makes every voice that waits on the timeline due at once.
   void stop_waiting() noexcept {
     for (Waiting& waiting : waiting_) {
-      if (!waiting.voice->is_exempt()) waiting.start = long_ago;
+      if (!waiting.keeps_output_clock) waiting.start = long_ago;
     }
   }
 
@@ -35,7 +35,7 @@ class VoicePool {
   struct Waiting {
     std::int64_t start;
     Voice* voice;
-    bool look_closer;  // The voice may be off the timeline. Most are on it, and need not be read.
+    bool keeps_output_clock;
   };
 
   void review_mixed(const BlockContext& context) noexcept;

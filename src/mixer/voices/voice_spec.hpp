@@ -35,21 +35,20 @@ struct VoiceGroup {
 
 inline constexpr double decay_decibels = 60;
 
+/// The range of a voice's pitch, times its speed and its Doppler shift.
+inline constexpr float slowest_pace = 1.0F / 64, fastest_pace = 16;
+
 enum class VoiceClock : std::uint8_t {
-  timeline,   ///< The voice starts on the timeline, and follows its shifts.
-  immediate,  ///< The voice starts at once. Only its release is on the timeline.
-  output,     ///< The voice's times are frames of output.
+  timeline,  ///< The voice starts on the timeline, and follows its shifts.
+  output,    ///< The voice's times are frames of output.
 };
 
 /// A frame on either of the clocks that a voice can keep.
 struct VoiceFrame {
   VoiceFrame(TimelineFrame frame) : index{frame.index} {}
   VoiceFrame(OutputFrame frame) : clock{VoiceClock::output}, index{frame.index} {}
-  [[nodiscard]] static VoiceFrame at_once() {
-    VoiceFrame frame = TimelineFrame{long_ago};
-    frame.clock = VoiceClock::immediate;
-    return frame;
-  }
+  /// For a release, on either clock.
+  [[nodiscard]] static VoiceFrame at_once() { return TimelineFrame{long_ago}; }
 
   VoiceClock clock = VoiceClock::timeline;
   std::int64_t index;
@@ -100,6 +99,9 @@ struct VoiceSpec {
   std::shared_ptr<VoiceSum> sum{};
   StereoGain pan{};
   float reverb = 1;  ///< Multiplies the bus's send.
+  float speed = 1;  ///< Multiplies the pitch.
+  bool relative = false;  ///< The position is relative to the listener.
+  bool paused = false;
 };
 
 /// Why a voice is or is not being mixed.
@@ -123,11 +125,14 @@ struct VoiceControls : SpatialControls {
   }
 
   SlideOrder pitch;
+  std::atomic<float> speed;
+  std::atomic<bool> paused;
   std::atomic<std::int64_t> release_at, release_fade;
   std::atomic<std::int64_t> lag;  ///< The total frames by which the voice was found to be behind.
 
   // The audio thread writes these, and the game thread reads them.
   std::atomic<VoiceState> state;
+  std::atomic<double> position;  ///< The stored sample that follows the last block.
   std::atomic<std::int64_t> behind;           ///< Frames that the voice has yet to catch up.
   std::atomic<std::int64_t> frames_over_cap;  ///< Frames lost to other voices.
 };

@@ -11,7 +11,7 @@ namespace earshot {
 class ClientPerformance {
  public:
   struct Surroundings {
-    ListenerPose listener;
+    const Listeners& listeners;
     DistanceCurve curve{};
     std::optional<Vec3> host_position;  ///< The host's position for the performer's entity.
     Hearing hearing;                    ///< From this client's own occlusion test.

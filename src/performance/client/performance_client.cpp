@@ -24,12 +24,12 @@ void PerformanceClient::handle(const protocol::Notice& notice) {
              notice);
 }
 
-void PerformanceClient::update(const ListenerPose& listener) {
+void PerformanceClient::update(const Listeners& listeners) {
   sampler.library.update();
   songs.update();
   streamer.update();
   live.update();
-  player.update(listener);
+  player.update(listeners);
   link.flush();
 }
 

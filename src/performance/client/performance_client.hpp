@@ -22,7 +22,7 @@ class PerformanceClient {
 
   [[nodiscard]] Result<void> handle(const protocol::PerformancePacket& packet);
   void handle(const protocol::Notice& notice);
-  void update(const ListenerPose& listener);
+  void update(const Listeners& listeners);
   /// Runs the host's callback, which may call the client.
   void tell_notes();
   void disconnect();

@@ -83,16 +83,17 @@ std::optional<Vec3> PerformancePlayer::host_position(const ClientPerformance& pe
   return entity ? find_entity_(*entity) : std::nullopt;
 }
 
-void PerformancePlayer::test_occlusion(Vec3 listener) {
+void PerformancePlayer::test_occlusion(const Listeners& listeners) {
   const bool all = occlusion_timer_.try_begin(link_.output_time());
   std::vector<Record*> queried;
   for (auto& [net_id, record] : records_) {
     const ClientPerformance* const performance = record.performance();
     if (performance == nullptr || performance->begun().own || (record.hearing && !all)) continue;
     const protocol::PerformanceBegun& begun = performance->begun();
-    occlusion_.add({.listener = listener,
-                    .at = host_position(*performance)
-                              .value_or(record.position.value_or(begun.position).at.place()),
+    const Vec3 at =
+        host_position(*performance).value_or(record.position.value_or(begun.position).at.place());
+    occlusion_.add({.listener = listeners.nearest(at).at,
+                    .at = at,
                     .entity = begun.info.entity,
                     .performer = begun.info.performer,
                     .bus = Bus::performance});
@@ -105,7 +106,7 @@ void PerformancePlayer::test_occlusion(Vec3 listener) {
   });
 }
 
-void PerformancePlayer::update(const ListenerPose& listener) {
+void PerformancePlayer::update(const Listeners& listeners) {
   const Time elapsed = link_.output_time() - std::exchange(last_update_, link_.output_time());
   const std::optional<Time> heard = link_.heard_time();
   link_.follow_clock(elapsed, has_songs());
@@ -113,7 +114,7 @@ void PerformancePlayer::update(const ListenerPose& listener) {
   if (!heard || records_.empty()) return;
   for (auto& [net_id, record] : records_) open(record);
   time_live_performances(elapsed);
-  if (occlusion_.has_test()) test_occlusion(listener.at);
+  if (occlusion_.has_test()) test_occlusion(listeners);
 
   for (auto& [net_id, record] : records_) {
     ClientPerformance* const performance = record.performance();
@@ -124,7 +125,7 @@ void PerformancePlayer::update(const ListenerPose& listener) {
       if (const auto position = std::exchange(record.position, std::nullopt))
         performance->move(*position);
       const protocol::PerformanceInfo& info = performance->begun().info;
-      performance->update({.listener = listener,
+      performance->update({.listeners = listeners,
                            .curve = curve_,
                            .host_position = host_position(*performance),
                            .hearing = record.hearing.value_or(Hearing{}),

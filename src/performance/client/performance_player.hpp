@@ -27,7 +27,7 @@ class PerformancePlayer {
 
   /// Returns false if there is no room for the message yet.
   [[nodiscard]] Result<bool> handle(const protocol::PerformanceMessage& message);
-  void update(const ListenerPose& listener);
+  void update(const Listeners& listeners);
   /// Fades out and removes all performances.
   void clear();
 
@@ -63,7 +63,7 @@ class PerformancePlayer {
   [[nodiscard]] bool has_songs() const;
   void open(Record& record);
   [[nodiscard]] std::optional<Vec3> host_position(const ClientPerformance& performance) const;
-  void test_occlusion(Vec3 listener);
+  void test_occlusion(const Listeners& listeners);
   void time_live_performances(Time elapsed);
 
   Sampler& sampler_;

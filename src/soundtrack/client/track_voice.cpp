@@ -5,7 +5,7 @@ namespace earshot {
 TrackVoice::TrackVoice(Mixer& mixer, SoundLibrary& library, const std::string& track)
     : mixer_{mixer},
       library_{library},
-      asset_{library.find(AssetName::parse(track).value(), Usage::music)} {
+      asset_{library.find_music(AssetName::parse(track).value())} {
   library_.acquire(asset_);
 }
 
