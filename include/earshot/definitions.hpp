@@ -118,18 +118,23 @@ class Definitions {
   static constexpr std::size_t longest_name = 64;   ///< Of a bus, snapshot or parameter, in bytes.
   static constexpr std::size_t most_caption_lines = 256;
   static constexpr std::size_t longest_caption = 1024;  ///< Of one line, in bytes.
+  static constexpr std::size_t deepest_nesting = 16;    ///< Of brackets, or of a key's dots.
+  static constexpr std::size_t most_values = 2'000'000;
+  /// The names in all headers and dotted keys. `[[sound.engine.layer]]` has three.
+  static constexpr std::size_t most_header_names = 300'000;
 
   /// Reads a file from the mounts. A mistake fails with `Errc::bad_argument`, and the message gives
-  /// its line and key.
+  /// its line and key. A file over `most_bytes` fails with `Errc::over_limit`.
   [[nodiscard]] static Result<Definitions> load(const Mounts& mounts, std::string_view name);
   /// Reads a file's bytes. `name` is used only in messages.
   [[nodiscard]] static Result<Definitions> parse(std::string_view bytes, std::string_view name);
 
   /// Returns the sound of that name, or null. Names match as the names of files do.
   [[nodiscard]] const SoundDefinition* find(const AssetName& name) const;
-  /// Returns every sound.
+  /// Returns every sound, in the order of their names.
   [[nodiscard]] const std::vector<SoundDefinition>& sounds() const { return sounds_; }
-  /// Returns the buses and snapshots. The file's own buses take the numbers after `Bus::movie`.
+  /// Returns the buses and snapshots. The file's own buses take the numbers after `Bus::movie`, in
+  /// the order of their names.
   [[nodiscard]] const MixSetup& mix() const { return mix_; }
   /// Returns the bus of that name, whether it is built in or the file's own.
   [[nodiscard]] std::optional<Bus> bus(std::string_view name) const;

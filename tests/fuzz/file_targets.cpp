@@ -1,6 +1,8 @@
 #include <sndfile.h>
 
 #include "assets/codecs/audio_reader.hpp"
+#include "assets/definitions/draw.hpp"
+#include "buses/bus_tree.hpp"
 #include "earshot/quake2.hpp"
 #include "earshot/song_file.hpp"
 #include "earshot/warcraft3.hpp"
@@ -197,6 +199,34 @@ Seeds pak_seeds() {
           blob_of(quake2::encode({.sound = 1, .entity = 2, .volume = 0.5F, .at = Vec3{}}).value())};
 }
 
+void run_definitions(const Blob& input) {
+  const std::vector<char> exact{input.begin(), input.end()};
+  const auto definitions = Definitions::parse({exact.data(), exact.size()}, "file");
+  if (!definitions) {
+    const std::string& message = definitions.error().message;
+    return insist(message.starts_with("file:") && message.size() < 4096, "a refusal is one line");
+  }
+  insist(BusTree::from(definitions->mix(), {}), "a client takes the mix");
+  for (const SoundDefinition& sound : definitions->sounds()) {
+    insist(definitions->find(AssetName::parse(sound.name).value()) == &sound, "a name is found");
+    const Draw draw = next_draw(sound, next_draw(sound, {}, 1), 2);
+    for (std::size_t index = 0; index < sound.layers.size(); ++index) {
+      const LayerDefinition& layer = sound.layers[index];
+      const DrawnLayer drawn = draw_layer(sound, index, draw);
+      const float curved = layer.volume.curve ? layer.volume.curve->at(1.0F) : 1;
+      insist(std::isfinite(drawn.volume * curved) && drawn.pitch > 0 && drawn.delay >= Time{0},
+             "a drawn layer can be played");
+      for (const LayerDefinition::Choice& choice : layer.choices)
+        insist(draw_variant(sound, index, choice, draw) < choice.files.size(), "a variant exists");
+    }
+  }
+}
+Seeds definitions_seeds() {
+  return {source_file("tests/fixtures/every-key.toml"), "\xff\xfe[\0b\0u\0s\0.\0a\0]\0\r\0\n\0"s,
+          "[sound.'a.b']\nfile = 'é\\b'\ncaption = \"\"\"\\u00e9\\\n é\"\"\"\ncap = 0x1_0 # é\n",
+          "a = [1979-05-27T07:32:00.5+01:00, 07:32:00, -inf, 1e3, 0b1, '''b''']"};
+}
+
 }  // namespace
 
 std::span<const FuzzTarget> file_targets() {
@@ -213,6 +243,7 @@ std::span<const FuzzTarget> file_targets() {
       {"w3s", run_sound_list, sound_list_seeds},
       {"script", run_script, script_seeds},
       {"pak", run_pak, pak_seeds},
+      {"definitions", run_definitions, definitions_seeds},
   });
   return targets;
 }

@@ -1,6 +1,7 @@
 #include "assets/definitions/draw.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace earshot {
@@ -40,17 +41,61 @@ unsigned period_of(const SoundDefinition& sound) {
   return static_cast<unsigned>(period);
 }
 
-int count_repeats(const SoundDefinition& sound, Draw a, Draw b) {
-  int repeats = 0;
-  for (std::size_t index = 0; index < sound.layers.size(); ++index) {
-    for (const LayerDefinition::Choice& choice : sound.layers[index].choices) {
-      if (choice.files.size() > 1 &&
-          draw_variant(sound, index, choice, a) == draw_variant(sound, index, choice, b))
-        ++repeats;
+/// A part of the fractions from 0 up to 1.
+struct Share {
+  double from = 1, to = 0;
+  [[nodiscard]] bool holds(double place) const { return place >= from && place < to; }
+};
+
+/// A choice's variants lie side by side, each as wide as its weight. Returns the one at `place`.
+std::pair<std::size_t, Share> variant_at(const LayerDefinition::Choice& choice, double place) {
+  if (choice.weights.empty()) {
+    const auto count = static_cast<double>(choice.files.size());
+    const double index = static_cast<int>(place * count);
+    return {static_cast<std::size_t>(index), {index / count, (index + 1) / count}};
+  }
+  const double total = std::accumulate(choice.weights.begin(), choice.weights.end(), 0.0);
+  Share share{0, 0};
+  double sum = 0;
+  for (std::size_t index = 0;; ++index) {
+    sum += choice.weights[index];
+    share = {share.to, sum / total};
+    if (place < share.to || index + 1 == choice.weights.size()) return {index, share};
+  }
+}
+
+/// Tells which draws would play a file of one draw again, whichever choices are made.
+class Repeats {
+ public:
+  Repeats(const SoundDefinition& sound, std::optional<Draw> previous) {
+    for (std::size_t index = 0; previous && index < sound.layers.size(); ++index) {
+      if (sound.layers[index].order == Order::in_turn) continue;
+      const double place = fraction(*previous, index, Use::variant);
+      Share played;
+      for (const LayerDefinition::Choice& choice : sound.layers[index].choices) {
+        if (choice.files.size() == 1) continue;
+        const Share share = variant_at(choice, place).second;
+        played = {std::min(played.from, share.from), std::max(played.to, share.to)};
+      }
+      // Choices with opposite weights can leave no place that is new to all of them.
+      if (played.holds(place) && played.to - played.from < 1) layers_[size_++] = {index, played};
     }
   }
-  return repeats;
-}
+
+  /// How many layers would repeat. It stops counting at `enough`.
+  [[nodiscard]] int count(Draw draw, int enough) const {
+    int repeats = 0;
+    for (std::size_t each = 0; each < size_ && repeats < enough; ++each) {
+      const auto& [layer, played] = layers_[each];
+      repeats += played.holds(fraction(draw, layer, Use::variant)) ? 1 : 0;
+    }
+    return repeats;
+  }
+
+ private:
+  std::array<std::pair<std::size_t, Share>, SoundDefinition::most_layers> layers_;
+  std::size_t size_ = 0;
+};
 
 }  // namespace
 
@@ -73,14 +118,14 @@ Draw next_draw(const SoundDefinition& sound, std::optional<Draw> previous, std::
   const std::uint64_t seed = scramble(entropy);
   // Eight layers of two variants each need 256 tries on average.
   constexpr unsigned most_tries = 4096;
+  const Repeats repeats{sound, previous};
   Draw best{};
   int fewest = INT32_MAX;
   for (unsigned tries = 0; tries < most_tries && fewest > 0; ++tries) {
     const auto random = static_cast<std::uint32_t>(scramble(seed + tries));
     const auto draw = static_cast<Draw>(turn + period * (random % (draw_count / period)));
-    if (const int repeats = previous ? count_repeats(sound, draw, *previous) : 0;
-        repeats < fewest) {
-      fewest = repeats;
+    if (const int count = repeats.count(draw, fewest); count < fewest) {
+      fewest = count;
       best = draw;
     }
   }
@@ -114,12 +159,7 @@ std::size_t draw_variant(const SoundDefinition& sound, std::size_t layer,
   const std::size_t count = choice.files.size();
   if (count == 1) return 0;
   if (sound.layers[layer].order == Order::in_turn) return static_cast<std::size_t>(draw) % count;
-  const double place = fraction(draw, layer, Use::variant);
-  if (choice.weights.empty()) return static_cast<std::size_t>(place * static_cast<double>(count));
-  double left = place * std::accumulate(choice.weights.begin(), choice.weights.end(), 0.0);
-  std::size_t index = 0;
-  while (index + 1 < count && (left -= choice.weights[index]) >= 0) ++index;
-  return index;
+  return variant_at(choice, fraction(draw, layer, Use::variant)).first;
 }
 
 }  // namespace earshot

@@ -7,6 +7,8 @@
 
 #include "assets/definitions/spelling.hpp"
 #include "assets/definitions/toml.hpp"
+#include "assets/definitions/toml_text.hpp"
+#include "earshot/definitions.hpp"
 
 namespace earshot {
 namespace {
@@ -63,26 +65,21 @@ std::optional<std::string> path_to(const toml::node& from, const toml::node* tar
   return std::nullopt;
 }
 
-std::string_view line_of(std::string_view text, std::size_t line) {
-  for (; line > 1; --line) text.remove_prefix(text.find('\n') + 1);
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_first_of("\r\n"));
-}
-
 }  // namespace
 
-Result<void> Field::read(std::string_view text, std::string_view file_name,
+Result<void> Field::read(std::string_view bytes, std::string_view file_name,
                          const std::function<void(Field)>& reader) {
+  const Result<std::string> text = prepare_toml(bytes, file_name);
+  if (!text) return fail(text.error());
   toml::table root;
   try {
-    root = toml::parse(text);
+    root = toml::parse(std::string_view{*text});
     reader(Field{static_cast<const toml::node*>(&root), {}});
     return {};
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
-    return fail(Errc::bad_argument,
-                fmt::format("{}:{}: {} is not TOML. {}", file_name, line,
-                            in_quotes(line_of(text, line)), error.description()));
+    return fail(Errc::bad_argument, fmt::format("{}:{}: {}", file_name, line,
+                                                explain_syntax(*text, line, error.description())));
   } catch (const Refusal& refusal) {
     const std::string path = path_to(root, refusal.node).value_or("");
     return fail(Errc::bad_argument,
@@ -130,6 +127,13 @@ Time Field::seconds(Bounds bounds) const {
 std::string_view Field::text() const {
   if (!is_text()) refuse_kind(node_at(node_), "text in quotes");
   return node_at(node_).as_string()->get();
+}
+
+void Field::check_name(std::string_view name) const {
+  if (name.empty() || name.size() > Definitions::longest_name || printable(name) != name) {
+    refuse(fmt::format("a name must have from 1 to {} bytes, and no control characters",
+                       Definitions::longest_name));
+  }
 }
 
 std::size_t Field::one_of(std::span<const std::string_view> words) const {

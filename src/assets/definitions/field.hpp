@@ -22,8 +22,8 @@ class Field {
     float least = -1e9F, most = 1e9F;
   };
 
-  /// Parses `text` and hands its root to `reader`. A refusal gives the file, the line and the key.
-  [[nodiscard]] static Result<void> read(std::string_view text, std::string_view file_name,
+  /// Parses a file and hands its root to `reader`. A refusal gives the file, the line and the key.
+  [[nodiscard]] static Result<void> read(std::string_view bytes, std::string_view file_name,
                                          const std::function<void(Field)>& reader);
   /// Ends `read` with an error about this value.
   [[noreturn]] void refuse(std::string_view why) const;
@@ -40,6 +40,8 @@ class Field {
   [[nodiscard]] int whole_number(int least, int most) const;
   [[nodiscard]] Time seconds(Bounds bounds) const;
   [[nodiscard]] std::string_view text() const;
+  /// Refuses a bad name of a bus, snapshot or parameter. It is the value's key or its text.
+  void check_name(std::string_view name) const;
   /// The index of the text among `words`.
   [[nodiscard]] std::size_t one_of(std::span<const std::string_view> words) const;
   template <class Enum>

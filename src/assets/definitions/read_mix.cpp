@@ -7,7 +7,6 @@
 #include "assets/definitions/spelling.hpp"
 #include "assets/files/fold_case.hpp"
 #include "buses/bus_tree.hpp"
-#include "earshot/definitions.hpp"
 
 namespace earshot {
 namespace {
@@ -29,14 +28,6 @@ Bus known_bus(Field field, std::string_view name, const MixSetup& mix) {
     field.refuse(
         fmt::format("there is no bus {}; {}", in_quotes(name), suggest(name, bus_names(mix))));
   return *bus;
-}
-
-void check_name(Field field) {
-  const std::string_view name = field.key();
-  if (name.empty() || name.size() > Definitions::longest_name || printable(name) != name) {
-    field.refuse(fmt::format("a name must have from 1 to {} bytes, and no control characters",
-                             Definitions::longest_name));
-  }
 }
 
 /// `BusTree` has the rules of a mix. It checks the mix after each value is added, so the value
@@ -104,7 +95,7 @@ class MixReader {
   }
 
   void declare_bus(Field field) {
-    check_name(field);
+    field.check_name(field.key());
     std::optional<Bus> bus = find_bus(mix_, field.key());
     if (!bus) {
       for (const std::string_view other : bus_names(mix_)) {
@@ -185,7 +176,7 @@ class MixReader {
 
   /// The mix holds one snapshot at a time, which keeps each check short.
   MixSnapshot read_snapshot(Field field) {
-    check_name(field);
+    field.check_name(field.key());
     mix_.snapshots = {{.name = std::string{field.key()}}};
     for (const Field each : field.entries(bus_count + 1)) {
       MixSnapshot::Change& change = mix_.snapshots.front().changes.emplace_back();

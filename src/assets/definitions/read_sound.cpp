@@ -6,6 +6,7 @@
 
 #include "assets/definitions/read_mix.hpp"
 #include "assets/definitions/spelling.hpp"
+#include "assets/definitions/toml_text.hpp"
 #include "assets/files/fold_case.hpp"
 
 namespace earshot {
@@ -148,10 +149,7 @@ class SoundReader {
     const std::string_view name = field.text();
     const ParameterKey key = parameter_key(name);
     if (std::ranges::count(sound_.parameters, name) > 0) return key;
-    if (name.empty() || name.size() > Definitions::longest_name || printable(name) != name) {
-      field.refuse(fmt::format("a name must have from 1 to {} bytes, and no control characters",
-                               Definitions::longest_name));
-    }
+    field.check_name(name);
     const auto refuse_if_alike = [&](std::string_view other) {
       if (other == name) return;
       if (fold_case(other) == fold_case(name))
@@ -286,8 +284,7 @@ SoundDefinition read_sound(Field field, const MixSetup& mix) {
 AssetName read_asset_name(Field field, std::string_view name) {
   Result<AssetName> parsed = AssetName::parse(name);
   if (parsed) return std::move(*parsed);
-  if (name.find_first_of("\b\f\n\r\t") != std::string_view::npos)
-    field.refuse("a backslash between double quotes starts an escape; write paths with /");
+  if (name.find_first_of("\b\f\n\r\t") != std::string_view::npos) field.refuse(backslash_advice);
   field.refuse(parsed.error().message);
 }
 

@@ -33,12 +33,14 @@ std::size_t count_edits(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string in_quotes(std::string_view text) {
-  if (text.size() <= longest_quote) return fmt::format("\"{}\"", text);
+std::string shortened(std::string_view text) {
+  if (text.size() <= longest_quote) return std::string{text};
   std::size_t size = longest_quote;
   while (size > 0 && (text[size] & 0xc0) == 0x80) --size;  // A letter is never cut in half.
-  return fmt::format("\"{}...\"", text.substr(0, size));
+  return fmt::format("{}...", text.substr(0, size));
 }
+
+std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", shortened(text)); }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
   const std::string folded = fold_case(word.substr(0, longest_quote)).value_or("");

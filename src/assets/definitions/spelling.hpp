@@ -6,7 +6,8 @@
 
 namespace earshot {
 
-/// The start of a user's text, in quotes, for a message.
+/// The start of a user's text, for a message.
+[[nodiscard]] std::string shortened(std::string_view text);
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
 /// Asks whether the nearest of `known` was meant, or lists them all if none is near.

@@ -11,6 +11,12 @@
 namespace earshot {
 
 std::optional<std::string> fold_case(std::string_view text) {
+  // Most names are ASCII, for which Unicode's tables are many times slower.
+  if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; })) {
+    std::string lower{text};
+    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return lower;
+  }
   utf8proc_uint8_t* folded = nullptr;
   const auto size =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),

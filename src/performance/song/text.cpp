@@ -1,47 +1,28 @@
-#include <iconv.h>
 #include <utf8proc.h>
 
 #include <array>
 #include <utility>
 
+#include "core/text_converter.hpp"
 #include "performance/song/formats.hpp"
 
 namespace earshot::song {
-namespace {
-
-std::optional<std::string> convert(iconv_t converter, std::string text) {
-  std::string converted(4 * text.size() + 4, '\0');
-  char* in = text.data();
-  char* out = converted.data();
-  std::size_t in_left = text.size();
-  std::size_t out_left = converted.size();
-  iconv(converter, nullptr, nullptr, nullptr, nullptr);
-  // Some converters hold their last letter back, in case an accent follows it.
-  if (iconv(converter, &in, &in_left, &out, &out_left) == SIZE_MAX ||
-      iconv(converter, nullptr, nullptr, &out, &out_left) == SIZE_MAX)
-    return std::nullopt;
-  converted.resize(converted.size() - out_left);
-  return converted;
-}
-
-}  // namespace
 
 Result<void> decode_texts(Song& song, const SongReading& reading) {
-  iconv_t converter = iconv_open("UTF-8", reading.encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+  TextConverter converter{reading.encoding.c_str()};
+  if (!converter.knows_encoding()) {
     return fail(Errc::bad_argument,
                 fmt::format("the encoding {} is not known; try latin1, cp1251 or shift_jis",
                             reading.encoding));
   }
   std::optional<std::string> misfit;
   const auto decode = [&](std::string& text) {
-    const auto converted = convert(converter, text);
+    const auto converted = converter.convert(text);
     if (converted) text = *converted;
     if (!converted && !misfit) misfit = printable(text);
   };
   decode(song.title);
   for (Track& track : song.tracks) decode(track.name);
-  iconv_close(converter);
 
   if (misfit && reading.on_problem) {
     reading.on_problem(
