@@ -57,7 +57,10 @@ SoundOptions from_c(const earshot_sound_options* options) {
                     .through_walls = from.through_walls,
                     .priority = from.priority,
                     .bus = Bus{from.bus},
-                    .reverb = from.reverb};
+                    .reverb = from.reverb,
+                    .relative = from.relative};
+  for (const earshot_parameter& each : items(from.parameters, from.parameter_count, "parameters"))
+    made.parameters.push_back({std::string{text(each.name, "a parameter's name")}, each.value});
   if (from_c(from.cone_direction) != Vec3{}) {
     made.cone = {from_c(from.cone_direction), from.cone_inner_degrees, from.cone_outer_degrees,
                  from.cone_outer_volume};

@@ -11,12 +11,7 @@ namespace {
 
 ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
                          const ReentryGuard& reentry) {
-  given(from.send, "the options' send");
   ClientOptions made{
-      .send =
-          [from](Delivery delivery, Packet packet) {
-            from.send(from.user, delivery == Delivery::reliable, packet.data(), packet.size());
-          },
       .mounts = from_c(from.mounts),
       .space = from_c(from.space),
       .rules = {.voices = from.voices,
@@ -39,7 +34,14 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
   made.speakers = speakers_of(from.speakers);
   made.hrtf = from_c(from.hrtf);
   made.mix = from_c(from.mix);
-  made.send = reentry.locked_during(made.send);
+  if (from.send != nullptr) {
+    made.send = [from](Delivery delivery, Packet packet) {
+      from.send(from.user, delivery == Delivery::reliable, packet.data(), packet.size());
+    };
+    made.send = reentry.locked_during(made.send);
+  }
+  if (from.definitions != nullptr) made.definitions = from.definitions;
+  add_sound_callbacks(from, made);
   made.occlusion = occlusion_of(from.occlusion, from.user, reentry);
   made.occlusion_interval = Time{from.occlusion_interval};
   if (from.warcraft3_midi) {
@@ -140,9 +142,7 @@ earshot_status earshot_client_remove_entity(earshot_client* client, earshot_id e
 
 earshot_status earshot_client_predict(earshot_client* client, uint64_t key, const char* name,
                                       const earshot_sound_options* options) {
-  return with(client, [&](Client& it) {
-    return it.predict(PredictionKey{key}, text(name, "name"), from_c(options));
-  });
+  return earshot_client_predict_sound(client, key, name, options, nullptr);
 }
 
 earshot_status earshot_client_cancel(earshot_client* client, uint64_t key) {

@@ -159,6 +159,12 @@ typedef struct earshot_audience {
   size_t count;
 } earshot_audience;
 
+/// The value of one of a defined sound's parameters.
+typedef struct earshot_parameter {
+  const char* name;
+  float value;
+} earshot_parameter;
+
 /// How to play a sound. See `SoundOptions` for the fields.
 typedef struct earshot_sound_options {
   bool has_place;  ///< If false, `at` is ignored.
@@ -179,6 +185,9 @@ typedef struct earshot_sound_options {
   earshot_id predicted_by;  ///< A player, or EARSHOT_NONE.
   uint64_t prediction_key;
   float reverb;
+  const earshot_parameter* parameters;
+  size_t parameter_count;
+  bool relative;  ///< Only for a client's own sounds.
 } earshot_sound_options;
 /// Returns the options for a sound with no position that everyone hears once, at full volume.
 earshot_sound_options earshot_sound_defaults(void);
@@ -475,10 +484,14 @@ typedef struct earshot_note_event {
   bool on, live;
 } earshot_note_event;
 
+struct earshot_sound_event;  // These two are in client_sounds.h.
+struct earshot_caption;
+
 /// The settings and callbacks of a client. See `ClientOptions` and `PlaybackRules` for the fields.
 typedef struct earshot_client_options {
   void* user;  ///< Passed to every callback.
-  /// Sends a packet, which the host passes to `earshot_server_receive`. This callback is required.
+  /// Sends a packet, which the host passes to `earshot_server_receive`. It may be NULL for a
+  /// client that has no server.
   void (*send)(void* user, bool reliable, const uint8_t* bytes, size_t size);
   const earshot_mounts* mounts;
   earshot_space space;
@@ -504,8 +517,11 @@ typedef struct earshot_client_options {
   float air_absorption, travel_time;
   earshot_occlusion_test occlusion;
   earshot_time occlusion_interval;
+  const char* definitions;  ///< The name of a definitions file in the mounts, or NULL.
+  void (*on_sound)(void* user, const struct earshot_sound_event* event);
+  void (*on_caption)(void* user, const struct earshot_caption* caption);
 } earshot_client_options;
-/// Returns the default options. The caller must still set `send`.
+/// Returns the default options. A client that has a server must still set `send`.
 earshot_client_options earshot_client_defaults(void);
 
 /// Creates a client. On failure `*client` is NULL. See `Client::create` and `Bank::open`.
@@ -628,6 +644,7 @@ earshot_status earshot_client_set_muted(earshot_client* client, earshot_id playe
 
 // ---- Speakers and the mix
 
+#include "client_sounds.h"
 #include "mix.h"
 
 // ---- Warcraft III, unless Earshot was built without it
