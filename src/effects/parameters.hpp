@@ -37,8 +37,8 @@ class ParameterValues {
   }
 
  private:
-  std::array<Entry, max_parameters> entries_{};
   std::uint8_t count_ = 0;
+  std::array<Entry, max_parameters> entries_{};
 };
 
 }  // namespace earshot

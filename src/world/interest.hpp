@@ -19,8 +19,8 @@ struct EmitterRange {
 
   [[nodiscard]] bool is_placed() const { return radius > 0; }
   /// A `margin` over 1 keeps a listener on the edge from entering and leaving on every tick.
-  [[nodiscard]] bool reaches(Vec3 listener, float margin = 1) const {
-    const Vec3 offset = at - listener;
+  [[nodiscard]] bool reaches(const Places& listener, float margin = 1) const {
+    const Vec3 offset = at - listener.nearest(at);
     const float reach = radius * margin;
     return is_placed() ? dot(offset, offset) < reach * reach : radius == everywhere;
   }
@@ -34,7 +34,8 @@ struct EmitterRange {
 /// Emitters are known by their slots, which are small numbers.
 class Interest {
  public:
-  /// Adds an emitter, or follows a change of its position or instance.
+  /// Adds an emitter, or follows a change of its position or instance. To change its radius,
+  /// remove it first.
   void place(std::uint32_t slot, EmitterRange range, InstanceId instance,
              const Audience& audience = {}) {
     if (range.radius == EmitterRange::nowhere) return;
@@ -66,8 +67,7 @@ class Interest {
   template <class Visit>
   void for_each_candidate(const ConnectedPlayer& player, const Visit& visit) {
     for (const InstanceId layer : {player.instance, every_instance}) {
-      for (const std::uint32_t slot : placed_.holding(player.at, static_cast<std::uint64_t>(layer)))
-        visit(slot);
+      for (const std::uint32_t slot : in_range(player.at, layer)) visit(slot);
       if (!has_shared_ || layer == every_instance) break;
     }
     for (const std::uint32_t slot : unplaced_) visit(slot);
@@ -77,7 +77,19 @@ class Interest {
   }
 
  private:
+  /// The positioned emitters that reach any of the places, each once.
+  [[nodiscard]] std::span<const std::uint32_t> in_range(const Places& places, InstanceId instance) {
+    const auto layer = static_cast<std::uint64_t>(instance);
+    if (places.all().size() == 1) return placed_.holding(places.first(), layer);
+    gathered_.clear();
+    for (const Vec3 place : places.all())
+      std::ranges::copy(placed_.holding(place, layer), std::back_inserter(gathered_));
+    std::ranges::sort(gathered_);
+    return {gathered_.begin(), std::ranges::unique(gathered_).begin()};
+  }
+
   SpatialIndex placed_;
+  std::vector<std::uint32_t> gathered_;
   bool has_shared_ = false;  // Whether a positioned emitter was ever in every instance.
   std::set<std::uint32_t> unplaced_;
   std::unordered_map<PlayerId, std::set<std::uint32_t>> addressed_;

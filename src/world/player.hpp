@@ -2,6 +2,7 @@
 
 #include "earshot/server.hpp"
 #include "net/server/state_resends.hpp"
+#include "world/listeners.hpp"
 
 namespace earshot {
 
@@ -28,8 +29,9 @@ class ConnectedPlayer {
   const PlayerId id;
   /// A small number that no other connected player has. Features index their own state by it.
   const std::uint32_t slot;
-  Vec3 at;  ///< In metres.
-  std::optional<EntityId> entity;
+  Places at;
+  std::uint32_t entities_revision = 0;  ///< It goes up when `entities` changes.
+  OwnEntities entities;
   InstanceId instance{};
   std::optional<Error> drop_reason;
   Connection connection;

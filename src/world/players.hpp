@@ -74,7 +74,7 @@ class Players {
   void sort() {
     turns_.clear();
     for (auto& [id, player] : players_) {
-      const Vec3 at = player->at;
+      const Vec3 at = player->at.first();
       turns_.push_back({static_cast<int>(at.x / (2 * default_range_metres)), at.y, id, player->slot,
                         player.get()});
     }

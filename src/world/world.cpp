@@ -33,23 +33,23 @@ void World::advance(Time host_time) {
   connections.tick = clock.tick();
   // A player's entity may have been removed and placed again, which resets its instance.
   if (has_instances_)
-    players.for_each([this](const auto& player) { move_body_to_instance(player); });
+    players.for_each([this](const auto& player) { move_bodies_to_instance(player); });
 }
 
-void World::move_body_to_instance(const ConnectedPlayer& player) {
-  if (player.entity && player.instance != InstanceId{})
-    entities.set_instance(*player.entity, player.instance);
+void World::move_bodies_to_instance(const ConnectedPlayer& player) {
+  if (player.instance == InstanceId{}) return;
+  for (const EntityId id : player.entities.all()) entities.set_instance(id, player.instance);
 }
 
-void World::set_entity(ConnectedPlayer& player, std::optional<EntityId> entity) {
-  player.entity = entity;
-  move_body_to_instance(player);
+void World::set_entities(ConnectedPlayer& player, const OwnEntities& own) {
+  if (std::exchange(player.entities, own) != own) ++player.entities_revision;
+  move_bodies_to_instance(player);
 }
 
 void World::set_instance(ConnectedPlayer& player, InstanceId instance) {
   if (std::exchange(player.instance, instance) == instance) return;
   has_instances_ = true;
-  if (player.entity) entities.set_instance(*player.entity, instance);
+  for (const EntityId id : player.entities.all()) entities.set_instance(id, instance);
 }
 
 }  // namespace earshot

@@ -25,8 +25,8 @@ class World {
   [[nodiscard]] ConnectedPlayer* find_to_change(PlayerId id) {
     return guard.refuses() ? nullptr : players.find(id);
   }
-  void set_entity(ConnectedPlayer& player, std::optional<EntityId> entity);
-  /// Also moves the player's own entity to the instance.
+  void set_entities(ConnectedPlayer& player, const OwnEntities& own);
+  /// Also moves the player's own entities to the instance.
   void set_instance(ConnectedPlayer& player, InstanceId instance);
 
   CallGuard guard;
@@ -39,7 +39,7 @@ class World {
   Players players;
 
  private:
-  void move_body_to_instance(const ConnectedPlayer& player);
+  void move_bodies_to_instance(const ConnectedPlayer& player);
 
   bool has_instances_ = false;  // Whether any player was ever given an instance.
 };

@@ -131,9 +131,15 @@ Result<Server> Server::create(ServerOptions options) {
     return fail(Errc::bad_argument, "set ServerOptions::hearing or occlusion, but not both");
   const auto space = SpaceConverter::create(options.space);
   if (!space) return fail(space.error());
-  return PerformanceRanges::of(options.performances, *space).map([&](PerformanceRanges ranges) {
-    return Server{std::make_unique<Impl>(std::move(options), *space, ranges)};
-  });
+  const auto ranges = PerformanceRanges::of(options.performances, *space);
+  if (!ranges) return fail(ranges.error());
+  auto definitions = options.definitions.empty()
+                         ? Definitions{}
+                         : Definitions::load(options.mounts, options.definitions);
+  if (!definitions) return fail(definitions.error());
+  auto impl = std::make_unique<Impl>(std::move(options), *space, *ranges);
+  impl->effects.set_definitions(std::move(*definitions));
+  return Server{std::move(impl)};
 }
 
 Server::Server(std::unique_ptr<Impl> impl) : impl_{std::move(impl)} {}
@@ -167,7 +173,7 @@ Result<void> Server::add_player(PlayerId player, Vec3 at) {
                             place ? "is connected already" : "is not at a finite place"));
   }
   ConnectedPlayer& added = impl_->players.add(player, impl_->connections);
-  added.at = *place;
+  added.at.set(*place);
   added.connection.rate().set_cap(impl_->options.max_bytes_per_second);
   impl_->connect(added);
   return {};
@@ -179,11 +185,28 @@ void Server::remove_player(PlayerId player, Departure departure) {
 
 void Server::place_player(PlayerId player, Vec3 at) {
   ConnectedPlayer* const found = impl_->find_to_change(player);
-  if (const auto place = impl_->space.place(at); place && found != nullptr) found->at = *place;
+  if (const auto place = impl_->space.place(at); place && found != nullptr) found->at.set(*place);
+}
+
+void Server::set_player_places(PlayerId player, std::span<const Vec3> places) {
+  ConnectedPlayer* const found = impl_->find_to_change(player);
+  const auto is_good = [this](Vec3 at) { return impl_->space.place(at).has_value(); };
+  if (found == nullptr || places.empty() || places.size() > max_listeners ||
+      !std::ranges::all_of(places, is_good))
+    return;
+  found->at.set(impl_->space.position(places.front()));
+  for (const Vec3 at : places.subspan(1)) found->at.add(impl_->space.position(at));
 }
 
 void Server::set_player_entity(PlayerId player, std::optional<EntityId> entity) {
-  if (auto* found = impl_->find_to_change(player)) impl_->set_entity(*found, entity);
+  set_player_entities(
+      player, entity ? std::span<const EntityId>{&*entity, 1} : std::span<const EntityId>{});
+}
+
+void Server::set_player_entities(PlayerId player, std::span<const EntityId> entities) {
+  ConnectedPlayer* const found = impl_->find_to_change(player);
+  if (found != nullptr && entities.size() <= max_listeners)
+    impl_->set_entities(*found, OwnEntities{entities});
 }
 
 void Server::set_environment(PlayerId player, const Environment& environment) {
@@ -231,7 +254,8 @@ std::optional<PlayerStats> Server::stats(PlayerId player) const {
 
 std::optional<Vec3> Server::place_of(PlayerId player) const {
   const ConnectedPlayer* const found = impl_->players.find(player);
-  return found != nullptr ? std::optional{impl_->space.host_position(found->at)} : std::nullopt;
+  return found != nullptr ? std::optional{impl_->space.host_position(found->at.first())}
+                          : std::nullopt;
 }
 
 std::optional<Vec3> Server::place_of(EntityId entity) const {
@@ -304,6 +328,14 @@ void Server::stop(SoundId sound, Time fade) {
   if (!impl_->guard.refuses()) impl_->effects.store.stop(sound, to_duration(fade));
 }
 
+void Server::stop_all(Bus bus, Time fade) {
+  if (!impl_->guard.refuses()) impl_->effects.store.stop_all(bus, to_duration(fade));
+}
+
+void Server::set_parameter(SoundId sound, std::string_view name, float value) {
+  if (!impl_->guard.refuses()) impl_->effects.set_parameter(sound, name, value);
+}
+
 void Server::set_volume(SoundId sound, float volume, Time over) {
   if (!std::isfinite(volume)) return;
   if (auto* requests = impl_->requests(sound))
@@ -336,8 +368,7 @@ std::optional<Reach> Server::reach_of(SoundId sound) const {
 }
 
 void Server::cancel(Prediction prediction) {
-  if (const auto* found = impl_->find_to_change(prediction.player))
-    impl_->effects.view(*found).outbox().add_cancellation({prediction.key});
+  if (!impl_->guard.refuses()) impl_->effects.cancel(prediction);
 }
 
 Soundtrack Server::soundtrack() { return Soundtrack{impl_->soundtracks}; }
@@ -360,6 +391,21 @@ Result<void> Server::restore(std::span<const std::uint8_t> save, Time now) {
 
 void Server::set_paused(bool paused) {
   if (!impl_->guard.refuses()) impl_->effects.store.set_paused(paused);
+}
+
+void Server::set_time_scale(float scale) {
+  if (impl_->guard.refuses() || !std::isfinite(scale)) return;
+  impl_->effects.store.set_time_scale(
+      protocol::Decimal{std::clamp(scale, min_time_scale, max_time_scale)});
+}
+
+std::optional<Bus> Server::bus(std::string_view name) const {
+  return impl_->effects.table.definitions().bus(name);
+}
+
+Result<void> Server::reload(std::string_view name) {
+  if (impl_->guard.refuses()) return CallGuard::refusal();
+  return impl_->effects.reload(name);
 }
 
 }  // namespace earshot

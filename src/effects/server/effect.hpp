@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/glide.hpp"
+#include "effects/server/asked_traits.hpp"
 #include "effects/server/value_request.hpp"
 #include "effects/sound_request.hpp"
 #include "effects/timeline.hpp"
@@ -11,6 +12,7 @@ namespace earshot {
 /// The server's record of one sound. Positions are in metres.
 struct Effect {
   SoundIndex index{};
+  Draw draw{};
   protocol::Traits traits{};
   protocol::Anchor anchor{};  ///< Until the sound has begun, `anchor.time` is its delay.
   Time length{0};
@@ -36,6 +38,9 @@ struct Effect {
   bool begun = false;
   Time began{0};
   std::optional<Time> held_since{};
+  /// When it last changed in a way that no message can say. Clients then get it as a new sound.
+  Time reissued_at = Time::min();
+  AskedTraits asked{};
 
   /// The changes that the host has requested since the last update.
   struct Requests {
@@ -48,7 +53,9 @@ struct Effect {
     std::optional<Time> stop_fade{};
     std::optional<InstanceId> instance{};
     bool come_to_rest = false;
+    bool has_new_parameters = false;
   } requests{};
+  ParameterValues parameters{};
 
   [[nodiscard]] bool is_for(PlayerId player) const {
     return std::ranges::binary_search(audience.players, player) ==
@@ -67,6 +74,9 @@ struct Effect {
     return stop ? std::min(natural, stop->end()) : natural;
   }
 
+  /// How much longer the game's time takes on the server's clock.
+  [[nodiscard]] double slowness() const { return 1.0 / traits.speed.value(); }
+
   void anchor_at(Time now) { anchor = timeline().anchor_moved_to(now); }
 };
 
@@ -76,7 +86,8 @@ struct EffectStatus {
 
   EmitterRange range;  ///< `nowhere` while its entity has no position.
   /// Each goes up when that part of the effect changes.
-  std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
+  std::uint16_t state_revision = 0, stop_revision = 0;
+  std::uint8_t motion_revision = 0, parameter_revision = 0;
   Phase phase = Phase::playing;
   std::uint64_t seen_by = 0;  ///< Scratch for `EffectsView`.
 
@@ -85,9 +96,9 @@ struct EffectStatus {
 
 /// Roughly the gain with which a listener hears the effect, for choosing among too many.
 [[nodiscard]] inline float audibility(const Effect& effect, const EffectStatus& status,
-                                      Vec3 listener, Time now) {
+                                      const Places& listener, Time now) {
   const float near = effect.traits.min_distance.value();
-  const float distance = status.range.is_placed() ? length(status.range.at - listener) : 0;
+  const float distance = status.range.is_placed() ? listener.distance(status.range.at) : 0;
   // A sound that is swelling must not wait until it is loud.
   const ValueLine volume = effect.timeline().volume();
   return static_cast<float>(std::max(volume.at(now), volume.to)) *

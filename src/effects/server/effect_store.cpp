@@ -44,6 +44,13 @@ void EffectStore::stop(SoundId id, Time fade) {
     asked->stop_fade = std::min(asked->stop_fade.value_or(fade), fade);
 }
 
+void EffectStore::set_parameter(SoundId id, ParameterKey key, float value) {
+  Effect* const effect = effects_.find(id);
+  if (effect == nullptr || effect->parameters.find(key) == value) return;
+  effect->parameters.set(key, value);
+  if (auto* asked = requests(id)) asked->has_new_parameters = true;
+}
+
 void EffectStore::remove_entity(EntityId id) {
   const Entities::Entity* const entity = entities_->find(id);
   if (entity == nullptr) return;
@@ -86,6 +93,7 @@ void EffectStore::update(Time before, Time now) {
   }
   just_begun_.clear();
   just_ended_.clear();
+  if (std::exchange(speeds_changed_, false)) change_speeds(now);
   if (pause_wanted_ != paused_since_.has_value()) change_pause(now);
 
   const Time world_now = paused_since_.value_or(now);
@@ -100,20 +108,13 @@ void EffectStore::update(Time before, Time now) {
   while (!endings_.empty() && endings_.begin()->first <= now) end(endings_.begin()->second, now);
 }
 
-template <class Change>
-void EffectStore::retime(std::uint32_t slot, const Change& change) {
-  Effect& effect = effects_.at(slot);
-  if (effect.begun) endings_.erase({effect.end(), slot});
-  change(effect);
-  if (effect.end() != Time::max()) endings_.emplace(effect.end(), slot);
-}
-
 void EffectStore::begin(std::uint32_t slot, Time now) {
   retime(slot, [&](Effect& effect) {
     effect.began = effect.anchor.time += now;
     effect.begun = true;
   });
   just_begun_.push_back(slot);
+  match_speed(slot, now);
   if (paused_since_) hold(slot, now);
 
   Effect& effect = effects_.at(slot);
@@ -172,6 +173,7 @@ void EffectStore::apply_requests(std::uint32_t slot, Time before, Time now) {
   const Time own_now = effect.held_since.value_or(now);
 
   if (asked.volume.to || asked.pitch.to) apply_steering(slot, asked, own_now);
+  if (asked.has_new_parameters) ++status.parameter_revision;
   if (asked.direction && effect.cone && asked.direction != effect.cone->direction) {
     effect.cone->direction = *asked.direction;
     ++status.state_revision;
@@ -181,8 +183,10 @@ void EffectStore::apply_requests(std::uint32_t slot, Time before, Time now) {
   apply_move(slot, asked, before, now);
   if (is_new || asked.place || asked.come_to_rest || changed_instance) locate(slot, now);
   // A sound that has not started yet has nothing to fade.
-  if (asked.stop_fade)
-    stop_at(slot, {own_now, effect.anchor.time > own_now ? Time{0} : *asked.stop_fade});
+  if (asked.stop_fade) {
+    const Time fade = effect.anchor.time > own_now ? Time{0} : *asked.stop_fade;
+    stop_at(slot, {own_now, stretched(fade, effect.slowness())});
+  }
   effect.requests = {};
 }
 
@@ -196,7 +200,7 @@ void EffectStore::apply_steering(std::uint32_t slot, const Effect::Requests& ask
   };
   if (const ValueLine line = effect.timeline().volume();
       changes(asked.volume, traits.volume, line)) {
-    anchor.volume = asked.volume.glide(line.at(now), now - anchor.time);
+    anchor.volume = asked.volume.glide(line.at(now), now - anchor.time, effect.slowness());
     traits.volume = asked.volume.to.value_or(traits.volume);
     ++statuses_[slot].state_revision;
   }
@@ -204,7 +208,7 @@ void EffectStore::apply_steering(std::uint32_t slot, const Effect::Requests& ask
       changes(asked.pitch, traits.pitch, line)) {
     retime(slot, [&](Effect& /*effect*/) {
       effect.anchor_at(now);
-      anchor.pitch = asked.pitch.glide(line.at(now), now - anchor.time);
+      anchor.pitch = asked.pitch.glide(line.at(now), now - anchor.time, effect.slowness());
       traits.pitch = asked.pitch.to.value_or(traits.pitch);
     });
     ++statuses_[slot].state_revision;
@@ -274,7 +278,7 @@ void EffectStore::change_pause(Time now) {
 }
 
 void EffectStore::hold(std::uint32_t slot, Time now) {
-  if (effects_.at(slot).traits.bus == Bus::interface || effects_.at(slot).end() <= now) return;
+  if (!buses_.pauses(effects_.at(slot).traits.bus) || effects_.at(slot).end() <= now) return;
   retime(slot, [&](Effect& effect) {
     effect.anchor_at(now);
     effect.held_since = now;

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "core/slot_map.hpp"
+#include "effects/server/bus_rules.hpp"
+#include "effects/server/defined_sound.hpp"
 #include "effects/server/effect.hpp"
 #include "world/entities.hpp"
 
@@ -25,11 +27,20 @@ class EffectStore {
     std::uint32_t last_generation = 0;
     std::vector<Entity> entities{};
     std::vector<std::pair<SoundId, Effect>> effects{};  ///< In order of slot.
+    protocol::Decimal time_scale{1};
   };
 
   /// As in `ServerOptions`.
   struct Rules {
     bool replicate_entities = true, only_clients_know_places = false;
+  };
+
+  /// What an effect becomes when its definition or its file has changed.
+  struct Redefinition {
+    protocol::Traits traits;
+    std::optional<protocol::Cone> cone;
+    PlayLength length;
+    ParameterValues parameters{};
   };
 
   EffectStore(Entities& entities, Rules rules) : rules_{rules}, entities_{&entities} {}
@@ -42,8 +53,23 @@ class EffectStore {
   /// The changes to apply to a sound at the next update. Null if the sound has ended.
   [[nodiscard]] Effect::Requests* requests(SoundId id);
   void stop(SoundId id, Time fade);
+  void stop_all(Bus root, Time fade);
+  void set_parameter(SoundId id, ParameterKey key, float value);
   void remove_entity(EntityId id);
   void set_paused(bool paused) { pause_wanted_ = paused; }
+  void set_time_scale(protocol::Decimal scale) {
+    speeds_changed_ = std::exchange(time_scale_, scale) != scale || speeds_changed_;
+  }
+  void set_buses(const BusRules& buses) {
+    buses_ = buses;
+    speeds_changed_ = true;
+  }
+  /// The speed that effects on the bus have from the next update.
+  [[nodiscard]] protocol::Decimal speed_of(Bus bus) const {
+    return buses_.follows_time_scale(bus) ? time_scale_ : usual_speed_;
+  }
+  /// The update at `now` must come next.
+  void redefine(std::uint32_t slot, const Redefinition& next, Time now);
 
   /// Carries out what was asked, at `now`, and ends the effects whose time has come.
   void update(Time before, Time now);
@@ -94,6 +120,11 @@ class EffectStore {
   void apply_move(std::uint32_t slot, const Effect::Requests& asked, Time before, Time now);
   void follow(const Entities::Entity& entity, Entities::Turn turn, Time now);
   void locate(std::uint32_t slot, Time now);
+  /// Whether the effect has begun, and does not end by `now`.
+  [[nodiscard]] bool is_running(std::uint32_t slot, Time now) const;
+  void change_speeds(Time now);
+  /// Gives the effect the speed that its bus has.
+  void match_speed(std::uint32_t slot, Time now);
   void change_pause(Time now);
   void hold(std::uint32_t slot, Time now);
   void resume(std::uint32_t slot, Time now);
@@ -102,7 +133,12 @@ class EffectStore {
   void leave_entity(std::uint32_t slot);
   /// Makes a change to an effect that may move its end.
   template <class Change>
-  void retime(std::uint32_t slot, const Change& change);
+  void retime(std::uint32_t slot, const Change& change) {
+    Effect& effect = effects_.at(slot);
+    if (effect.begun) endings_.erase({effect.end(), slot});
+    change(effect);
+    if (effect.end() != Time::max()) endings_.emplace(effect.end(), slot);
+  }
 
   struct Removed {
     std::optional<Glide> path;
@@ -121,6 +157,9 @@ class EffectStore {
   std::unordered_map<EntityId, Removed> just_removed_;
   std::set<std::pair<Time, std::uint32_t>> endings_;
   std::deque<std::pair<Time, SoundId>> ended_;
+  BusRules buses_;
+  protocol::Decimal usual_speed_{1}, time_scale_{1};
+  bool speeds_changed_ = false;
   bool pause_wanted_ = false;
   std::optional<Time> paused_since_;
   std::uint64_t marks_ = 0;

@@ -20,7 +20,7 @@ std::optional<Glide> starting_at(std::optional<Glide> path, Time now) {
 }  // namespace
 
 EffectStore::Snapshot EffectStore::snapshot(Time now) {
-  Snapshot saved{.last_generation = effects_.last_generation()};
+  Snapshot saved{.last_generation = effects_.last_generation(), .time_scale = time_scale_};
   const Time world_now = paused_since_.value_or(now);
   entities_->for_each([&](EntityId id, const Entities::Entity& entity) {
     if (entity.is_described())
@@ -47,6 +47,8 @@ void EffectStore::restore(Snapshot saved, Time now) {
   EffectStore fresh{*entities_, rules_};
   *entities_ = {};
   fresh.pause_wanted_ = pause_wanted_;
+  fresh.buses_ = buses_;
+  fresh.time_scale_ = saved.time_scale;
   fresh.effects_.count_on_from(effects_, saved.last_generation);
   *this = std::move(fresh);
 

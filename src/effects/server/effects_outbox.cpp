@@ -64,8 +64,8 @@ EffectsOutbox::NameState& EffectsOutbox::name_state(SoundIndex index) {
 }
 
 std::vector<EffectsOutbox::LeftOut> EffectsOutbox::send(EffectStore& store, const SoundTable& table,
-                                                        Connection& connection, Vec3 listener,
-                                                        Time now) {
+                                                        Connection& connection,
+                                                        const Places& listener, Time now) {
   std::vector<LeftOut> left_out;
   drop_settled(store, connection, now, left_out);
   pace_backlog(store, listener, now);
@@ -124,7 +124,9 @@ bool EffectsOutbox::is_outdated(const Item& item, EffectStore& store) const {
     return true;
   const EffectStatus& status = store.status(item.sound.slot);
   return (item.kind == Kind::state && item.heard.state_revision != status.state_revision) ||
-         (item.kind == Kind::motion && item.heard.motion_revision != status.motion_revision);
+         (item.kind == Kind::motion && item.heard.motion_revision != status.motion_revision) ||
+         (item.kind == Kind::parameters &&
+          item.heard.parameter_revision != status.parameter_revision);
 }
 
 std::optional<protocol::Sequence> EffectsOutbox::write(const Item& item, const EffectStore& store,
@@ -139,6 +141,9 @@ std::optional<protocol::Sequence> EffectsOutbox::write(const Item& item, const E
       set_motion(moved.motion, store.effect(heard.slot), now, /*known=*/true);
       return connection.add(moved);
     }
+    case Kind::parameters:
+      return connection.add(
+          protocol::SoundParameters{heard.net_id, store.effect(heard.slot).parameters});
     case Kind::muffle:
       return connection.add(protocol::SoundMuffled{heard.net_id, item.number, heard.muffle});
     case Kind::stop:
@@ -161,6 +166,8 @@ protocol::SoundState EffectsOutbox::describe(const Item& item, const Effect& eff
   if (const auto& usual = table[effect.index].usual)
     state.traits.note_changes(*usual, effect.traits);
   state.anchor = effect.anchor;
+  state.draw = effect.draw;
+  if (!effect.parameters.empty()) state.extras.parameters = effect.parameters;
   state.extras.own = heard.own;
   state.extras.traced = traced_;
   state.extras.muffle = heard.muffle;

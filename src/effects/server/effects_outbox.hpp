@@ -13,7 +13,8 @@ struct HeardEffect {
   protocol::NetSoundId net_id = 0;  ///< 0 while it is blocked: the client then knows nothing of it.
   std::uint32_t slot = 0;
 
-  std::uint16_t state_revision = 0, motion_revision = 0, stop_revision = 0;
+  std::uint16_t state_revision = 0, stop_revision = 0;
+  std::uint8_t motion_revision = 0, parameter_revision = 0;
   protocol::Muffle muffle{};
   bool own = false;
   bool again = false;     ///< The player has had it before, so it must not start over.
@@ -46,6 +47,9 @@ class EffectsOutbox {
   void add_motion(const HeardEffect& heard, const EffectStore& store) {
     add(Kind::motion, heard, store);
   }
+  void add_parameters(const HeardEffect& heard, const EffectStore& store) {
+    add(Kind::parameters, heard, store);
+  }
   void add_muffle(const HeardEffect& heard, const EffectStore& store) {
     add(Kind::muffle, heard, store);
     items_.back().number = ++muffles_;
@@ -70,10 +74,10 @@ class EffectsOutbox {
   /// Adds to the connection's packets whatever is new or due to be repeated. If the connection's
   /// rate has no room for all of it, the least audible is put off or left out.
   [[nodiscard]] std::vector<LeftOut> send(EffectStore& store, const SoundTable& table,
-                                          Connection& connection, Vec3 listener, Time now);
+                                          Connection& connection, const Places& listener, Time now);
 
  private:
-  enum class Kind : std::uint8_t { state, motion, muffle, stop, cancellation, name };
+  enum class Kind : std::uint8_t { state, motion, parameters, muffle, stop, cancellation, name };
   enum class NameState : std::uint8_t { unsent, on_its_way, known };
   struct Item {
     Kind kind{};
@@ -96,10 +100,10 @@ class EffectsOutbox {
   void drop_settled(EffectStore& store, const Connection& connection, Time now,
                     std::vector<LeftOut>& left_out);
   /// Holds back all but the loudest few of the sounds that began well before they are sent.
-  void pace_backlog(EffectStore& store, Vec3 listener, Time now);
+  void pace_backlog(EffectStore& store, const Places& listener, Time now);
   /// Sets each `least_fullness`, and returns the highest for which this tick has room.
-  [[nodiscard]] float ration(EffectStore& store, const Connection& connection, Vec3 listener,
-                             Time now);
+  [[nodiscard]] float ration(EffectStore& store, const Connection& connection,
+                             const Places& listener, Time now);
   /// The fate of a one-shot that is no longer worth sending.
   [[nodiscard]] static std::optional<Fate> reason_to_give_up(const Item& item,
                                                              const EffectStore& store,

@@ -31,7 +31,7 @@ bool is_brief(const Effect& effect) {
          (effect.length_is_assumed || effect.length <= longest_brief_sound);
 }
 
-float heard_gain(const HeardEffect& heard, EffectStore& store, Vec3 listener, Time now) {
+float heard_gain(const HeardEffect& heard, EffectStore& store, const Places& listener, Time now) {
   return audibility(store.effect(heard.slot), store.status(heard.slot), listener, now) *
          heard.muffle.gain.value();
 }
@@ -43,8 +43,8 @@ float faintness(float gain) {
 
 }  // namespace
 
-float EffectsOutbox::ration(EffectStore& store, const Connection& connection, Vec3 listener,
-                            Time now) {
+float EffectsOutbox::ration(EffectStore& store, const Connection& connection,
+                            const Places& listener, Time now) {
   ++rationed_ticks_;
   // Where packets are lost at random, a loud sound's spare copy is worth more than a faint sound.
   // It saves the sound's energy as often as the copies before it are lost.
@@ -104,7 +104,7 @@ std::optional<Fate> EffectsOutbox::reason_to_give_up(const Item& item, const Eff
 // A player who joins a crowded world needs thousands of sounds before their link is measured. As in
 // TCP's slow start, the window grows with each one that arrives, and shrinks with each that is
 // lost.
-void EffectsOutbox::pace_backlog(EffectStore& store, Vec3 listener, Time now) {
+void EffectsOutbox::pace_backlog(EffectStore& store, const Places& listener, Time now) {
   constexpr std::ptrdiff_t min_window = 128;  // About one packet.
   if (std::ssize(items_) <= min_window) {
     backlog_window_ = 2 * min_window;

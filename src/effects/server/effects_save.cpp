@@ -50,6 +50,26 @@ bool describe_glide(Archive& archive, Self& m, float least, float most) {
                           is_offset(m.start)));
 }
 
+bool is_draw(Draw draw) { return static_cast<unsigned>(draw) >> draw_bits == 0; }
+
+template <class Archive, class Self>
+bool describe_parameters(Archive& archive, Self& m) {
+  std::vector<ParameterValues::Entry> entries{m.entries().begin(), m.entries().end()};
+  if (!archive.list(entries, max_parameters,
+                    [&](auto& entry) { return fields(archive, entry.key, entry.value); }))
+    return false;
+  if constexpr (Archive::reading) {
+    for (const auto& [key, value] : entries) m.set(key, protocol::round_parameter(value));
+  }
+  return true;
+}
+
+template <class Archive, class Self>
+bool describe_asked(Archive& archive, Self& m) {
+  return fields(archive, m.loop, m.through_walls, m.bus, m.priority, m.min_distance, m.range,
+                m.reverb);
+}
+
 template <class Archive, class Self>
 bool describe_effect(Archive& archive, Self& m, std::uint32_t version) {
   const auto plain = [&](auto& value) { return archive.field(value); };
@@ -67,10 +87,14 @@ bool describe_effect(Archive& archive, Self& m, std::uint32_t version) {
                                m.end_was_told, m.claimed_length) &&
                         is_duration(m.claimed_length)))
     return false;
-  if (version >= 3 && !(describe_number(archive, m.traits.reverb, 0, max_reverb) &&
-                        describe_glide(archive, anchor.volume, 0, max_volume) &&
-                        describe_glide(archive, anchor.pitch, min_pitch, max_pitch) &&
-                        anchor.pitch.start <= Time{0}))
+  if (version >= 3 &&
+      !(describe_number(archive, m.traits.reverb, 0, max_reverb) &&
+        describe_glide(archive, anchor.volume, 0, max_volume) &&
+        describe_glide(archive, anchor.pitch, min_pitch, max_pitch) &&
+        anchor.pitch.start <= Time{0} &&
+        describe_number(archive, m.traits.speed, min_time_scale, max_time_scale) &&
+        archive.field(m.draw) && is_draw(m.draw) && describe_parameters(archive, m.parameters) &&
+        describe_asked(archive, m.asked)))
     return false;
   return fields(archive, m.index, m.length, anchor.time, anchor.position, anchor.fade_in,
                 anchor.faded, m.audience.kind, m.traits.through_walls, m.channel, m.follows_entity,
@@ -100,6 +124,14 @@ bool describe_save(Archive& archive, Self& m, std::uint32_t version) {
            describe_effect(archive, e.second, version) &&
            static_cast<std::size_t>(e.second.index) < m.names.size();
   };
+  const auto draws = [&](auto& e) {
+    return name(e.first) && fields(archive, e.second.count, e.second.last) &&
+           is_draw(e.second.last);
+  };
+  if (version >= 3 &&
+      !(describe_number(archive, m.store.time_scale, min_time_scale, max_time_scale) &&
+        archive.field(m.definitions) && archive.list(m.draws, max_sound_names, draws)))
+    return false;
   return archive.list(m.names, max_sound_names, name) && archive.field(m.store.last_generation) &&
          archive.list(m.store.entities, any_count, entity) &&
          archive.list(m.store.effects, any_count, effect);

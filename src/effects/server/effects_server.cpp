@@ -7,11 +7,15 @@ namespace earshot {
 void EffectsServer::connect(ConnectedPlayer& player) {
   if (player.slot >= views_.size()) views_.resize(player.slot + 1);
   views_[player.slot] = std::make_unique<EffectsView>(player, *this);
+  predicted_draws_.resize(views_.size());
+  predicted_draws_[player.slot].clear();
 }
 
 void EffectsServer::update(std::optional<Time> before, bool is_save) {
   const Time now = world.now();
   table.set_time(now);
+  if (std::exchange(must_redefine_, false))
+    store.for_each_slot([this](std::uint32_t slot) { redefine(slot); });
   store.update(before.value_or(now), now);
   note_sounds_with_no_place();
   end_predictions();
@@ -24,8 +28,9 @@ void EffectsServer::note_sounds_with_no_place() {
     if (!store.status(slot).awaits_place() || table[effect.index].waited_for_place) continue;
     // A player hears their own entity's sounds without a position.
     bool is_missed = false;
-    world.players.for_each(
-        [&](const ConnectedPlayer& player) { is_missed |= player.entity != effect.entity; });
+    world.players.for_each([&](const ConnectedPlayer& player) {
+      is_missed |= !player.entities.contains(effect.entity);
+    });
     if (is_missed) table.note_no_position(effect.index, effect.entity.value_or(EntityId{}));
   }
 }
@@ -79,16 +84,16 @@ InstanceId EffectsServer::usual_instance(const SoundOptions& sound) {
 }
 
 Effect EffectsServer::make_effect(SoundIndex index, const SoundOptions& sound,
-                                  const protocol::SoundRequest& request) {
+                                  const protocol::SoundRequest& request, Draw draw) {
   table.note_play(index, request.traits);
-  const std::optional<Time> known = table[index].length;
-  const Time length = known.value_or(request.anchor.position + table.unknown_length());
+  const PlayLength length = table.length(index, draw, request.anchor.position);
   const bool is_named = sound.to.kind != Audience::Kind::all_but;
   return {.index = index,
+          .draw = draw,
           .traits = request.traits,
           .anchor = request.anchor,
-          .length = std::max(length, Time{1}),  // One that ended in its own tick would not be sent.
-          .length_is_assumed = !known,
+          .length = length.length,
+          .length_is_assumed = length.is_assumed,
           .audience = resolve(sound),
           .cone = request.cone,
           .predicted = sound.predicted,
@@ -97,20 +102,33 @@ Effect EffectsServer::make_effect(SoundIndex index, const SoundOptions& sound,
           .entity = sound.on,
           .channel = sound.channel,
           .follows_entity = sound.on && !sound.at && !sound.unplaced,
+          .asked = AskedTraits::of(sound),
           .requests = {.place = request.at}};
 }
 
 Result<SoundId> EffectsServer::play(SoundIndex index, const SoundOptions& options) {
   if (!table.holds(index)) return fail(Errc::bad_argument, "the sound table has no such index");
-  auto request = protocol::SoundRequest::from(options, world.space);
+  const SoundDefinition* const sound = table[index].definition();
+  auto request = protocol::SoundRequest::from(options, world.space, sound);
+  if (options.relative) {
+    request =
+        fail(Errc::bad_argument,
+             "`relative` is only for a client's own sounds, because a server has no listener");
+  }
   if (store.count() >= world.options.max_sounds) {
     request =
         fail(Errc::over_limit, fmt::format("{} sounds are playing, which is the server's limit",
                                            world.options.max_sounds));
   }
+  if (request && sound != nullptr) return play_defined(index, options, *request);
   if (request) return store.add(make_effect(index, options, *request));
   return fail(request.error().code,
               fmt::format("{}: {}", table[index].name.text(), request.error().message));
+}
+
+void EffectsServer::cancel(Prediction prediction) {
+  if (const ConnectedPlayer* const player = world.players.find(prediction.player))
+    view(*player).outbox().add_cancellation({prediction.key});
 }
 
 void EffectsServer::raise_event(EntityId entity, SnapshotSound event) {
@@ -137,13 +155,17 @@ SnapshotSound EffectsServer::event_for(const ConnectedPlayer* viewer, EntityId e
 }
 
 EffectsSave EffectsServer::save() {
-  EffectsSave saved{.store = store.snapshot(world.now())};
+  EffectsSave saved{.store = store.snapshot(world.now()),
+                    .definitions = table.definitions().digest()};
   std::map<SoundIndex, SoundIndex> places;
   for (auto& [id, effect] : saved.store.effects) {
     const auto [place, is_new] =
         places.try_emplace(effect.index, static_cast<SoundIndex>(saved.names.size()));
     if (is_new) saved.names.push_back(table[effect.index].name.text());
     effect.index = place->second;
+  }
+  for (const SoundTable::Entry& entry : table.entries()) {
+    if (entry.draws.count > 0) saved.draws.emplace_back(entry.name.text(), entry.draws);
   }
   return saved;
 }
@@ -162,6 +184,9 @@ Result<void> EffectsServer::prepare(EffectsSave& saved) {
     if (!index) return fail(index.error());
     indices.push_back(*index);
   }
+  for (const auto& [name, sequence] : saved.draws) {
+    if (const auto index = table.index(name); !index) return fail(index.error());
+  }
   for (auto& [id, effect] : saved.store.effects) {
     effect.index = indices[static_cast<std::size_t>(effect.index)];
     table.note_play(effect.index, effect.traits);
@@ -173,6 +198,8 @@ void EffectsServer::restore(EffectsSave saved) {
   world.players.for_each([&](const ConnectedPlayer& player) { view(player).clear(world.now()); });
   store.restore(std::move(saved.store), world.now());
   events_.clear();
+  table.restore_draws(saved.draws);
+  must_redefine_ = saved.definitions != table.definitions().digest();
 }
 
 }  // namespace earshot

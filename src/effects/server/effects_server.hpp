@@ -27,6 +27,11 @@ class EffectsServer : public EffectsContext {
   void tell_ends();
 
   [[nodiscard]] Result<SoundId> play(SoundIndex index, const SoundOptions& options);
+  void cancel(Prediction prediction);
+  void set_parameter(SoundId id, std::string_view name, float value);
+  /// With these two, running effects change at the next update.
+  void set_definitions(Definitions definitions);
+  [[nodiscard]] Result<void> reload(std::string_view name);
   void set_precached(SoundIndex index, bool precached);
   void raise_event(EntityId entity, SnapshotSound event);
   [[nodiscard]] SnapshotSound event_for(const ConnectedPlayer* viewer, EntityId entity,
@@ -46,10 +51,21 @@ class EffectsServer : public EffectsContext {
   [[nodiscard]] Audience resolve(const SoundOptions& sound);
   [[nodiscard]] InstanceId usual_instance(const SoundOptions& sound);
   [[nodiscard]] Effect make_effect(SoundIndex index, const SoundOptions& sound,
-                                   const protocol::SoundRequest& request);
+                                   const protocol::SoundRequest& request, Draw draw = {});
+  [[nodiscard]] SoundId play_defined(SoundIndex index, const SoundOptions& options,
+                                     const protocol::SoundRequest& request);
+  /// Notes the play, unless it is to be dropped.
+  [[nodiscard]] bool is_cooling_down(DefinedSound& sound, const SoundOptions& options,
+                                     const protocol::SoundRequest& request);
+  [[nodiscard]] Draw draw(SoundIndex index, const SoundDefinition& sound,
+                          const std::optional<Prediction>& predicted);
+  void redefine(std::uint32_t slot);
 
   std::vector<std::unique_ptr<EffectsView>> views_;  // By the player's slot.
+  // Each connection's last predicted draw of each name, by the player's slot.
+  std::vector<std::unordered_map<SoundIndex, std::optional<Draw>>> predicted_draws_;
   SnapshotEvents events_;
+  bool must_redefine_ = false;
 };
 
 }  // namespace earshot

@@ -13,9 +13,10 @@ constexpr Time recent = std::chrono::seconds{1};
 // The fade-out of a sound that becomes fully occluded: about as long as a door takes to shut.
 constexpr Time blocking_fade = std::chrono::milliseconds{100};
 
-bool is_unchanged(const HeardEffect& heard, const EffectStatus& status, Vec3 at) {
+bool is_unchanged(const HeardEffect& heard, const EffectStatus& status, const Places& at) {
   return heard.state_revision == status.state_revision &&
          heard.motion_revision == status.motion_revision &&
+         heard.parameter_revision == status.parameter_revision &&
          heard.stop_revision == status.stop_revision && status.phase == Phase::playing &&
          status.range.reaches(at, leaving_margin);
 }
@@ -32,11 +33,21 @@ EffectsView::EffectsView(ConnectedPlayer& player, EffectsContext& context)
 
 void EffectsView::update(Time now) {
   refresh(now);
+  send_facts(now);
   send_precache_changes();
   environment_.send(player_->connection, now);
   if (snapshots_) snapshots_->update(player_->connection, now);
   send_outbox(now);
   player_->note_backlog(outbox_.size());
+}
+
+void EffectsView::send_facts(Time now) {
+  const std::uint32_t digest = context_->table.definitions().digest();
+  if (std::exchange(digest_, digest) != digest || player_changed_) {
+    const std::span<const EntityId> own = player_->entities.all();
+    facts_.set({{own.begin(), own.end()}, digest});
+  }
+  facts_.send(player_->connection, now);
 }
 
 void EffectsView::send_precache_changes() {
@@ -59,16 +70,17 @@ void EffectsView::refresh(Time now) {
   EffectStore& store = context_->store;
   const std::uint64_t mark = store.new_mark();
   std::erase_if(left_, [now](const auto& entry) { return now - entry.second >= recent; });
-  at_ = player_->at;
-  player_changed_ = entity_ != player_->entity || instance_ != player_->instance;
-  entity_ = player_->entity;
+  const Places at = player_->at;
+  player_changed_ =
+      entities_revision_ != player_->entities_revision || instance_ != player_->instance;
+  entities_revision_ = player_->entities_revision;
   instance_ = player_->instance;
 
   for (const HeardEffect& heard : heard_) earshot::prefetch(&store.status(heard.slot), 1);
   auto kept = heard_.begin();
   for (HeardEffect& heard : heard_) {
     EffectStatus& status = store.status(heard.slot);
-    if (!is_unchanged(heard, status, at_) || player_changed_) {
+    if (!is_unchanged(heard, status, at) || player_changed_) {
       if (!follow(heard, status, now)) continue;
     }
     status.seen_by = mark;
@@ -77,13 +89,15 @@ void EffectsView::refresh(Time now) {
   }
   heard_.erase(kept, heard_.end());
 
-  if (const Entities::Entity* body = entity_ ? context_->world.entities.find(*entity_) : nullptr) {
+  for (const EntityId id : player_->entities.all()) {
+    const Entities::Entity* const body = context_->world.entities.find(id);
+    if (body == nullptr) continue;
     for (const std::uint32_t slot : body->emitters)
       consider(slot, mark, is_own(store.effect(slot)));
   }
   store.interest().for_each_candidate(*player_, [&](std::uint32_t slot) {
     const EffectStatus& status = store.status(slot);
-    if (status.seen_by != mark) consider(slot, mark, status.range.reaches(at_));
+    if (status.seen_by != mark) consider(slot, mark, status.range.reaches(at));
   });
   if (!overflow_.empty()) displace_faintest(mark, now);
   if (const World& world = context_->world; world.occlusion.has_test()) {
@@ -96,7 +110,8 @@ void EffectsView::refresh(Time now) {
 }
 
 void EffectsView::send_outbox(Time now) {
-  auto given_up = outbox_.send(context_->store, context_->table, player_->connection, at_, now);
+  auto given_up =
+      outbox_.send(context_->store, context_->table, player_->connection, player_->at, now);
   if (given_up.empty()) return;
   left_out_ += std::ranges::count(given_up, Fate::over_the_rate, &EffectsOutbox::LeftOut::fate);
   if (tracer_) {
@@ -139,9 +154,11 @@ bool EffectsView::follow(HeardEffect& heard, const EffectStatus& status, Time no
   const EffectStore& store = context_->store;
   const bool playing = status.phase == Phase::playing;
   const bool too_far = playing && !heard.own &&
-                       (!status.range.reaches(at_, leaving_margin) ||
+                       (!status.range.reaches(player_->at, leaving_margin) ||
                         !is_heard_in(store.effect(heard.slot).instance, instance_));
-  if (too_far || status.phase == Phase::held ||
+  const bool is_reissued = playing && heard.state_revision != status.state_revision &&
+                           store.effect(heard.slot).reissued_at == now;
+  if (too_far || is_reissued || status.phase == Phase::held ||
       (playing && player_changed_ && heard.own != is_own(store.effect(heard.slot)))) {
     withdraw(heard, {now, Time{0}});
     if (playing && (!too_far || now - store.effect(heard.slot).began < recent))
@@ -151,14 +168,16 @@ bool EffectsView::follow(HeardEffect& heard, const EffectStatus& status, Time no
   }
   if (heard.net_id == 0) return playing;
 
-  const auto catches_up = [](std::uint16_t& seen, std::uint16_t latest) {
+  const auto catches_up = [](auto& seen, auto latest) {
     return std::exchange(seen, latest) != latest;
   };
   const bool has_moved = catches_up(heard.motion_revision, status.motion_revision);
+  const bool has_new_parameters = catches_up(heard.parameter_revision, status.parameter_revision);
   if (catches_up(heard.state_revision, status.state_revision)) {
-    outbox_.add_state(heard, store);  // A state has the motion too.
-  } else if (has_moved && !heard.own) {
-    outbox_.add_motion(heard, store);
+    outbox_.add_state(heard, store);  // A state has the motion and the parameters too.
+  } else {
+    if (has_moved && !heard.own) outbox_.add_motion(heard, store);
+    if (has_new_parameters) outbox_.add_parameters(heard, store);
   }
   if (catches_up(heard.stop_revision, status.stop_revision)) {
     outbox_.add_stop(heard.net_id, store.effect(heard.slot).stop.value_or(protocol::Stop{}));
@@ -185,7 +204,8 @@ void EffectsView::displace_faintest(std::uint64_t mark, Time now) {
   using Rank = std::pair<int, float>;
   const auto rank = [&](std::uint32_t slot, float factor) {
     const Effect& effect = store.effect(slot);
-    return Rank{effect.traits.priority, factor * audibility(effect, store.status(slot), at_, now)};
+    return Rank{effect.traits.priority,
+                factor * audibility(effect, store.status(slot), player_->at, now)};
   };
   // Sounds that are already heard count double, so that two near equals do not alternate.
   std::vector<std::pair<Rank, std::size_t>> holders;
@@ -236,9 +256,10 @@ void EffectsView::test_occlusion(bool all, Time now) {
   for (const HeardEffect& heard : heard_) {
     if (!is_due(heard)) continue;
     const Effect& effect = store.effect(heard.slot);
+    const Vec3 at = store.status(heard.slot).range.at;
     batch.add({.player = player_->id,
-               .listener = at_,
-               .at = store.status(heard.slot).range.at,
+               .listener = player_->at.nearest(at),
+               .at = at,
                .name = context_->table[effect.index].name.text(),
                .sound = store.id_at(heard.slot),
                .entity = effect.entity,
@@ -272,8 +293,9 @@ void EffectsView::introduce(HeardEffect& heard) {
   heard = {.net_id = ++last_net_id_,
            .slot = heard.slot,
            .state_revision = status.state_revision,
-           .motion_revision = status.motion_revision,
            .stop_revision = status.stop_revision,
+           .motion_revision = status.motion_revision,
+           .parameter_revision = status.parameter_revision,
            .muffle = heard.muffle,
            .own = heard.own,
            .again = heard.again};
@@ -297,7 +319,7 @@ Fate EffectsView::why_not_sent(std::uint32_t slot) const {
   if (!effect.is_for(player_->id)) return Fate::not_in_audience;
   if (!is_heard_in(effect.instance, instance_)) return Fate::other_instance;
   if (status.awaits_place()) return Fate::no_place;
-  if (!status.range.reaches(at_)) return Fate::out_of_range;
+  if (!status.range.reaches(player_->at)) return Fate::out_of_range;
   return status.phase == Phase::over ? Fate::stopped : Fate::over_a_cap;
 }
 

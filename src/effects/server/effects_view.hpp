@@ -44,9 +44,11 @@ class EffectsView {
 
  private:
   [[nodiscard]] bool is_own(const Effect& effect) const {
-    return entity_ && effect.entity == entity_ && effect.traits.repeat != protocol::Repeat::merged;
+    return player_->entities.contains(effect.entity) &&
+           effect.traits.repeat != protocol::Repeat::merged;
   }
   void refresh(Time now);
+  void send_facts(Time now);
   void send_precache_changes();
   void send_outbox(Time now);
   /// Returns whether the effect is still in earshot.
@@ -67,8 +69,7 @@ class EffectsView {
   ConnectedPlayer* player_;
   EffectsContext* context_;
   // The player's state at the last refresh.
-  Vec3 at_;
-  std::optional<EntityId> entity_;
+  std::uint32_t entities_revision_ = 0, digest_ = 0;
   InstanceId instance_{};
   bool player_changed_ = false, is_new_ = true;
   bool has_untested_ = false;
@@ -79,6 +80,7 @@ class EffectsView {
   EffectsOutbox outbox_;
   std::set<SoundIndex> precache_changes_;
   LatestMessage<protocol::EnvironmentSet> environment_{protocol::EnvironmentSet::from({})};
+  LatestMessage<protocol::PlayerFacts> facts_;
   std::unique_ptr<PlayerSnapshots> snapshots_;  // Null until the host sets one.
   std::unique_ptr<Tracer> tracer_;
   std::vector<std::uint32_t> overflow_;  // During a refresh: in earshot, but over the limit.

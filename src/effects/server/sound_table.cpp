@@ -2,9 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "earshot/audio_info.hpp"
-
 namespace earshot {
+
+void SoundTable::set_definitions(Definitions definitions) {
+  definitions_ = std::move(definitions);
+  for (Entry& each : entries_) {
+    define(each);
+    each.tries = Entry::fresh_tries();
+  }
+}
 
 Result<SoundIndex> SoundTable::index(std::string_view name) {
   std::string spelling{name.substr(0, AssetName::max_bytes + 1)};
@@ -20,11 +26,25 @@ Result<SoundIndex> SoundTable::index(std::string_view name) {
   const auto index = static_cast<SoundIndex>(entries_.size());
   indices_.emplace(parsed->key(), index);
   indices_.emplace(std::move(spelling), index);
-  entries_.push_back({std::move(*parsed)});
+  FileLength& file = files_[*parsed];
+  entries_.push_back({std::move(*parsed), &file});
+  define(entries_.back());
   return index;
 }
 
-void SoundTable::set_length(SoundIndex index, Time length) { entry(index).length = length; }
+void SoundTable::set_length(SoundIndex index, Time length) {
+  FileLength& file = *entry(index).file;
+  file.length = length;
+  file.is_given = true;
+}
+
+protocol::Name SoundTable::wire_name(SoundIndex index) const {
+  const Entry& named = (*this)[index];
+  protocol::Name name{.text = named.name.text()};
+  if (named.usual) name.usual.note_changes({}, *named.usual);
+  if (!named.is_measured()) name.assumed_length = unknown_length_;
+  return name;
+}
 
 bool SoundTable::set_precached(SoundIndex index, bool precached) {
   if (!precached) return precached_.erase(index) > 0;
@@ -34,8 +54,8 @@ bool SoundTable::set_precached(SoundIndex index, bool precached) {
 
 void SoundTable::note_play(SoundIndex index, const protocol::Traits& traits) {
   Entry& played = entry(index);
-  if (!played.length && played.tries.try_consume(1, now_)) measure(played);
-  if (!played.usual) played.usual = traits;
+  if (!played.is_measured() && played.tries.try_consume(1, now_)) measure(played);
+  if (!played.usual) played.usual.emplace(traits).speed = protocol::Traits{}.speed;
 }
 
 void SoundTable::note_no_position(SoundIndex index, EntityId entity) {
@@ -47,15 +67,33 @@ void SoundTable::note_no_position(SoundIndex index, EntityId entity) {
                   .value());
 }
 
+Draw SoundTable::draw(SoundIndex index) {
+  Entry& played = entry(index);
+  auto& [count, last] = played.draws;
+  const auto entropy = played.defined->seed() + count;
+  return last = next_draw(played.defined->definition(),
+                          count++ > 0 ? std::optional{last} : std::nullopt, entropy);
+}
+
+void SoundTable::restore_draws(std::span<const std::pair<std::string, DrawSequence>> sequences) {
+  for (Entry& each : entries_) {
+    each.draws = {};
+    if (each.defined) each.defined->cooldowns = {};
+  }
+  for (const auto& [name, sequence] : sequences) entry(index(name).value()).draws = sequence;
+}
+
+void SoundTable::define(Entry& entry) {
+  const SoundDefinition* const sound = definitions_.find(entry.name);
+  entry.defined = sound != nullptr ? std::make_unique<DefinedSound>(*sound, files_) : nullptr;
+}
+
 void SoundTable::measure(Entry& entry) {
-  if (entry.length || mounts_.empty()) return;
-  const std::string& name = entry.name.text();
-  const auto info = mounts_.open(entry.name).and_then([&](const std::unique_ptr<File>& file) {
-    return read_audio_info(*file, name);
-  });
-  if (info) entry.length = std::min(info->duration(), protocol::longest_duration);
-  if (on_problem_ && (!info || info->cut_short) && !std::exchange(entry.complained, true)) {
-    on_problem_(info ? cut_short_notice(name, *info) : info.error());
+  if (entry.is_measured()) return;
+  if (entry.defined) {
+    entry.defined->measure(files_);
+  } else {
+    files_.measure(*entry.file);
   }
 }
 

@@ -6,6 +6,12 @@
 
 namespace earshot {
 
+[[nodiscard]] inline Time stretched(Time time, double factor) {
+  const auto most = static_cast<double>(protocol::longest_duration.count());
+  return Time{
+      protocol::nearest_whole(std::clamp(static_cast<double>(time.count()) * factor, -most, most))};
+}
+
 /// What the host has asked of one value since the last update.
 template <class Value>
 struct ValueRequest {
@@ -20,11 +26,13 @@ struct ValueRequest {
   }
 
   /// The glide that begins `start` after its reference time, when the value is `present`.
-  [[nodiscard]] protocol::ValueGlide<Value> glide(double present, Time start) const {
+  /// Its length is multiplied by `slowness`.
+  [[nodiscard]] protocol::ValueGlide<Value> glide(double present, Time start,
+                                                  double slowness = 1) const {
     if (over == Time{0}) return {};
     const Value first = from.value_or(Value{static_cast<float>(present)});
     if (first == to) return {};
-    return {first, start, over};
+    return {first, start, stretched(over, slowness)};
   }
 };
 

@@ -134,7 +134,7 @@ void PerformanceInterest::publish(ServerPerformance& performance) {
   candidates_.clear();
   for (auto& [id, subscriber] : subscribers_) {
     if (subscriber.instance() != performance.instance ||
-        length(subscriber.at() - performance.at) >= ranges_.loading)
+        subscriber.distance(performance.at) >= ranges_.loading)
       continue;
     if (performance.info.live && id == performance.info.performer) continue;
     if (std::ssize(subscriber.subscriptions) >= world_.options.performances.nearest) {
@@ -159,7 +159,7 @@ void PerformanceInterest::test_occlusion() {
   for (const Candidate& each : candidates_) {
     if (!is_anothers(each)) continue;
     world_.occlusion.add({.player = each.subscriber->id,
-                          .listener = each.subscriber->at(),
+                          .listener = each.subscriber->player->at.nearest(each.performance->at),
                           .at = each.performance->at,
                           .entity = each.performance->info.entity,
                           .performer = each.performance->info.performer,
@@ -202,7 +202,7 @@ void PerformanceInterest::follow(Subscriber& subscriber, Subscriber::Subscriptio
   const Vec3 at = subscription.performance->at;
   if (muffle == subscription.muffle && at == subscription.at) return;
   // In earshot, the error is about a degree. Far beyond it, the position hardly matters.
-  const float distance = length(at - subscriber.at());
+  const float distance = subscriber.distance(at);
   const float slack = std::max(distance / 50, (distance - ranges_.hearing) / 2);
   if (muffle == subscription.muffle && length(at - subscription.at) <= slack) return;
   if (subscriber.id == subscription.performance->info.performer) return;
@@ -213,7 +213,6 @@ void PerformanceInterest::follow(Subscriber& subscriber, Subscriber::Subscriptio
 }
 
 void PerformanceInterest::find_candidates(Subscriber& subscriber) {
-  const Vec3 at = subscriber.at();
   candidates_.clear();
   for (Subscriber::Subscription& subscription : subscriber.subscriptions)
     subscriptions_by_slot_[subscription.performance->slot] = &subscription;
@@ -223,7 +222,7 @@ void PerformanceInterest::find_candidates(Subscriber& subscriber) {
     if (performance.instance != subscriber.instance() || (own && performance.info.live)) return;
     Subscriber::Subscription* const subscription = subscriptions_by_slot_[slot];
     const float rank =
-        own ? -1 : length(performance.at - at) * (subscription != nullptr ? hysteresis : 1);
+        own ? -1 : subscriber.distance(performance.at) * (subscription != nullptr ? hysteresis : 1);
     if (rank < ranges_.loading)
       candidates_.push_back({rank, &performance, &subscriber, subscription});
   });

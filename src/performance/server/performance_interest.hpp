@@ -29,7 +29,9 @@ struct Subscriber {
   /// While the player's rate is used up: when performances next get their half of that rate.
   Time next_share = Time::min();
 
-  [[nodiscard]] Vec3 at() const { return player->at; }
+  /// Where the player performs.
+  [[nodiscard]] Vec3 at() const { return player->at.first(); }
+  [[nodiscard]] float distance(Vec3 to) const { return player->at.distance(to); }
   [[nodiscard]] InstanceId instance() const { return player->instance; }
 };
 

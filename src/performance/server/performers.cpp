@@ -151,7 +151,7 @@ void Performers::open_performance(Performer& performer, Time origin, std::option
         std::tie(performer.offer->title, *from, performer.offer->to);
   const Subscriber& subscriber = *performer.subscriber;
   info.performer = subscriber.id;
-  info.entity = subscriber.player->entity;
+  info.entity = subscriber.player->entities.first();
   info.band = subscriber.band;
   info.version = performer.version.value_or(MusicianVersion{});
   info.upstream = info.band_upstream = round_trip_of(subscriber) / 2;
