@@ -10,6 +10,7 @@ namespace earshot::apps::cli {
 [[nodiscard]] Result<Outcome> serve(const Options& options);
 [[nodiscard]] Result<Outcome> join(const Options& options);
 [[nodiscard]] Result<Outcome> info(const Options& options);
+[[nodiscard]] Result<Outcome> check(const Options& options);
 [[nodiscard]] Result<Outcome> inspect(const Options& options);
 [[nodiscard]] Result<Outcome> studio(const Options& options);
 [[nodiscard]] Result<Outcome> convert(const Options& options);

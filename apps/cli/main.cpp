@@ -242,6 +242,14 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       ->type_name("N")
       ->check(within(1, PerformanceBudget::most_voices));
 
+  CLI::App& checking =
+      add("check", check, "Show the files of defined sounds: faults, loudness and memory");
+  checking.add_option("FILE", options.input, "A definitions file, such as sounds.toml")
+      ->required()
+      ->type_name("");
+  checking.add_flag("--json", options.as_json, "As one JSON object");
+  add_mounts(checking, options, "The file's own folder comes last");
+
   CLI::App& inspecting =
       add("inspect", inspect, "Show what a Warcraft III map plays, and what is wrong with it");
   inspecting.add_option("MAP", options.input, "A .w3m or .w3x")->required()->type_name("");

@@ -322,6 +322,7 @@ TEST(DefinitionEncodings, WhatCannotBeReadNamesItsCause) {
       {"\xff\xfe" + utf16("\r\n\r\nloop = 1", false), "3: loop: "},
       {sound("bus = “effects”"), "3: bus = “effects”: it has curly quotes; type straight ones"},
       {sound("loop =\u00a0true"), "3: loop =\u00a0true: it has a non-breaking space"},
+      {"# Old\r[sound.a]\r", "1: a line ends in CR alone"},
       {sound("volume = 0,5"), "3: volume = 0,5: decimals take a point"},
       {"[sound.épée]", "1: [sound.épée]: outside quotes, TOML allows only ASCII"},
       {"[sound.a]\nfile = \"sfx\\gun.wav\"", R"(2: file = "sfx\gun.wav": a backslash between)"},

@@ -24,6 +24,8 @@ struct Fault {
 std::optional<Fault> check_encoding(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\0') return Fault{at, "it has a zero byte, as UTF-16 does; save it as UTF-8"};
+    if (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))
+      return Fault{at, "a line ends in CR alone; save the file with LF or CRLF line endings"};
     if ((text[at] & 0x80) == 0) continue;
     utf8proc_int32_t letter = 0;
     const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[at]),
