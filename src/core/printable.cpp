@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
+
 #include "earshot/result.hpp"
 
 namespace earshot {
@@ -17,6 +19,9 @@ bool is_control(utf8proc_int32_t character) {
 }  // namespace
 
 std::string printable(std::string_view text) {
+  // Every sound's name is checked here, and most are plain ASCII.
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string{text};
   std::string safe;
   while (!text.empty()) {
     utf8proc_int32_t character = 0;
