@@ -38,6 +38,7 @@ void bench_quality();
 void bench_burst();
 void bench_world();
 void bench_wire();
+void bench_served_definitions();
 void bench_definitions();
 void bench_streams();
 void bench_songs();

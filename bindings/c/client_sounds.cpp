@@ -170,11 +170,5 @@ earshot_status earshot_client_reload(earshot_client* client, const char* name) {
 }
 
 earshot_status earshot_client_bus(const earshot_client* client, const char* name, uint8_t* bus) {
-  return with(client, [&](const Client& it) -> Result<void> {
-    std::uint8_t& number = cleared(bus, "bus");
-    const std::optional<Bus> found = it.bus(text(name, "name"));
-    if (!found) return fail(Errc::not_found, std::string{"no bus is named "} + name);
-    number = static_cast<std::uint8_t>(*found);
-    return {};
-  });
+  return with(client, [&](const Client& it) { return find_bus(it, name, bus); });
 }

@@ -21,7 +21,8 @@ ServerOptions options_of(const earshot_server_options& from, const ReentryGuard&
                      .performances = {.allowed = from.performances_allowed},
                      .hearing_interval = Time{from.hearing_interval},
                      .on_problem = reporter(from.on_problem, from.user),
-                     .occlusion = occlusion_of(from.occlusion, from.user, reentry)};
+                     .occlusion = occlusion_of(from.occlusion, from.user, reentry),
+                     .definitions = from.definitions != nullptr ? from.definitions : ""};
   if (from.hear != nullptr) {
     made.hearing = [from, hear = reentry.locked_during(std::function{from.hear})](
                        PlayerId player, Vec3 listener, Vec3 sound) {
@@ -90,6 +91,18 @@ earshot_status earshot_server_set_paused(earshot_server* server, bool paused) {
   return with(server, [&](Server& it) { it.set_paused(paused); });
 }
 
+earshot_status earshot_server_set_time_scale(earshot_server* server, float scale) {
+  return with(server, [&](Server& it) { it.set_time_scale(scale); });
+}
+
+earshot_status earshot_server_reload(earshot_server* server, const char* name) {
+  return with(server, [&](Server& it) { return it.reload(name != nullptr ? name : ""); });
+}
+
+earshot_status earshot_server_bus(const earshot_server* server, const char* name, uint8_t* bus) {
+  return with(server, [&](const Server& it) { return find_bus(it, name, bus); });
+}
+
 earshot_status earshot_server_save(earshot_server* server, earshot_time now, earshot_bytes* save) {
   return with(server, [&](Server& it) {
     earshot_bytes& made = cleared(save, "save");
@@ -123,6 +136,29 @@ earshot_status earshot_server_set_player_entity(earshot_server* server, earshot_
                                                 earshot_id entity) {
   return with(server,
               [&](Server& it) { it.set_player_entity(PlayerId{player}, maybe<EntityId>(entity)); });
+}
+
+earshot_status earshot_server_set_player_places(earshot_server* server, earshot_id player,
+                                                const earshot_vec3* places, size_t count) {
+  return with(server, [&](Server& it) {
+    if (count == 0 || count > max_listeners)
+      throw std::invalid_argument{"a player has from 1 to 4 places"};
+    std::vector<Vec3> all;
+    for (const earshot_vec3 at : items(places, count, "places")) all.push_back(from_c(at));
+    it.set_player_places(PlayerId{player}, all);
+  });
+}
+
+earshot_status earshot_server_set_player_entities(earshot_server* server, earshot_id player,
+                                                  const earshot_id* entities, size_t count) {
+  return with(server, [&](Server& it) {
+    if (count > max_listeners) throw std::invalid_argument{"a player has at most 4 entities"};
+    std::vector<EntityId> all;
+    for (const earshot_id id : items(entities, count, "entities")) {
+      if (id != EARSHOT_NONE) all.push_back(EntityId{id});
+    }
+    it.set_player_entities(PlayerId{player}, all);
+  });
 }
 
 earshot_status earshot_server_set_environment(earshot_server* server, earshot_id player,
@@ -189,6 +225,16 @@ earshot_status earshot_server_play(earshot_server* server, const char* name,
 
 earshot_status earshot_server_stop(earshot_server* server, earshot_sound sound, earshot_time fade) {
   return with(server, [&](Server& it) { it.stop(id_of(sound), Time{fade}); });
+}
+
+earshot_status earshot_server_stop_all(earshot_server* server, uint8_t bus, earshot_time fade) {
+  return with(server, [&](Server& it) { it.stop_all(Bus{bus}, Time{fade}); });
+}
+
+earshot_status earshot_server_set_parameter(earshot_server* server, earshot_sound sound,
+                                            const char* name, float value) {
+  return with(server,
+              [&](Server& it) { it.set_parameter(id_of(sound), text(name, "name"), value); });
 }
 
 earshot_status earshot_server_set_volume(earshot_server* server, earshot_sound sound,

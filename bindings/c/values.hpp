@@ -57,6 +57,16 @@ Id handle_of(std::uint64_t number) {
   return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32)};
 }
 
+/// Looks up a bus on a server or a client.
+template <class Half>
+Result<void> find_bus(const Half& half, const char* name, std::uint8_t* bus) {
+  std::uint8_t& number = cleared(bus, "bus");
+  const std::optional<Bus> found = half.bus(text(name, "name"));
+  if (!found) return fail(Errc::not_found, "no bus is named " + printable(name));
+  number = static_cast<std::uint8_t>(*found);
+  return {};
+}
+
 [[nodiscard]] Audience from_c(const earshot_audience* audience);
 [[nodiscard]] SoundOptions from_c(const earshot_sound_options* options);
 [[nodiscard]] Playlist playlist_of(const char* const* tracks, std::size_t count);

@@ -247,6 +247,7 @@ typedef struct earshot_server_options {
   earshot_on_problem on_problem;
   earshot_occlusion_test occlusion;
   earshot_time hearing_interval;
+  const char* definitions;  ///< The name of a definitions file in `mounts`, or NULL.
 } earshot_server_options;
 /// Returns the default options. The caller must still set `send`.
 earshot_server_options earshot_server_defaults(void);
@@ -263,6 +264,13 @@ earshot_status earshot_server_receive(earshot_server* server, earshot_id player,
                                       const uint8_t* bytes, size_t size, earshot_time now);
 /// Pauses or resumes every effect except those on EARSHOT_BUS_INTERFACE. Music keeps playing.
 earshot_status earshot_server_set_paused(earshot_server* server, bool paused);
+/// Changes the speed and pitch of the world's effects. See `Server::set_time_scale`.
+earshot_status earshot_server_set_time_scale(earshot_server* server, float scale);
+/// Reads the definitions or a file's length again, or all of them if `name` is NULL. On failure the
+/// old definitions stay. See `Server::reload`.
+earshot_status earshot_server_reload(earshot_server* server, const char* name);
+/// Looks up a bus by its name. Fails with EARSHOT_NOT_FOUND if there is no such bus.
+earshot_status earshot_server_bus(const earshot_server* server, const char* name, uint8_t* bus);
 /// Updates to `now`, and saves the effects, entities and music. Free `save` with
 /// `earshot_bytes_free`.
 earshot_status earshot_server_save(earshot_server* server, earshot_time now, earshot_bytes* save);
@@ -282,6 +290,12 @@ earshot_status earshot_server_place_player(earshot_server* server, earshot_id pl
 /// Sets the player's own entity, or clears it with EARSHOT_NONE. See `Server::set_player_entity`.
 earshot_status earshot_server_set_player_entity(earshot_server* server, earshot_id player,
                                                 earshot_id entity);
+/// Sets from one to four positions of a player, for split screen. Fails for any other count.
+earshot_status earshot_server_set_player_places(earshot_server* server, earshot_id player,
+                                                const earshot_vec3* places, size_t count);
+/// Sets up to four own entities of a player, for split screen. Fails for a higher count.
+earshot_status earshot_server_set_player_entities(earshot_server* server, earshot_id player,
+                                                  const earshot_id* entities, size_t count);
 /// Sets the reverb that the player hears. Values are clamped to their ranges.
 earshot_status earshot_server_set_environment(earshot_server* server, earshot_id player,
                                               earshot_environment environment);
@@ -328,12 +342,17 @@ earshot_status earshot_server_unload(earshot_server* server, const char* name);
 /// `earshot_server_precache` does.
 earshot_status earshot_server_set_length(earshot_server* server, const char* name,
                                          earshot_time length);
-/// Starts a sound, and stores its handle in `*sound`, or 0 on failure. `options` and `sound` may be
-/// NULL. See `Server::play` for the failures.
+/// Starts a sound, and stores its handle in `*sound`, or 0 on failure or in a cooldown. `options`
+/// and `sound` may be NULL. See `Server::play` for the failures.
 earshot_status earshot_server_play(earshot_server* server, const char* name,
                                    const earshot_sound_options* options, earshot_sound* sound);
 /// Stops a sound, fading it out over `fade`.
 earshot_status earshot_server_stop(earshot_server* server, earshot_sound sound, earshot_time fade);
+/// Does the same for every sound on a bus and on those below it. EARSHOT_BUS_MASTER means all.
+earshot_status earshot_server_stop_all(earshot_server* server, uint8_t bus, earshot_time fade);
+/// Sets a parameter of a defined sound. See `Server::set_parameter`.
+earshot_status earshot_server_set_parameter(earshot_server* server, earshot_sound sound,
+                                            const char* name, float value);
 /// Sets a sound's linear volume, clamped from 0 to 16. A value that is not finite is ignored.
 earshot_status earshot_server_set_volume(earshot_server* server, earshot_sound sound, float volume);
 /// Sets a sound's playback speed, clamped from 0.25 to 4. A value that is not finite is ignored.

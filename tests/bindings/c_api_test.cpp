@@ -10,6 +10,10 @@ using testing::HasSubstr;
 
 #define ASSERT_OK(call) ASSERT_EQ(call, EARSHOT_OK) << earshot_last_error()
 
+constexpr const char* definitions = R"(
+    bus.cars = {parent = "effects"}
+    sound.car = {file = "200", loop = true, bus = "cars", volume = {by = "rpm", points = [[0, 0], [1, 1]]}})";
+
 /// A server and one client on a perfect link, with tones named 200 and 300 from a host's reader.
 class CApi : public testing::Test {
  protected:
@@ -17,8 +21,10 @@ class CApi : public testing::Test {
     write_band_files(folder, 5);
     const earshot_reader reader{
         .open = [](void*, const char* name, std::uint64_t* size) -> void* {
-          if (std::atoi(name) == 0) return nullptr;
-          auto* const file = new Blob{float_wav(sine(std::atoi(name), 2, 48'000, 0.25))};
+          const bool is_text = std::string_view{name} == "sounds.toml";
+          if (!is_text && std::atoi(name) == 0) return nullptr;
+          auto* const file =
+              new Blob{is_text ? definitions : float_wav(sine(std::atoi(name), 2, 48'000, 0.25))};
           *size = file->size();
           return file;
         },
@@ -34,6 +40,7 @@ class CApi : public testing::Test {
     earshot_server_options hosting = earshot_server_defaults();
     hosting.user = this;
     hosting.mounts = mounts;
+    hosting.definitions = "sounds.toml";
     hosting.performances_allowed = true;
     hosting.send = [](void* user, earshot_id, bool, const std::uint8_t* bytes, std::size_t size) {
       if (self(user).on_send) self(user).on_send();
@@ -53,6 +60,7 @@ class CApi : public testing::Test {
     earshot_client_options playing = earshot_client_defaults();
     playing.user = this;
     playing.mounts = mounts;
+    playing.definitions = "sounds.toml";
     playing.offline = true;
     playing.occlusion = occlusion;
     playing.bank = bank.c_str();
@@ -230,6 +238,43 @@ TEST_F(CApi, EntitiesMoveTheirSoundsAndInstancesKeepThemApart) {
   ASSERT_OK(earshot_server_set_sound_instance(server, sound, EARSHOT_EVERY_INSTANCE));
   wait();
   EXPECT_NEAR(level(200, 1), 0.25, 0.005);
+}
+
+TEST_F(CApi, TheServerSteersSlowsAndStopsADefinedSound) {
+  earshot_sound car = 0;
+  ASSERT_OK(earshot_server_play(server, "car", nullptr, &car));
+  ASSERT_OK(earshot_server_set_parameter(server, car, "rpm", 0.5F));
+  ASSERT_OK(earshot_server_set_time_scale(server, 2));
+  ASSERT_OK(earshot_server_reload(server, nullptr));
+  wait();
+  EXPECT_NEAR(level(400), 0.125, 0.002);
+
+  std::uint8_t cars = 0;
+  EXPECT_EQ(earshot_server_bus(server, "boats", &cars), EARSHOT_NOT_FOUND);
+  ASSERT_OK(earshot_server_bus(server, "cars", &cars));
+  ASSERT_OK(earshot_server_stop_all(server, cars, 0));
+  wait();
+  EXPECT_LT(level(400), 1e-4);
+}
+
+TEST_F(CApi, APlayerHasSeveralPlacesAndEntities) {
+  earshot_sound_options far = earshot_sound_defaults();
+  far.on = 2;
+  ASSERT_OK(earshot_server_place_entity(server, 2, {500, 0, 0}));
+  ASSERT_OK(earshot_server_play(server, "200", &far, nullptr));
+  const std::array<earshot_vec3, 5> places{{{0, 0, 0}, {500, 0, 0}}};
+  EXPECT_EQ(earshot_server_set_player_places(server, 7, places.data(), 5), EARSHOT_BAD_ARGUMENT);
+  ASSERT_OK(earshot_server_set_player_places(server, 7, places.data(), 2));
+  ASSERT_OK(earshot_client_set_listener(client, places[1], nullptr, nullptr));
+  wait();
+  EXPECT_GT(level(200), 0.1);
+
+  const std::array<earshot_id, 2> own{1, 3};
+  far.on = 3;
+  ASSERT_OK(earshot_server_set_player_entities(server, 7, own.data(), own.size()));
+  ASSERT_OK(earshot_server_play(server, "300", &far, nullptr));
+  wait();
+  EXPECT_NEAR(level(300), 0.25, 0.002);
 }
 
 TEST_F(CApi, ACapHoldsWhatAPlayerIsSent) {

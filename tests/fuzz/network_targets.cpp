@@ -39,6 +39,12 @@ const Mounts& files() {
     for (const char* const name : {"a", "b"})
       made->add(name, float_wav(sine(440, 0.05, rate), rate));
     made->add("bank.json", R"({"version": 1, "instruments": [{"notes": {"60": "a"}}]})");
+    made->add("sounds.toml", R"(
+        [sound.car]
+        loop = true
+        caption = "An engine"
+        layer = [{files = ["a", "b"], pitch = {by = "rpm", points = [[0, 0.5], [9, 2]]}},
+                 {files = ["b"], volume = [0.5, 1], delay = [0, 0.1], once = true}])");
     return mounts_of(made);
   }();
   return mounts;
@@ -54,7 +60,8 @@ Client make_client(std::function<void(Delivery, Packet)> send) {
               .loading = Loading::in_step,
               .on_problem = nullptr,
               .bank = bank,
-              .occlusion = [](std::span<HearingQuery> queries) { queries[0].answer.cutoff = 900; }})
+              .occlusion = [](std::span<HearingQuery> queries) { queries[0].answer.cutoff = 900; },
+              .definitions = "sounds.toml"})
       .value();
 }
 
@@ -76,6 +83,8 @@ class World {
     (void)server.precache("b");
     server.glide_entity(EntityId{1}, {5, 5, 0}, 0s);
     loop_ = server.play("a", {.on = EntityId{1}, .loop = true, .cone = Cone{{0, 1, 0}}}).value();
+    car_ = server.play("car", {.at = Vec3{2, 0, 0}, .parameters = {{"rpm", 1}}}).value();
+    server.set_player_entity(stranger, EntityId{2});
     (void)server.soundtrack().set_background({"a", "b"}, {.to = Audience::only(stranger)});
   }
 
@@ -83,6 +92,8 @@ class World {
     const int count = static_cast<int>(now / tick) % ticks;
     if (count == 2) server.glide_entity(EntityId{1}, {-5, 5, 0}, 1s);
     if (count == 3) (void)server.play("b", {.at = Vec3{1, 2, 3}, .pitch = 1.5F, .reverb = 2});
+    if (count % 4 == 0) server.set_parameter(car_, "rpm", static_cast<float>(count - 8));
+    if (count == 9) server.set_time_scale(0.5F);
     if (count == 5) server.set_volume(loop_, 0.5F);
     if (count == 6) server.set_volume(loop_, 1, 500ms);
     if (count == 8) server.set_pitch(loop_, 2, 400ms);
@@ -110,7 +121,8 @@ class World {
                                                    .relay = std::bind_front(&World::relay, this)},
                                   .on_player_dropped = nullptr,
                                   .on_verdict = [](const Verdict&) {},
-                                  .on_problem = nullptr})
+                                  .on_problem = nullptr,
+                                  .definitions = "sounds.toml"})
                       .value();
 
  private:
@@ -123,7 +135,7 @@ class World {
     relayed += framed(packet, is_relayed | ends_tick);
   }
 
-  SoundId loop_;
+  SoundId loop_, car_;
   std::vector<Blob> to_bystander_, from_bystander_;
   Client bystander_ =
       make_client([this](Delivery, Packet packet) { from_bystander_.push_back(blob_of(packet)); });

@@ -32,14 +32,15 @@ class HostilePeer : public testing::Test {
  protected:
   HostilePeer() { game.files->add("tone.wav", float_wav(sine(200, 1))); }
 
-  [[nodiscard]] Client lone_client(Mounts mounts) {
+  [[nodiscard]] Client lone_client(Mounts mounts, std::string definitions = {}) {
     return Client::create({.send =
                                [this](Delivery, Packet packet) {
                                  answers.emplace_back(packet.begin(), packet.end());
                                },
                            .mounts = std::move(mounts),
                            .loading = Loading::in_step,
-                           .on_problem = {}})
+                           .on_problem = {},
+                           .definitions = std::move(definitions)})
         .value();
   }
 
@@ -138,6 +139,77 @@ TEST_F(HostilePeer, ExtremeTimesAndPositionsAreHarmless) {
       EXPECT_LE(peak(samples), 1);
     }
   }
+}
+
+TEST_F(HostilePeer, AnyDrawSpeedOrParameterPlaysSafely) {
+  game.files->add("sounds.toml", R"(
+      [sound.car]
+      files = ["tone.wav", "missing.wav"]
+      pitch = {by = "rpm", points = [[-1e6, 0.25], [1e6, 4]]}
+      volume = {by = "rpm", points = [[-1e6, 4], [1e6, 1]]})");
+  Client client = lone_client(mounts_of(game.files), "sounds.toml");
+  Signal samples(2048);
+  double loudest = 0;
+  for (protocol::Sequence count = 1; count <= 64; ++count) {
+    const protocol::Decimal speed{count % 2 == 0 ? min_time_scale : max_time_scale};
+    ParameterValues values;
+    values.set(parameter_key("rpm"), count % 3 == 0 ? -1e30F : 1e30F);
+    for (std::size_t key = 0; key < max_parameters; ++key) values.set(ParameterKey(key), 1);
+    const Time time = count * 20ms;
+    const protocol::SoundState state{
+        .net_id = count / 2 + 1,
+        .name = protocol::Name{"car"},
+        .traits = {.pitch = protocol::Pitch{speed.value()}, .speed = speed},
+        .anchor = {time},
+        .draw = static_cast<Draw>((1 << draw_bits) - count)};
+    // Some of the parameters are for sounds that have ended, or that never come.
+    EXPECT_TRUE(client.receive(packet_of(state_packet(
+        {protocol::SoundParameters{count * count % 41, values}, state,
+         protocol::SoundParameters{state.net_id, values},
+         protocol::PlayerFacts{std::vector(max_listeners, EntityId{UINT64_MAX}), 1, speed}},
+        count, time))));
+    client.update();
+    client.render(samples);
+    loudest = std::max(loudest, peak(samples));
+  }
+  EXPECT_THAT(loudest, testing::AllOf(testing::Gt(0.1), testing::Le(1)));
+}
+
+TEST_F(HostilePeer, ASpeedOrACountOutOfRangeIsRefused) {
+  const auto is_refused = [](const auto& write) {
+    WireWriter writer;
+    write(writer);
+    WireReader reader{writer.finish()};
+    protocol::StatePacket packet;
+    return !packet.read_messages(reader);
+  };
+  const auto facts = [](std::size_t entities, float scale) {
+    return [=](WireWriter& wire) {
+      wire.number(protocol::PlayerFacts::code, 0);
+      wire.number(entities, 7);
+      for (std::size_t id = 0; id < entities; ++id) wire.number(id, 8);
+      wire.flag(false);
+      const protocol::Decimal decimal{scale};
+      EXPECT_TRUE(protocol::Decimal::describe(wire, decimal));
+      wire.number(protocol::end_code, 0);
+    };
+  };
+  EXPECT_FALSE(is_refused(facts(max_listeners, max_time_scale)));
+  EXPECT_TRUE(is_refused(facts(max_listeners + 1, 1)));
+  EXPECT_TRUE(is_refused(facts(1, 0)));
+  EXPECT_TRUE(is_refused(facts(1, 4.01F)));
+
+  const auto parameters = [](std::size_t count) {
+    return [=](WireWriter& wire) {
+      wire.number(protocol::SoundParameters::code, 0);
+      wire.number(0, 0);
+      wire.number(count, 1);
+      for (std::size_t i = 0; i < count; ++i) wire.bits(1, 20);  // The last key, and a value of 0.
+      wire.number(protocol::end_code, 0);
+    };
+  };
+  EXPECT_FALSE(is_refused(parameters(max_parameters)));
+  EXPECT_TRUE(is_refused(parameters(max_parameters + 1)));
 }
 
 TEST_F(HostilePeer, ANameFromTheServerCannotLeaveTheClientsMounts) {

@@ -51,8 +51,10 @@ ParameterValues any_parameters() {
 }
 
 PlayerFacts any_facts() {
-  PlayerFacts facts{.own_entities = std::vector<EntityId>(any_size(8) % (max_listeners + 1)),
-                    .definitions = static_cast<std::uint32_t>(any_size(32))};
+  PlayerFacts facts{
+      .own_entities = std::vector<EntityId>(any_size(8) % (max_listeners + 1)),
+      .definitions = static_cast<std::uint32_t>(any_size(32)),
+      .time_scale = Decimal{min_time_scale + static_cast<float>(any_size(12)) / 2048}};
   for (EntityId& id : facts.own_entities) id = static_cast<EntityId>(any_signed(62));
   return facts;
 }

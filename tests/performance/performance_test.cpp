@@ -83,6 +83,20 @@ TEST(Performance, CarriesVelocityVolumeAndBendsAcrossChunks) {
   EXPECT_THAT(game.level(bob, 71), is_near_level(0.0625));
 }
 
+TEST(Performance, IsHeardOnceByWhicheverHalfOfASplitScreenIsNear) {
+  Concert game;
+  Player& ann = game.enter();
+  Player& second_is_near = game.enter({500, 0, 0});
+  Player& both_are_near = game.enter();
+  game.server->set_player_places(second_is_near.id, std::array{Vec3{500, 0, 0}, Vec3{}});
+  second_is_near.client->set_listeners(std::array{Listener{.at = {500, 0, 0}}, Listener{}});
+  game.server->set_player_places(both_are_near.id, std::array{Vec3{}, Vec3{0, 1, 0}});
+  ASSERT_TRUE(ann.client->performer().play(drone(69)));
+  game.wait(2s);
+  EXPECT_THAT(game.level(second_is_near, 69), is_near_level());
+  EXPECT_THAT(game.level(both_are_near, 69), is_near_level());
+}
+
 TEST(Performance, ComingIntoRangePicksUpAHeldNoteAndLeavingFadesIt) {
   Concert game;
   Player& ann = game.enter();

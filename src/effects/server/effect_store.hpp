@@ -60,6 +60,7 @@ class EffectStore {
   void set_time_scale(protocol::Decimal scale) {
     speeds_changed_ = std::exchange(time_scale_, scale) != scale || speeds_changed_;
   }
+  [[nodiscard]] protocol::Decimal time_scale() const { return time_scale_; }
   void set_buses(const BusRules& buses) {
     buses_ = buses;
     speeds_changed_ = true;

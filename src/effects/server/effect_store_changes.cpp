@@ -69,6 +69,7 @@ void EffectStore::redefine(std::uint32_t slot, const Redefinition& next, Time no
   if (!is_running(slot, now)) return;
 
   const bool is_different = effect.traits != next.traits || effect.cone != next.cone;
+  if (effect.cone != next.cone) effect.reissued_at = now;
   const bool stops_looping = effect.traits.loops() && !next.traits.loops();
   retime(slot, [&](Effect& /*effect*/) {
     if (stops_looping) {
@@ -78,8 +79,6 @@ void EffectStore::redefine(std::uint32_t slot, const Redefinition& next, Time no
     take(effect);
   });
   if (!is_different) return;
-  // A client fixes a sound's bus, distances and looping as it starts.
-  effect.reissued_at = now;
   ++statuses_[slot].state_revision;
   interest_.remove(slot, effect.audience);
   locate(slot, now);

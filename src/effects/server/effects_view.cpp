@@ -43,9 +43,12 @@ void EffectsView::update(Time now) {
 
 void EffectsView::send_facts(Time now) {
   const std::uint32_t digest = context_->table.definitions().digest();
-  if (std::exchange(digest_, digest) != digest || player_changed_) {
+  const protocol::Decimal time_scale = context_->store.time_scale();
+  if (player_changed_ || digest_ != digest || time_scale_ != time_scale) {
+    digest_ = digest;
+    time_scale_ = time_scale;
     const std::span<const EntityId> own = player_->entities.all();
-    facts_.set({{own.begin(), own.end()}, digest});
+    facts_.set({{own.begin(), own.end()}, digest, time_scale});
   }
   facts_.send(player_->connection, now);
 }

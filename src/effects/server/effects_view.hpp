@@ -70,6 +70,7 @@ class EffectsView {
   EffectsContext* context_;
   // The player's state at the last refresh.
   std::uint32_t entities_revision_ = 0, digest_ = 0;
+  protocol::Decimal time_scale_{1};
   InstanceId instance_{};
   bool player_changed_ = false, is_new_ = true;
   bool has_untested_ = false;
