@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "support/defined_game.hpp"
+#include "support/disk.hpp"
+#include "support/paths.hpp"
 
 namespace earshot::test {
 namespace {
@@ -35,23 +37,21 @@ TEST(Draws, AreTheSameForEveryoneOverTenThousandPlaysOnALossyLink) {
   for (const int height : {1, 2, 4})
     game.files->add(std::to_string(height) + ".wav",
                     float_wav(Signal(24, 0.1F * static_cast<float>(height)), rate));
-  game.tick = 10ms;
+  game.tick = 32ms;  // One block, so that each predicted shot is heard apart.
   const auto enter = [&]() -> Player& {
-    Player& player = game.enter(
+    return game.enter(
         {.link = lossy, .client = {.rate = rate, .buffer = 300ms, .loading = Loading::in_step}});
-    player.block = 80;
-    return player;
   };
   const Player& shooter = enter();
   const Player& witness = enter();
   const Player* latecomer = nullptr;
-  game.wait(2s);
+  game.wait(64 * game.tick);
   for (int count = 0; count < plays; ++count) {
     if (count == plays / 2) latecomer = &enter();
     const auto key = static_cast<PredictionKey>(3 * count);
     ASSERT_TRUE(shooter.client->predict(key, "shot"));
     game.play("shot", {.predicted = Prediction{shooter.id, key}});
-    game.wait(10ms);
+    game.wait(game.tick);
   }
   game.wait(1s);
 
@@ -60,7 +60,7 @@ TEST(Draws, AreTheSameForEveryoneOverTenThousandPlaysOnALossyLink) {
   const auto same = testing::FloatNear(1e-5F);
   EXPECT_THAT(pulses(witness.left_by_the_clock(0s, game.now())), testing::Pointwise(same, fired));
   // A new client's clock settles within its first two seconds.
-  const std::vector<float> late = pulses(latecomer->left_by_the_clock(55s, game.now()));
+  const std::vector<float> late = pulses(latecomer->left_by_the_clock(165s, game.now()));
   ASSERT_GT(late.size(), 4500);
   EXPECT_THAT(late,
               testing::Pointwise(same, std::vector(fired.end() - std::ssize(late), fired.end())));
@@ -368,12 +368,18 @@ TEST(DefinedSaves, HoldTheDrawsTheirSequencesTheParametersAndTheTimeScale) {
   first.wait(1s);
   const auto saved = first.server->save(first.now());
 
-  DefinedGame second{definitions};
-  ASSERT_TRUE(second.server->restore(saved, second.now()));
-  EXPECT_EQ(second.server->save(second.now()), saved);
+  if (const char* path = std::getenv("EARSHOT_WRITE_SAVE"))  // To make a new version's fixture.
+    TemporaryFolder{}.write(path, Blob(saved.begin(), saved.end()));
   const std::vector<double> expected = hums_of(first);
   EXPECT_GT(std::abs(expected[1] - expected[0]), 5);
-  EXPECT_THAT(hums_of(second), testing::Pointwise(testing::DoubleNear(0.5), expected));
+
+  const Blob stored = read_blob(source_path("tests/fixtures/version-3-defined.save"));
+  for (const auto& bytes : {saved, std::vector<std::uint8_t>(stored.begin(), stored.end())}) {
+    DefinedGame second{definitions};
+    ASSERT_TRUE(second.server->restore(bytes, second.now()));
+    EXPECT_EQ(second.server->save(second.now()), saved);
+    EXPECT_THAT(hums_of(second), testing::Pointwise(testing::DoubleNear(0.5), expected));
+  }
 }
 
 TEST(DefinedSaves, OpenAfterTheirDefinitionsHaveChangedOrGone) {

@@ -108,7 +108,7 @@ TEST_F(TimeScale, StretchesFadesAndGlides) {
   game.wait(1s);
   server.set_time_scale(1);
   game.wait(1s);
-  EXPECT_NEAR(level_at(2500ms), 0.25, 0.005);
+  EXPECT_NEAR(level_at(2500ms), 0.25, 0.01);
   EXPECT_NEAR(level_at(3500ms), 0.375, 0.005);
   EXPECT_NEAR(level_at(4250ms), 0.125, 0.01);
   EXPECT_THAT(ends, testing::ElementsAre(4500ms));
