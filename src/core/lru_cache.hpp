@@ -67,12 +67,18 @@ class LruCache {
   void set_bytes(Entry& entry, std::size_t bytes) {
     change(entry, [&] { bytes_ += bytes - std::exchange(entry.bytes_, bytes).value_or(0); });
   }
-  /// Calls `evict(entry)` for each entry whose data must now be freed.
+  /// The entry no longer holds data.
+  void clear_bytes(Entry& entry) {
+    change(entry, [&] { bytes_ -= std::exchange(entry.bytes_, std::nullopt).value_or(0); });
+  }
+  /// Calls `evict(entry)` for each entry whose data must now be freed. `reserved` bytes of the
+  /// budget are taken by something else.
   template <class Evict>
-  void trim(const Evict& evict) {
-    while (!evictable_.empty() && (bytes_ > budget_ || evictable_.front()->is_unwanted_)) {
+  void trim(const Evict& evict, std::size_t reserved = 0) {
+    while (!evictable_.empty() &&
+           (bytes_ + reserved > budget_ || evictable_.front()->is_unwanted_)) {
       auto& entry = static_cast<Entry&>(*evictable_.front());
-      change(entry, [&] { bytes_ -= std::exchange(entry.bytes_, std::nullopt).value_or(0); });
+      clear_bytes(entry);
       evict(entry);
     }
   }

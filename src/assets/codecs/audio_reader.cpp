@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::int64_t block_frames = 2048;
 
-/// Float files may pass full scale, but one wild sample must not set a whole clip's scale.
-float sanitize_sample(float sample) {
-  constexpr float loudest = 16;
-  return std::isfinite(sample) ? std::clamp(sample, -loudest, loudest) : 0;
-}
-
 OpenedDecoder open_decoder(FileCursor& cursor, const Layout& layout) {
   switch (layout.encoding) {
     case Encoding::mpeg:

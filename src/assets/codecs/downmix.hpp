@@ -1,11 +1,18 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "assets/headers/layout.hpp"
 #include "core/stored_channels.hpp"
 
 namespace earshot {
+
+/// Floats may pass full scale, but one wild sample must not set a whole clip's scale.
+[[nodiscard]] inline float sanitize_sample(float sample) {
+  constexpr float loudest = 16;
+  return std::isfinite(sample) ? std::clamp(sample, -loudest, loudest) : 0;
+}
 
 /// Where one channel of a file goes.
 struct ChannelGains {

@@ -42,12 +42,41 @@ std::function<bool()> change_check(const Mounts& mounts, const AssetName& name,
 
 }  // namespace
 
-bool ClipLoader::is_streamed(const Layout& layout, Usage usage) const {
+FrameReader frames_of(Result<AudioReader>& reader, std::int64_t padding, std::size_t channels) {
+  const auto read = [&reader, padding](std::int64_t first, const ChannelSpans& into) {
+    if (reader) {
+      reader->read(first - padding, into);
+    } else {
+      into.silence();
+    }
+  };
+  return {read, channels};
+}
+
+std::size_t ClipLoader::frame_size(const Layout& layout, Usage usage) const {
   const AudioInfo& info = layout.info;
   const std::size_t channels = std::min(info.channels, 2) + kept_surround_channels(layout, usage);
-  const std::size_t frame_size =
-      sizeof(std::int16_t) * StoredFormat{info.rate, output_rate}.oversampling * channels;
-  return info.duration() > longest || info.frames * frame_size > most_bytes;
+  return sizeof(std::int16_t) * StoredFormat{info.rate, output_rate}.oversampling * channels;
+}
+
+bool ClipLoader::is_streamed(const Layout& layout, Usage usage) const {
+  return layout.info.duration() > longest ||
+         layout.info.frames * frame_size(layout, usage) > most_bytes;
+}
+
+/// A longer head lets more sounds start at once, and thousands of heads must still be small.
+std::int64_t ClipLoader::packed_head_frames(const Layout& layout) const {
+  constexpr std::size_t head_bytes = 24'000;
+  constexpr std::chrono::milliseconds shortest{60}, longest_head{200};
+  return std::clamp(static_cast<std::int64_t>(head_bytes / frame_size(layout, Usage::effect)),
+                    to_frames(shortest, layout.info.rate) + 1,
+                    to_frames(longest_head, layout.info.rate) + 1);
+}
+
+bool ClipLoader::is_worth_packing(const File& file, const Layout& layout) const {
+  const std::size_t size = frame_size(layout, Usage::effect);
+  return !is_streamed(layout, Usage::effect) &&
+         file.size() + packed_head_frames(layout) * size < layout.info.frames * size / 2;
 }
 
 std::size_t ClipLoader::largest_clip() const {
@@ -56,10 +85,12 @@ std::size_t ClipLoader::largest_clip() const {
   return static_cast<std::size_t>(std::clamp(bytes, 0.0, static_cast<double>(most_bytes)));
 }
 
-LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
+LoadedClip ClipLoader::load(const AssetName& name, Usage usage, Keep keep) const {
   auto file = mounts.open(name);
   if (!file) return {.has_changed = change_check(mounts, name, {}), .problem = file.error()};
   const auto layout = read_layout(**file, name.text());
+  const bool is_packable = usage == Usage::effect && layout && is_worth_packing(**file, *layout);
+  if (is_packable && keep != Keep::clip) return load_packed(name, **file, *layout, keep);
   const bool is_refused =
       !layout && (!other_formats || layout.error().code != Errc::bad_audio || (*file)->size() == 0);
   const auto open = [name, layout, other = other_formats](std::unique_ptr<File> opened) {
@@ -76,6 +107,7 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage) const {
   LoadedClip loaded = is_refused ? LoadedClip{.problem = layout.error()}
                                  : decode(name, usage, open(std::move(*file)));
   loaded.has_changed = change_check(mounts, name, *fingerprint);
+  loaded.is_packable = is_packable;
   if (loaded.is_head()) {
     const auto open_same = [from = mounts, name, known = *fingerprint] {
       return open_same_file(from, name, known);
@@ -92,8 +124,26 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage, const MemoryAudi
   return loaded;
 }
 
-LoadedClip ClipLoader::decode(const AssetName& name, Usage usage,
-                              Result<AudioReader> reader) const {
+LoadedClip ClipLoader::load_packed(const AssetName& name, File& file, const Layout& layout,
+                                   Keep keep) const {
+  auto bytes = read_whole(file, most_bytes);
+  if (!bytes) return {.problem = about(name, bytes.error())};
+  const MemoryAudio audio{std::make_shared<const std::vector<std::uint8_t>>(std::move(*bytes)),
+                          layout};
+  LoadedClip loaded = decode(name, Usage::effect, audio.open(name), packed_head_frames(layout));
+  if (const std::shared_ptr<const Clip> head = std::move(loaded.clip)) {
+    if (keep == Keep::both) loaded = load(name, Usage::effect, audio);
+    loaded.packed = std::make_shared<const PackedFile>(
+        PackedFile{audio, head, sizeof(PackedFile) + audio.bytes->capacity() + head->bytes(),
+                   layout.info.frames * frame_size(layout, Usage::effect)});
+  }
+  if (const auto fingerprint = FileFingerprint::of_whole(*open_memory_file(audio.bytes)))
+    loaded.has_changed = change_check(mounts, name, *fingerprint);
+  return loaded;
+}
+
+LoadedClip ClipLoader::decode(const AssetName& name, Usage usage, Result<AudioReader> reader,
+                              std::int64_t most_frames) const {
   if (!reader) return {.problem = reader.error()};
   LoadedClip loaded{.info = reader->info()};
   const AudioInfo& info = loaded.info;
@@ -102,14 +152,11 @@ LoadedClip ClipLoader::decode(const AssetName& name, Usage usage,
   if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
   if (kept_surround_channels(reader->layout(), usage) > 0) loaded.channels = stored_channel_count;
 
-  std::int64_t frames = is_uncached(usage) ? 1 : loaded.frames();
+  std::int64_t frames = is_uncached(usage) ? 1 : std::min(loaded.frames(), most_frames);
   if (is_streamed(reader->layout(), usage))
     frames = std::min(frames, Stream::head_frames(info.rate));
-  const auto read = [&](std::int64_t first, const ChannelSpans& into) {
-    reader->read(first - loaded.padding, into);
-  };
   loaded.clip =
-      std::make_shared<Clip>(format, FrameReader{read, loaded.channels}, frames,
+      std::make_shared<Clip>(format, frames_of(reader, loaded.padding, loaded.channels), frames,
                              frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
   loaded.problem = info.cut_short ? cut_short_notice(name.text(), info) : reader->problem();
   return loaded;

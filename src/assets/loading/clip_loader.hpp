@@ -20,11 +20,31 @@ enum class Usage : std::uint8_t {
   music,
 };
 
+/// What to keep of a file that is much smaller than its clip. Any other file gives a clip alone.
+enum class Keep : std::uint8_t { clip, packed, both };
+
+/// A compressed file's bytes, and a decoded head that a voice plays while the rest is decoded.
+struct PackedFile {
+  MemoryAudio audio;
+  std::shared_ptr<const Clip> head;
+  std::size_t bytes = 0;       ///< Of the file and the head.
+  std::size_t clip_bytes = 0;  ///< About how large the whole clip is.
+};
+
+/// Reads a file from `padding` frames before its start. One that could not be opened is silent.
+[[nodiscard]] FrameReader frames_of(Result<AudioReader>& reader, std::int64_t padding = 0,
+                                    std::size_t channels = downmix_channel_count);
+[[nodiscard]] inline std::optional<Error> problem_of(const Result<AudioReader>& reader) {
+  return reader ? reader->problem() : reader.error();
+}
+
 struct LoadedClip {
   AudioInfo info{};
   std::int64_t padding = 0;                      ///< Frames of silence at each end.
   std::size_t channels = downmix_channel_count;  ///< For a `FrameReader` of the file.
-  std::shared_ptr<Clip> clip{};                  ///< Null if the file cannot be played.
+  std::shared_ptr<Clip> clip{};                  ///< Null if the file is only packed, or is bad.
+  std::shared_ptr<const PackedFile> packed{};
+  bool is_packable = false;
   /// For a streamed file: opens the rest, and fails if the file has been replaced. Any thread.
   std::function<Result<AudioReader>()> reopen{};
   /// For a streamed file: whether the mounts still hold the same file. Any thread.
@@ -33,6 +53,11 @@ struct LoadedClip {
   std::function<bool()> has_changed{};
   std::optional<Error> problem{};
 
+  [[nodiscard]] bool is_playable() const { return clip || packed; }
+  /// About how large the clip is, or will be.
+  [[nodiscard]] std::size_t clip_bytes() const {
+    return clip ? clip->bytes() : packed ? packed->clip_bytes : 0;
+  }
   [[nodiscard]] std::int64_t frames() const { return info.frames + 2 * padding; }
   /// Whether `clip` holds only the head of a file that is to be streamed.
   [[nodiscard]] bool is_head() const { return clip && clip->frames() < frames(); }
@@ -50,14 +75,20 @@ struct ClipLoader {
   Time longest{0};  ///< A file that is longer, or would take more bytes, is streamed.
   std::size_t most_bytes = 0;
 
-  [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage) const;
+  [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage, Keep keep) const;
   [[nodiscard]] LoadedClip load(const AssetName& name, Usage usage, const MemoryAudio& audio) const;
   /// The approximate maximum size of an effect's clip, in bytes.
   [[nodiscard]] std::size_t largest_clip() const;
 
  private:
-  [[nodiscard]] LoadedClip decode(const AssetName& name, Usage usage,
-                                  Result<AudioReader> reader) const;
+  [[nodiscard]] LoadedClip load_packed(const AssetName& name, File& file, const Layout& layout,
+                                       Keep keep) const;
+  [[nodiscard]] LoadedClip decode(const AssetName& name, Usage usage, Result<AudioReader> reader,
+                                  std::int64_t most_frames = INT64_MAX) const;
+  /// The bytes of one frame of a clip.
+  [[nodiscard]] std::size_t frame_size(const Layout& layout, Usage usage) const;
+  [[nodiscard]] std::int64_t packed_head_frames(const Layout& layout) const;
+  [[nodiscard]] bool is_worth_packing(const File& file, const Layout& layout) const;
   [[nodiscard]] bool is_streamed(const Layout& layout, Usage usage) const;
 };
 

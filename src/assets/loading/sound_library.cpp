@@ -3,13 +3,6 @@
 #include <fmt/format.h>
 
 namespace earshot {
-namespace {
-
-// A stream starts at once from its head, so the game thread waits for the check of its file. The
-// limit is for all the checks between two updates, so that a slow reader cannot stall the game.
-constexpr std::chrono::milliseconds longest_wait{2};
-
-}  // namespace
 
 SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
     : loader_{options.mounts, options.other_formats, options.rate, options.stream_from,
@@ -17,6 +10,7 @@ SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
       voice_cap_{options.rules.voices_per_sound},
       problems_{problems},
       feeder_{options.loading, problems},
+      unpacker_{options.loading},
       cache_{options.cache_bytes, options.loading,
              [this](const Request& request) { return carry_out(request); }} {}
 
@@ -51,16 +45,19 @@ std::vector<SoundLibrary::Asset*> SoundLibrary::assets_named(const AssetName& na
 
 void SoundLibrary::precache(Asset& asset) {
   if (!asset.precached_bytes_) asset.precached_bytes_ = 0;
+  if (asset.loaded_.packed) weigh(asset);
+  pack(asset);
   load(asset, Cache::not_due);
   recount(asset);
 }
 
 void SoundLibrary::end_precache(Asset& asset) {
   precached_bytes_ -= std::exchange(asset.precached_bytes_, std::nullopt).value_or(0);
+  if (asset.loaded_.packed) weigh(asset);
 }
 
 void SoundLibrary::recount(Asset& asset) {
-  const std::size_t bytes = asset.loaded_.clip ? asset.loaded_.clip->bytes() : 0;
+  const std::size_t bytes = asset.loaded_.clip_bytes();
   const bool is_cached = asset.usage_ == Usage::effect || asset.usage_ == Usage::merged_loop;
   const bool is_looped = asset.loops_ > 0 && is_cached;
   const bool is_loading = is_looped && asset.loads() > 0;
@@ -70,7 +67,8 @@ void SoundLibrary::recount(Asset& asset) {
     loop_loads_ += is_loading ? 1 : -1;
 
   if (!asset.precached_bytes_ || bytes == 0) return;
-  precached_bytes_ += bytes - std::exchange(*asset.precached_bytes_, bytes);
+  const std::size_t ready = asset.loaded_.packed ? asset.loaded_.packed->bytes : bytes;
+  precached_bytes_ += ready - std::exchange(*asset.precached_bytes_, ready);
   if (precached_bytes_ <= cache_.budget()) return;
   problems_.post(
       "/precache",
@@ -85,7 +83,7 @@ void SoundLibrary::recount(Asset& asset) {
 SoundLibrary::Asset* SoundLibrary::acquire_loop(const AssetName& name, bool merged) {
   Asset* asset = &find(name, merged ? Usage::merged_loop : Usage::effect);
   const std::size_t bytes =
-      asset->is_loaded() ? asset->loaded_.clip->bytes() : loader_.largest_clip();
+      asset->is_loaded() ? asset->loaded_.clip_bytes() : loader_.largest_clip();
   if (asset->loops_ == 0 && loop_bytes_ + bytes > cache_.budget() / 2) {
     if (loop_loads_ > 0) return nullptr;
     asset = &find(name, merged ? Usage::uncached_merged_loop : Usage::uncached_loop);
@@ -115,6 +113,7 @@ void SoundLibrary::acquire(Asset& asset) {
   }
   cache_.retain(asset);
   if (asset.users() == 1 || asset.outdated_) load(asset, OutputFrame{});
+  if (asset.loaded_.packed) unpack(asset);
 }
 
 bool SoundLibrary::is_outdated(Asset& asset) {
@@ -133,7 +132,10 @@ bool SoundLibrary::is_outdated(Asset& asset) {
   return answered && !answer.get();
 }
 
-void SoundLibrary::release(Asset& asset) { cache_.release(asset); }
+void SoundLibrary::release(Asset& asset) {
+  cache_.release(asset);
+  if (asset.loaded_.packed) list_spare(asset);
+}
 
 void SoundLibrary::load(Asset& asset, OutputFrame due) {
   cache_.set_unwanted(asset, false);
@@ -143,25 +145,36 @@ void SoundLibrary::load(Asset& asset, OutputFrame due) {
       (problem && problem->code == Errc::bad_audio && due < Cache::not_due && !asset.outdated_))
     return;
   asset.loaded_.problem.reset();
-  if (!cache_.amend(asset, due, [](Request& request, bool) { request.only_if = {}; }) &&
+  if (!cache_.amend(asset, due,
+                    [&](Request& request, bool) {
+                      request.only_if = {};
+                      request.packs = asset.precached_bytes_.has_value();
+                    }) &&
       asset.loads() == 0)
     cache_.request(asset, due, request_for(asset));
   collect_loads();
 }
 
 SoundLibrary::Request SoundLibrary::request_for(const Asset& asset) const {
-  Request request{&asset, asset.generation_};
+  Request request{.asset = &asset,
+                  .generation = asset.generation_,
+                  .packs = asset.precached_bytes_.has_value()};
   if (const auto clip = host_clips_.find(asset.name().key()); clip != host_clips_.end())
     request.audio = clip->second;
   return request;
 }
 
-SoundLibrary::Arrival SoundLibrary::carry_out(const Request& request) const {
+SoundLibrary::Arrival SoundLibrary::carry_out(const Request& request) {
   Arrival arrival{request.generation, request.reload};
   if (request.only_if && !request.only_if()) return arrival;
   const Asset& asset = *request.asset;
+  // A reload decodes the whole file, to find any damage before the old clip is given up.
+  const bool decodes = request.reload != 0 || room_for_spares_ > 0;
+  const Keep keep = !request.packs ? Keep::clip : decodes ? Keep::both : Keep::packed;
   arrival.loaded = request.audio ? loader_.load(asset.name(), asset.usage_, *request.audio)
-                                 : loader_.load(asset.name(), asset.usage_);
+                                 : loader_.load(asset.name(), asset.usage_, keep);
+  if (const auto& packed = arrival.loaded->packed; packed && decodes)
+    room_for_spares_ -= static_cast<std::int64_t>(packed->bytes + packed->clip_bytes);
   return arrival;
 }
 
@@ -180,7 +193,7 @@ void SoundLibrary::reload(const std::optional<AssetName>& name) {
 }
 
 void SoundLibrary::reload(Asset& asset, bool only_if_changed) {
-  if (!asset.loaded_.clip && !asset.loaded_.problem && asset.loads() == 0) return;
+  if (!asset.loaded_.is_playable() && !asset.loaded_.problem && asset.loads() == 0) return;
   if (asset.usage_ == Usage::music) {
     asset.superseded_ = true;
     return;
@@ -233,7 +246,8 @@ void SoundLibrary::remove_clip(const AssetName& name) {
 std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFrame first_frame,
                                            bool reads_ahead) {
   const LoadedClip& loaded = asset.loaded_;
-  assert(loaded.clip);
+  if (asset.unpacking_) return open_partial(*asset.unpacking_, loop, first_frame);
+  assert(loaded.clip && "the asset has been acquired");
   if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
   const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
   auto stream = std::make_shared<Stream>(loaded.clip, loaded.frames(), points);
@@ -262,8 +276,10 @@ void SoundLibrary::collect_loads() {
       // A sound has been waiting for this load, which brought nothing.
       cache_.request(asset, OutputFrame{}, request_for(asset));
     }
+    pack(asset);
     recount(asset);
   });
+  collect_unpacked();
   trim();
 }
 
@@ -271,7 +287,8 @@ void SoundLibrary::store(Asset& asset, LoadedClip loaded, std::uint64_t reload) 
   const std::string subject =
       reload == 0 ? asset.name().key() : fmt::format("/reload {}/{}", reload, asset.name().key());
   const bool was_sound = asset.is_loaded() && !asset.loaded_.problem;
-  if (reload != 0 && loaded.problem && (was_sound || (asset.is_loaded() && !loaded.clip))) {
+  if (reload != 0 && loaded.problem &&
+      (was_sound || (asset.is_loaded() && !loaded.is_playable()))) {
     const Error& cause = *loaded.problem;
     const std::string what = cause.code == Errc::cut_short
                                  ? asset.name().text() + ": the file is cut short"
@@ -281,30 +298,39 @@ void SoundLibrary::store(Asset& asset, LoadedClip loaded, std::uint64_t reload) 
     return;
   }
   if (loaded.problem) problems_.post(subject, *loaded.problem);
-  if (!loaded.clip) {
+  if (!loaded.is_playable()) {
     asset.loaded_.problem = std::move(loaded.problem);
     asset.loaded_.has_changed = std::move(loaded.has_changed);
     return;
   }
-  if (asset.loaded_.clip && asset.users() > 0) {
+  if (asset.loaded_.is_playable() && asset.users() > 0) {
     if (reload == 0) {
       loaded.has_changed = {};  // Sounds still play the old clip, so the next reload must act.
     } else if (std::ranges::find(replaced_, &asset) == replaced_.end()) {
       replaced_.push_back(&asset);
     }
   }
-  cache_.set_bytes(asset, loaded.clip->bytes());
   asset.loaded_ = std::move(loaded);
+  asset.unpacking_.reset();
+  weigh(asset);
+  if (asset.loaded_.packed) unpack(asset);
   asset.outdated_ = false;
   asset.is_current_ = {};
   asset.checked_in_update_ = 0;
 }
 
 void SoundLibrary::trim() {
-  cache_.trim([](Asset& asset) {
-    asset.loaded_ = {};
-    asset.outdated_ = false;
-  });
+  trim_spares();
+  cache_.trim([this](Asset& asset) { evict(asset); }, pinned_bytes_);
+}
+
+void SoundLibrary::evict(Asset& asset) {
+  asset.unpacking_.reset();
+  asset.loaded_.clip.reset();
+  list_spare(asset);
+  if (asset.pinned_bytes_ > 0) return;
+  asset.loaded_ = {};
+  asset.outdated_ = false;
 }
 
 }  // namespace earshot

@@ -4,6 +4,7 @@
 
 #include "assets/loading/clip_loader.hpp"
 #include "assets/loading/stream_feeder.hpp"
+#include "assets/loading/unpacking.hpp"
 #include "core/lru_cache.hpp"
 #include "mixer/voices/voice_spec.hpp"
 
@@ -18,10 +19,10 @@ class SoundLibrary {
         : name_{std::move(name)}, usage_{usage}, voice_cap_{voice_cap} {}
 
     [[nodiscard]] const AssetName& name() const { return name_; }
-    [[nodiscard]] bool is_loaded() const { return loaded_.clip != nullptr && !outdated_; }
+    [[nodiscard]] bool is_loaded() const { return loaded_.is_playable() && !outdated_; }
     [[nodiscard]] bool has_failed() const { return !is_loaded() && loaded_.problem.has_value(); }
     [[nodiscard]] const AudioInfo& info() const {
-      assert(loaded_.clip);
+      assert(loaded_.is_playable());
       return loaded_.info;
     }
     [[nodiscard]] bool is_streamed() const { return loaded_.is_head(); }
@@ -40,6 +41,11 @@ class SoundLibrary {
     int voice_cap_;
     std::array<std::shared_ptr<VoiceGroup>, 2> groups_;
     LoadedClip loaded_;
+    std::shared_ptr<Unpacking> unpacking_;  // Set while the packed file is being decoded.
+    std::size_t pinned_bytes_ = 0;          // Of a packed file that is safe from eviction.
+    // Set while the asset has no users, and a clip beside a pinned file.
+    std::optional<std::list<Asset*>::iterator> spare_position_;
+    std::size_t spare_bytes_ = 0;
     int loops_ = 0;
     std::size_t loop_bytes_ = 0;  // The bytes counted for this asset while loops hold it.
     std::optional<std::size_t> precached_bytes_;  // Set while the asset is precached.
@@ -59,6 +65,7 @@ class SoundLibrary {
   /// once.
   [[nodiscard]] Asset& find(const AssetName& name, Usage usage = Usage::effect);
   /// Loads the asset ahead of its use. The host is told if all such assets do not fit the cache.
+  /// A compressed file stays in memory, so it is ready to play even when its clip is evicted.
   void precache(Asset& asset);
   /// Gives the file to play for the name of a track or a movie.
   using Alias = std::function<AssetName(const AssetName&)>;
@@ -104,15 +111,20 @@ class SoundLibrary {
   /// Does `collect_loads`, and refills streams if loading runs on the caller's thread.
   void update();
 
-  [[nodiscard]] std::size_t bytes() const { return cache_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const { return cache_.bytes() + pinned_bytes_; }
   [[nodiscard]] std::size_t open_streams() const { return feeder_.open_count(); }
 
  private:
+  // A sound starts at once, so the game thread may wait for the check of its file, or decode its
+  // first block. This limits all such waits between two updates, so that nothing stalls the game.
+  static constexpr std::chrono::milliseconds longest_wait{2};
+
   struct Request {
     const Asset* asset = nullptr;
     std::uint64_t generation = 0;
-    std::uint64_t reload = 0;            // The number of the reload that asked, or 0.
-    std::function<bool()> only_if{};     // If this returns false, nothing is loaded.
+    std::uint64_t reload = 0;         // The number of the reload that asked, or 0.
+    std::function<bool()> only_if{};  // If this returns false, nothing is loaded.
+    bool packs = false;
     std::optional<MemoryAudio> audio{};  // The host's clip of that name.
   };
   struct Arrival {
@@ -124,7 +136,7 @@ class SoundLibrary {
   [[nodiscard]] std::vector<Asset*> assets_named(const AssetName& name);
   [[nodiscard]] Request request_for(const Asset& asset) const;
   /// Runs on the cache's worker.
-  [[nodiscard]] Arrival carry_out(const Request& request) const;
+  [[nodiscard]] Arrival carry_out(const Request& request);
   void load(Asset& asset, OutputFrame due);
   void reload(Asset& asset, bool only_if_changed);
   void store(Asset& asset, LoadedClip loaded, std::uint64_t reload);
@@ -133,6 +145,21 @@ class SoundLibrary {
   /// Updates this asset's share of the totals for loops and for precached assets.
   void recount(Asset& asset);
   void trim();
+  void evict(Asset& asset);
+
+  // sound_library_packing.cpp has these.
+  /// Loads a precached asset again if it was loaded without its file's bytes.
+  void pack(Asset& asset);
+  /// Starts decoding a packed asset that has users and no clip.
+  void unpack(Asset& asset);
+  [[nodiscard]] std::shared_ptr<Source> open_partial(Unpacking& unpacking, bool loop,
+                                                     FileFrame first_frame);
+  void collect_unpacked();
+  /// Tells the cache an asset's size, and pins or unpins its packed file.
+  void weigh(Asset& asset);
+  /// Updates an asset's place among the spare clips.
+  void list_spare(Asset& asset);
+  void trim_spares();
 
   ClipLoader loader_;
   Alias music_alias_;
@@ -144,9 +171,15 @@ class SoundLibrary {
   std::uint64_t reloads_ = 0;
   std::size_t loop_bytes_ = 0, precached_bytes_ = 0, music_lookups_ = 0;
   int loop_loads_ = 0;  // Loads in progress. Each counts in `loop_bytes_` as the largest clip.
+  std::size_t pinned_bytes_ = 0, spare_bytes_ = 0;
+  std::list<Asset*> spares_;  // Clips that can be decoded again, the least recently used first.
+  // While this is positive, the worker decodes precached files whole.
+  std::atomic<std::int64_t> room_for_spares_{1};
+  std::vector<Asset*> unpacking_;
   std::uint64_t updates_ = 1;
-  std::chrono::steady_clock::duration waited_{0};  // Spent on file checks since the last update.
+  std::chrono::steady_clock::duration waited_{0};  // Of `longest_wait`.
   StreamFeeder feeder_;
+  Worker unpacker_;  // It reads no file, so a slow disk cannot hold it up.
   Cache cache_;
 };
 

@@ -81,7 +81,7 @@ bool StreamFeeder::refill(Feed& feed, Stream& stream) {
 
   auto& [reader, oversampler] = *feed.decoding;
   if (!oversampler || !stream.refill(*oversampler)) return false;
-  const std::optional<Error> problem = reader ? reader->problem() : reader.error();
+  const std::optional<Error> problem = problem_of(reader);
   if (problem && !std::exchange(feed.complained, true)) problems_.post(feed.origin.key, *problem);
   return true;
 }
@@ -91,15 +91,7 @@ void StreamFeeder::open(Feed& feed, StoredFormat format) {
   opener_.post([origin = feed.origin, format, opened = feed.opening] {
     auto decoding = std::make_unique<Decoding>(Decoding{origin.open()});
     // A file that has gone or been replaced since its head was loaded plays on as silence.
-    const auto read = [&reader = decoding->reader, padding = origin.padding](
-                          std::int64_t first, const ChannelSpans& into) {
-      if (reader) {
-        reader->read(first - padding, into);
-      } else {
-        into.silence();
-      }
-    };
-    const FrameReader once{read, origin.channels};
+    const FrameReader once = frames_of(decoding->reader, origin.padding, origin.channels);
     decoding->oversampler.emplace(format, origin.loop ? repeat_loop(once, *origin.loop) : once);
     opened->post(std::move(decoding));
   });

@@ -4,7 +4,7 @@
 #include <future>
 #include <memory>
 
-#include "assets/codecs/audio_reader.hpp"
+#include "assets/loading/clip_loader.hpp"
 #include "core/problems.hpp"
 #include "core/worker.hpp"
 #include "mixer/sources/stream.hpp"

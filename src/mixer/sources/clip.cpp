@@ -15,12 +15,35 @@ constexpr std::int64_t shortest_cycle = 1024;
 }  // namespace
 
 Clip::Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, LoopPoints loop)
-    : format_{format}, frames_{frames}, once_{*this, false}, looping_{*this, true} {
+    : Clip{format, frames} {
   Oversampler oversampler{format, reader};
-  const std::int64_t end = frames + format.margin();
-  blocks_.reserve((end + format.margin() + frames_per_block - 1) / frames_per_block);
-  for (std::int64_t first = -format.margin(); first < end; first += frames_per_block)
-    oversampler.fill(blocks_.emplace_back(), first, std::min(frames_per_block, end - first));
+  for (std::size_t block = 0; block < blocks_.size(); ++block) store_block(block, oversampler);
+  complete(reader, loop);
+}
+
+Clip::Clip(StoredFormat format, std::int64_t frames)
+    : format_{format},
+      frames_{frames},
+      blocks_((frames + 2 * std::int64_t{format.margin()} + frames_per_block - 1) /
+              frames_per_block),
+      once_{*this, false},
+      looping_{*this, true} {}
+
+std::size_t Clip::block_of(std::int64_t sample) const noexcept {
+  return static_cast<std::size_t>((sample + margin()) / (frames_per_block * format_.oversampling));
+}
+
+void Clip::store_block(std::size_t block, Oversampler& oversampler) {
+  const std::int64_t first = static_cast<std::int64_t>(block) * frames_per_block - format_.margin();
+  oversampler.fill(blocks_[block], first,
+                   std::min(frames_per_block, frames_ + format_.margin() - first));
+}
+
+std::int64_t Clip::seam_begin(StoredFormat format, LoopPoints loop) {
+  return std::max<std::int64_t>(loop.end - Oversampler::reach(format), 0);
+}
+
+void Clip::complete(const FrameReader& reader, LoopPoints loop) {
   store_seam(reader, loop);
 
   float peak = 0;
@@ -31,15 +54,14 @@ Clip::Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, 
 }
 
 float Clip::peak_left(std::int64_t sample) const noexcept {
-  const auto block =
-      static_cast<std::size_t>((sample + margin()) / (frames_per_block * format_.oversampling));
+  const std::size_t block = block_of(sample);
   return block < peaks_left_.size() ? peaks_left_[block] : 0;
 }
 
 void Clip::store_seam(const FrameReader& reader, LoopPoints loop) {
   const std::int64_t reach = Oversampler::reach(format_);
   const std::int64_t period = loop.end - loop.start;
-  const std::int64_t begin = std::max<std::int64_t>(loop.end - reach, 0);
+  const std::int64_t begin = seam_begin(format_, loop);
   std::int64_t end = loop.end + reach;
   std::int64_t cycle_begin = begin;
   std::int64_t cycle = period;

@@ -13,6 +13,8 @@ class Clip {
  public:
   /// Stores the first `frames` of `reader`. `loop` lies within them.
   Clip(StoredFormat format, const FrameReader& reader, std::int64_t frames, LoopPoints loop);
+  /// An empty clip, which needs `store_block` for every block and then `complete`.
+  Clip(StoredFormat format, std::int64_t frames);
   Clip(const Clip&) = delete;
   Clip& operator=(const Clip&) = delete;
   ~Clip() = default;
@@ -27,11 +29,18 @@ class Clip {
   /// The window around `sample` when played once, ending no later than `end`.
   [[nodiscard]] Window window(std::int64_t sample, std::int64_t end) const noexcept;
 
+  [[nodiscard]] std::size_t block_count() const { return blocks_.size(); }
+  [[nodiscard]] std::size_t block_of(std::int64_t sample) const noexcept;
+  void store_block(std::size_t block, Oversampler& oversampler);
+  void complete(const FrameReader& reader, LoopPoints loop);
+  /// The first frame that is stored differently when the audio loops.
+  [[nodiscard]] static std::int64_t seam_begin(StoredFormat format, LoopPoints loop);
+
  private:
   class Playback final : public Source {
    public:
     Playback(const Clip& clip, bool loop)
-        : Source{clip.format_, loop ? endless : clip.frames_, /*streamed=*/false}, clip_{clip} {}
+        : Source{clip.format_, loop ? endless : clip.frames_, Supply::stored}, clip_{clip} {}
     [[nodiscard]] Window window(std::int64_t sample) const noexcept override {
       return length() == endless ? clip_.looping_window(sample)
                                  : clip_.window(sample, length() + clip_.margin());

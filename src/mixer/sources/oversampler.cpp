@@ -123,6 +123,16 @@ Oversampler::Oversampler(StoredFormat format, FrameReader reader)
 
 int Oversampler::reach(StoredFormat format) { return filter_reach(format) + Block::guard; }
 
+void Oversampler::reserve(Block& block, std::int64_t count) {
+  const std::int64_t frames = count + 2 * std::int64_t{reach(format_)};
+  const std::int64_t samples = frames * format_.oversampling + kernel_overrun;
+  for (std::size_t i = 0; i < channels_.size(); ++i) {
+    channels_[i].input.reserve(frames + kernel_overrun);
+    channels_[i].output.reserve(samples);
+    block.channels[i].reserve(samples);
+  }
+}
+
 void Oversampler::fill(Block& block, std::int64_t first, std::int64_t count) {
   const std::int64_t guard = Block::guard / format_.oversampling;
   const std::int64_t frames = count + 2 * guard;

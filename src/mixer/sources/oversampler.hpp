@@ -29,6 +29,8 @@ class Oversampler {
   /// How many frames to either side affect a stored sample or its taps.
   [[nodiscard]] static int reach(StoredFormat format);
 
+  /// After this, filling `block` with up to `count` frames does not allocate.
+  void reserve(Block& block, std::int64_t count);
   /// Stores `count` frames from `first`. Consecutive runs are read without a seek.
   void fill(Block& block, std::int64_t first, std::int64_t count);
 

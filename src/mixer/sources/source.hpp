@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -11,6 +12,8 @@ namespace earshot {
 
 /// No ear hears a source later than this.
 inline constexpr double longest_ear_delay_seconds = 0.004;
+/// No voice plays its source faster than this.
+inline constexpr float fastest_speed = 16;
 
 /// How audio of one rate is stored for a mixer of another.
 struct StoredFormat {
@@ -32,6 +35,11 @@ struct StoredFormat {
   /// The frames that a clip keeps before its start and after its end. A sound that is delayed by
   /// part of a frame rings there.
   [[nodiscard]] int margin() const { return verbatim ? 0 : 24; }
+  /// On headphones, the far ear reads up to this many stored samples behind a voice.
+  [[nodiscard]] std::int64_t look_back() const {
+    return static_cast<std::int64_t>(longest_ear_delay_seconds * fastest_speed * rate + 2) *
+           oversampling;
+  }
 
   int rate;
   int band_rate;     ///< The lowest rate that would hold everything that is kept.
@@ -82,16 +90,24 @@ class Source {
  public:
   static constexpr std::int64_t endless = INT64_MAX;
 
-  Source(StoredFormat format, std::int64_t frames, bool streamed)
+  enum class Supply : std::uint8_t {
+    stored,    ///< All samples are always ready, and the caller needs only `window`.
+    streamed,  ///< Another thread prepares the samples, and may be late.
+    /// `request` makes just the samples that it is asked for, and voids all earlier windows.
+    live,
+  };
+
+  Source(StoredFormat format, std::int64_t frames, Supply supply)
       : format_{format},
         length_{frames == endless ? endless : frames * format.oversampling},
-        streamed_{streamed} {}
+        supply_{supply} {}
   virtual ~Source() = default;
 
   [[nodiscard]] const StoredFormat& format() const { return format_; }
-  [[nodiscard]] std::int64_t length() const { return length_; }
-  /// If false, all samples are always ready and the caller needs only `window`.
-  [[nodiscard]] bool streamed() const { return streamed_; }
+  [[nodiscard]] std::int64_t length() const { return length_.load(std::memory_order_relaxed); }
+  /// Whether the caller must use `request` and `rest`.
+  [[nodiscard]] bool streamed() const { return supply_ != Supply::stored; }
+  [[nodiscard]] bool is_live() const { return supply_ == Supply::live; }
 
   /// The window around `sample`, which is ready. It may lie in the format's margin before the
   /// start, or unless the source is streamed, in the one after the end.
@@ -105,10 +121,16 @@ class Source {
   /// Tells the source that the voice has reached `sample` unmixed, and holds no window.
   virtual void rest(std::int64_t /*sample*/) noexcept {}
 
+ protected:
+  /// Gives an endless source its length.
+  void end_at(std::int64_t frame) noexcept {
+    length_.store(frame * format_.oversampling, std::memory_order_relaxed);
+  }
+
  private:
   StoredFormat format_;
-  std::int64_t length_;
-  bool streamed_;
+  std::atomic<std::int64_t> length_;
+  Supply supply_;
 };
 
 }  // namespace earshot

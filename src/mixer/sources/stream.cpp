@@ -1,9 +1,6 @@
 #include "mixer/sources/stream.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include "earshot/effects.hpp"
 
 namespace earshot {
 namespace {
@@ -11,19 +8,18 @@ namespace {
 /// The head is stored without the loop, so it is usable only until the seam affects the filters.
 std::int64_t usable_frames(const Clip& head, std::optional<LoopPoints> loop) {
   if (!loop) return head.frames();
-  return std::clamp<std::int64_t>(loop->end - Oversampler::reach(head.format()), 0, head.frames());
+  return std::min(Clip::seam_begin(head.format(), *loop), head.frames());
 }
 
 }  // namespace
 
 Stream::Stream(std::shared_ptr<const Clip> head, std::int64_t frames,
                std::optional<LoopPoints> loop)
-    : Source{head->format(), loop ? endless : frames, /*streamed=*/true},
+    : Source{head->format(), loop ? endless : frames, Supply::streamed},
       head_{std::move(head)},
       head_length_{usable_frames(*head_, loop) * format().oversampling},
       block_length_{std::int64_t{std::max(format().rate / 10, 256)} * format().oversampling},
-      look_back_{std::llround(longest_ear_delay_seconds * max_pitch * max_time_scale * format().rate + 1) *
-                 format().oversampling} {}
+      look_back_{format().look_back()} {}
 
 bool Stream::refill(Oversampler& oversampler) {
   // The voice only moves forward, so it is done with any block that these overwrite.

@@ -45,8 +45,7 @@ class Stream final : public Source {
   }
 
   std::shared_ptr<const Clip> head_;
-  std::int64_t head_length_, block_length_;  // In stored samples.
-  std::int64_t look_back_;  // On headphones, the far ear reads up to this far behind the voice.
+  std::int64_t head_length_, block_length_, look_back_;  // In stored samples.
   std::array<Slot, ring_size> ring_;
   std::int64_t newest_block_ = -1;  // Only the worker thread uses this.
   std::atomic<State> state_{State::resting};

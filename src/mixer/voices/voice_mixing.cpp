@@ -143,19 +143,25 @@ bool Voice::mix_in_rows(const BlockContext& context, const Movement& movement, c
 
 void Voice::steer_gate(const BlockContext& context, const Pace& pace, MixTarget& target) noexcept {
   bool open = admitted_ && !cut_;
-  if (source_->streamed()) {
+  const std::int64_t at = playhead_.sample();
+  const double step = std::max(pace.from, pace.to);
+  const std::int64_t block_end = at + static_cast<std::int64_t>(block_frames * step) + 1;
+  if (source_->is_live()) {
+    const double behind =
+        std::max({behind_[0], behind_[1], longest_ear_delay_seconds * context.rate * step});
+    (void)source_->request(at - static_cast<std::int64_t>(behind) - 1, block_end);
+    playhead_.skip(0);
+  } else if (source_->streamed()) {
     // Request more than this block, to have enough samples for a fade-out if the stream underruns.
-    const double reach = (2 * block_frames + context.gate_frames) * unit_step_ *
- std::max({max_pitch, pitch_, target_pitch_}) * 1.01;
-    const std::int64_t at = playhead_.sample();
+    const double reach = (2 * block_frames + context.gate_frames) *
+                         std::max(step, unit_step_ * target_pitch_) * 1.01;
     if (!source_->request(at, at + static_cast<std::int64_t>(reach) + 1) && open) {
       if (state_ == VoiceState::sounding) ++target.dropouts;
       if (fresh_) gate_.level = 0;
       report(VoiceState::starved);
       open = false;
     }
-    const double block = block_frames * std::max(pace.from, pace.to);
-    if (!source_->request(at, at + static_cast<std::int64_t>(block) + 1)) gate_.level = 0;
+    if (!source_->request(at, block_end)) gate_.level = 0;
   }
   if (open) report(VoiceState::sounding);
   gate_.slope = (open ? 1 : -1) / context.gate_frames;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "assets/loading/clip_loader.hpp"
+#include "core/problems.hpp"
+#include "core/worker.hpp"
+#include "mixer/sources/partial_clip.hpp"
+
+namespace earshot {
+
+/// Decodes a packed file into a clip that can be played meanwhile.
+class Unpacking : public std::enable_shared_from_this<Unpacking> {
+ public:
+  /// `loaded` has a packed file.
+  Unpacking(AssetName name, const LoadedClip& loaded, Problems& problems);
+
+  [[nodiscard]] const std::shared_ptr<PartialClip>& clip() const { return clip_; }
+  /// Has the worker decode the whole clip, starting at `first`. Each block is a job of its own, so
+  /// in a burst of plays every sound gets its first block before any gets its second.
+  void run_on(Worker& worker, FileFrame first);
+  /// Whether a voice from `first` has enough samples to last until the worker supplies more.
+  [[nodiscard]] bool can_start_at(FileFrame first) const;
+  /// Decodes one block for a voice from `first`, and returns whether any is left. Any thread.
+  bool step(FileFrame first);
+
+ private:
+  AssetName name_;
+  std::shared_ptr<const PackedFile> packed_;
+  Problems& problems_;
+  std::shared_ptr<PartialClip> clip_;
+
+  std::mutex mutex_;
+  std::optional<Result<AudioReader>> reader_;
+  std::optional<Oversampler> oversampler_;
+};
+
+}  // namespace earshot
