@@ -19,6 +19,7 @@
 #include "earshot/packet.hpp"
 #include "earshot/performer.hpp"
 #include "earshot/preferences.hpp"
+#include "earshot/pushed_stream.hpp"
 #include "earshot/song_player.hpp"
 #include "earshot/sound.hpp"
 #include "earshot/soundtrack.hpp"
@@ -100,7 +101,7 @@ struct ClientOptions {
   Loading loading = Loading::threads;
   /// The size of the cache of decoded sounds. To stay within it, sounds that are not playing are
   /// evicted, least recently used first. Loops may fill at most half of the cache; further loops
-  /// are streamed while they are mixed.
+  /// are streamed while they are mixed. Precached files that would fill half of it stay compressed.
   std::size_t cache_bytes = std::size_t{128} << 20;
   /// Files longer than this are streamed, and so is any file that would fill a quarter of the
   /// cache.
@@ -153,7 +154,7 @@ struct Listener {
 /// A client's counters and memory use, from `Client::stats`.
 struct ClientStats {
   MixerStats mixer;
-  std::size_t cache_bytes = 0;   ///< The current size of the cache of decoded sounds.
+  std::size_t cache_bytes = 0;   ///< The size of the cache, compressed files included.
   std::size_t open_streams = 0;  ///< How many files are being streamed now.
   NoteStats notes{};
 };
@@ -232,6 +233,23 @@ class Client {
   /// Fails as `Server::play` does for a bad name or bad options, and with `Errc::over_limit` if the
   /// client has too many sounds. A play that a cooldown drops gives a stale handle.
   Result<ClientSoundId> play(std::string_view name, const SoundOptions& options = {});
+  /// Plays samples that the host pushes as it makes them. The sound is steered as one from `play`
+  /// is, but never loops and has no offset. Fails as `play` does, and with `Errc::bad_argument` for
+  /// a format that is out of range.
+  [[nodiscard]] Result<PushedStream> play_stream(const StreamFormat& format,
+                                                 const SoundOptions& options = {});
+  /// Copies samples into a clip. On this client, `name` then means the clip instead of a file in
+  /// the mounts, and is ready to play. Adding a name again replaces its clip, as `reload` does.
+  /// Samples that are not finite are played as silence.
+  ///
+  /// Fails with `Errc::bad_name` for an invalid name, with `Errc::over_limit` for more than
+  /// `ClipFormat::max_samples`, and with `Errc::bad_argument` if the format is out of range or the
+  /// samples are not one or more whole frames.
+  Result<void> add_clip(std::string_view name, std::span<const float> interleaved,
+                        const ClipFormat& format = {});
+  /// Removes a clip of `add_clip`. The sounds that are playing it go on. An unknown name is
+  /// ignored.
+  void remove_clip(std::string_view name);
   /// Returns the moment of output from which `play` and `predict` count a `delay`. It holds still
   /// from its first use until the next `update`, so sounds can be timed to the sample.
   [[nodiscard]] Time now() const;

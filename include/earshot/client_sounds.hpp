@@ -3,12 +3,22 @@
 #include <optional>
 #include <string_view>
 
+#include "earshot/audio_info.hpp"
 #include "earshot/effects.hpp"
 
 namespace earshot {
 
 /// The handle of one playback of a sound on a client, from `Client::play` or `Client::predict`.
 using ClientSoundId = Handle<struct ClientSoundTag>;
+
+/// Describes the samples for `Client::add_clip`.
+struct ClipFormat {
+  static constexpr std::size_t max_samples = std::size_t{1} << 28;
+
+  int rate = 48'000;  ///< In Hz, from 1 to `AudioInfo::max_rate`.
+  int channels = 1;   ///< From 1 to `AudioInfo::max_channels`. More than two are in WAV's order.
+  std::optional<LoopPoints> loop{};  ///< By default, a loop plays the whole clip.
+};
 
 /// Tells `ClientOptions::on_sound` that an effect has started or ended. Each effect that starts
 /// also ends. One of the client's own that never starts still reports its end.

@@ -120,8 +120,8 @@ void AudioReader::mix_down(std::int64_t from, const ChannelSpans& into) const {
   const std::int64_t frames = into.frames();
   const std::size_t channels = gains_.size();
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    const float to_mid = (gains_[channel].left + gains_[channel].right) / 2;
-    const float to_side = (gains_[channel].left - gains_[channel].right) / 2;
+    const float to_mid = gains_[channel].mid();
+    const float to_side = gains_[channel].side();
     for (std::int64_t frame = 0; frame < frames; ++frame) {
       const float sample = sanitize_sample(interleaved_[(from + frame) * channels + channel]);
       mid[frame] += sample * to_mid;

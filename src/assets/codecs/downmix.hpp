@@ -21,6 +21,9 @@ struct ChannelGains {
   /// pair. The mixer takes a fixed share of each out of the downmix, so `left` and `right` must
   /// match it.
   std::vector<StoredChannel> speakers{};
+
+  [[nodiscard]] float mid() const { return (left + right) / 2; }
+  [[nodiscard]] float side() const { return (left - right) / 2; }
 };
 
 /// The gains of each channel of a file, in the file's order.

@@ -22,6 +22,16 @@ Result<std::unique_ptr<File>> open_same_file(const Mounts& mounts, const AssetNa
                            "silent, and the next play is of the new file"}));
 }
 
+/// A track that is playing is timed by its old header, which the new file must fit.
+Result<AudioReader> open_successor(const Mounts& mounts, const AssetName& name,
+                                   const AudioInfo& old) {
+  auto reader = mounts.open(name).and_then(
+      [&](std::unique_ptr<File> file) { return AudioReader::open(std::move(file), name.text()); });
+  if (!reader || (reader->info().rate == old.rate && reader->info().frames >= old.frames))
+    return reader;
+  return fail(about(name, {Errc::unreadable, "the new file is shorter, or has another rate"}));
+}
+
 std::size_t kept_surround_channels(const Layout& layout, Usage usage) {
   return usage == Usage::music ? surround_channel_count(layout) : 0;
 }
@@ -114,6 +124,11 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage, Keep keep) const
     };
     loaded.reopen = [open_same, open] { return open_same().and_then(open); };
     loaded.is_current = [open_same] { return open_same().has_value(); };
+    if (usage == Usage::music && layout) {
+      loaded.open_successor = [from = mounts, name, old = loaded.info] {
+        return open_successor(from, name, old);
+      };
+    }
   }
   return loaded;
 }

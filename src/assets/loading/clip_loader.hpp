@@ -47,6 +47,8 @@ struct LoadedClip {
   bool is_packable = false;
   /// For a streamed file: opens the rest, and fails if the file has been replaced. Any thread.
   std::function<Result<AudioReader>()> reopen{};
+  /// For streamed music: opens the present file, if it can stand in for this one. Any thread.
+  std::function<Result<AudioReader>()> open_successor{};
   /// For a streamed file: whether the mounts still hold the same file. Any thread.
   std::function<bool()> is_current{};
   /// Whether another load would find something new. If it is empty, nobody can tell. Any thread.

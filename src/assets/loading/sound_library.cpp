@@ -181,8 +181,9 @@ SoundLibrary::Arrival SoundLibrary::carry_out(const Request& request) {
 void SoundLibrary::reload(const std::optional<AssetName>& name) {
   ++reloads_;
   const auto reload_file = [&](Asset& asset) {
-    if (!host_clips_.contains(asset.name().key()) && !asset.superseded_)
-      reload(asset, /*only_if_changed=*/!name);
+    if (host_clips_.contains(asset.name().key())) return;
+    if (asset.users() > 0 && asset.loaded_.open_successor) feeder_.renew(asset.name().key());
+    if (!asset.superseded_) reload(asset, /*only_if_changed=*/!name);
   };
   if (name) {
     for (Asset* asset : assets_named(*name)) reload_file(*asset);
@@ -244,9 +245,9 @@ void SoundLibrary::remove_clip(const AssetName& name) {
 }
 
 std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFrame first_frame,
-                                           bool reads_ahead) {
+                                           bool reads_ahead, float pace) {
   const LoadedClip& loaded = asset.loaded_;
-  if (asset.unpacking_) return open_partial(*asset.unpacking_, loop, first_frame);
+  if (asset.unpacking_) return open_partial(*asset.unpacking_, loop, first_frame, pace);
   assert(loaded.clip && "the asset has been acquired");
   if (!loaded.is_head()) return Clip::source(loaded.clip, loop);
   const auto points = loop ? std::optional{loaded.loop()} : std::nullopt;
@@ -256,7 +257,8 @@ std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFr
       reads_ahead && first_frame.index + loaded.info.rate / 2 > loaded.clip->frames()) {
     (void)stream->request(first, first);
   }
-  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, loaded.channels, points});
+  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, loaded.channels, points,
+                       loaded.has_changed, loaded.open_successor});
   return stream;
 }
 
@@ -303,7 +305,7 @@ void SoundLibrary::store(Asset& asset, LoadedClip loaded, std::uint64_t reload) 
     asset.loaded_.has_changed = std::move(loaded.has_changed);
     return;
   }
-  if (asset.loaded_.is_playable() && asset.users() > 0) {
+  if (asset.loaded_.is_playable() && asset.users() > 0 && asset.usage_ != Usage::music) {
     if (reload == 0) {
       loaded.has_changed = {};  // Sounds still play the old clip, so the next reload must act.
     } else if (std::ranges::find(replaced_, &asset) == replaced_.end()) {

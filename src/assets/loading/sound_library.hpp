@@ -26,6 +26,7 @@ class SoundLibrary {
       return loaded_.info;
     }
     [[nodiscard]] bool is_streamed() const { return loaded_.is_head(); }
+    [[nodiscard]] bool is_unpacking() const { return unpacking_ != nullptr; }
     [[nodiscard]] std::int64_t padding() const { return loaded_.padding; }
     /// The listener's own sounds have a cap of their own, so they leave room for other players'.
     [[nodiscard]] const std::shared_ptr<VoiceGroup>& group(bool own) {
@@ -89,13 +90,13 @@ class SoundLibrary {
   [[nodiscard]] Asset* acquire_loop(const AssetName& name, bool merged);
   void release_loop(Asset& asset);
   /// A source for one voice to play, from no earlier than `first_frame`. A stream's file is opened
-  /// when its voice is first mixed, or at once if it `reads_ahead`.
+  /// when its voice is first mixed, or at once if it `reads_ahead`. `pace` is its pitch and speed.
   [[nodiscard]] std::shared_ptr<Source> open(const Asset& asset, bool loop, FileFrame first_frame,
-                                             bool reads_ahead);
+                                             bool reads_ahead, float pace = 1);
 
   /// Reads a file again, or with no name, every file that has changed. An asset keeps its old clip
-  /// until the new one has arrived, and also if the new file is bad. Music that is in use keeps the
-  /// old clip.
+  /// until the new one has arrived, and also if the new file is bad. Music that is in use keeps its
+  /// clip and header, but its stream moves to the new file if that fits.
   void reload(const std::optional<AssetName>& name);
   /// The assets in use that `reload` or `add_clip` has given a new clip since the last call. The
   /// new clip may have another rate and length.
@@ -153,7 +154,7 @@ class SoundLibrary {
   /// Starts decoding a packed asset that has users and no clip.
   void unpack(Asset& asset);
   [[nodiscard]] std::shared_ptr<Source> open_partial(Unpacking& unpacking, bool loop,
-                                                     FileFrame first_frame);
+                                                     FileFrame first_frame, float pace);
   void collect_unpacked();
   /// Tells the cache an asset's size, and pins or unpins its packed file.
   void weigh(Asset& asset);

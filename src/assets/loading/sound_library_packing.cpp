@@ -20,10 +20,10 @@ void SoundLibrary::unpack(Asset& asset) {
 }
 
 std::shared_ptr<Source> SoundLibrary::open_partial(Unpacking& unpacking, bool loop,
-                                                   FileFrame first_frame) {
-  if (!unpacking.can_start_at(first_frame)) {
-    // The head does not cover this offset, and the worker may be busy with a burst.
-    while (waited_ < longest_wait && !unpacking.can_start_at(first_frame)) {
+                                                   FileFrame first_frame, float pace) {
+  if (!unpacking.can_start_at(first_frame, pace)) {
+    // The head does not cover this offset or pitch, and the worker may be busy with a burst.
+    while (waited_ < longest_wait && !unpacking.can_start_at(first_frame, pace)) {
       const auto began = std::chrono::steady_clock::now();
       unpacking.step(first_frame);
       waited_ += std::chrono::steady_clock::now() - began;

@@ -58,6 +58,11 @@ void StreamFeeder::run() {
 bool StreamFeeder::refill_all() {
   for (Feed& feed : added_.drain()) feeds_.push_back(std::move(feed));
   std::erase_if(feeds_, [](const Feed& feed) { return feed.stream.expired(); });
+  for (const std::string& key : renewals_.drain()) {
+    for (Feed& feed : feeds_) {
+      if (feed.origin.key == key && feed.origin.open_successor) feed.wants_renewal = true;
+    }
+  }
   bool busy = false;
   for (Feed& feed : feeds_) {
     if (const auto stream = feed.stream.lock()) busy = refill(feed, *stream) || busy;
@@ -68,11 +73,9 @@ bool StreamFeeder::refill_all() {
 }
 
 bool StreamFeeder::refill(Feed& feed, Stream& stream) {
-  if (stream.is_wanted() && !feed.decoding && !feed.opening) open(feed, stream.format());
-  if (feed.opening) {
-    for (auto& opened : feed.opening->drain()) feed.decoding = std::move(opened);
-    if (feed.decoding) feed.opening.reset();
-  }
+  if (!feed.opening && (feed.wants_renewal || (stream.is_wanted() && !feed.decoding)))
+    open(feed, stream.format());
+  if (feed.opening) collect_opened(feed);
   if (!feed.decoding) return false;
   if (!stream.is_wanted()) {
     if (stream.release_if_stale()) feed.decoding.reset();
@@ -86,10 +89,23 @@ bool StreamFeeder::refill(Feed& feed, Stream& stream) {
   return true;
 }
 
+void StreamFeeder::collect_opened(Feed& feed) {
+  for (auto& opened : feed.opening->drain()) {
+    feed.opening.reset();
+    if (!opened) continue;  // The old file has no successor.
+    if (feed.is_renewing) feed.origin.open = feed.origin.open_successor;
+    feed.decoding = std::move(opened);
+  }
+}
+
 void StreamFeeder::open(Feed& feed, StoredFormat format) {
   feed.opening = std::make_shared<Mailbox<std::unique_ptr<Decoding>>>();
-  opener_.post([origin = feed.origin, format, opened = feed.opening] {
-    auto decoding = std::make_unique<Decoding>(Decoding{origin.open()});
+  feed.is_renewing = std::exchange(feed.wants_renewal, false);
+  opener_.post([origin = feed.origin, format, renews = feed.is_renewing, opened = feed.opening] {
+    if (renews && !origin.has_changed()) return opened->post(nullptr);
+    auto decoding =
+        std::make_unique<Decoding>(Decoding{renews ? origin.open_successor() : origin.open()});
+    if (renews && !decoding->reader) return opened->post(nullptr);
     // A file that has gone or been replaced since its head was loaded plays on as silence.
     const FrameReader once = frames_of(decoding->reader, origin.padding, origin.channels);
     decoding->oversampler.emplace(format, origin.loop ? repeat_loop(once, *origin.loop) : once);

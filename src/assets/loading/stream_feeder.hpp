@@ -21,6 +21,9 @@ class StreamFeeder {
     std::int64_t padding = 0;
     std::size_t channels = downmix_channel_count;
     std::optional<LoopPoints> loop;
+    /// If these are set, `renew` may move the stream to a newer file.
+    std::function<bool()> has_changed{};
+    std::function<Result<AudioReader>()> open_successor{};
   };
 
   StreamFeeder(Loading loading, Problems& problems)
@@ -31,6 +34,8 @@ class StreamFeeder {
 
   /// Refills the stream for as long as anything else holds a reference to it.
   void add(const std::shared_ptr<Stream>& stream, Origin origin);
+  /// Moves the streams with this key to the successors of their files, if they have any.
+  void renew(const std::string& key) { renewals_.post(key); }
   /// Runs `check` on the thread that opens streams, where no load holds it up.
   [[nodiscard]] std::future<bool> run_check(std::function<bool()> check);
   /// Refills the streams, if loading runs on the caller's thread.
@@ -48,17 +53,21 @@ class StreamFeeder {
     std::unique_ptr<Decoding> decoding{};
     std::shared_ptr<Mailbox<std::unique_ptr<Decoding>>> opening{};
     bool complained = false;
+    bool wants_renewal = false, is_renewing = false;
   };
 
   void run();
   /// Offers each stream one block, and returns whether any stream needed one.
   bool refill_all();
   bool refill(Feed& feed, Stream& stream);
+  /// Starts opening the feed's file, or its successor if the feed wants renewal.
   void open(Feed& feed, StoredFormat format);
+  static void collect_opened(Feed& feed);
 
   Loading loading_;
   Problems& problems_;
   Mailbox<Feed> added_;
+  Mailbox<std::string> renewals_;
   std::vector<Feed> feeds_;  // Only the refilling thread uses these.
   std::atomic<std::size_t> open_count_{0};
   Worker opener_;

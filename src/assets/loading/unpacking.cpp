@@ -14,9 +14,10 @@ void Unpacking::run_on(Worker& worker, FileFrame first) {
   });
 }
 
-bool Unpacking::can_start_at(FileFrame first) const {
+bool Unpacking::can_start_at(FileFrame first, float pace) const {
   const int oversampling = clip_->format().oversampling;
-  const std::int64_t enough = packed_->head->frames() / 2;
+  constexpr double lead_seconds = 0.03;
+  const std::int64_t enough = std::llround(lead_seconds * pace * clip_->format().rate);
   return clip_->holds(first.index * oversampling, (first.index + enough) * oversampling);
 }
 

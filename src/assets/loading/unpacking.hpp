@@ -18,7 +18,7 @@ class Unpacking : public std::enable_shared_from_this<Unpacking> {
   /// in a burst of plays every sound gets its first block before any gets its second.
   void run_on(Worker& worker, FileFrame first);
   /// Whether a voice from `first` has enough samples to last until the worker supplies more.
-  [[nodiscard]] bool can_start_at(FileFrame first) const;
+  [[nodiscard]] bool can_start_at(FileFrame first, float pace) const;
   /// Decodes one block for a voice from `first`, and returns whether any is left. Any thread.
   bool step(FileFrame first);
 

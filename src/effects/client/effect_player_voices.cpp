@@ -305,10 +305,10 @@ void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol
     };
     spec.offset = frame_at(anchor.time);
     const Time earliest = now - record.travel - rules_.patience - std::chrono::milliseconds{20};
-    const double first_needed = asset.is_streamed() ? frame_at(std::max(earliest, anchor.time)) : 0;
+    const double first_needed = asset.is_streamed() || asset.is_unpacking() ? frame_at(std::max(earliest, anchor.time)) : 0;
     const bool reads_ahead = asset.is_streamed() && spec.gain * spec.muffle_gain > 0 &&
                              reads_ahead_.try_consume(1, output_time());
-    spec.source = library_.open(asset, layer.loops, FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))}, reads_ahead);
+    spec.source = library_.open(asset, layer.loops, FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))}, reads_ahead, spec.pitch * spec.speed);
     const auto& capped = record.named->capped_layers;
     spec.group = index < capped.size() ? capped[index] : asset.group(record.own);
   }

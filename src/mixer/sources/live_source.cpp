@@ -16,7 +16,7 @@ constexpr std::int64_t slack_frames = 3;
 std::int64_t longest_request(int rate, int output_rate) {
   const double seconds =
       static_cast<double>(block_frames) / output_rate + longest_ear_delay_seconds;
-  return std::llround(seconds * rate * fastest_speed * 1.01) + 8;
+  return std::llround(seconds * rate * fastest_pace * 1.01) + 8;
 }
 
 }  // namespace

@@ -12,8 +12,8 @@ namespace earshot {
 
 /// No ear hears a source later than this.
 inline constexpr double longest_ear_delay_seconds = 0.004;
-/// No voice plays its source faster than this.
-inline constexpr float fastest_speed = 16;
+/// The range of a voice's pitch, times its speed and its Doppler shift.
+inline constexpr float slowest_pace = 1.0F / 64, fastest_pace = 16;
 
 /// How audio of one rate is stored for a mixer of another.
 struct StoredFormat {
@@ -37,7 +37,7 @@ struct StoredFormat {
   [[nodiscard]] int margin() const { return verbatim ? 0 : 24; }
   /// On headphones, the far ear reads up to this many stored samples behind a voice.
   [[nodiscard]] std::int64_t look_back() const {
-    return static_cast<std::int64_t>(longest_ear_delay_seconds * fastest_speed * rate + 2) *
+    return static_cast<std::int64_t>(longest_ear_delay_seconds * fastest_pace * rate + 2) *
            oversampling;
   }
 

@@ -27,7 +27,7 @@ float Voice::faded(double level) const noexcept {
 
 /// The speed factor with which the voice reduces its lag over the next `frames`.
 double Voice::catch_up(const BlockContext& context, double frames) noexcept {
-  if (std::abs(lag_) < 0.5 || verbatim_) return 1;
+  if (std::abs(lag_) < 0.5 || verbatim_ || source_->is_live()) return 1;
   constexpr double most = 0.002;  // 3.5 cents, which is too little to hear.
   const double excess = std::clamp(lag_ / context.rate, -most, most);
   lag_ -= excess * frames;

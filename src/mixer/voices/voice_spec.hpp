@@ -35,9 +35,6 @@ struct VoiceGroup {
 
 inline constexpr double decay_decibels = 60;
 
-/// The range of a voice's pitch, times its speed and its Doppler shift.
-inline constexpr float slowest_pace = 1.0F / 64, fastest_pace = 16;
-
 enum class VoiceClock : std::uint8_t {
   timeline,  ///< The voice starts on the timeline, and follows its shifts.
   output,    ///< The voice's times are frames of output.
@@ -98,8 +95,8 @@ struct VoiceSpec {
   /// Instead of a position: a sum on the same bus, and the gains of the mid channel in it.
   std::shared_ptr<VoiceSum> sum{};
   StereoGain pan{};
-  float reverb = 1;  ///< Multiplies the bus's send.
-  float speed = 1;  ///< Multiplies the pitch.
+  float reverb = 1;       ///< Multiplies the bus's send.
+  float speed = 1;        ///< Multiplies the pitch.
   bool relative = false;  ///< The position is relative to the listener.
   bool paused = false;
 };
@@ -132,7 +129,7 @@ struct VoiceControls : SpatialControls {
 
   // The audio thread writes these, and the game thread reads them.
   std::atomic<VoiceState> state;
-  std::atomic<double> position;  ///< The stored sample that follows the last block.
+  std::atomic<double> position;               ///< The stored sample that follows the last block.
   std::atomic<std::int64_t> behind;           ///< Frames that the voice has yet to catch up.
   std::atomic<std::int64_t> frames_over_cap;  ///< Frames lost to other voices.
 };
