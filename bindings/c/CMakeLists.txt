@@ -34,7 +34,7 @@ earshot_c_library(c_server earshot-server)
 
 if(EARSHOT_CLIENT)
   earshot_c_library(c earshot)
-  target_sources(earshot_c PRIVATE client.cpp client_sounds.cpp mix.cpp performer.cpp)
+  target_sources(earshot_c PRIVATE client.cpp client_sounds.cpp host_audio.cpp mix.cpp performer.cpp)
   target_link_libraries(earshot_c PRIVATE earshot_client $<TARGET_NAME_IF_EXISTS:earshot_warcraft3_midi>)
   target_compile_definitions(earshot_c PRIVATE EARSHOT_WARCRAFT3=$<BOOL:${EARSHOT_WARCRAFT3}>)
 endif()

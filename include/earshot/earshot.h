@@ -664,6 +664,7 @@ earshot_status earshot_client_set_muted(earshot_client* client, earshot_id playe
 // ---- Speakers and the mix
 
 #include "client_sounds.h"
+#include "host_audio.h"
 #include "mix.h"
 
 // ---- Warcraft III, unless Earshot was built without it

@@ -81,6 +81,7 @@ std::set<std::string> matches(const std::string& text, const char* pattern) {
 std::set<std::string> functions_of_the_header() {
   return matches(read_blob(EARSHOT_SOURCE_DIR "/include/earshot/earshot.h") +
                      read_blob(EARSHOT_SOURCE_DIR "/include/earshot/client_sounds.h") +
+                     read_blob(EARSHOT_SOURCE_DIR "/include/earshot/host_audio.h") +
                      read_blob(EARSHOT_SOURCE_DIR "/include/earshot/mix.h"),
                  R"( (earshot_\w+)\()");
 }

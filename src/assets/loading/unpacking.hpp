@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/loading/clip_loader.hpp"
+#include "core/frames.hpp"
 #include "core/problems.hpp"
 #include "core/worker.hpp"
 #include "mixer/sources/partial_clip.hpp"
