@@ -40,7 +40,7 @@ TEST_F(CompressedClips, AllStayReadyWithinTheCacheAndAreReadOnlyOnce) {
   precache(ann);
   for (int i = 0; i < count; ++i) {
     ASSERT_TRUE(ann->play(std::to_string(i)));
-    EXPECT_LT(mismatch(ann.run(1550ms), samples, 256), 1e-4);
+    EXPECT_LT(error_against(ann.run(1550ms), samples, 256), 1e-4);
     EXPECT_EQ(ann.files->opens(std::to_string(i)), 1);
     EXPECT_LT(ann->stats().cache_bytes, budget * 2 / 3);
   }
@@ -80,7 +80,7 @@ TEST_F(CompressedClips, WithThreadsABurstStartsInTheNextBlockAndNeedsNoDisk) {
   bob.files->before_open = [](const std::string&) { ADD_FAILURE() << "a file was opened"; };
   for (int i = 10; i < count; ++i) ASSERT_TRUE(bob->play(std::to_string(i), {.volume = 0.02F}));
   bob.render(4800);
-  EXPECT_LT(mismatch(bob.left, View{samples}.first(4500), 256), 1e-3);
+  EXPECT_LT(error_against(bob.left, View{samples}.first(4500), 256), 1e-3);
 }
 
 TEST_F(CompressedClips, OtherSoundsEvictTheClipButNotTheFile) {
@@ -92,7 +92,7 @@ TEST_F(CompressedClips, OtherSoundsEvictTheClipButNotTheFile) {
   for (int i = 0; i < 10; ++i) ASSERT_TRUE(ann->add_clip(std::to_string(i), Signal(300'000)));
   EXPECT_LE(ann->stats().cache_bytes, budget);
   ASSERT_TRUE(ann->play("kept"));
-  EXPECT_LT(mismatch(ann.run(1550ms), samples), 1e-4);
+  EXPECT_LT(error_against(ann.run(1550ms), samples), 1e-4);
   EXPECT_EQ(ann.files->opens("kept"), opens);
 }
 
@@ -101,10 +101,10 @@ TEST_F(CompressedClips, AReloadReplacesTheFileInMemory) {
   const Blob newer = ogg(2);
   ann.files->add("59", newer);
   ASSERT_TRUE(ann->reload());
-  for (int i = 0; i < 20; ++i) ASSERT_TRUE(ann->play(std::to_string(i)));
+  for (int i = 0; i < 20; ++i) ASSERT_TRUE(ann->play(std::to_string(i), {.volume = 0}));
   ann.run(1600ms);
   ASSERT_TRUE(ann->play("59"));
-  EXPECT_LT(mismatch(ann.run(1550ms), decode(newer).left), 1e-4);
+  EXPECT_LT(error_against(ann.run(1550ms), decode(newer).left), 1e-4);
 }
 
 TEST_F(CompressedClips, AServerCannotPrecacheMoreThanTheCacheHolds) {
@@ -117,7 +117,7 @@ TEST_F(CompressedClips, AServerCannotPrecacheMoreThanTheCacheHolds) {
       game.join({.client = {.loading = Loading::in_step, .cache_bytes = 1'500'000}});
   game.wait(100ms);
   EXPECT_LE(bob.client->stats().cache_bytes, 1'500'000);
-  EXPECT_TRUE(bob.was_told("do not fit"));
+  EXPECT_THAT(bob.problems, testing::ElementsAre(testing::Field(&Error::code, Errc::over_limit)));
   game.play("40");
   game.wait(2s);
   EXPECT_LT(largest_difference(bob.left(100ms, 1600ms), samples), 1e-4);

@@ -16,8 +16,8 @@ TEST(HostClips, AClipIsHeardInTheNextBlockWithThreadsAndHidesAFile) {
   ASSERT_TRUE(ann->add_clip("LINE", interleave({left, right}), {.channels = 2}));
   ASSERT_TRUE(ann->play("line"));
   ann.render(6000);
-  EXPECT_LT(mismatch(ann.left, left, 256), 1e-4);
-  EXPECT_LT(mismatch(ann.right, right, 256), 1e-4);
+  EXPECT_LT(error_against(ann.left, left, 256), 1e-4);
+  EXPECT_LT(error_against(ann.right, right, 256), 1e-4);
   EXPECT_EQ(ann.files->opens("line"), 0);
 }
 
@@ -67,10 +67,10 @@ TEST(HostClips, ARemovedClipPlaysOutAndThenItsNameMeansTheFile) {
   ASSERT_TRUE(ann->add_clip("line", clip));
   ASSERT_TRUE(ann->play("line"));
   ann->remove_clip("line");
-  EXPECT_LT(mismatch(ann.run(300ms), clip), 1e-4);
+  EXPECT_LT(error_against(ann.run(300ms), clip), 1e-4);
   EXPECT_EQ(ann->stats().cache_bytes, 0);
   ASSERT_TRUE(ann->play("line"));
-  EXPECT_LT(mismatch(ann.run(300ms), file), 1e-4);
+  EXPECT_LT(error_against(ann.run(300ms), file), 1e-4);
   EXPECT_THAT(ann.problems, testing::IsEmpty());
 }
 
@@ -81,7 +81,7 @@ TEST(HostClips, EvictionAndReloadingLoseNoClip) {
   ASSERT_TRUE(ann->reload());
   for (unsigned i = 0; i < 20; ++i) {
     ASSERT_TRUE(ann->play(std::to_string(i)));
-    EXPECT_LT(mismatch(ann.run(150ms), noise(4800, i)), 1e-4);
+    EXPECT_LT(error_against(ann.run(150ms), noise(4800, i)), 1e-4);
   }
 }
 
@@ -93,7 +93,7 @@ TEST(HostClips, SamplesThatAreNotFiniteAreSilent) {
   ASSERT_TRUE(ann->add_clip("wild", hiss));
   hiss[1000] = hiss[3000] = 0;
   ASSERT_TRUE(ann->play("wild"));
-  EXPECT_LT(mismatch(ann.run(150ms), hiss), 1e-4);
+  EXPECT_LT(error_against(ann.run(150ms), hiss), 1e-4);
 }
 
 TEST(HostClips, BadInputIsRefusedWithItsCause) {

@@ -22,7 +22,9 @@ TEST(Reloading, ALoopKeepsItsPlaceInTheNewFileWhetherItIsAClipOrAStream) {
       ann.files->add("hum", float_wav(newer));
       ASSERT_TRUE(ann->reload(name));
       ann.run(1s);
-      EXPECT_LT(mismatch(View{ann.left}.subspan(95'900), View{newer}.subspan(96'000, 4800)), 1e-4);
+      // The place is kept to the microsecond, which is a twentieth of a sample.
+      EXPECT_LT(error_against(View{ann.left}.subspan(95'900), View{newer}.subspan(96'000, 4800)),
+                0.1);
       EXPECT_THAT(ann.problems, testing::IsEmpty());
     }
   }

@@ -29,8 +29,8 @@ TEST_F(PushedStreams, StereoFramesComeOutAsTheyWentInAndThenTheSoundEnds) {
   EXPECT_NEAR(static_cast<double>(stream.frames_heard()), 4800, 600);
   EXPECT_EQ(stream.frames_heard() + stream.frames_queued(), 9600);
   ann.run(130ms);
-  EXPECT_LT(mismatch(ann.left, left), 1e-4);
-  EXPECT_LT(mismatch(ann.right, right), 1e-4);
+  EXPECT_LT(error_against(ann.left, left), 1e-4);
+  EXPECT_LT(error_against(ann.right, right), 1e-4);
   EXPECT_FALSE(ann->is_playing(stream.sound()));
   EXPECT_EQ(stream.frames_heard(), 9600);
   EXPECT_EQ(stream.underruns(), 0);
@@ -160,7 +160,7 @@ TEST_F(PushedStreams, AnInaudibleStreamDrainsAndAPausedOneHolds) {
   EXPECT_EQ(peak(ann.run(2s)), 0);
   EXPECT_EQ(stream.frames_heard(), heard);
   ann->set_paused(stream.sound(), false);
-  EXPECT_LT(mismatch(ann.run(300ms), View{hiss}.subspan(heard + 4800, 4800), 6000), 1e-4);
+  EXPECT_LT(error_against(ann.run(300ms), View{hiss}.subspan(heard + 4800, 4800), 6000), 1e-4);
   EXPECT_EQ(stream.underruns(), 0);
 }
 
@@ -192,7 +192,7 @@ TEST_F(PushedStreams, PushTakesWholeFramesThatFitAndNoneOnceTheSoundHasEnded) {
 TEST_F(PushedStreams, ADroppedStreamPlaysOutAndAKeptOneOutlivesItsClient) {
   const Signal hiss = noise(4800);
   play().push(hiss);
-  EXPECT_LT(mismatch(ann.run(150ms), hiss), 1e-4);
+  EXPECT_LT(error_against(ann.run(150ms), hiss), 1e-4);
   EXPECT_EQ(ann->stats().mixer.mixed_voices, 0);
   PushedStream orphan = LoneClient {
   } -> play_stream({}).value();
@@ -206,7 +206,7 @@ TEST_F(PushedStreams, SamplesThatAreNotFiniteAreSilent) {
   pushed[3000] = -INFINITY;
   hiss[1000] = hiss[3000] = 0;
   play().push(pushed);
-  EXPECT_LT(mismatch(ann.run(150ms), hiss), 1e-4);
+  EXPECT_LT(error_against(ann.run(150ms), hiss), 1e-4);
 }
 
 TEST_F(PushedStreams, AnotherThreadCanPushWhileItPlays) {
@@ -223,7 +223,7 @@ TEST_F(PushedStreams, AnotherThreadCanPushWhileItPlays) {
   }
   host.join();
   ann.run(20ms);
-  EXPECT_LT(mismatch(ann.left, hiss), 1e-4);
+  EXPECT_LT(error_against(ann.left, hiss), 1e-4);
 }
 
 TEST_F(PushedStreams, ABadFormatIsRefusedWithItsCause) {

@@ -55,7 +55,7 @@ class LoneClient {
 };
 
 /// How far `heard` is from holding `expected` whole, at any delay of up to `latest` frames.
-inline double mismatch(View heard, View expected, std::ptrdiff_t latest = 720) {
+inline double error_against(View heard, View expected, std::ptrdiff_t latest = 720) {
   const auto at =
       locate(expected.first(std::min<std::size_t>(expected.size(), 2000)), heard, 0, latest);
   return largest_difference(heard.subspan(at).first(std::min(expected.size(), heard.size() - at)),
