@@ -105,7 +105,7 @@ void EffectStore::update(Time before, Time now) {
   requested_.clear();
   just_removed_.clear();
 
-  while (!endings_.empty() && endings_.begin()->first <= now) end(endings_.begin()->second, now);
+  while (!endings_.empty() && endings_.begin()->first <= now) end_first(now);
 }
 
 void EffectStore::begin(std::uint32_t slot, Time now) {
@@ -298,14 +298,15 @@ void EffectStore::resume(std::uint32_t slot, Time now) {
   statuses_[slot].phase = Phase::playing;
 }
 
-void EffectStore::end(std::uint32_t slot, Time now) {
+void EffectStore::end_first(Time now) {
+  const std::uint32_t slot = endings_.begin()->second;
   Effect& effect = effects_.at(slot);
   if (!std::exchange(effect.end_was_told, true)) just_ended_.push_back(effects_.id_at(slot));
   if (effect.claimed_length > effect.length) {
     retime(slot, [](Effect& longer) { longer.length = longer.claimed_length; });
     return;
   }
-  endings_.erase({effect.end(), slot});
+  endings_.erase(endings_.begin());
   interest_.remove(slot, effect.audience);
   leave_entity(slot);
   statuses_[slot].phase = Phase::over;

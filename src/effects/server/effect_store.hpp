@@ -129,7 +129,8 @@ class EffectStore {
   void change_pause(Time now);
   void hold(std::uint32_t slot, Time now);
   void resume(std::uint32_t slot, Time now);
-  void end(std::uint32_t slot, Time now);
+  /// Ends the effect that is due to end first.
+  void end_first(Time now);
   void erase_entity(EntityId id);
   void leave_entity(std::uint32_t slot);
   /// Makes a change to an effect that may move its end.
