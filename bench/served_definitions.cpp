@@ -114,6 +114,15 @@ std::array<double, 3> time_plays(bool has_player) {
   return best;
 }
 
+/// A vehicle is one defined sound, or a sound for each layer.
+void set_revs(Server& server, const std::vector<SoundId>& sounds, float revs) {
+  if (sounds.size() == 1) return server.set_parameter(sounds[0], "rpm", 800 + 2200 * revs);
+  for (const SoundId sound : sounds) {
+    server.set_volume(sound, revs);
+    server.set_pitch(sound, 0.5F + 1.5F * revs);
+  }
+}
+
 /// Bytes a second for eight vehicles whose revs change on every tick.
 double vehicles_bytes(int ticks_a_second, bool move, bool is_defined) {
   constexpr int cars = 8, warm_up = 10, seconds = 30;
@@ -133,19 +142,11 @@ double vehicles_bytes(int ticks_a_second, bool move, bool is_defined) {
         const float angle = 2.4F * static_cast<float>(car) + (move ? 15 * time / radius : 0);
         link.server.place_entity(EntityId(car), Vec3{std::cos(angle), std::sin(angle), 0} * radius);
         const float revs = std::fmod(time / 5 + static_cast<float>(car) / cars, 1.0F);
-        for (const SoundId sound : sounds[car]) {
-          if (is_defined) {
-            link.server.set_parameter(sound, "rpm", 800 + 2200 * revs);
-          } else {
-            link.server.set_volume(sound, revs);
-            link.server.set_pitch(sound, 0.5F + 1.5F * revs);
-          }
-        }
+        set_revs(link.server, sounds[car], revs);
       }
     });
   }
-  require(link.messages >= static_cast<std::size_t>(cars * seconds * ticks_a_second),
-          "a change was not sent");
+  require(link.messages >= std::size_t{cars} * seconds * ticks_a_second, "a change was not sent");
   return static_cast<double>(link.bytes) / seconds;
 }
 

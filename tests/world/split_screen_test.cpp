@@ -13,7 +13,7 @@ class SplitPlayer : public testing::Test {
     tone_files(game.files);
     game.server->set_player_places(ann.id, places);
     ann.client->set_listeners(std::array{Listener{.at = places[0]}, Listener{.at = places[1]},
-                                         Listener{.at = places[2]}});
+                                         Listener{.at = places[2]}, Listener{.at = places[3]}});
   }
   void hum(const char* name, Vec3 at) const {
     game.play(name, {.at = at, .loop = true, .min_distance = 10, .range = 50});
@@ -22,7 +22,7 @@ class SplitPlayer : public testing::Test {
     return fit_tone(ann.left_by_the_clock(game.now() - 100ms, game.now()), hertz).level;
   }
 
-  static constexpr std::array places{Vec3{}, Vec3{0, 4, 0}, Vec3{1000, 0, 0}};
+  static constexpr std::array places{Vec3{}, Vec3{0, 4, 0}, Vec3{1000, 0, 0}, Vec3{0, 0, 900}};
   static constexpr double from_ahead = 0.0707;
   std::map<std::string, Vec3> asked_from;
   Game game{{.occlusion = [this](std::span<HearingQuery> queries) {

@@ -66,7 +66,8 @@ bool EffectsServer::is_cooling_down(DefinedSound& sound, const SoundOptions& opt
 
 Draw EffectsServer::draw(SoundIndex index, const SoundDefinition& sound,
                          const std::optional<Prediction>& predicted) {
-  const ConnectedPlayer* const player = predicted ? world.players.find(predicted->player) : nullptr;
+  if (!predicted) return table.draw(index);
+  const ConnectedPlayer* const player = world.players.find(predicted->player);
   if (player == nullptr) return table.draw(index);
   std::optional<Draw>& last = predicted_draws_[player->slot][index];
   return last.emplace(predicted_draw(sound, last, predicted->key));
