@@ -10,9 +10,9 @@ namespace {
 
 using testing::ElementsAre;
 
-class LocalSounds : public testing::Test {
+class OwnSounds : public testing::Test {
  protected:
-  LocalSounds() { solo.files->add("noise.wav", float_wav(hiss)); }
+  OwnSounds() { solo.files->add("noise.wav", float_wav(hiss)); }
   ClientSoundId play(const char* name, const SoundOptions& options = {}) {
     return client.play(name, options).value();
   }
@@ -30,7 +30,7 @@ class LocalSounds : public testing::Test {
   Client& client = solo.client;
 };
 
-TEST_F(LocalSounds, AreHeardInTheNextBlockWithNoServerAndNoUpdate) {
+TEST_F(OwnSounds, AreHeardInTheNextBlockWithNoServerAndNoUpdate) {
   ASSERT_TRUE(client.load("noise.wav"));
   solo.wait(100ms);
   const Time start = client.now();
@@ -40,14 +40,14 @@ TEST_F(LocalSounds, AreHeardInTheNextBlockWithNoServerAndNoUpdate) {
   EXPECT_LT(largest_difference(solo.left(start, start + 50ms), View{hiss}.first(2400)), 1e-4);
 }
 
-TEST_F(LocalSounds, TakeAnOffsetAFadeALoopAndAPlace) {
+TEST_F(OwnSounds, TakeAnOffsetAFadeALoopAndAPlace) {
   play("200.wav", {.at = Vec3{-2, 0, 0}, .pitch = 2, .loop = true, .fade_in = 2s, .offset = 900ms});
   solo.wait(1050ms);
   EXPECT_NEAR(solo.level(400), 0.025, 0.001);
   EXPECT_EQ(solo.level(400, 1), 0);
 }
 
-TEST_F(LocalSounds, CanBeSteeredAndStoppedWithoutAClick) {
+TEST_F(OwnSounds, CanBeSteeredAndStoppedWithoutAClick) {
   const ClientSoundId hum = play("200.wav", {.at = Vec3{-1, 0, 0}, .loop = true});
   solo.wait(200ms);
   client.set_volume(hum, 5, 1s);
@@ -67,7 +67,7 @@ TEST_F(LocalSounds, CanBeSteeredAndStoppedWithoutAClick) {
   EXPECT_EQ(client.position_of(hum), std::nullopt);
 }
 
-TEST_F(LocalSounds, PauseAndSeekKeepTheirPlaceInClipsAndStreams) {
+TEST_F(OwnSounds, PauseAndSeekKeepTheirPlaceInClipsAndStreams) {
   hiss = noise(528'000);
   solo.files->add("long.wav", float_wav(hiss));
   solo.files->add("short.wav", float_wav(View{hiss}.first(192'000)));
@@ -84,13 +84,14 @@ TEST_F(LocalSounds, PauseAndSeekKeepTheirPlaceInClipsAndStreams) {
     client.set_paused(sound, false);
     const Time resumed = client.now();
     solo.wait(100ms);
-    EXPECT_NEAR(place_in_noise(), to_frames(held + solo.now() - resumed, 48'000), 1) << name;
+    EXPECT_LE(std::abs(place_in_noise() - to_frames(held + solo.now() - resumed, 48'000)), 1)
+        << name;
 
     client.update();
     client.seek(sound, 3s);
     const Time sought = client.now();
     solo.wait(200ms);
-    EXPECT_NEAR(place_in_noise(), to_frames(3s + solo.now() - sought, 48'000), 1) << name;
+    EXPECT_LE(std::abs(place_in_noise() - to_frames(3s + solo.now() - sought, 48'000)), 1) << name;
     client.stop(sound);
     solo.wait(50ms);
   }
@@ -98,7 +99,7 @@ TEST_F(LocalSounds, PauseAndSeekKeepTheirPlaceInClipsAndStreams) {
                                   "long.wav heard"));
 }
 
-TEST_F(LocalSounds, FollowAnEntityOrTurnWithTheListener) {
+TEST_F(OwnSounds, FollowAnEntityOrTurnWithTheListener) {
   play("200.wav", {.on = EntityId{1}, .loop = true});
   play("300.wav", {.at = Vec3{1, 0, 0}, .loop = true, .relative = true});
   solo.wait(200ms);
@@ -113,7 +114,7 @@ TEST_F(LocalSounds, FollowAnEntityOrTurnWithTheListener) {
   EXPECT_LT(solo.level(200), 1e-5);
 }
 
-TEST_F(LocalSounds, ReportTheirStartsAndEndsOnTime) {
+TEST_F(OwnSounds, ReportTheirStartsAndEndsOnTime) {
   play("200.wav", {.delay = 300ms});
   play("none.wav");
   client.stop(play("300.wav", {.delay = 200ms}));
@@ -127,13 +128,13 @@ TEST_F(LocalSounds, ReportTheirStartsAndEndsOnTime) {
   EXPECT_EQ(solo.problems.size(), 1);
 }
 
-TEST_F(LocalSounds, BadNamesAndOptionsAreRefused) {
+TEST_F(OwnSounds, BadNamesAndOptionsAreRefused) {
   EXPECT_EQ(client.play("../x").error().code, Errc::bad_name);
   EXPECT_THAT(client.play("200.wav", {.volume = NAN}).error().message,
               testing::HasSubstr("200.wav: its volume"));
 }
 
-TEST_F(LocalSounds, SlowMotionSparesTheInterfaceAndLosesNothing) {
+TEST_F(OwnSounds, SlowMotionSparesTheInterfaceAndLosesNothing) {
   play("noise.wav", {.volume = 0});
   play("500.wav", {.pitch = 0.4F});
   play("700.wav", {.loop = true, .bus = Bus::interface});

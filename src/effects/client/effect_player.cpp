@@ -13,7 +13,8 @@ constexpr Time oldest_repeat = std::chrono::milliseconds{120};
 }  // namespace
 
 Result<void> EffectPlayer::check(Messages messages) const {
-  if (std::max(records_.size() + finished_.group_count(), changes_.size() + far_changes_.size() + parameter_changes_.size()) +
+  if (std::max(records_.size() + finished_.group_count(),
+               changes_.size() + far_changes_.size() + parameter_changes_.size()) +
           messages.size() >
       most_records) {
     return fail(Errc::over_limit,
@@ -59,7 +60,8 @@ Time EffectPlayer::handle(const protocol::StateHeader& packet, Messages messages
     } else if (const auto* cancelled = std::get_if<protocol::PredictionCancelled>(&message)) {
       cancel(cancelled->key, /*unless_confirmed=*/cancelled->has_ended);
     } else if (const auto* set = std::get_if<protocol::SoundParameters>(&message)) {
-      if (Record* sound = provisional_record(set->net_id, sent)) serve_parameters(*sound, set->values, packet);
+      if (Record* sound = provisional_record(set->net_id, sent))
+        serve_parameters(*sound, set->values, packet);
     } else if (const auto* facts = std::get_if<protocol::PlayerFacts>(&message)) {
       handle(*facts, packet);
     } else if (const auto* environment = std::get_if<protocol::EnvironmentSet>(&message)) {
@@ -105,9 +107,10 @@ void EffectPlayer::compare_definitions() {
   if (facts_.definitions == 0 || facts_.definitions == own) return;
   problems_.post(
       fmt::format("/definitions/{}/{}", own, facts_.definitions),
-      Error{Errc::bad_argument,
-            own == 0 ? "the server has a definitions file, and this client has none; set ClientOptions::definitions"
-                     : "this client's definitions differ from the server's, so its sounds may too; give both the same file"});
+      Error{Errc::bad_argument, own == 0 ? "the server has a definitions file, and this client has "
+                                           "none; set ClientOptions::definitions"
+                                         : "this client's definitions differ from the server's, so "
+                                           "its sounds may too; give both the same file"});
 }
 
 void EffectPlayer::clear() {
@@ -139,7 +142,8 @@ void EffectPlayer::clear() {
   predictions_.clear();
   unconfirmed_loops_.clear();
   events_.clear();
-  std::erase_if(local_channels_, [this](const auto& entry) { return find(entry.second) == nullptr; });
+  std::erase_if(local_channels_,
+                [this](const auto& entry) { return find(entry.second) == nullptr; });
   facts_ = {};
   facts_sequence_ = 0;
   set_time_scale(time_scale_);
@@ -195,8 +199,7 @@ const EffectPlayer::Name& EffectPlayer::learn_name(SoundIndex index,
                                                    const std::optional<protocol::Name>& name) {
   Name& known = names_[index];
   if (known.sound == nullptr && name) {
-    known = {.sound = catalog_.find(name->text).value(),
-             .assumed_length = name->assumed_length};
+    known = {.sound = catalog_.find(name->text).value(), .assumed_length = name->assumed_length};
     name->usual.apply_to(known.usual);
   }
   return known;
@@ -235,7 +238,8 @@ Time EffectPlayer::handle(const protocol::SoundState& state, const protocol::Sta
   // A prediction that was placed before its entity was known to be the player's keeps following it.
   if (!sound.is_local() || !state.extras.own) set_entity(sound, state.entity);
   if (state.motion) move(sound, *state.motion, packet);
-  if (!state.extras.parameters.entries().empty()) serve_parameters(sound, state.extras.parameters, packet);
+  if (!state.extras.parameters.entries().empty())
+    serve_parameters(sound, state.extras.parameters, packet);
   if (is_first) sound.assumed_length = name.assumed_length;
   if (sound.phase == Phase::playing) report_length(sound);
   if (sound.phase != Phase::undescribed) return Time{0};
@@ -281,14 +285,18 @@ void EffectPlayer::stop(Record& record, protocol::Stop stop) {
 
 void EffectPlayer::stop_here(Record& record, Time fade) {
   const Time now = mixer_.next_frame().time(mixer_.rate()) - record.travel;
-  const bool has_begun = record.phase == Phase::playing && record.begins < mixer_.next_output_frame();
+  const bool has_begun =
+      record.phase == Phase::playing && record.begins < mixer_.next_output_frame();
   if (record.phase == Phase::waiting) return finish(record, Fate::stopped);
   if (!has_begun) fade = Time{0};
   if (record.stop && record.stop->end() <= now + fade) return;
   record.stop = {now, fade};
   record.stopped_here = true;
-  for (const EffectLayer& layer : record.layers())
-    mixer_.release(layer.voice, VoiceFrame::at_once(), to_frames(fade, mixer_.rate()));
+  for (const EffectLayer& layer : record.layers()) {
+    const bool waits =
+        layer.drawn.delay > Time{0} && mixer_.progress(layer.voice).state == VoiceState::waiting;
+    mixer_.release(layer.voice, VoiceFrame::at_once(), waits ? 0 : to_frames(fade, mixer_.rate()));
+  }
 }
 
 void EffectPlayer::set_entity(Record& record, std::optional<EntityId> id) {

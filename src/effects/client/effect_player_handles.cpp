@@ -5,7 +5,8 @@
 namespace earshot {
 namespace {
 
-ValueLine glide(const std::optional<ValueLine>& own, double otherwise, double to, Time now, Time over) {
+ValueLine glide(const std::optional<ValueLine>& own, double otherwise, double to, Time now,
+                Time over) {
   return over > Time{0} ? ValueLine{own ? own->at(now) : otherwise, to, now, now + over}
                         : ValueLine::level(to);
 }
@@ -62,7 +63,8 @@ void EffectPlayer::set_direction(ClientSoundId id, protocol::Direction direction
   Record* const record = find_local(id);
   if (record == nullptr || !record->state.cone) return;
   record->state.cone->direction = direction;
-  for (const EffectLayer& layer : record->layers()) mixer_.set_direction(layer.voice, direction.unit());
+  for (const EffectLayer& layer : record->layers())
+    mixer_.set_direction(layer.voice, direction.unit());
 }
 
 void EffectPlayer::set_paused(ClientSoundId id, bool paused) {
@@ -78,6 +80,7 @@ void EffectPlayer::seek(ClientSoundId id, Time position) {
   if (record == nullptr || record->stream) return;
   const bool was_playing = record->phase == Phase::playing;
   restart(*record, position);
+  prune_lists();
   if (was_playing && record->phase == Phase::waiting &&
       start(*record, mixer_.next_frame().time(mixer_.rate())))
     waiting_.pop_back();
@@ -85,7 +88,8 @@ void EffectPlayer::seek(ClientSoundId id, Time position) {
 
 bool EffectPlayer::is_playing(ClientSoundId id) const {
   const Record* const record = find(id);
-  return record != nullptr && !(record->stopped_here && record->stop && record->stop->fade == Time{0});
+  return record != nullptr &&
+         !(record->stopped_here && record->stop && record->stop->fade == Time{0});
 }
 
 std::optional<Time> EffectPlayer::position_of(ClientSoundId id) {

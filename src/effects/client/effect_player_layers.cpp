@@ -293,7 +293,6 @@ void EffectPlayer::restart(Record& record, std::optional<Time> position) {
     if (!has_begun) release_old_voices(record, VoiceFrame::at_once(), 0);
     leave_playing(record);
     record.phase = Phase::waiting;
-    prune_lists();
     waiting_.push_back(&record);
   }
   // The new files are acquired before the old ones go, so that none leaves the cache in between.
