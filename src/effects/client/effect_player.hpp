@@ -48,7 +48,8 @@ class EffectPlayer {
   /// Returns how long before the packet its oldest new sound began.
   Time handle(const protocol::StateHeader& packet, Messages messages);
   [[nodiscard]] Result<void> precache(const protocol::PrecachePacket& packet);
-  /// Forgets all that the server said, and the predictions. The caller ends the voices on the timeline.
+  /// Forgets all that the server said, and the predictions. The caller ends the voices on the
+  /// timeline.
   void clear();
 
   // Calls from the host (effect_player_local.cpp).
@@ -59,7 +60,8 @@ class EffectPlayer {
   [[nodiscard]] Time now();
   [[nodiscard]] Result<ClientSoundId> play(std::string_view name, const SoundOptions& options,
                                            std::optional<PredictionKey> key = std::nullopt);
-  [[nodiscard]] Result<ClientSoundId> play(std::shared_ptr<Source> stream, const SoundOptions& options);
+  [[nodiscard]] Result<ClientSoundId> play(std::shared_ptr<Source> stream,
+                                           const SoundOptions& options);
   void cancel(PredictionKey key, bool unless_confirmed = false);
   [[nodiscard]] Result<void> play_event(EntityId entity, SoundIndex index, Time time,
                                         const SoundOptions& options);
@@ -76,11 +78,13 @@ class EffectPlayer {
   [[nodiscard]] bool is_playing(ClientSoundId id) const;
   [[nodiscard]] std::optional<Time> position_of(ClientSoundId id);
 
-  // Parameters, the time scale and reloading (effect_player_layers.cpp).
+  // Parameters and the time scale (effect_player_parameters.cpp).
   void set_parameter(ClientSoundId id, ParameterKey key, float value);
   void set_parameter(EntityId id, ParameterKey key, float value);
   void set_parameter(ParameterKey key, float value) { parameters_[key] = value; }
   void set_time_scale(float scale);
+
+  /// Running sounds take their new definitions (effect_player_layers.cpp).
   void set_definitions(Definitions definitions);
 
   /// Runs the host's callbacks, which may call the client (effect_player_events.cpp).
@@ -160,7 +164,8 @@ class EffectPlayer {
   [[nodiscard]] Result<Record*> add_local(const SoundOptions& options,
                                           const SoundDefinition* definition, Time start);
   void place_local(Record& record, const SoundOptions& options, bool is_predicted);
-  [[nodiscard]] ClientSoundId begin_local(Record& record, NamedSound* named, const SoundOptions& options);
+  [[nodiscard]] ClientSoundId begin_local(Record& record, NamedSound* named,
+                                          const SoundOptions& options);
   void confirm(PredictionKey key, const protocol::SoundState& state, Time now);
   void end_unconfirmed_loops();
   [[nodiscard]] NamedSound* sound_of(SoundIndex index) const;
@@ -168,7 +173,9 @@ class EffectPlayer {
   [[nodiscard]] Record* find_local(ClientSoundId id) const;
 
   [[nodiscard]] Time output_time() const { return mixer_.output_time(); }
-  [[nodiscard]] Time next_output_time() const { return mixer_.next_output_frame().time(mixer_.rate()); }
+  [[nodiscard]] Time next_output_time() const {
+    return mixer_.next_output_frame().time(mixer_.rate());
+  }
   [[nodiscard]] std::optional<Vec3> host_position(const Record& record) const;
   [[nodiscard]] std::optional<Vec3> place_of(const Record& record, Time time) const;
   [[nodiscard]] const ListenerPose& listener_of(const Record& record, Vec3 at) const;
@@ -185,8 +192,10 @@ class EffectPlayer {
   [[nodiscard]] protocol::Anchor first_anchor(const Record& record, Time from) const;
   /// Applies a defined one-shot's cap. Returns false if the sound may not play.
   [[nodiscard]] bool make_room(Record& record);
-  void start_voices(Record& record, const protocol::Anchor& anchor, std::optional<Vec3> at, Time now);
-  void start_voice(Record& record, std::size_t index, const protocol::Anchor& anchor, VoiceSpec spec, Time now);
+  void start_voices(Record& record, const protocol::Anchor& anchor, std::optional<Vec3> at,
+                    Time now);
+  void start_voice(Record& record, std::size_t index, const protocol::Anchor& anchor,
+                   VoiceSpec spec, Time now);
   /// All of a voice's settings that the record's layers share.
   [[nodiscard]] VoiceSpec voice_for(const Record& record, const protocol::Anchor& anchor,
                                     std::optional<Vec3> at) const;
@@ -217,11 +226,12 @@ class EffectPlayer {
   void add_query(Record& record);
   void ask_queries();
 
-  // Files, parameters and curves: effect_player_layers.cpp.
+  // Files, parameters and curves: effect_player_layers.cpp and effect_player_parameters.cpp.
   void choose_layers(Record& record);
   [[nodiscard]] Readiness acquire(Record& record);
   void release_files(std::span<EffectLayer> layers);
-  void serve_parameters(Record& record, const ParameterValues& values, const protocol::StateHeader& packet);
+  void serve_parameters(Record& record, const ParameterValues& values,
+                        const protocol::StateHeader& packet);
   void apply_parameters(Time now);
   [[nodiscard]] std::optional<float> parameter(const Record& record, ParameterKey key,
                                                const std::optional<Location>& location) const;

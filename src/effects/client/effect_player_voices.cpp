@@ -1,4 +1,4 @@
-// Starts, updates and ends the voices of the effect records.
+// Makes and ends the voices of the effect records, in each update.
 
 #include <numbers>
 
@@ -12,12 +12,6 @@ constexpr Time longest_lag = std::chrono::milliseconds{500};
 // A joining client's first sounds began before the link was measured, so they are resynced once.
 constexpr Time learning_time = std::chrono::milliseconds{1500};
 constexpr Time longest_first_lag = std::chrono::milliseconds{12};
-
-std::size_t& place_in_playing(EffectRecord* record) { return record->place_in_playing; }
-
-float ratio(Time part, Time whole) {
-  return static_cast<float>(static_cast<double>(part.count()) / static_cast<double>(whole.count()));
-}
 
 /// Tells apart the emitters of one file. An emitter with no entity is identified by its position.
 std::uint32_t emitter_of(const EffectRecord& record, std::optional<Vec3> at) {
@@ -79,30 +73,11 @@ void EffectPlayer::update(const ServerLink& link) {
   forget(ageing_time());
 }
 
-std::optional<Vec3> EffectPlayer::host_position(const Record& record) const {
-  return record.entity ? entities_.at(*record.entity).at : std::nullopt;
-}
-
-std::optional<Vec3> EffectPlayer::place_of(const Record& record, Time time) const {
-  if (record.placed_by_host) return host_position(record);
-  return record.fixed_at || record.track.empty() ? record.fixed_at : record.track.at(time);
-}
-
-const ListenerPose& EffectPlayer::listener_of(const Record& record, Vec3 at) const {
-  static constexpr ListenerPose origin;
-  return record.relative ? origin : listeners_.nearest(at);
-}
-
-std::optional<Location> EffectPlayer::location_of(const Record& record) const {
-  const std::optional<Vec3> at = place_of(record, steering_time());
-  if (!at) return std::nullopt;
-  return locate(*at, record.falloff(), listener_of(record, *at), rules_.curve);
-}
-
 void EffectPlayer::collect_voices() {
   while (const auto ended = mixer_.collect()) {
     const std::uint32_t slot = ended->voice.slot;
-    Record* const record = slot < by_voice_.size() ? std::exchange(by_voice_[slot], nullptr) : nullptr;
+    Record* const record =
+        slot < by_voice_.size() ? std::exchange(by_voice_[slot], nullptr) : nullptr;
     if (record == nullptr) continue;
     const std::optional<Fate> fate = fate_of(*record, ended->progress, /*has_ended=*/true);
     if (--record->voice_count == 0) {
@@ -113,152 +88,8 @@ void EffectPlayer::collect_voices() {
   }
 }
 
-bool EffectPlayer::joins_late(const Record& record) const {
-  return record.state.traits.loops() || record.is_restarting ||
-         record.state.timeline().time_to_play(record.length) >= rules_.long_sound;
-}
-
-/// `now` leaves out the sound's travel.
-std::optional<Fate> EffectPlayer::reason_to_drop(const Record& record, Readiness readiness, Time now) const {
-  // The client's own sound has no other player to be in time with.
-  constexpr Time longest_local_wait = std::chrono::seconds{1};
-  const auto& [traits, anchor, cone] = record.state;
-  const Time late = record.due ? output_time() - record.travel - *record.due : now - anchor.time;
-  if (record.stop && record.stop->end() <= std::max(anchor.time, now)) {
-    return record.stop->end() > anchor.time ? Fate::too_late : Fate::stopped;
-  }
-  if (!record.has_layers)
-    return late > protocol::oldest_packet && !traits.loops() ? std::optional{Fate::too_late}
-                                                             : std::nullopt;
-  if (readiness == Readiness::failed) return Fate::file_missing;
-  const bool is_patient = record.is_local() && (!record.prediction || record.entity);
-  if (readiness == Readiness::loading || traits.loops() || late <= (is_patient ? longest_local_wait : rules_.patience))
-    return std::nullopt;
-  const bool played_out = late > record.state.timeline().time_to_play(record.length);
-  return played_out || !joins_late(record) ? std::optional{Fate::too_late} : std::nullopt;
-}
-
-/// Works out how long the sound travels.
-void EffectPlayer::prepare(Record& record, Time now) {
-  if (rules_.travel_time == 0 || record.own || record.travel_is_final) return;
-  const Time began = record.state.anchor.time;
-  const std::optional<Vec3> at = place_of(record, began);
-  if (!at) return;
-  const float distance = std::min(length(*at - listener_of(record, *at).at), record.falloff().range);
-  record.travel = std::chrono::round<Time>(Seconds{distance * rules_.travel_time / speed_of_sound});
-  record.travel_is_final = now >= began;
-}
-
-void EffectPlayer::start_waiting(Time now, bool clock_in_doubt) {
-  // Loops that began together are often layers, so each waits briefly for another's file.
-  std::set<Time> loading;
-  for (Record* record : waiting_) {
-    const Time began = record->state.anchor.time;
-    if (record->state.traits.loops() && !record->is_local() && now - began < rules_.patience * 2 / 3 &&
-        acquire(*record) == Readiness::loading)
-      loading.insert(began);
-  }
-  std::erase_if(waiting_, [&](Record* record) {
-    const Time began = record->state.anchor.time;
-    if (record->is_local()) return start(*record, now);
-    // If the link has just slowed, the playout clock will soon adjust and put this sound on time.
-    if (clock_in_doubt && now - record->travel - began > rules_.patience) return false;
-    return !(record->state.traits.loops() && loading.contains(began)) && start(*record, now);
-  });
-}
-
-bool EffectPlayer::start(Record& record, Time now) {
-  const Readiness readiness = acquire(record);
-  if (!newest_ && !record.is_local()) return false;  // There is no timeline yet.
-  const Time time = now - record.travel;
-  if (const auto fate = reason_to_drop(record, readiness, time)) {
-    finish(record, *fate);
-    return true;
-  }
-
-  const int rate = mixer_.rate();
-  const Time wait = record.due ? *record.due + record.travel - next_output_time() : record.state.anchor.time - time;
-  const Time from = time + std::max(wait, Time{0});
-  const std::optional<Vec3> at = place_of(record, std::max(from + record.travel, steering_time()));
-  if (readiness != Readiness::ready || (record.entity && !at) || wait > earliest_voice) return false;
-  if (!record.is_merged() && !mixer_.has_room(record.own || record.state.traits.priority > 0)) {
-    note_fate(record, Fate::over_a_cap);
-    return false;
-  }
-  record.begins = std::max(mixer_.next_output_frame(),
-                           record.due ? OutputFrame::at(*record.due + record.travel, rate)
-                                      : mixer_.to_output(TimelineFrame::at(from + record.travel, rate)));
-  if (const SoundDefinition* definition = record.definition()) {
-    if (record.defined->has_curves) follow_curves(record);
-    if (definition->cap && !record.state.traits.loops() && !make_room(record)) {
-      finish(record, Fate::over_a_cap);
-      return true;
-    }
-    if (record.defined->has_curves) curved_.push_back(&record);
-    if (on_caption_ && !definition->caption.empty()) captioned_.push_back(&record);
-  }
-
-  record.phase = Phase::playing;
-  playing_.add(&record, place_in_playing);
-  record.voice_from = from;
-  record.moving = !record.track.empty();
-  if (record.moving) moving_.push_back(&record);
-  if (on_sound_ && !record.start_was_told) starting_.push_back(&record);
-  if (record.is_merged()) {
-    merged_.push_back(&record);
-    return true;
-  }
-  if (record.stop && record.stop->time < from)
-    record.level = ratio(record.stop->end() - from, record.stop->fade);
-  start_voices(record, first_anchor(record, from), at, now);
-  report_length(record);
-  return true;
-}
-
-/// Where the sound's voices take it up, if they start at `from`.
-protocol::Anchor EffectPlayer::first_anchor(const Record& record, Time from) const {
-  constexpr Time crossfade = std::chrono::milliseconds{20};
-  const protocol::Timeline timeline = record.state.timeline();
-  protocol::Anchor anchor = record.state.anchor;
-  if (record.due) {
-    anchor = {.time = from, .position = record.own_position, .fade_in = anchor.fade_in};
-    if (record.is_restarting && record.keeps_pace) {
-      const double pitch = record.own_pitch ? record.own_pitch->to : timeline.pitch().to;
-      anchor.position += std::chrono::round<Time>(
-          (record.begins.time(mixer_.rate()) - record.travel - *record.due) * pitch * time_scale_of(record));
-    }
-  } else if (record.is_restarting ||
-             (anchor.pitch.exists() && (from - anchor.time > rules_.patience || anchor.position > Time{0}))) {
-    // The mixer skips what a late voice has missed at a steady pitch, so a glide is joined here.
-    anchor = timeline.anchor_moved_to(from);
-  }
-  if (record.is_restarting && (record.due || anchor.fade_in == Time{0})) anchor.fade_in = crossfade;
-  return anchor;
-}
-
-bool EffectPlayer::make_room(Record& record) {
-  const SoundDefinition& sound = *record.definition();
-  const int rate = mixer_.rate();
-  const auto lasts = record.state.timeline().time_to_play(record.length - record.state.anchor.position);
-  record.ends = record.begins + to_frames(std::chrono::round<Time>(lasts / time_scale_of(record)), rate);
-  std::vector<Record*>& plays = record.named->capped_plays;
-  std::erase_if(plays, [&](const Record* play) { return play->ends <= record.begins || play->stop; });
-  if (std::ssize(plays) >= sound.cap) {
-    if (sound.steal == SoundDefinition::Steal::none) return false;
-    const auto loudness = [this](Record* play) { return loudness_of(*play, location_of(*play)); };
-    auto victim = plays.begin();
-    if (sound.steal == SoundDefinition::Steal::quietest) {
-      victim = std::ranges::min_element(plays, {}, loudness);
-      if (loudness(&record) < loudness(*victim)) return false;
-    }
-    stop(**victim, {mixer_.to_timeline(record.begins).time(rate) - (*victim)->travel, Time{0}});
-    plays.erase(victim);
-  }
-  plays.push_back(&record);
-  return true;
-}
-
-void EffectPlayer::start_voices(Record& record, const protocol::Anchor& anchor, std::optional<Vec3> at, Time now) {
+void EffectPlayer::start_voices(Record& record, const protocol::Anchor& anchor,
+                                std::optional<Vec3> at, Time now) {
   const protocol::Timeline timeline = record.state.timeline();
   const Time from = std::max(anchor.time, now - record.travel);
   record.volume = LineFollower{timeline.volume().at(from)};
@@ -270,16 +101,19 @@ void EffectPlayer::start_voices(Record& record, const protocol::Anchor& anchor, 
   VoiceSpec spec = voice_for(record, anchor, at);
   release_old_voices(record, spec.start, spec.fade_in);
   const std::size_t count = record.layers().size();
-  for (std::size_t index = 0; index + 1 < count; ++index) start_voice(record, index, anchor, spec, now);
+  for (std::size_t index = 0; index + 1 < count; ++index)
+    start_voice(record, index, anchor, spec, now);
   start_voice(record, count - 1, anchor, std::move(spec), now);
   record.is_restarting = false;
   if (record.voice_count == 0) return finish(record, Fate::over_a_cap);
-  if (const protocol::Anchor& served = record.state.anchor; served.volume.exists() || served.pitch.exists())
+  if (const protocol::Anchor& served = record.state.anchor;
+      served.volume.exists() || served.pitch.exists())
     steer(record, now);
   release(record);
 }
 
-void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol::Anchor& anchor, VoiceSpec spec, Time now) {
+void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol::Anchor& anchor,
+                               VoiceSpec spec, Time now) {
   EffectLayer& layer = record.layers()[index];
   if (!record.stream && !layer.asset->is_loaded()) return;
   const float scale = time_scale_of(record);
@@ -291,7 +125,8 @@ void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol
     spec.start.index += frames;
     spec.eases_in = false;
     if (spec.fade_in > 0)
-      spec.fade_from = std::min(spec.fade_from + static_cast<float>(frames) / static_cast<float>(spec.fade_in), 1.0F);
+      spec.fade_from = std::min(
+          spec.fade_from + static_cast<float>(frames) / static_cast<float>(spec.fade_in), 1.0F);
   }
 
   if (record.stream) {
@@ -305,10 +140,13 @@ void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol
     };
     spec.offset = frame_at(anchor.time);
     const Time earliest = now - record.travel - rules_.patience - std::chrono::milliseconds{20};
-    const double first_needed = asset.is_streamed() || asset.is_unpacking() ? frame_at(std::max(earliest, anchor.time)) : 0;
+    const double first_needed =
+        asset.is_streamed() || asset.is_unpacking() ? frame_at(std::max(earliest, anchor.time)) : 0;
     const bool reads_ahead = asset.is_streamed() && spec.gain * spec.muffle_gain > 0 &&
                              reads_ahead_.try_consume(1, output_time());
-    spec.source = library_.open(asset, layer.loops, FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))}, reads_ahead, spec.pitch * spec.speed);
+    spec.source = library_.open(
+        asset, layer.loops, FileFrame{static_cast<std::int64_t>(std::min(first_needed, 0x1p50))},
+        reads_ahead, spec.pitch * spec.speed);
     const auto& capped = record.named->capped_layers;
     spec.group = index < capped.size() ? capped[index] : asset.group(record.own);
   }
@@ -319,7 +157,8 @@ void EffectPlayer::start_voice(Record& record, std::size_t index, const protocol
   by_voice_[layer.voice.slot] = &record;
   ++record.voice_count;
   const auto frames_left = [this](const ValueLine& line) {
-    return line.end > next_output_time() ? to_frames(line.end - next_output_time(), mixer_.rate()) : 0;
+    return line.end > next_output_time() ? to_frames(line.end - next_output_time(), mixer_.rate())
+                                         : 0;
   };
   if (const auto line = record.own_volume)
     mixer_.set_gain(layer.voice, static_cast<float>(line->to) * record.level, frames_left(*line));
@@ -342,12 +181,6 @@ void EffectPlayer::release_old_voices(Record& record, VoiceFrame at, std::int64_
   record.old_voices.clear();
 }
 
-void EffectPlayer::report_length(Record& record) {
-  const std::optional<Time> assumed = std::exchange(record.assumed_length, std::nullopt);
-  if (assumed && record.length > *assumed && !record.state.traits.loops())
-    lengths_.push_back({record.net_id, std::min(record.length, protocol::longest_request)});
-}
-
 /// A long sound that lags by more than `tolerance` crossfades to a new voice at the right offset.
 void EffectPlayer::resync_lagging(Time now, Time tolerance) {
   using namespace std::chrono_literals;
@@ -358,9 +191,11 @@ void EffectPlayer::resync_lagging(Time now, Time tolerance) {
     if (record->is_local() || record->stop) continue;
     const auto lags = [&](const EffectLayer& layer) {
       const Mixer::Progress progress = mixer_.progress(layer.voice);
-      return std::abs(progress.behind) > to_frames(tolerance, rate) && progress.state != VoiceState::paused;
+      return std::abs(progress.behind) > to_frames(tolerance, rate) &&
+             progress.state != VoiceState::paused;
     };
-    if (std::ranges::none_of(record->layers(), lags) || acquire(*record) != Readiness::ready) continue;
+    if (std::ranges::none_of(record->layers(), lags) || acquire(*record) != Readiness::ready)
+      continue;
     const Time from = now + time_to_open - record->travel;
     const auto& [traits, anchor, cone] = record->state;
     const Seconds rest = record->length - Seconds{record->state.timeline().position_at(from)};
@@ -391,7 +226,8 @@ VoiceSpec EffectPlayer::voice_for(const Record& record, const protocol::Anchor& 
           .bus = traits.bus,
           .priority = traits.priority,
           .rank = record.own ? Rank::own : Rank::ordinary,
-          .start = record.is_local() ? VoiceFrame{record.begins} : TimelineFrame::at(anchor.time + record.travel, rate),
+          .start = record.is_local() ? VoiceFrame{record.begins}
+                                     : TimelineFrame::at(anchor.time + record.travel, rate),
           .eases_in = anchor.position > Time{0} && !record.is_restarting,
           .patience = record.is_restarting ? 0 : to_frames(rules_.patience, rate),
           .joins_late = record.is_local() || joins_late(record),
@@ -419,7 +255,9 @@ void EffectPlayer::release(Record& record) {
   const std::int64_t fade = std::max<std::int64_t>(end - std::max(begin, mixer_.next_frame()), 0);
   for (const EffectLayer& layer : record.layers()) {
     // A layer that is still waiting for its delay must not start during the fade.
-    const bool waits = layer.drawn.delay > Time{0} && record.stop->time < record.state.anchor.time + layer.drawn.delay - record.state.anchor.position;
+    const bool waits = layer.drawn.delay > Time{0} &&
+                       record.stop->time < record.state.anchor.time + layer.drawn.delay -
+                                               record.state.anchor.position;
     mixer_.release(layer.voice, at, waits ? 0 : fade);
   }
 }
@@ -442,7 +280,8 @@ void EffectPlayer::prune_lists() {
 void EffectPlayer::finish(Record& record, Fate fate) {
   if (fate != Fate::stopped || !record.fate) note_fate(record, fate);
   take_caption_down(record);
-  if (on_sound_ && (record.start_was_told || record.is_local())) note_event(record, /*started=*/false);
+  if (on_sound_ && (record.start_was_told || record.is_local()))
+    note_event(record, /*started=*/false);
   handles_.erase(record.handle);
   release_old_voices(record, VoiceFrame::at_once(), 0);
   if (record.phase == Phase::playing) leave_playing(record);
@@ -459,48 +298,6 @@ void EffectPlayer::finish(Record& record, Fate fate) {
     just_finished_.push_back(record.net_id);
   }
   if (!record.is_local()) --live_count_;
-}
-
-void EffectPlayer::follow_tracks() {
-  const Time time = steering_time();
-  std::erase_if(moving_, [&](Record* record) {
-    if (record->phase != Phase::playing) return true;
-    const Trajectory::Step step = record->track.advance(time);
-    if (!record->placed_by_host && !record->fixed_at) {
-      for (const EffectLayer& layer : record->layers()) mixer_.set_position(layer.voice, step.at, step.jumped);
-    }
-    record->moving = !step.is_last;
-    return !record->moving;
-  });
-}
-
-void EffectPlayer::merge_loops() {
-  const Time now = steering_time();
-  for (Record* record : merged_) {
-    const Time time = now - record->travel;
-    const std::optional<protocol::Stop> stop = record->stop;
-    if (record->phase != Phase::playing) continue;
-    if (stop && stop->end() <= time) {
-      finish(*record, Fate::stopped);
-      continue;
-    }
-    const bool waits = record->is_local() ? record->begins > mixer_.next_output_frame() : record->state.anchor.time > time;
-    if (waits || record->paused) continue;
-    const std::optional<Location> location = location_of(*record);
-    const double asked = record->own_volume ? record->own_volume->at(next_output_time()) : record->state.timeline().volume().at(time);
-    const float volume = static_cast<float>(asked) * record->muffle_gain() *
-                         (stop && stop->time < time ? ratio(stop->end() - time, stop->fade) : 1);
-    const protocol::Traits& traits = record->state.traits;
-    for (const EffectLayer& layer : record->layers()) {
-      if (!layer.asset->is_loaded()) continue;
-      merged_loops_.add(*layer.asset, traits.bus,
-                        {volume * layer.shaped.volume, std::min(record->cutoff(), layer.shaped.cutoff),
-                         record->reverb(), time_scale_of(*record) * traits.speed.value(), location});
-    }
-    const bool is_heard = volume > 0 && (!location || location->gain > 0);
-    note_fate(*record, is_heard ? Fate::heard : Fate::inaudible);
-  }
-  merged_loops_.play();
 }
 
 }  // namespace earshot

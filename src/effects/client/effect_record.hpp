@@ -9,6 +9,10 @@
 
 namespace earshot {
 
+[[nodiscard]] inline float ratio(Time part, Time whole) {
+  return static_cast<float>(static_cast<double>(part.count()) / static_cast<double>(whole.count()));
+}
+
 /// One file of an effect, and its voice. Only a defined sound has more than one.
 struct EffectLayer {
   SoundLibrary::Asset* file = nullptr;   ///< Null for a pushed stream.
@@ -42,7 +46,8 @@ struct DefinedEffect {
   [[nodiscard]] std::optional<float> served_value(ParameterKey key, Time now) const {
     const std::optional<float> value = served.find(key);
     if (!value || now >= served_share.end) return value;
-    return std::lerp(served_before.find(key).value_or(*value), *value, static_cast<float>(served_share.at(now)));
+    return std::lerp(served_before.find(key).value_or(*value), *value,
+                     static_cast<float>(served_share.at(now)));
   }
 };
 
@@ -65,7 +70,7 @@ struct EffectRecord {
   Time forget_at{0};
   ClientSoundId handle;  ///< The server's sounds have one only if the host has callbacks.
 
-  NamedSound* named = nullptr;  ///< Null while a snapshot's sound waits for its name.
+  NamedSound* named = nullptr;     ///< Null while a snapshot's sound waits for its name.
   std::shared_ptr<Source> stream;  ///< Instead of a name.
   SoundIndex index{};
   std::optional<Draw> draw;  ///< Empty until a snapshot's sound has its name.
@@ -136,7 +141,9 @@ struct EffectRecord {
   }
   [[nodiscard]] float muffle_gain() const { return muffle.gain.value() * hearing.volume; }
   [[nodiscard]] float cutoff() const { return std::min(muffle.cutoff(), hearing.cutoff); }
-  [[nodiscard]] float reverb() const { return state.traits.reverb.value() * (defined ? defined->wetness : 1); }
+  [[nodiscard]] float reverb() const {
+    return state.traits.reverb.value() * (defined ? defined->wetness : 1);
+  }
   [[nodiscard]] Falloff falloff() const {
     const float range = state.traits.range.value();
     // A definition's own curve takes the place of the mixer's, up to the very edge of the range.
@@ -144,5 +151,9 @@ struct EffectRecord {
     return {has_own ? range * 0.99F : state.traits.min_distance.value(), range};
   }
 };
+
+[[nodiscard]] inline std::size_t& place_in_playing(EffectRecord* record) {
+  return record->place_in_playing;
+}
 
 }  // namespace earshot
