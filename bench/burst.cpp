@@ -18,7 +18,7 @@ void bench_burst() {
     files->add(std::to_string(i), test::float_wav(test::sine(100 + 29 * i, 1, 44'100), 44'100));
   LocalGame game{files, {}};
   for (int i = 0; i < names; ++i) (void)game.server.precache(std::to_string(i));
-  (void)game.server.play("line", {.priority = 10});
+  (void)game.server.play("line", {.bus = Bus::dialogue});
 
   const Workload places = make_workload({.voices = shots, .rates = {1, 1}});
   double firing = 0;
@@ -59,7 +59,7 @@ void bench_burst() {
   fmt::print("The slowest block took {:.2f} of its {:.2f} ms: {}\n", slowest_block * 1e3,
              deadline * 1e3, verdict(slowest_block < deadline));
   fmt::print("The peak was {:.3f}: {}\n", peak, verdict(peak < 1));
-  fmt::print("The limiter took the dialogue down by at most {:.1f} dB, and it never stopped: {}\n",
+  fmt::print("The dialogue fell by at most {:.1f} dB, and it never stopped: {}\n",
              -test::decibels(quietest / 0.5), verdict(quietest > 0.02));
 }
 

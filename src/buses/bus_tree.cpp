@@ -45,6 +45,7 @@ class Builder {
     for (std::size_t index = 0; index < bus_count && !fault_; ++index) sort(index);
     if (!fault_) {
       for (const std::size_t index : std::span{tree_.order}.subspan(1)) inherit(index, reverberant);
+      for (const BusSetup& bus : setup_.buses) check_ducking(bus);
     }
     if (!fault_) return std::move(tree_);
     return fail(Errc::bad_argument, faulty_subject_.empty()
@@ -200,6 +201,17 @@ class Builder {
     tree_.order.push_back(index);
   }
 
+  /// A bus that ducked under its own signal would pulse.
+  void check_ducking(const BusSetup& bus) {
+    subject_ = "bus " + name_of(bus.bus);
+    const std::uint32_t fed = tree_.reached_from(index_of(bus.bus).value_or(master_index));
+    for (const Ducking& ducking : bus.ducking) {
+      require((fed >> index_of(ducking.under).value_or(master_index) & 1) == 0,
+              fmt::format("it cannot duck under {}, which its own signal reaches",
+                          name_of(ducking.under)));
+    }
+  }
+
   void inherit(std::size_t index, std::span<const Bus> reverberant) {
     const auto bus = static_cast<Bus>(index);
     BusTree::Node& node = tree_.nodes[index];
@@ -243,6 +255,16 @@ class Builder {
 
 Result<BusTree> BusTree::from(const MixSetup& setup, std::span<const Bus> reverberant) {
   return Builder{setup}.build(reverberant);
+}
+
+std::uint32_t BusTree::reached_from(std::size_t index) const {
+  std::uint32_t reached = 1U << index;
+  for (auto each = order.rbegin(); each != order.rend(); ++each) {
+    if ((reached >> *each & 1) == 0) continue;
+    reached |= 1U << nodes[*each].parent;
+    for (const BusSend& send : nodes[*each].setup.sends) reached |= 1U << static_cast<int>(send.to);
+  }
+  return reached;
 }
 
 std::optional<std::string> BusTree::fault_in(const MixSetup& setup) {

@@ -39,6 +39,8 @@ struct BusTree {
   /// Only the cause that `from` would give, for a caller that knows where the fault is.
   [[nodiscard]] static std::optional<std::string> fault_in(const MixSetup& setup);
 
+  /// A bit for the bus, and for each that its signal passes through or takes settings from.
+  [[nodiscard]] std::uint32_t reached_from(std::size_t index) const;
   /// Whether `bus` is `top` or one of its descendants.
   [[nodiscard]] bool is_under(Bus bus, Bus top) const {
     std::size_t index = index_of(bus).value_or(master_index);

@@ -8,6 +8,8 @@
 namespace earshot {
 
 inline constexpr float speed_of_sound = 343;  ///< In metres a second.
+/// When sounds of one priority compete for voices or bytes, dialogue counts as this much louder.
+inline constexpr float dialogue_favour = 100;
 /// The minimum range of a sound, in metres.
 inline constexpr float shortest_range = 0.01F;
 

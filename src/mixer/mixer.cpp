@@ -39,7 +39,8 @@ Mixer::Mixer(const MixerOptions& options, BusTree tree, const Kernels& kernels)
 
 VoiceId Mixer::start(VoiceSpec spec) {
   assert(spec.source && std::isfinite(spec.gain + spec.pitch + spec.cutoff + spec.offset));
-  if (!has_room(spec.rank != Rank::ordinary || spec.priority > 0)) return {};
+  if (!has_room(spec.rank != Rank::ordinary || spec.priority > 0 || spec.bus == Bus::dialogue))
+    return {};
   buses_.prepare(spec.bus);
   const VoiceId id = resources_.insert({});
   VoiceControls& controls = controls_.emplace(id.slot);
@@ -70,7 +71,8 @@ VoiceControls* Mixer::controls_of(VoiceId voice) {
 
 void Mixer::release(VoiceId voice, VoiceFrame at, std::int64_t fade) {
   if (VoiceControls* controls = controls_of(voice)) {
-    assert(at.index == long_ago || resources_.at(voice.slot).keeps_output_clock == (at.clock == VoiceClock::output));
+    assert(at.index == long_ago ||
+           resources_.at(voice.slot).keeps_output_clock == (at.clock == VoiceClock::output));
     controls->release(at.index, fade);
   }
 }
@@ -192,6 +194,7 @@ void Mixer::render(std::span<float> out, int channels) noexcept {
   const std::size_t frames = out.size() / channels;
   // Part of a frame would swap the speakers from then on.
   std::ranges::fill(out.subspan(frames * channels), 0.0F);
+  device_channels_ = channels;
   for (std::size_t done = 0; done < frames;) {
     if (context_.clock < 0) mix_block();
     if (block_used_ == block_frames) {
@@ -221,7 +224,8 @@ void Mixer::mix_block() noexcept {
   const bool voice_resumed = voice_resumed_.load(relaxed) && voice_resumed_.exchange(false);
   const bool resumed = read_controls() || voice_resumed;
   pool_.mix(context_, /*review_all=*/resumed, target_);
-  buses_.finish_block(context_.buses, context_.layout.speakers() == Speakers::mono);
+  buses_.finish_block(context_.buses, context_.layout.speakers() == Speakers::mono,
+                      device_channels_);
 
   for (const Voice* voice : pool_.finished()) {
     ended_.try_enqueue(static_cast<std::uint32_t>(voice - voices_.data()));  // Sized to fit all.

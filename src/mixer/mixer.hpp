@@ -155,7 +155,7 @@ class Mixer {
   MixTarget target_;
   BlockContext context_;
   VoicePool pool_;
-  int block_used_ = block_frames;
+  int block_used_ = block_frames, device_channels_ = 2;
 
   // Only the game thread uses these.
   SlotMap<VoiceId, VoiceResources> resources_;

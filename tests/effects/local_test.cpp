@@ -212,6 +212,21 @@ TEST(LocalAndServed, StopAllTakesABusWithItsChildrenAndCallbacksSeeBothKinds) {
   EXPECT_GT(fit_tone(ann.left(700ms, 1s), 500).sinad_db, 85);
 }
 
+TEST(LocalAndServed, TheServersSlowMotionSlowsAClientsOwnSoundsOnce) {
+  Game game;
+  tone_files(game.files);
+  Player& ann = game.join({.link = {.latency = 50ms}});
+  game.server->set_time_scale(0.5F);
+  game.wait(500ms);
+  ASSERT_TRUE(ann.client->play("200.wav"));
+  ASSERT_TRUE(ann.client->predict(PredictionKey{1}, "700.wav"));
+  game.play("700.wav", {.predicted = Prediction{ann.id, PredictionKey{1}}});
+  game.play("500.wav");
+  game.wait(2s);
+  for (const int hertz : {100, 250, 350})
+    EXPECT_NEAR(fit_tone(ann.left_by_the_clock(2200ms, 2400ms), hertz).level, 0.1, 1e-3) << hertz;
+}
+
 TEST(Predictions, NineHundredRoundsAMinuteAreEvenToTheSample) {
   Game game;
   game.files->add("shot.wav", float_wav(Signal{0.5F}));
@@ -257,7 +272,7 @@ TEST(Predictions, AreHeardFromTheirEntityUnlessItIsThePlayersOwn) {
   }
   game.wait(1s);
   // Only the server knows where the third entity is, so that sound waits for its word.
-  for (const auto& [from, third] : {std::pair{1005ms, 0.0}, {1500ms, 0.0025}}) {
+  for (const auto& [from, third] : {std::pair{1015ms, 0.0}, {1500ms, 0.0025}}) {
     const View left = ann.left_by_the_clock(from, from + 50ms);
     EXPECT_NEAR(fit_tone(left, 200).level, 0.1, 1e-3);
     EXPECT_GT(fit_tone(left, 200).sinad_db, 80);

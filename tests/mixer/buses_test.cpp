@@ -190,6 +190,16 @@ TEST_F(Buses, DuckingFollowsTheSignalAndNotTheVoice) {
     EXPECT_NEAR(fit_tone(ann.left(time, time + 100ms), 200).level, level, 1e-4) << time.count();
 }
 
+TEST_F(Buses, ABusThatThePlayerHasSwitchedOffStillDucksOthers) {
+  Player& ann =
+      game.join(with_mix({.buses = {{.bus = Bus::soundtrack, .ducking = {{Bus::effects, 0.1F}}}}}));
+  ann.client->set_preferences({.effects = {.on = false}});
+  loop(200, Bus::soundtrack);
+  loop(1000);
+  game.wait(600ms);
+  EXPECT_NEAR(gain(ann, 200), -20, 0.01);
+}
+
 TEST_F(Buses, SnapshotsFadeCombineAndLeaveNoTrace) {
   const MixSetup mix{
       .snapshots = {{"quiet", {{.bus = Bus::effects, .volume = 0.1F}}},
@@ -276,6 +286,8 @@ TEST(BusTrees, AMistakeIsRefusedWithItsCause) {
       {{.buses = {{.bus = guns, .volume = NAN}}}, "its volume is nan"},
       {{.buses = {{.bus = guns, .sends = {{Bus::master}}}}}, "bypass the player's volumes"},
       {{.buses = {{.bus = guns, .ducking = {{guns}}}}}, "under itself"},
+      {{.buses = {{.bus = guns, .ducking = {{Bus::master}}}}},
+       "under master, which its own signal reaches"},
       {{.buses = {{.bus = guns, .inserts = {inserts::LowPass{0}}}}}, "frequency is 0"},
       {{.buses = {{.bus = guns, .inserts = {inserts::Compressor{.ratio = 0.5}}}}}, "ratio"},
       {{.buses = {{.bus = guns, .inserts = {inserts::Processor{}}}}}, "no function"},

@@ -56,7 +56,7 @@ TEST_P(Battle, DialogueKeepsItsLevelAndStaysTenDecibelsOverIt) {
   for (const double level : {0.5, 0.03}) {
     game.files->add(std::to_string(level), float_wav(sine(2000, 1.5, 48'000, level)));
     const Time start = game.now();
-    game.play(std::to_string(level), {.priority = 1, .bus = Bus::dialogue});
+    game.play(std::to_string(level), {.bus = Bus::dialogue});
     game.wait(300ms);
     fight(1300ms);
     // The first window holds the moment when all 200 go off.
@@ -73,16 +73,37 @@ TEST_P(Battle, DialogueKeepsItsLevelAndStaysTenDecibelsOverIt) {
   EXPECT_LT(peak(ann.left(0s, 7s)), 1);
 }
 
-TEST_P(Battle, ComesBackAfterTheLineAndIgnoresDialogueFromFarAway) {
+TEST_P(Battle, ComesBackAfterTheLineAndIgnoresDialogueThatIsFarOrTurnedDown) {
   game.files->add("line", float_wav(sine(2000, 0.5, 48'000, 0.1)));
   const Player& near = join();
   const Player& far = join();
   const Player& none = join();
   game.play("line", {.to = Audience::only(near.id), .bus = Bus::dialogue});
-  game.play("line", {.at = Vec3{0, 40, 0}, .to = Audience::only(far.id), .bus = Bus::dialogue});
-  fight(2600ms);
+  const Player& muted = join();
+  muted.client->set_preferences({.dialogue = {{.volume = 0.01F}}});
+  game.play("line", {.to = Audience::only(muted.id), .bus = Bus::dialogue});
+  game.play("line", {.at = Vec3{0, 13, 0}, .to = Audience::only(far.id), .bus = Bus::dialogue});
+  fight(2800ms);
+  EXPECT_NEAR(10 * std::log10(power(muted, 100ms, 500ms) / power(none, 100ms, 500ms)), 0, 1);
   EXPECT_NEAR(10 * std::log10(power(far, 100ms, 500ms) / power(none, 100ms, 500ms)), 0, 0.1);
-  EXPECT_NEAR(10 * std::log10(power(near, 2s, 2500ms) / power(none, 2s, 2500ms)), 0, 0.1);
+  EXPECT_NEAR(10 * std::log10(power(near, 2200ms, 2700ms) / power(none, 2200ms, 2700ms)), 0, 0.1);
+}
+
+TEST_P(Battle, ANearSpeakerGetsAVoiceAndIsClearFromTheFirstWord) {
+  game.files->add("line", float_wav(sine(2000, 1, 48'000, 0.09)));
+  const Player& ann = game.join(on_speakers(GetParam(), {.voices = 100}));
+  const Player& alone = game.join(on_speakers(GetParam()));
+  game.server->set_instance(alone.id, InstanceId{1});
+  game.play(
+      "line",
+      {.at = Vec3{0, 5, 0}, .delay = 500ms, .bus = Bus::dialogue, .instance = every_instance});
+  fight(1500ms);
+  for (Time time = 530ms; time < 1300ms; time += 50ms) {
+    const double line = power(alone, time, time + 50ms);
+    EXPECT_THAT(power(ann, time, time + 50ms) / line,
+                testing::AllOf(testing::Gt(0.9), testing::Lt(1.15)))
+        << time.count();
+  }
 }
 
 TEST_P(Battle, ThePlayersVolumesLowerItAsMuchAsATone) {

@@ -119,6 +119,15 @@ TEST_F(Layouts, ADeviceWithFewerChannelsLosesNoSpeaker) {
   EXPECT_THAT(levels(odd, 3), are({0, 0, 0}));
 }
 
+TEST_F(Layouts, FoldingLoudSpeakersTogetherDoesNotClip) {
+  const Player& ann = game.join(on_speakers(Speakers::surround_7_1, {}, 2));
+  for (const double degrees : {0, 30, 90, 150})
+    game.play("tone.wav", {.at = towards(degrees), .volume = 1.9F});
+  game.wait(700ms);
+  EXPECT_LT(peak(ann.right(0s, 600ms)), 1);
+  EXPECT_GT(fit_tone(ann.right(200ms, 600ms), 200).sinad_db, 80);
+}
+
 TEST_F(Layouts, TheReverbSurroundsTheListenerAtTheSameLevel) {
   const Player& two = game.join();
   const Player& eight = game.join(on_speakers(Speakers::surround_7_1));

@@ -289,7 +289,7 @@ void EffectPlayer::stop_here(Record& record, Time fade) {
       record.phase == Phase::playing && record.begins < mixer_.next_output_frame();
   if (record.phase == Phase::waiting) return finish(record, Fate::stopped);
   if (!has_begun) fade = Time{0};
-  if (record.stop && record.stop->end() <= now + fade) return;
+  if (record.stop) fade = std::clamp(record.stop->end() - now, Time{0}, fade);
   record.stop = {now, fade};
   record.stopped_here = true;
   for (const EffectLayer& layer : record.layers()) {

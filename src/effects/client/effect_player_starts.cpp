@@ -77,7 +77,8 @@ bool EffectPlayer::start(Record& record, Time now) {
   const std::optional<Vec3> at = place_of(record, std::max(from + record.travel, steering_time()));
   if (readiness != Readiness::ready || (record.entity && !at) || wait > earliest_voice)
     return false;
-  if (!record.is_merged() && !mixer_.has_room(record.own || record.state.traits.priority > 0)) {
+  if (!record.is_merged() && !mixer_.has_room(record.own || record.state.traits.priority > 0 ||
+                                              record.state.traits.bus == Bus::dialogue)) {
     note_fate(record, Fate::over_a_cap);
     return false;
   }

@@ -102,6 +102,7 @@ struct EffectStatus {
   // A sound that is swelling must not wait until it is loud.
   const ValueLine volume = effect.timeline().volume();
   return static_cast<float>(std::max(volume.at(now), volume.to)) *
+         (effect.traits.bus == Bus::dialogue ? dialogue_favour : 1) *
          (distance > near ? near / distance : 1);
 }
 

@@ -42,6 +42,9 @@ struct BusInput {
   /// The game thread sets this before any voice is on headphones.
   std::atomic<EarInput*> ears{nullptr};
 
+  /// On a bus of dialogue: the greatest gain of distance and occlusion among this block's voices.
+  float nearest_voice = 0;
+
   /// Adds the block to `out`, and starts the next.
   void finish(const Kernels& kernels, Signal& out) noexcept {
     for (int channel = 0; channel < channels::count; ++channel) {

@@ -3,29 +3,15 @@
 #include <ranges>
 
 namespace earshot {
-namespace {
-
-/// The bus, and all that its signal passes through or takes settings from.
-std::uint32_t reached_from(const BusTree& tree, std::size_t index) {
-  std::uint32_t reached = 1U << index;
-  for (const std::size_t each : std::views::reverse(tree.order)) {
-    if ((reached >> each & 1) == 0) continue;
-    reached |= 1U << tree.nodes[each].parent;
-    for (const BusSend& send : tree.nodes[each].setup.sends)
-      reached |= 1U << static_cast<int>(send.to);
-  }
-  return reached;
-}
-
-}  // namespace
 
 BusMixer::Graph::Graph(BusTree from, int rate) : tree{std::move(from)}, snapshots{tree.snapshots} {
   for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
     const BusSetup& setup = tree.nodes[index].setup;
     processing.emplace_back(setup, rate);
+    for (const Ducker& ducker : processing.back().duckers) keys |= 1U << ducker.key();
     // The host's processor may make a sound of its own, and a duck must be ready for the first
     // voice.
-    if (!setup.inserts.empty() || !setup.ducking.empty()) in_use |= reached_from(tree, index);
+    if (!setup.inserts.empty() || !setup.ducking.empty()) in_use |= tree.reached_from(index);
   }
 }
 
@@ -54,7 +40,7 @@ void BusMixer::set_tree(BusTree tree) {
     const BusSetup& after = graph.tree.nodes[index].setup;
     if (before.volume != after.volume) strips_[index]->volume.set(after.volume, now_, 0);
     if (before.paused != after.paused) asked_to_pause_[index] = after.paused;
-    if ((old->in_use >> index & 1) != 0) graph.in_use |= reached_from(graph.tree, index);
+    if ((old->in_use >> index & 1) != 0) graph.in_use |= graph.tree.reached_from(index);
   }
   if (old != nullptr) graph.snapshots.follow(old->snapshots, now_);
   published_graph_ = &graph;
@@ -66,7 +52,7 @@ void BusMixer::prepare(Bus bus) {
   if (published_inputs_[index].load(std::memory_order_relaxed) != nullptr) return;
   BusInput& input = inputs_.emplace_back();
   if (!ear_filters_.empty()) input.ears = &ear_inputs_.emplace_back(ear_filters_);
-  graphs_.back().in_use |= reached_from(tree(), index);
+  graphs_.back().in_use |= tree().reached_from(index);
   published_inputs_[index] = &input;
 }
 
@@ -130,6 +116,7 @@ bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& 
     state = {.input = published_inputs_[index].load(),
              .gain = routes_[index].gain,
              .reverb = context_.has_reverb ? graph_->tree.nodes[index].reverb : 0,
+             .is_dialogue = graph_->tree.nodes[index].player_volume == PlayerVolume::dialogue,
              .paused = paused,
              .clock = state.clock};
   }
@@ -165,21 +152,26 @@ void BusMixer::steer(std::size_t index) noexcept {
                      : routes_[master_index].gain * player_mix_.loudest_volume(node.player_volume);
   for (const BusSend& send : node.setup.sends)
     onward = std::max(onward, send.volume * routes_[static_cast<int>(send.to)].gain);
+  // Other buses follow a key even while the player has switched it off.
+  if ((graph_->keys >> index & 1) != 0) onward = std::max(onward, 1.0F);
   route.gain = strip.loudest_gain() * onward;
 }
 
-void BusMixer::finish_block(BusStates& states, bool is_mono) noexcept {
+void BusMixer::finish_block(BusStates& states, bool is_mono, int device_channels) noexcept {
+  float nearest_speaker = 0;
   for (const std::size_t index : std::views::reverse(graph_->tree.order)) {
     if (index == master_index || (block_in_use_ >> index & 1) == 0) continue;
     BusState& state = states[index];
+    if (state.is_dialogue && state.input != nullptr)
+      nearest_speaker = std::max(nearest_speaker, std::exchange(state.input->nearest_voice, 0));
     process(index, state.input);
     state.clock += state.paused ? 0 : block_frames;
   }
   BusStrip& master = *strips_[master_index];
-  player_mix_.finish(context_, master.signal);
+  player_mix_.finish(context_, nearest_speaker, master.signal);
   output_.process(context_, master.signal,
                   master.process(context_, graph_->processing[master_index].inserts, INFINITY),
-                  is_mono);
+                  is_mono, device_channels);
   master.signal.clear();
 }
 

@@ -15,6 +15,7 @@ struct BusState {
   BusInput* input = nullptr;
   float gain = 1;    ///< From the bus to the output. It decides only which voices are worth mixing.
   float reverb = 0;  ///< 0 while there is no reverb.
+  bool is_dialogue = false;
   bool paused = false;
   std::int64_t clock = 0;  ///< Frames for which the bus has run before this block.
 };
@@ -58,7 +59,7 @@ class BusMixer {
   [[nodiscard]] bool begin_block(std::int64_t clock, int speakers, const Environment& environment,
                                  BusStates& states) noexcept;
   /// Turns what the voices have added into the output's next block.
-  void finish_block(BusStates& states, bool is_mono) noexcept;
+  void finish_block(BusStates& states, bool is_mono, int device_channels) noexcept;
 
  private:
   /// What follows from a bus's place in the tree, in this block.
@@ -76,6 +77,7 @@ class BusMixer {
     BusTree tree;
     Snapshots snapshots;
     std::vector<BusProcessing> processing;
+    std::uint32_t keys = 0;  // The buses that others duck under.
     /// The buses that any signal can reach. The others cost nothing.
     std::atomic<std::uint32_t> in_use{1U << master_index};
   };

@@ -11,12 +11,14 @@ double slope_for(Time time, int rate) { return 1 / std::max(Seconds{time}.count(
 
 float power_in_decibels(float power) { return to_decibels(power) / 2; }
 
-// Dialogue this quiet is far away, and turns nothing down.
-constexpr float faintest_dialogue_db = -52;
-constexpr float faintest_dialogue = 6.3e-6F;  // The same, as a power.
-// From there, each dB of dialogue may turn the rest down by this much more.
-constexpr float depth_per_db = 3;
-constexpr float greatest_depth_db = 48;
+// These powers are of dialogue at arm's length. Under -55 dB is silence, and a line is taken to be
+// at -32 dB until it shows otherwise, so that its first breath does not mute the game.
+constexpr float faintest_dialogue = 3.2e-6F, usual_dialogue = 6.3e-4F;
+// A speaker who is this far down is near enough to be made clear. From half that gain, nothing
+// could make the words clear without silencing the game, so nothing is turned down.
+constexpr float near_enough = 0.16F;
+constexpr float greatest_depth_db = 45;
+constexpr double recovery_db_per_second = 30;
 
 }  // namespace
 
@@ -40,39 +42,38 @@ DialogueLead::DialogueLead(int rate)
     : fast_{share_per_block(0.005, rate)},
       medium_{share_per_block(0.1, rate)},
       slow_{share_per_block(0.3, rate)},
-      hold_blocks_{blocks_in(0.35, rate)} {}
+      recovery_db_{static_cast<float>(recovery_db_per_second * block_frames / rate)},
+      hold_blocks_{blocks_in(0.6, rate)} {}
 
-void DialogueLead::follow_dialogue(float power) noexcept {
+void DialogueLead::follow_dialogue(const Levels& levels) noexcept {
   constexpr float gap = 0.003F;  // A block 25 dB under the line is a gap in it.
-  if (power > std::max(faintest_dialogue, dialogue_ * gap)) {
-    dialogue_ =
-        dialogue_ == 0 ? power : std::lerp(dialogue_, power, power > dialogue_ ? medium_ : slow_);
+  const float power = levels.dialogue;
+  const float distance = levels.nearness * levels.nearness;
+  if (power > std::max(faintest_dialogue * distance, dialogue_ * gap)) {
+    dialogue_ = dialogue_ == 0 ? std::max(power, usual_dialogue * distance)
+                               : std::lerp(dialogue_, power, power > dialogue_ ? medium_ : slow_);
+    const float reach = 2 * levels.nearness * levels.volume / near_enough - 1;
+    deepest_db_ = greatest_depth_db * std::clamp(reach, 0.0F, 1.0F);
     blocks_left_ = hold_blocks_;
   } else if (blocks_left_ > 0 && --blocks_left_ == 0) {
     dialogue_ = 0;
   }
 }
 
-float DialogueLead::follow(float dialogue, float others, float lead_db) noexcept {
-  follow_dialogue(dialogue);
+float DialogueLead::follow(const Levels& levels, float lead_db) noexcept {
+  follow_dialogue(levels);
+  const float others = levels.others;
   if (dialogue_ == 0 && reduction_db_ == 0) {
     others_ = others;
     return 1;
   }
   // The floor keeps a power that decays out of the denormals.
   others_ = std::max(std::lerp(others_, others, others > others_ ? fast_ : medium_), 1e-12F);
-  float wanted = 0;
-  if (dialogue_ > 0) {
-    const float level = power_in_decibels(dialogue_);
-    const float deepest =
-        std::min((level - faintest_dialogue_db) * depth_per_db, greatest_depth_db);
-    wanted = std::max(std::min(power_in_decibels(others_) + lead_db - level, deepest), 0.0F);
-  }
-  // Aiming a little past the mark lets the reduction reach exactly 0.
-  constexpr float overshoot_db = 1;
-  reduction_db_ = wanted > reduction_db_
-                      ? std::lerp(reduction_db_, wanted, fast_)
-                      : std::max(std::lerp(reduction_db_, wanted - overshoot_db, slow_), wanted);
+  const float wanted = dialogue_ > 0 ? std::clamp(power_in_decibels(others_ / dialogue_) + lead_db,
+                                                  0.0F, deepest_db_)
+                                     : 0;
+  reduction_db_ = wanted > reduction_db_ ? std::lerp(reduction_db_, wanted, fast_)
+                                         : std::max(reduction_db_ - recovery_db_, wanted);
   return from_decibels(-reduction_db_);
 }
 

@@ -29,16 +29,22 @@ class DialogueLead {
  public:
   explicit DialogueLead(int rate);
 
-  /// Takes this block's powers, and returns the gain for the others.
-  [[nodiscard]] float follow(float dialogue, float others, float lead_db) noexcept;
+  struct Levels {
+    float dialogue, others;  ///< Powers.
+    float nearness;          ///< The gain of distance and occlusion on the nearest speaker.
+    float volume;            ///< The player's volume for dialogue, against that of the others.
+  };
+  /// Takes this block's levels, and returns the gain for the others.
+  [[nodiscard]] float follow(const Levels& levels, float lead_db) noexcept;
 
  private:
-  void follow_dialogue(float power) noexcept;
+  void follow_dialogue(const Levels& levels) noexcept;
 
   float fast_, medium_, slow_;  // Shares for one block.
+  float recovery_db_;           // In one block.
   int hold_blocks_, blocks_left_ = 0;
   float dialogue_ = 0, others_ = 0;  // Powers. The dialogue's leaves out the gaps between words.
-  float reduction_db_ = 0;
+  float deepest_db_ = 0, reduction_db_ = 0;
 };
 
 }  // namespace earshot

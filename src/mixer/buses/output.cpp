@@ -2,17 +2,32 @@
 
 namespace earshot {
 
-void Output::process(const BusContext& context, const Signal& master, Sweep gain,
-                     bool is_mono) noexcept {
+void Output::process(const BusContext& context, const Signal& master, Sweep gain, bool is_mono,
+                     int device_channels) noexcept {
   const bool was_silent = signal_.active() == 0;
   context.steer(volume_, wanted_volume_.load(std::memory_order_relaxed), was_silent);
   context.steer(mono_, is_mono ? 1 : 0, was_silent);
   signal_.clear();
   signal_.add(context.kernels, master, gain, speaker_channels);
+  fold(context.kernels, device_channels);
   narrow();
   limiter_.process(context.kernels, signal_);
   signal_.scale(volume_);
   meter_.add(signal_.measure(context.kernels));
+}
+
+/// Moves the speakers that the device lacks into those that it has.
+void Output::fold(const Kernels& kernels, int device_channels) noexcept {
+  const ChannelSet missing = signal_.active() & ~0U << std::max(device_channels, 2);
+  for_each_channel(missing, [&](int channel) {
+    const auto add = [&](int to, float gain) {
+      kernels.add(signal_[channel], {signal_.write(to), gain, gain}, block_frames);
+    };
+    if (device_channels > 2) return add(channel - 2, 1);  // The sides join the surrounds of 5.1.
+    add(channels::left, downmix_of(channel).left);
+    add(channels::right, downmix_of(channel).right);
+  });
+  signal_.clear(missing);
 }
 
 /// Mono is mixed as two equal channels, so that it can fade in and out on a stereo device.
@@ -42,27 +57,12 @@ void Output::interleave(int first, int device_channels, std::span<float> out) co
   }
 
   std::ranges::fill(out, 0.0F);
-  for_each_channel(signal_.active(), [&](int channel) {
+  const float gain = device_channels == 1 ? 0.5F : 1;
+  for_each_channel(signal_.active() & ~(~0U << std::max(device_channels, 2)), [&](int channel) {
     const float* const samples = signal_[channel] + first;
-    const auto add = [&](int to, float gain) {
-      for (std::size_t i = 0; i < frames; ++i) out[i * device_channels + to] += samples[i] * gain;
-    };
-    const StereoGain front = downmix_of(channel);
-    if (device_channels == 1) {
-      add(0, (front.left + front.right) / 2);
-    } else if (channel < device_channels) {
-      add(channel, 1);
-    } else if (device_channels > 2) {
-      add(channel - 2, 1);  // The side pair joins the surrounds of 5.1.
-    } else {
-      add(channels::left, front.left);
-      add(channels::right, front.right);
-    }
+    float* const to = &out[channel % device_channels];
+    for (std::size_t i = 0; i < frames; ++i) to[i * device_channels] += samples[i] * gain;
   });
-  // Folding speakers together comes after the limiter.
-  if (limits_ && signal_.active() >> std::max(device_channels, 2) != 0) {
-    for (float& sample : out) sample = std::clamp(sample, -1.0F, 1.0F);
-  }
 }
 
 }  // namespace earshot

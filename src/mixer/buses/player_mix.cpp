@@ -57,12 +57,12 @@ bool PlayerMix::steer(const BusContext& context) noexcept {
   return has_reverb;
 }
 
-void PlayerMix::finish(const BusContext& context, Signal& out) noexcept {
+void PlayerMix::finish(const BusContext& context, float nearest_speaker, Signal& out) noexcept {
   for (Group& each : groups_) {
     if (each.reverb) each.reverb->process(context.kernels, each.signal, context.speakers);
     limit(context, each);
   }
-  lead_with_dialogue();
+  lead_with_dialogue(nearest_speaker);
   if (context.limits) limit_sum(context);
   for (Group& each : groups_) {
     out.add(context.kernels, each.signal, each.volume, speaker_channels);
@@ -84,11 +84,23 @@ void PlayerMix::limit(const BusContext& context, Group& group) const noexcept {
   }
 }
 
-void PlayerMix::lead_with_dialogue() noexcept {
+void PlayerMix::lead_with_dialogue(float nearest_speaker) noexcept {
+  // Only the ratios of the player's volumes count, so that no duck undoes a change of volume.
+  constexpr float least_volume = 1e-6F;
+  float loudest = least_volume;
   float others = 0;
-  for (const Group& each : groups_) others += each.yields_to_dialogue ? power_of(each.level) : 0;
-  const float dialogue = lead_db_ ? power_of(group(PlayerVolume::dialogue).level) : 0;
-  lead_gain_.move_to(lead_.follow(dialogue, others, lead_db_.value_or(0)));
+  for (const Group& each : groups_) {
+    if (!each.yields_to_dialogue || each.level.peak == 0) continue;
+    loudest = std::max(loudest, each.volume.to);
+    others += power_of(each.level) * each.volume.to * each.volume.to;
+  }
+  const Group& dialogue = group(PlayerVolume::dialogue);
+  lead_gain_.move_to(
+      lead_.follow({.dialogue = lead_db_ ? power_of(dialogue.level) : 0,
+                    .others = others / (loudest * loudest),
+                    .nearness = nearest_speaker > 0 ? std::min(nearest_speaker, 1.0F) : 1,
+                    .volume = std::min(dialogue.volume.to / loudest, 1.0F)},
+                   lead_db_.value_or(0)));
   for (Group& each : groups_) {
     if (each.yields_to_dialogue) each.signal.scale(lead_gain_);
   }

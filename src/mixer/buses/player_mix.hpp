@@ -31,8 +31,8 @@ class PlayerMix {
   /// The greater of the volume now and the volume that it is heading for.
   [[nodiscard]] float loudest_volume(PlayerVolume which) { return group(which).loudest_volume; }
   [[nodiscard]] Signal& input(PlayerVolume which) { return group(which).signal; }
-  /// Adds the groups to `out`, and clears them.
-  void finish(const BusContext& context, Signal& out) noexcept;
+  /// Adds the groups to `out`, and clears them. `nearest_speaker` is as `BusInput::nearest_voice`.
+  void finish(const BusContext& context, float nearest_speaker, Signal& out) noexcept;
 
  private:
   struct Group {
@@ -52,7 +52,7 @@ class PlayerMix {
 
   [[nodiscard]] Group& group(PlayerVolume which) { return groups_[static_cast<int>(which)]; }
   void limit(const BusContext& context, Group& group) const noexcept;
-  void lead_with_dialogue() noexcept;
+  void lead_with_dialogue(float nearest_speaker) noexcept;
   void limit_sum(const BusContext& context) noexcept;
 
   std::array<Group, player_volume_count> groups_;

@@ -59,8 +59,8 @@ class Spatialiser {
   /// Reads the controls, and sets the targets to glide to.
   void review(const SpatialContext& context, const SpatialControls& controls,
               float bus_reverb) noexcept {
-    const float volume = volume_.advance(controls.gain, context.clock + block_frames) *
-                         controls.muffle_gain.load(std::memory_order_relaxed);
+    nearness_ = controls.muffle_gain.load(std::memory_order_relaxed);
+    const float volume = volume_.advance(controls.gain, context.clock + block_frames) * nearness_;
     const float send =
         bus_reverb > 0 ? volume * bus_reverb * controls.reverb.load(std::memory_order_relaxed) : 0;
     target_cutoff_ = controls.cutoff.load(std::memory_order_relaxed);
@@ -77,6 +77,7 @@ class Spatialiser {
     if (emitter_.cone) gain *= emitter_.cone->gain(controls.direction.load(), listener.at - at);
     target_ = {direction, volume * gain, send > 0 ? send * reverb_gain(gain) : 0};
     distance_ = distance;
+    nearness_ *= gain;
     if (context.air_absorption > 0)
       target_cutoff_ = std::min(target_cutoff_, air_cutoff(distance * context.air_absorption));
   }
@@ -91,6 +92,8 @@ class Spatialiser {
     return emitter_.placing == Placing::position || emitter_.placing == Placing::relative;
   }
   [[nodiscard]] float distance() const { return distance_; }
+  /// The gain of distance and occlusion alone.
+  [[nodiscard]] float nearness() const { return nearness_; }
   /// Which listener hears the sound.
   [[nodiscard]] std::uint8_t listener() const { return listener_; }
   /// The greatest gain in any speaker that the sound is heading for, and that it has now.
@@ -195,7 +198,7 @@ class Spatialiser {
   Slide volume_;
   Heading heading_, target_;
   Panning panning_;
-  float distance_ = 0;
+  float distance_ = 0, nearness_ = 1;
   float target_cutoff_ = unfiltered;
   GlidingCutoff cutoff_{unfiltered};
   bool is_settled_ = true, is_on_ears_ = false, filter_is_new_ = true, ears_are_new_ = true;

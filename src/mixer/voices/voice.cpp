@@ -15,7 +15,9 @@ float within_pace(float pitch) { return std::clamp(pitch, slowest_pace, fastest_
 
 Emitter emitter_of(const VoiceSpec& spec) {
   if (spec.falloff)
-    return {.placing = spec.relative ? Placing::relative : Placing::position, .falloff = *spec.falloff, .cone = spec.cone};
+    return {.placing = spec.relative ? Placing::relative : Placing::position,
+            .falloff = *spec.falloff,
+            .cone = spec.cone};
   return {spec.bearing ? Placing::direction : spec.sum ? Placing::pair : Placing::none};
 }
 
@@ -104,6 +106,8 @@ void Voice::keep_time(const BlockContext& context) noexcept {
   began_in_pause_ = began_in_pause_ && context.state_of(bus_).paused;
   clock_ = clock_of(context);
   if (frames_until_release(context) == 0) release(context);
+  // A sound that was fading out when it was paused has no reason to come back.
+  cut_ = cut_ || (paused_ && ending_);
   if (source_->streamed()) source_->rest(playhead_.sample());
 }
 
@@ -121,7 +125,9 @@ void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexc
     const std::int64_t part = left - (blocks_ago - 1) * block_frames;
     follow_shift(context.past_shifts[context.shift_slot(blocks_ago)]);
     if (!asked_pitch_.has_reached(controls_->pitch))
-      target_pitch_ = within_pace(speed_ * asked_pitch_.advance(controls_->pitch, context.clock - (blocks_ago - 1) * block_frames));
+      target_pitch_ = within_pace(
+          speed_ *
+          asked_pitch_.advance(controls_->pitch, context.clock - (blocks_ago - 1) * block_frames));
     const double from = std::exchange(pitch_, approach(pitch_, target_pitch_, context.glide));
     const auto length = static_cast<double>(part);
     distance += length * catch_up(context, length) * (from + pitch_) / 2;
@@ -135,7 +141,8 @@ void Voice::review(const BlockContext& context) noexcept {
   spatialiser_.review(context, *controls_, sum_ != nullptr ? 0 : bus.reverb);
   speed_ = controls_->speed.load(relaxed);
   float pitch = asked_pitch_.advance(controls_->pitch, context.clock + block_frames) * speed_;
-  if (context.doppler > 0 && spatialiser_.has_position() && !verbatim_) pitch *= doppler_shift(context);
+  if (context.doppler > 0 && spatialiser_.has_position() && !verbatim_)
+    pitch *= doppler_shift(context);
   target_pitch_ = within_pace(pitch);
   reviewed_at_ = context.clock;
 
@@ -151,6 +158,10 @@ void Voice::review(const BlockContext& context) noexcept {
   wants_mixing_ = !is_held && !cut_ &&
                   (loudness_ > inaudible || spatialiser_.present_gain() * onward > inaudible);
   if (!wants_mixing_ && !cut_) report(is_held ? VoiceState::paused : VoiceState::inaudible);
+  if (bus.is_dialogue && wants_mixing_) {
+    loudness_ *= dialogue_favour;
+    bus.input->nearest_voice = std::max(bus.input->nearest_voice, spatialiser_.nearness());
+  }
   if (keeps_output_clock()) {
     const int frames = is_held && !admitted_ ? 0 : block_frames - first_frame_;
     controls_->position.store(playhead_.position() + frames * unit_step_ * pitch_, relaxed);
@@ -158,10 +169,12 @@ void Voice::review(const BlockContext& context) noexcept {
 }
 
 float Voice::doppler_shift(const BlockContext& context) noexcept {
-  const bool changed_listener = std::exchange(last_listener_, spatialiser_.listener()) != spatialiser_.listener();
+  const bool changed_listener =
+      std::exchange(last_listener_, spatialiser_.listener()) != spatialiser_.listener();
   // While a jump has yet to be published, it hides an earlier one, which may be in this block.
   const UpdateNumber jump = controls_->jumped_in.load(relaxed);
-  if (jump != last_jump_ || context.listener_jumped || changed_listener || reviewed_at_ + block_frames != context.clock)
+  if (jump != last_jump_ || context.listener_jumped || changed_listener ||
+      reviewed_at_ + block_frames != context.clock)
     doppler_.reset();
   if (!is_after(jump, context.listener.update)) last_jump_ = jump;
   return doppler_.follow(spatialiser_.distance(), block_frames / static_cast<float>(context.rate),

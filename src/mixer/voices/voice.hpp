@@ -123,7 +123,7 @@ class Voice {
   double unit_step_ = 0;  // Stored samples per output frame, at pitch 1.
   float unit_band_ = 0;   // The source's bandwidth divided by the output's, at pitch 1.
 
-  float loudness_ = 0;  // The gain from the source to the output.
+  float loudness_ = 0;  // The gain from the source to the output, as it counts for the rank.
   Slide asked_pitch_;
   float speed_ = 1;
   float pitch_ = 1, target_pitch_ = 1;  // With the speed and the Doppler shift.
