@@ -13,7 +13,7 @@ using ClientSoundId = Handle<struct ClientSoundTag>;
 
 /// Describes the samples for `Client::add_clip`.
 struct ClipFormat {
-  static constexpr std::size_t max_samples = std::size_t{1} << 28;
+  static constexpr std::size_t max_samples = std::size_t{1} << 26;
 
   int rate = 48'000;  ///< In Hz, from 1 to `AudioInfo::max_rate`.
   int channels = 1;   ///< From 1 to `AudioInfo::max_channels`. More than two are in WAV's order.

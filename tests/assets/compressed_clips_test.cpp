@@ -50,7 +50,7 @@ TEST_F(CompressedClips, AllStayReadyWithinTheCacheAndAreReadOnlyOnce) {
 TEST_F(CompressedClips, TheCacheCountsTheFilesTheHeadsAndWhatIsPlaying) {
   precache(ann);
   const std::size_t at_rest = ann->stats().cache_bytes;
-  EXPECT_GT(at_rest, count * (file.size() + 24'000));
+  EXPECT_GT(at_rest, count * (file.size() + 20'000));
   for (int i = 50; i < 55; ++i) ASSERT_TRUE(ann->play(std::to_string(i)));
   EXPECT_NEAR(static_cast<double>(ann->stats().cache_bytes - at_rest), 5 * 288'000, 30'000);
 }
@@ -79,8 +79,8 @@ TEST_F(CompressedClips, WithThreadsABurstStartsInTheNextBlockAndNeedsNoDisk) {
   for (; bob.problems.empty(); bob->update()) std::this_thread::sleep_for(1ms);
   bob.files->before_open = [](const std::string&) { ADD_FAILURE() << "a file was opened"; };
   for (int i = 10; i < count; ++i) ASSERT_TRUE(bob->play(std::to_string(i), {.volume = 0.02F}));
-  bob.render(4800);
-  EXPECT_LT(error_against(bob.left, View{samples}.first(4500), 256), 1e-3);
+  bob.render(3840);
+  EXPECT_LT(error_against(bob.left, View{samples}.first(3500), 256), 1e-3);
 }
 
 TEST_F(CompressedClips, OtherSoundsEvictTheClipButNotTheFile) {

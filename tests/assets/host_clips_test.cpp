@@ -96,6 +96,13 @@ TEST(HostClips, SamplesThatAreNotFiniteAreSilent) {
   EXPECT_LT(error_against(ann.run(150ms), hiss), 1e-4);
 }
 
+TEST(HostClips, AClipMayHaveTheMostSamplesAndNoMore) {
+  LoneClient ann;
+  const Signal samples(ClipFormat::max_samples + 1);
+  EXPECT_EQ(ann->add_clip("long", samples).error().code, Errc::over_limit);
+  EXPECT_TRUE(ann->add_clip("long", View{samples}.subspan(1)));
+}
+
 TEST(HostClips, BadInputIsRefusedWithItsCause) {
   LoneClient ann;
   const Signal samples(9);

@@ -227,10 +227,11 @@ TEST_F(PushedStreams, AnotherThreadCanPushWhileItPlays) {
 }
 
 TEST_F(PushedStreams, ABadFormatIsRefusedWithItsCause) {
+  EXPECT_EQ(play({.rate = 8000, .capacity = 60s}).room(), 480'000);
   for (const auto& [format, cause] : {std::pair{StreamFormat{.rate = 0}, "sample rate"},
                                       {{.channels = 65}, "65 channels"},
                                       {{.capacity = 0s}, "capacity"},
-                                      {{.capacity = 61s}, "capacity"},
+                                      {{.capacity = 60s + 1us}, "capacity"},
                                       {{.prebuffer = 2s}, "prebuffer"}}) {
     const auto stream = ann->play_stream(format);
     ASSERT_FALSE(stream);

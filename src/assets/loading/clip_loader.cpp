@@ -76,7 +76,7 @@ bool ClipLoader::is_streamed(const Layout& layout, Usage usage) const {
 
 /// A longer head lets more sounds start at once, and thousands of heads must still be small.
 std::int64_t ClipLoader::packed_head_frames(const Layout& layout) const {
-  constexpr std::size_t head_bytes = 24'000;
+  constexpr std::size_t head_bytes = 20'000;
   constexpr std::chrono::milliseconds shortest{60}, longest_head{200};
   return std::clamp(static_cast<std::int64_t>(head_bytes / frame_size(layout, Usage::effect)),
                     to_frames(shortest, layout.info.rate) + 1,

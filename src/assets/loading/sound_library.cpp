@@ -134,7 +134,7 @@ bool SoundLibrary::is_outdated(Asset& asset) {
 
 void SoundLibrary::release(Asset& asset) {
   cache_.release(asset);
-  if (asset.loaded_.packed) list_spare(asset);
+  if (asset.loaded_.packed) release_packed(asset);
 }
 
 void SoundLibrary::load(Asset& asset, OutputFrame due) {

@@ -151,8 +151,9 @@ class SoundLibrary {
   // sound_library_packing.cpp has these.
   /// Loads a precached asset again if it was loaded without its file's bytes.
   void pack(Asset& asset);
-  /// Starts decoding a packed asset that has users and no clip.
+  /// Prepares to decode a packed asset that has users and no clip.
   void unpack(Asset& asset);
+  void release_packed(Asset& asset);
   [[nodiscard]] std::shared_ptr<Source> open_partial(Unpacking& unpacking, bool loop,
                                                      FileFrame first_frame, float pace);
   void collect_unpacked();

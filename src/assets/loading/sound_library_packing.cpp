@@ -14,22 +14,29 @@ void SoundLibrary::unpack(Asset& asset) {
   list_spare(asset);
   if (asset.users() == 0 || asset.loaded_.clip || asset.unpacking_) return;
   asset.unpacking_ = std::make_shared<Unpacking>(asset.name(), asset.loaded_, problems_);
-  asset.unpacking_->run_on(unpacker_, FileFrame{0});
   unpacking_.push_back(&asset);
   weigh(asset);
 }
 
+void SoundLibrary::release_packed(Asset& asset) {
+  // Decoding for a sound that has ended would only hold up those that have not.
+  if (asset.users() == 0 && asset.unpacking_ && !asset.unpacking_->clip()->whole()) {
+    std::exchange(asset.unpacking_, nullptr)->abandon();
+    weigh(asset);
+  }
+  list_spare(asset);
+}
+
 std::shared_ptr<Source> SoundLibrary::open_partial(Unpacking& unpacking, bool loop,
                                                    FileFrame first_frame, float pace) {
-  if (!unpacking.can_start_at(first_frame, pace)) {
-    // The head does not cover this offset or pitch, and the worker may be busy with a burst.
-    while (waited_ < longest_wait && !unpacking.can_start_at(first_frame, pace)) {
-      const auto began = std::chrono::steady_clock::now();
-      unpacking.step(first_frame);
-      waited_ += std::chrono::steady_clock::now() - began;
-    }
-    unpacking.run_on(unpacker_, first_frame);
+  // The head may not cover this offset or pitch, and the worker may be busy with a burst.
+  constexpr std::chrono::milliseconds lead{30};
+  while (waited_ < longest_wait && !unpacking.holds(first_frame, pace, lead)) {
+    const auto began = std::chrono::steady_clock::now();
+    unpacking.step(first_frame);
+    waited_ += std::chrono::steady_clock::now() - began;
   }
+  unpacking.run_on(unpacker_, first_frame, pace);
   return PartialClip::source(unpacking.clip(), loop);
 }
 
@@ -75,7 +82,7 @@ void SoundLibrary::list_spare(Asset& asset) {
 void SoundLibrary::trim_spares() {
   const std::size_t share = cache_.budget() / 2;
   const std::size_t allowance =
-      std::max(share - std::min(share, pinned_bytes_), cache_.budget() / 16);
+      std::max(share - std::min(share, pinned_bytes_), cache_.budget() / 32);
   while (spare_bytes_ > allowance) {
     Asset& oldest = *spares_.front();
     cache_.clear_bytes(oldest);

@@ -8,17 +8,22 @@ Unpacking::Unpacking(AssetName name, const LoadedClip& loaded, Problems& problem
       problems_{problems},
       clip_{std::make_shared<PartialClip>(packed_->head, loaded.frames(), loaded.loop())} {}
 
-void Unpacking::run_on(Worker& worker, FileFrame first) {
-  worker.post([self = shared_from_this(), &worker, first] {
-    if (self->step(first)) self->run_on(worker, first);
+void Unpacking::run_on(Worker& worker, FileFrame first, float pace) {
+  worker.post([self = shared_from_this(), &worker, first, pace] {
+    // A sound's first turn gives it enough to last while the others have theirs.
+    constexpr std::chrono::milliseconds lead{120};
+    do {
+      if (self->is_abandoned_ || !self->step(first)) return;
+    } while (!self->holds(first, pace, lead));
+    self->run_on(worker, first, pace);
   });
 }
 
-bool Unpacking::can_start_at(FileFrame first, float pace) const {
-  const int oversampling = clip_->format().oversampling;
-  constexpr double lead_seconds = 0.03;
-  const std::int64_t enough = std::llround(lead_seconds * pace * clip_->format().rate);
-  return clip_->holds(first.index * oversampling, (first.index + enough) * oversampling);
+bool Unpacking::holds(FileFrame first, float pace, Time length) const {
+  const StoredFormat& format = clip_->format();
+  const std::int64_t frames = std::llround(Seconds{length}.count() * pace * format.rate);
+  return clip_->holds(first.index * format.oversampling,
+                      (first.index + frames) * format.oversampling);
 }
 
 bool Unpacking::step(FileFrame first) {
