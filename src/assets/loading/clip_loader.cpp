@@ -97,7 +97,11 @@ std::size_t ClipLoader::largest_clip() const {
 
 LoadedClip ClipLoader::load(const AssetName& name, Usage usage, Keep keep) const {
   auto file = mounts.open(name);
-  if (!file) return {.has_changed = change_check(mounts, name, {}), .problem = file.error()};
+  if (!file) {
+    LoadedClip missing{.problem = file.error()};
+    missing.has_changed = change_check(mounts, name, {});
+    return missing;
+  }
   const auto layout = read_layout(**file, name.text());
   const bool is_packable = usage == Usage::effect && layout && is_worth_packing(**file, *layout);
   if (is_packable && keep != Keep::clip) return load_packed(name, **file, *layout, keep);
