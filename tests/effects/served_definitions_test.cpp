@@ -262,7 +262,7 @@ TEST(ServedParameters, CostNothingUnlessTheRoundedValueOfAUsedOneChanges) {
 
 TEST(ServedParameters, EightMovingVehiclesCostUnderThreeKilobytesASecond) {
   DefinedGame game{engine};
-  game.tick = Time{33'333};
+  game.tick = Time{16'667};
   const Player& ann = game.enter();
   std::vector<SoundId> motors;
   for (int car = 0; car < 8; ++car) motors.push_back(game.play("engine", {.on = EntityId(car)}));

@@ -21,7 +21,7 @@ void EffectPlayer::set_parameter(EntityId id, ParameterKey key, float value) {
 void EffectPlayer::serve_parameters(Record& record, const ParameterValues& values,
                                     const protocol::StateHeader& packet) {
   // Values that come further apart than this are steps, and not points on a line.
-  constexpr Time longest_gap = std::chrono::milliseconds{125};
+  constexpr Time longest_gap = std::chrono::milliseconds{160};
   DefinedEffect& defined = record.make_defined();
   if (record.phase == Phase::over || packet.sequence < defined.heard_sequence) return;
   defined.heard_sequence = packet.sequence;

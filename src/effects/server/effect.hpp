@@ -35,6 +35,8 @@ struct Effect {
   std::optional<Glide> path{};  ///< Empty if the sound has no position, or none is known.
   Time jumped_at = Time::min();
 
+  Time parameters_rest_until = Time::min();
+
   bool begun = false;
   Time began{0};
   std::optional<Time> held_since{};

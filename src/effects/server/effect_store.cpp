@@ -7,6 +7,8 @@ namespace {
 
 /// After this long, no client could still use a resent start.
 constexpr Time kept_after_end = std::chrono::seconds{1};
+/// A parameter that keeps changing is sent about ten times a second, and clients glide in between.
+constexpr Time parameter_interval = std::chrono::milliseconds{90};
 
 }  // namespace
 
@@ -101,6 +103,10 @@ void EffectStore::update(Time before, Time now) {
                      [&](const Entities::Entity& entity, Entities::Turn turn) {
                        follow(entity, turn, world_now);
                      });
+  for (const SoundId id : held_parameters_) {
+    if (auto* asked = requests(id)) asked->has_new_parameters = true;
+  }
+  held_parameters_.clear();
   for (const std::uint32_t slot : requested_) apply_requests(slot, before, now);
   requested_.clear();
   just_removed_.clear();
@@ -173,7 +179,12 @@ void EffectStore::apply_requests(std::uint32_t slot, Time before, Time now) {
   const Time own_now = effect.held_since.value_or(now);
 
   if (asked.volume.to || asked.pitch.to) apply_steering(slot, asked, own_now);
-  if (asked.has_new_parameters) ++status.parameter_revision;
+  if (asked.has_new_parameters && now < effect.parameters_rest_until) {
+    held_parameters_.push_back(effects_.id_at(slot));
+  } else if (asked.has_new_parameters) {
+    effect.parameters_rest_until = now + parameter_interval;
+    ++status.parameter_revision;
+  }
   if (asked.direction && effect.cone && asked.direction != effect.cone->direction) {
     effect.cone->direction = *asked.direction;
     ++status.state_revision;

@@ -155,7 +155,7 @@ class EffectStore {
   // The sounds by entity and channel. Some of them may have ended.
   std::unordered_map<EntityId, std::multimap<std::uint8_t, SoundId>> channels_;
   std::vector<std::uint32_t> requested_, just_begun_;
-  std::vector<SoundId> just_ended_;
+  std::vector<SoundId> just_ended_, held_parameters_;
   std::unordered_map<EntityId, Removed> just_removed_;
   std::set<std::pair<Time, std::uint32_t>> endings_;
   std::deque<std::pair<Time, SoundId>> ended_;
