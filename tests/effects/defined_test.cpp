@@ -239,6 +239,24 @@ TEST_F(Defined, AReloadDoesNotClickOrForgetTheMix) {
   EXPECT_EQ(client.stats().mixer.mixed_voices, 2);
 }
 
+TEST_F(Defined, ABusKeepsTheHostsVolumeWhenAReloadGivesItAnotherNumber) {
+  const std::string text =
+      "bus.weather = {}\nsound.wind = {files = ['200.wav'], loop = true, bus = 'weather'}\n";
+  Client& client = define(text);
+  const std::optional<Bus> before = client.bus("weather");
+  client.set_bus_volume(before.value_or(Bus::movie), 0.5F);
+  play("wind");
+  wait(200ms);
+  files->add("sounds.toml",
+             text + "bus.birds = {}\nsound.bird = {files = ['300.wav'], bus = 'birds'}");
+  ASSERT_TRUE(client.reload());
+  ASSERT_NE(client.bus("weather"), before);
+  play("bird");
+  wait(400ms);
+  EXPECT_NEAR(level(200), 0.05, 1e-4);
+  EXPECT_NEAR(level(300), 0.1, 1e-4);
+}
+
 TEST_F(Defined, ADefinedNameAlsoPlaysAsMusic) {
   Client& client = define("sound.title = {files = ['300.wav']}");
   ASSERT_TRUE(client.play_menu_music({"title"}));

@@ -35,16 +35,34 @@ void BusMixer::set_tree(BusTree tree) {
   const Graph* const old = graphs_.empty() ? nullptr : &graphs_.back();
   Graph& graph = graphs_.emplace_back(std::move(tree), rate_);
   player_mix_.prepare(graph.tree, rate_);
-  for (std::size_t index = 0; old != nullptr && index < strips_.size(); ++index) {
-    const BusSetup& before = old->tree.nodes[index].setup;
-    const BusSetup& after = graph.tree.nodes[index].setup;
-    if (before.volume != after.volume) strips_[index]->volume.set(after.volume, now_, 0);
-    if (before.paused != after.paused) asked_to_pause_[index] = after.paused;
-    if ((old->in_use >> index & 1) != 0) graph.in_use |= graph.tree.reached_from(index);
-  }
-  if (old != nullptr) graph.snapshots.follow(old->snapshots, now_);
+  if (old != nullptr) carry_over(*old, graph);
   published_graph_ = &graph;
   publish_pauses();
+}
+
+void BusMixer::carry_over(const Graph& old, Graph& graph) {
+  std::array<float, bus_count + 1> volumes{};
+  std::ranges::transform(strips_, volumes.begin(),
+                         [](const auto& strip) { return strip->volume.target(); });
+  const auto pauses = asked_to_pause_;
+  for (std::size_t index = 0; index < strips_.size(); ++index) {
+    // Adding a bus to a file may give the others new numbers, so a bus is known by its name.
+    const BusSetup& after = graph.tree.nodes[index].setup;
+    const auto name = [&](std::size_t bus) -> const std::string& {
+      return old.tree.nodes[bus].setup.name;
+    };
+    std::size_t was = index;
+    for (std::size_t other = 0; other < bus_count && !after.name.empty(); ++other)
+      was = name(other) == after.name ? other : was;
+    const BusSetup& before = old.tree.nodes[was].setup;
+    const bool is_same =
+        index < built_in_bus_names.size() || index == master_index || before.name == after.name;
+    const float volume = is_same && before.volume == after.volume ? volumes[was] : after.volume;
+    if (volume != volumes[index]) strips_[index]->volume.set(volume, now_, 0);
+    asked_to_pause_[index] = is_same && before.paused == after.paused ? pauses[was] : after.paused;
+    if ((old.in_use >> index & 1) != 0) graph.in_use |= graph.tree.reached_from(index);
+  }
+  graph.snapshots.follow(old.snapshots, now_);
 }
 
 void BusMixer::prepare(Bus bus) {

@@ -82,6 +82,7 @@ class BusMixer {
     std::atomic<std::uint32_t> in_use{1U << master_index};
   };
 
+  void carry_over(const Graph& old, Graph& graph);
   void publish_pauses();
   void steer(std::size_t index) noexcept;
   void process(std::size_t index, BusInput* input) noexcept;
