@@ -27,6 +27,9 @@ class Bank {
   /// Fails with `Errc::bad_bank` if the folder has neither a manifest nor Musician's samples.
   [[nodiscard]] static Result<Bank> open(const Mounts& mounts, std::string_view folder);
 
+  /// Copies of one bank are equal, and so are all default banks.
+  bool operator==(const Bank&) const = default;
+
   class Impl;
   /// Returns the implementation, for Earshot's internal use.
   [[nodiscard]] const Impl& impl() const;

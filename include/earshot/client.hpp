@@ -71,6 +71,8 @@ struct PlaybackRules {
   float air_absorption = 0;
   /// How late far sounds start, up to 10. 1 is as in air, at 343 m a second, and 0 is off.
   float travel_time = 0;
+
+  bool operator==(const PlaybackRules&) const = default;
 };
 
 /// Where a client loads and decodes files.

@@ -43,6 +43,9 @@ class File {
   /// requested only at the end of the file.
   [[nodiscard]] virtual Result<std::size_t> read(std::uint64_t offset,
                                                  std::span<std::uint8_t> into) = 0;
+  /// Returns a number that changes when the file is edited, such as its modification time.
+  /// `FileWatcher` compares this and the size.
+  [[nodiscard]] virtual std::int64_t revision() const noexcept { return 0; }
 };
 
 /// A source of files, such as a folder or an archive. Derive from it to supply the host's own

@@ -41,6 +41,7 @@ struct SoundtrackRules {
   /// If true, the track that a theme interrupted restarts afterwards instead of resuming.
   bool themes_restart_tracks = false;
   std::uint64_t seed = 1;  ///< Seeds the choice of random tracks.
+  bool operator==(const SoundtrackRules&) const = default;
 };
 
 class Soundtracks;

@@ -24,6 +24,9 @@ class DiskFile final : public File {
       : path_{std::move(path)}, stream_{std::move(stream)}, size_{size}, modified_{modified} {}
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] std::int64_t revision() const noexcept override {
+    return modified_.time_since_epoch().count();
+  }
 
   Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
     if (offset >= size_) return 0;

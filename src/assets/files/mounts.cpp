@@ -14,6 +14,7 @@ class CheckedFile final : public File {
       : file_{std::move(file)}, size_{size} {}
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] std::int64_t revision() const noexcept override { return file_->revision(); }
   Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
     return checked_read(*file_, offset, into);
   }
