@@ -10,6 +10,14 @@
 
 namespace earshot {
 
+/// Where an engine's samples go.
+enum class EngineOutput : std::uint8_t {
+  device,         ///< To a sound device. `Engine::open` fails if there is none.
+  device_if_any,  ///< To a sound device, or as with `none` if none can be opened.
+  host,           ///< To the host, which calls `Engine::render`. No time passes between its calls.
+  none,           ///< Nowhere. `Engine::update` keeps time by the system's steady clock.
+};
+
 /// The settings for `Engine::open`. A field with no comment has the same meaning as in
 /// `ClientOptions` or `ServerOptions`.
 struct EngineOptions {
@@ -32,6 +40,16 @@ struct EngineOptions {
   /// position the server knows: place their entities with `Server::place_entity`.
   OcclusionTest occlusion{};
   Time occlusion_interval = std::chrono::milliseconds{100};
+
+  std::string definitions{};
+  EngineOutput output = EngineOutput::device;
+  /// All other options of the two halves. A field above that is not at its default replaces the
+  /// same field here. The halves share their `mounts`, `space`, `definitions` and `on_problem`.
+  ///
+  /// The engine supplies `send`, takes the rate from `device`, allows performances, never times
+  /// out, and sets `only_clients_know_places`. The client's `buffer` is 0 unless it is set.
+  ServerOptions server{};
+  ClientOptions client{};
 };
 
 /// A server, a client and a sound device in one object, for a single-player game. Call it from one
@@ -46,8 +64,9 @@ class Engine {
   /// The id of the only player, for calls on `server()`.
   static constexpr PlayerId player{0};
 
-  /// Opens the sound device and starts the output. Fails with `Errc::not_found` if a folder does
-  /// not exist, and otherwise as `Server::create`, `Client::create` and `SdlDevice::open` do.
+  /// Opens the sound device, if any, and starts the output. Fails with `Errc::not_found` if a
+  /// folder does not exist, and otherwise as `Server::create`, `Client::create` and
+  /// `SdlDevice::open` do.
   [[nodiscard]] static Result<Engine> open(const EngineOptions& options = {});
   Engine(Engine&& other) noexcept;
   Engine& operator=(Engine&& other) noexcept;
@@ -55,9 +74,17 @@ class Engine {
 
   /// Applies the requests made since the last call. Call it once a frame.
   void update();
+  /// With `EngineOutput::host`, fills `out` as `Client::render` does, and advances the engine's
+  /// clock. Call it from the audio thread. With any other output it gives silence.
+  void render(std::span<float> out) noexcept;
+  /// Does the same for a device that has 1, 2, 6 or 8 `channels`, whatever the speakers are.
+  void render(std::span<float> out, int channels) noexcept;
+  /// Returns whether the engine has opened a sound device.
+  [[nodiscard]] bool has_device() const;
 
   /// Checks a file's header and starts loading the file, so that its first play is not late. Fails
-  /// if the name is invalid, or the file is missing or is not audio.
+  /// if the name is invalid, or the file is missing or is not audio. For a defined sound, it does
+  /// the same for all of its files.
   [[nodiscard]] Result<SoundIndex> load(std::string_view name);
   /// Starts a sound by the index from `load`, at the next update. See `Server::play`.
   Result<SoundId> play(SoundIndex index, const SoundOptions& options = {}) {
@@ -72,6 +99,10 @@ class Engine {
   /// Sets the listener on the client, and the player's position on the server. See
   /// `Client::set_listener`.
   void set_listener(const Listener& listener);
+  /// Does the same for one to `max_listeners` listeners, for split screen.
+  void set_listeners(std::span<const Listener> listeners);
+  /// Reads the definitions or an audio file again, on both halves. See `Client::reload`.
+  Result<void> reload(std::string_view name = {});
   /// Changes the speakers while everything plays on. If their number changes, the device is opened
   /// again, which makes a short gap. Fails as `SdlDevice::reopen` does, and then keeps the old
   /// ones.
