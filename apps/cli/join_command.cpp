@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "cli/audio_writer.hpp"
+#include "cli/captions.hpp"
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
 #include "cli/listening.hpp"
@@ -11,6 +12,7 @@
 #include "common/clock.hpp"
 #include "common/input_files.hpp"
 #include "common/read_files.hpp"
+#include "common/reload.hpp"
 #include "common/signals.hpp"
 #include "common/song_files.hpp"
 #include "earshot/warcraft3/midi.hpp"
@@ -32,7 +34,8 @@ class SceneClient {
     const auto bank = open_bank(options_.bank);
     if (!bank) return fail(bank.error());
     bank_ = *bank;
-    mounts_ = mounts;
+    files_ = FileWatcher{mounts};
+    mounts_ = files_.mounts();
     auto address = parse_address(options_.address);
     if (!address) return fail(address.error());
     address->name = options_.listener;
@@ -63,12 +66,16 @@ class SceneClient {
 
   /// With a writer, the machine's clock stands in for a sound card.
   Result<void> run(AudioWriter* writer, Trace* trace) {
+    trace_ = trace;
     for (Time next_note{0}; !was_interrupted() && now() < options_.longest.value_or(Time::max());) {
       if (auto polled = connection_->poll(1ms); !polled) return polled;
       if (failure_) return fail(*failure_);
       if (connection_->is_over()) return {};
       if (auto written = writer != nullptr ? record(*writer) : Result<void>{}; !written)
         return written;
+      reload_edited(
+          files_, [this](std::string_view name) { return simulated_->client().reload(name); },
+          [this](const Error& problem) { terminal_.report_reload(problem); });
       simulated_->update(machine_time(),
                          [this](Packet packet, Delivery delivery, Time /*arrival*/) {
                            connection_->send(delivery, packet);
@@ -128,16 +135,18 @@ class SceneClient {
       else
         terminal_.report(problem);
     };
-    auto simulated = SimulatedClient::create(
-        listening_.applied_to({.mounts = mounts_,
-                               .other_formats = welcome.uses_warcraft
-                                                    ? warcraft3::midi_decoder(mounts_, bank_)
-                                                    : nullptr,
-                               .rules = welcome.rules,
-                               .on_problem = on_problem,
-                               .bank = bank_,
-                               .mix = welcome.mix}),
-        options_.link, options_.seed);
+    ClientOptions client = listening_.applied_to(
+        {.mounts = mounts_,
+         .other_formats = welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_, bank_) : nullptr,
+         .rules = welcome.rules,
+         .on_problem = on_problem,
+         .bank = bank_,
+         .mix = welcome.mix});
+    client.definitions = welcome.definitions;
+    client.on_caption = [this](const Caption& caption) {
+      captions_.add(caption, simulated_->client().heard_time().value_or(Time{0}), trace_);
+    };
+    auto simulated = SimulatedClient::create(client, options_.link, options_.seed);
     if (!simulated) return fail(simulated.error());
     (*simulated)->mix().set_preferences(listening_.preferences);
     (*simulated)->mix().print_meter = [this](std::string_view line) { terminal_.print(line); };
@@ -158,6 +167,9 @@ class SceneClient {
   std::vector<float> block_ = make_step(listening_.channels());
   const std::vector<float> silence_ = block_;
   Terminal& terminal_;
+  CaptionLog captions_{terminal_, options_.prints_captions};
+  Trace* trace_ = nullptr;
+  FileWatcher files_{Mounts{}};
   Mounts mounts_;
   Bank bank_;
   std::unique_ptr<SimulatedClient> simulated_;

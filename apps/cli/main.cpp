@@ -95,6 +95,7 @@ void add_link_options(CLI::App& command, LinkConditions& link) {
   command.add_option("--duplicates", link.duplication, "The share that arrive twice")
       ->type_name("FRACTION")
       ->check(within(0, 1));
+  command.add_flag("--captions", options.prints_captions, "Print the captions of defined sounds");
 }
 
 void add_listening_options(CLI::App& command, Options& options) {

@@ -21,6 +21,7 @@ struct Options : SceneOptions {
   std::optional<Speakers> speakers;
   std::optional<std::filesystem::path> hrtf;
   float volume = 1;
+  bool prints_captions = false;
   LinkConditions link;
   std::string address = "127.0.0.1";  ///< To listen on, or with a port, to join.
   std::uint16_t port = 0;

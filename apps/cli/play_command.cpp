@@ -20,6 +20,7 @@ Result<void> play_to_end(Session& session, std::optional<Time> length, Terminal&
   Result<void> updated;
   while (updated && !was_interrupted() &&
          session.heard_time() < session.end().value_or(Time::max())) {
+    session.watch_files();
     updated = session.update();
     terminal.show_progress(device->is_connected() ? "playing" : "waiting for a sound device at",
                            std::max(session.heard_time(), Time{0}), length);

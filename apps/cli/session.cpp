@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "common/reload.hpp"
 #include "common/song_files.hpp"
 #include "earshot/warcraft3/midi.hpp"
 
@@ -33,7 +34,7 @@ Result<void> check_listener(const std::string& name, const Preview& preview) {
 Result<std::unique_ptr<Session>> Session::create(const Options& options, const Input& input,
                                                  const Preview& preview, Loading loading,
                                                  Terminal& terminal) {
-  std::unique_ptr<Session> session{new Session{options, terminal}};
+  std::unique_ptr<Session> session{new Session{options, input.mounts, terminal}};
   return check_listener(options.listener, preview)
       .and_then([&] { return session->start(input, preview, loading); })
       .map([&] { return std::move(session); });
@@ -58,8 +59,9 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   hooks.on_actor = [this](const Actor& actor) { update_actor(actor); };
   hooks.on_order = [this](const Actor& actor, const Order& order) { forward_order(actor, order); };
   hooks.trace = trace_.get();
-  auto stage = Stage::create(input.make_script, input.mounts, {options_.seed, options_.edition},
-                             std::move(hooks));
+  auto stage =
+      Stage::create(input.make_script, files_.mounts(),
+                    {options_.seed, options_.edition, preview.definitions}, std::move(hooks));
   if (!stage) return fail(stage.error());
   stage_ = std::move(*stage);
   if (options_.longest) stage_->end_at(*options_.longest);
@@ -68,7 +70,7 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
   if (actors.empty() && options_.listener.empty()) actors.push_back(Actor::guest("listener", 0));
   if (options_.listener.empty()) options_.listener = actors.front().name;
   client_options_ = {
-      .mounts = input.mounts,
+      .mounts = files_.mounts(),
       .rules = preview.rules,
       .loading = loading,
       .on_problem = [this](const Error& problem) { terminal_.report(problem); },
@@ -82,6 +84,7 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
                                heard_time());
           },
       .mix = preview.mix};
+  client_options_.definitions = preview.definitions;
   if (preview.uses_warcraft)
     client_options_.other_formats = warcraft3::midi_decoder(input.mounts, *bank);
   listener_ = participant_named(options_.listener).simulated.get();
@@ -110,8 +113,21 @@ Session::Participant& Session::participant_named(const std::string& name) {
   for (const char letter : name) seed = seed * 131 + static_cast<unsigned char>(letter);
   if (participant.simulated) return participant;
   const bool is_heard = name == options_.listener;
-  const ClientOptions options = is_heard ? listening_.applied_to(client_options_) : client_options_;
-  participant.simulated = SimulatedClient::create(options, options_.link, seed).value();
+  ClientOptions options = is_heard ? listening_.applied_to(client_options_) : client_options_;
+  if (is_heard && (trace_ || options_.prints_captions)) {
+    options.on_caption = [this](const Caption& caption) {
+      captions_.add(caption, heard_time(), trace_.get());
+    };
+  }
+  auto created = SimulatedClient::create(options, options_.link, seed);
+  if (!created) {
+    // The preview has checked all else, so the definitions file has been spoiled since then.
+    terminal_.report(created.error());
+    options.definitions.clear();
+    options.mix = {};
+    created = SimulatedClient::create(options, options_.link, seed);
+  }
+  participant.simulated = std::move(created).value();
   ScriptedMix& mix = participant.simulated->mix();
   // A client that is neither heard nor measured need not load instruments.
   mix.set_preferences(is_heard ? listening_.preferences
@@ -171,6 +187,17 @@ Result<void> Session::update() {
   }
   if (const auto heard = listener_->client().heard_time()) lag_ = time - *heard;
   return {};
+}
+
+void Session::watch_files() {
+  const auto reload = [this](std::string_view name) {
+    Result<void> reloaded = stage_->reload(name);
+    for (auto& [player, participant] : participants_)
+      reloaded = reloaded.and_then(
+          [&client = participant.simulated->client(), name] { return client.reload(name); });
+    return reloaded;
+  };
+  reload_edited(files_, reload, [this](const Error& problem) { terminal_.report_reload(problem); });
 }
 
 Result<void> Session::finish() {

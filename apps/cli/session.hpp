@@ -2,9 +2,11 @@
 
 #include <map>
 
+#include "cli/captions.hpp"
 #include "cli/listening.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
+#include "earshot/file_watcher.hpp"
 #include "scene/loading/open_input.hpp"
 #include "scene/simulated_client.hpp"
 
@@ -22,6 +24,8 @@ class Session {
 
   /// Brings the game up to the frames that have been rendered.
   [[nodiscard]] Result<void> update();
+  /// Reloads the files that have been edited.
+  void watch_files();
   /// Audio thread.
   void render(std::span<float> out) { listener_->render(out); }
   [[nodiscard]] int channels() const { return listening_.channels(); }
@@ -45,8 +49,8 @@ class Session {
     bool connected = false;        // It stays set until the buffered audio has played out.
   };
 
-  Session(Options options, Terminal& terminal)
-      : options_{std::move(options)}, terminal_{terminal} {}
+  Session(Options options, const Mounts& mounts, Terminal& terminal)
+      : options_{std::move(options)}, terminal_{terminal}, files_{mounts} {}
 
   [[nodiscard]] Result<void> start(const Input& input, const Preview& preview, Loading loading);
   [[nodiscard]] Result<void> run_silently(Time until);
@@ -58,6 +62,8 @@ class Session {
 
   Options options_;
   Terminal& terminal_;
+  FileWatcher files_;
+  CaptionLog captions_{terminal_, options_.prints_captions};
   Listening listening_;
   ClientOptions client_options_;
   std::unique_ptr<Trace> trace_;

@@ -19,6 +19,11 @@ void Terminal::report(const Error& problem, std::string_view where) {
   print_problem({problem.code, printable(where) + problem.message});
 }
 
+void Terminal::report_reload(const Error& problem) {
+  clear_progress();
+  print_problem(problem);
+}
+
 void Terminal::tell(std::string_view news) {
   clear_progress();
   std::cerr << printable(news) << '\n';
@@ -32,7 +37,8 @@ void Terminal::print(std::string_view line) {
 Stage::Hooks Terminal::hooks() {
   return {.on_problem = [this](const Error& problem,
                                std::string_view where) { report(problem, where); },
-          .print = [this](std::string_view line) { print(line); }};
+          .print = [this](std::string_view line) { print(line); },
+          .on_reload_failed = [this](const Error& problem) { report_reload(problem); }};
 }
 
 void Terminal::show_progress(std::string_view doing, Time done, std::optional<Time> total) {

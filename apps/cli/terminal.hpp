@@ -18,6 +18,8 @@ class Terminal {
   ~Terminal() { clear_progress(); }
 
   void report(const Error& problem, std::string_view where = {});
+  /// Unlike `report`, this prints every time, and does not change the outcome.
+  void report_reload(const Error& problem);
   /// Prints a line that is not an error.
   void tell(std::string_view news);
   /// Writes a line to standard output.

@@ -30,6 +30,7 @@ Result<Preview> preview(const SceneOptions& options, const Input& input, Time ho
   }
   seen.rules = stage.rules();
   seen.mix = stage.mix();
+  seen.definitions = stage.definitions_name();
   seen.reached = stage.now();
   seen.uses_warcraft = stage.uses_warcraft();
   seen.ended = stage.end().has_value();

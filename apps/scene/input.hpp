@@ -30,6 +30,7 @@ struct Input {
 struct Preview {
   PlaybackRules rules;
   MixSetup mix;
+  std::string definitions;
   std::vector<Actor> actors;           ///< Each player as they first joined.
   std::set<std::string> need_clients;  ///< Players who perform, or whose meters are read.
   Time reached{0};

@@ -31,6 +31,7 @@ struct MixState {
   std::optional<Speakers> speakers{};  ///< While this is empty, the listener's own choice applies.
   std::map<Bus, BusControls> buses{};  ///< The others are as the `MixSetup` describes them.
   PlayerVolumes volumes{};
+  float time_scale = 1;
 
   [[nodiscard]] BusControls state_of(Bus bus, const MixSetup& setup) const {
     if (const auto changed = buses.find(bus); changed != buses.end()) return changed->second;

@@ -10,6 +10,7 @@
 #include "earshot/simulated_link.hpp"
 #include "earshot/song.hpp"
 #include "earshot/sound.hpp"
+#include "scene/sound_orders.hpp"
 
 namespace earshot::apps {
 
@@ -52,8 +53,8 @@ struct MeterOrder {
   Bus bus{};
   std::string label;
 };
-using Order =
-    std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder, MeterOrder>;
+using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder,
+                           MeterOrder, SoundOrder>;
 
 /// Whether the order has an effect beyond what the player hears, so that even a player whom nobody
 /// listens as needs a client.

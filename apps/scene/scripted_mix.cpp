@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/clock.hpp"
+#include "scene/sound_facts.hpp"
 
 namespace earshot::apps {
 namespace {
@@ -14,6 +15,13 @@ Preferences::Level scaled(Preferences::Level own, float volume) {
 float decibels(float level) { return 20 * std::log10(level); }
 
 }  // namespace
+
+ScriptedMix::ScriptedMix(Client& client, const ClientOptions& options)
+    : client_{client}, setup_{options.mix}, own_speakers_{options.speakers} {
+  if (options.definitions.empty()) return;
+  if (const auto defined = Definitions::load(options.mounts, options.definitions))
+    setup_ = with_defined(options.mix, *defined);
+}
 
 void ScriptedMix::set_preferences(const Preferences& own) {
   own_preferences_ = own;
@@ -46,6 +54,7 @@ void ScriptedMix::reset() {
 void ScriptedMix::apply(const MixState& next, Time now) {
   if (next.speakers != applied_.speakers)
     client_.set_speakers(next.speakers.value_or(own_speakers_));
+  if (next.time_scale != applied_.time_scale) client_.set_time_scale(next.time_scale);
   for (std::size_t index = 0; index < bus_count; ++index)
     apply_bus(static_cast<Bus>(index), next, now);
   apply_bus(Bus::master, next, now);

@@ -11,8 +11,7 @@ namespace earshot::apps {
 /// Makes a script's changes to a client's mix, each when the client plays that moment of the scene.
 class ScriptedMix {
  public:
-  ScriptedMix(Client& client, const ClientOptions& options)
-      : client_{client}, setup_{options.mix}, own_speakers_{options.speakers} {}
+  ScriptedMix(Client& client, const ClientOptions& options);
 
   /// Sets the real listener's preferences.
   void set_preferences(const Preferences& own);

@@ -1,6 +1,19 @@
 #include "scene/simulated_client.hpp"
 
+#include <algorithm>
+
 namespace earshot::apps {
+namespace {
+
+bool is_jump(const Pose& before, const Pose& after) {
+  const auto stays = [&](const Head& from, const Head& to) {
+    return from.place.at(after.since) == to.place.at(after.since);
+  };
+  return !stays(before.head(), after.head()) ||
+         !std::ranges::equal(before.partners, after.partners, stays);
+}
+
+}  // namespace
 
 Result<std::unique_ptr<SimulatedClient>> SimulatedClient::create(ClientOptions options,
                                                                  const LinkConditions& link,
@@ -16,6 +29,7 @@ Result<std::unique_ptr<SimulatedClient>> SimulatedClient::create(ClientOptions o
     simulated->client_ = std::make_unique<Client>(std::move(client));
     simulated->input_ = std::make_unique<ScriptedInput>(*simulated->client_, options.mounts);
     simulated->mix_ = std::make_unique<ScriptedMix>(*simulated->client_, options);
+    simulated->sounds_ = std::make_unique<ScriptedSounds>(*simulated->client_, options);
     return std::move(simulated);
   });
 }
@@ -34,6 +48,8 @@ void SimulatedClient::add_order(const Order& order) {
     stalled_until_ = std::max(stalled_until_.load(), frames_ + to_frames(length, output_rate));
   } else if (const auto* meter = std::get_if<MeterOrder>(&order)) {
     mix_->add(*meter);
+  } else if (const auto* sound = std::get_if<SoundOrder>(&order)) {
+    sounds_->add(*sound);
   } else {
     orders_.push_back(order);
   }
@@ -60,6 +76,7 @@ void SimulatedClient::update(Time now,
 }
 
 void SimulatedClient::update_client() {
+  sounds_->update();  // A prediction comes before the packet that confirms it.
   down_.deliver(now_, [this](Packet packet, Delivery /*delivery*/, Time /*arrival*/) {
     if (const auto received = client_->receive(packet); !received) on_problem_(received.error());
   });
@@ -81,6 +98,7 @@ void SimulatedClient::disconnect() {
 
 void SimulatedClient::disconnect_client() {
   client_->disconnect();
+  sounds_->reset();
   const auto discard = [](Packet, Delivery, Time) {};
   down_.deliver(Time::max(), discard);
   up_.deliver(Time::max(), discard);
@@ -91,8 +109,7 @@ void SimulatedClient::follow_poses() {
   const std::optional<Time> time = client_->steering_time();
   bool jumped = false;
   while (poses_.size() > 1 && poses_[1].since <= time.value_or(Time::max())) {
-    const Time since = poses_[1].since;
-    jumped = jumped || poses_[0].place.at(since) != poses_[1].place.at(since);
+    jumped = jumped || is_jump(poses_[0], poses_[1]);
     poses_.pop_front();
     if (poses_.front().present) continue;
     mix_->update();  // A meter may be due at the moment of leaving.
@@ -100,9 +117,13 @@ void SimulatedClient::follow_poses() {
     departed_ = true;
   }
   if (poses_.empty()) return;
-  Listener listener = poses_.front().listener(time.value_or(poses_.front().since));
-  listener.jumped = jumped;
-  client_->set_listener(listener);
+  const Pose& pose = poses_.front();
+  const Time when = time.value_or(pose.since);
+  std::array<Listener, max_listeners> listeners{pose.head().listener(when)};
+  listeners[0].jumped = jumped;
+  const std::size_t count = std::min(1 + pose.partners.size(), max_listeners);
+  for (std::size_t i = 1; i < count; ++i) listeners[i] = pose.partners[i - 1].listener(when);
+  client_->set_listeners(std::span{listeners}.first(count));
 }
 
 }  // namespace earshot::apps

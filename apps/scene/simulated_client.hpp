@@ -7,6 +7,7 @@
 #include "earshot/simulated_link.hpp"
 #include "scene/scripted_input.hpp"
 #include "scene/scripted_mix.hpp"
+#include "scene/scripted_sounds.hpp"
 #include "scene/stage.hpp"
 
 namespace earshot::apps {
@@ -34,7 +35,8 @@ class SimulatedClient {
   void add_pose(const Pose& pose) { poses_.push_back(pose); }
   void add_order(const Order& order);
 
-  /// Ends the server's sounds, and forgets all that came from it or was on its way.
+  /// Ends the server's sounds and the script's, and forgets all that came from it or was on its
+  /// way.
   void disconnect();
 
   /// Delivers the packets that are due by `now`, to the client and to `to_server`.
@@ -63,6 +65,7 @@ class SimulatedClient {
   std::unique_ptr<Client> client_;
   std::unique_ptr<ScriptedInput> input_;
   std::unique_ptr<ScriptedMix> mix_;
+  std::unique_ptr<ScriptedSounds> sounds_;
   int channels_ = 2;
   std::vector<Order> orders_;
   std::function<void(const Error&)> on_problem_;

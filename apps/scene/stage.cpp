@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "earshot/audio_info.hpp"
+
 namespace earshot::apps {
 namespace {
 
@@ -19,7 +21,7 @@ Angle angle_of(float degrees) {
 
 }  // namespace
 
-Listener Pose::listener(Time time) const {
+Listener Head::listener(Time time) const {
   const Angle turned = angle_of(facing.at(time));
   const Angle tilted = angle_of(tilt.at(time));
   const Angle rolled = angle_of(roll.at(time));
@@ -36,12 +38,15 @@ Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, cons
                                              StageSetup setup, Hooks hooks) {
   std::unique_ptr<Stage> stage{new Stage{std::move(hooks)}};
   stage->mounts_ = mounts;
-  stage->setup_ = setup;
-  auto server = Server::create(stage->server_options(setup.seed));
+  stage->setup_ = std::move(setup);
+  auto server = Server::create(stage->server_options(stage->setup_.seed));
   if (!server) return fail(server.error());
   stage->server_ = std::make_unique<Server>(std::move(*server));
   stage->bands_ =
       std::make_unique<BandManager>(*stage->server_, std::bind_front(&Stage::order, stage.get()));
+  stage->local_sounds_ = std::make_unique<LocalSounds>(
+      *stage->server_, stage->now_,
+      [&self = *stage](PlayerId player, const SoundOrder& order) { self.order(player, order); });
   auto script = make_script(*stage);
   if (!script) return fail(script.error());
   stage->script_ = std::move(*script);
@@ -59,6 +64,7 @@ ServerOptions Stage::server_options(std::uint64_t seed) {
                         .on_player_dropped = hooks_.on_dropped,
                         .on_problem = [this](const Error& problem) { report(problem); }};
   options.on_verdict = hooks_.on_verdict;
+  options.definitions = setup_.definitions;
   if (Trace* const trace = hooks_.trace) {
     options.on_sound_ended = [this, trace](SoundId sound) { trace->record_end(sound, now_); };
     options.on_verdict = [this, trace](const Verdict& verdict) {
@@ -68,6 +74,50 @@ ServerOptions Stage::server_options(std::uint64_t seed) {
     };
   }
   return options;
+}
+
+Result<void> Stage::use_definitions(const std::string& name) {
+  auto loaded = Definitions::load(mounts_, name);
+  if (!loaded) return fail(loaded.error());
+  definitions_ = std::move(*loaded);
+  if (std::exchange(setup_.definitions, name) == name) return {};
+  // A server's definitions are fixed when it is created, so a new one takes over the old one's
+  // state.
+  return Server::create(server_options(setup_.seed)).and_then([this](Server server) {
+    const std::vector<std::uint8_t> state = server_->save(now_);
+    *server_ = std::move(server);
+    return server_->restore(state, now_);
+  });
+}
+
+Result<void> Stage::reload(std::string_view name) {
+  lengths_.clear();
+  return server_->reload(name).and_then([&]() -> Result<void> {
+    const auto own = AssetName::parse(setup_.definitions);
+    if (!own || own->text() != name) return {};
+    return Definitions::load(mounts_, name).map([this](Definitions loaded) {
+      definitions_ = std::move(loaded);
+    });
+  });
+}
+
+Time Stage::length_of(const AssetName& file) {
+  const auto [known, is_new] = lengths_.try_emplace(file.key());
+  if (!is_new) return known->second;
+  const auto info = mounts_.open(file).and_then(
+      [&](const std::unique_ptr<File>& opened) { return read_audio_info(*opened, file.text()); });
+  if (info) known->second = info->duration();
+  // A client may be able to decode what has no header that is known here.
+  if (!info && info.error().code != Errc::bad_audio) report(info.error());
+  return known->second;
+}
+
+Result<std::uint64_t> Stage::play_on(PlayerId player, PlayOrder order) {
+  return AssetName::parse(order.name).map([&](const AssetName& name) {
+    SoundFacts facts = facts_of(name, order.options, definitions_, whole_mix(),
+                                std::bind_front(&Stage::length_of, this));
+    return local_sounds_->play(player, std::move(order), std::move(facts));
+  });
 }
 
 Result<void> Stage::advance_to(Time time) {
@@ -98,10 +148,16 @@ Result<void> Stage::run_orders() {
 }
 
 void Stage::tick() {
-  for (const Actor& each : actors_) server_->place_player(each.id, each.pose.place.at(now_));
+  std::vector<Vec3> places;
+  for (const Actor& each : actors_) {
+    places.assign(1, each.pose.place.at(now_));
+    for (const Head& partner : each.pose.partners) places.push_back(partner.place.at(now_));
+    server_->set_player_places(each.id, places);
+  }
   bands_->update(now_);
   if (warcraft_) warcraft_->update(now_);
   server_->update(now_);
+  local_sounds_->follow_entities();
   if (!next_tick_) {
     for (auto& [id, connection] : connected_) connection.since = now_;
   }
@@ -132,7 +188,9 @@ void Stage::disconnect_all() {
 }
 
 void Stage::describe_to_server(const Actor& actor) {
-  server_->set_player_entity(actor.id, actor.body);
+  std::vector<EntityId> bodies{actor.body};
+  for (const PlayerId partner : actor.partners) bodies.push_back(this->actor(partner).body);
+  server_->set_player_entities(actor.id, bodies);
   server_->set_environment(actor.id, actor.environment);
   server_->set_max_rate(actor.id, actor.max_rate);
   server_->set_instance(actor.id, actor.instance);
@@ -196,6 +254,11 @@ void Stage::turn(PlayerId player, Move<float> Pose::* angle, float degrees, Time
   announce(turned);
 }
 
+void Stage::split_screen(PlayerId player, std::vector<PlayerId> partners) {
+  actor(player).partners = std::move(partners);
+  announce(actor(player));
+}
+
 void Stage::set_mix(PlayerId player, const MixState& mix) {
   actor(player).mix = mix;
   actor(player).mix.since = now_;
@@ -231,6 +294,7 @@ void Stage::leave(PlayerId player) {
   Actor& leaver = actor(player);
   leaver.pose.present = false;
   bands_->forget(player);
+  local_sounds_->forget(player);
   server_->remove_entity(leaver.body);
   disconnect(player, Departure::heard_out);
   announce(leaver);
@@ -277,6 +341,17 @@ void Stage::check_files(const Playlist& tracks) {
 }
 
 void Stage::announce(Actor& actor) {
+  publish(actor);
+  for (Actor& other : actors_) {
+    if (other.pose.present && std::ranges::count(other.partners, actor.id) > 0) publish(other);
+  }
+}
+
+void Stage::publish(Actor& actor) {
+  std::erase_if(actor.partners, [this](PlayerId id) { return !this->actor(id).pose.present; });
+  actor.pose.partners.clear();
+  for (const PlayerId id : actor.partners)
+    actor.pose.partners.push_back(this->actor(id).pose.head());
   actor.pose.since = now_;
   describe_to_server(actor);
   hooks_.on_actor(actor);

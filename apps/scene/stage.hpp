@@ -12,11 +12,20 @@
 #include "earshot/server.hpp"
 #include "earshot/warcraft3.hpp"
 #include "scene/band_manager.hpp"
+#include "scene/local_sounds.hpp"
 #include "scene/mix_state.hpp"
 #include "scene/trace.hpp"
 #include "scene/walls.hpp"
 
 namespace earshot::apps {
+
+/// Where a listener is and faces. The angles are as in `Pose`.
+struct Head {
+  Move<Vec3> place;
+  Move<float> facing, tilt, roll;
+
+  [[nodiscard]] Listener listener(Time time) const;
+};
 
 /// Where a player is and faces, from `since` until the next pose.
 struct Pose {
@@ -27,8 +36,9 @@ struct Pose {
   Move<float> roll{};  ///< Degrees toward the right shoulder.
 
   bool present = true;
+  std::vector<Head> partners{};  ///< The others who share this player's screen.
 
-  [[nodiscard]] Listener listener(Time time) const;
+  [[nodiscard]] Head head() const { return {place, facing, tilt, roll}; }
 };
 
 /// A player of the scene. Its number is its `PlayerId`.
@@ -44,6 +54,7 @@ struct Actor {
   double max_rate = 0;
   MixState mix{};
   std::map<std::string, float> snapshots{};  ///< The amount of each that is on.
+  std::vector<PlayerId> partners{};          ///< The players who share this one's screen.
 
   /// A listener at the origin, whom the script does not know.
   [[nodiscard]] static Actor guest(std::string name, std::uint64_t number) {
@@ -55,6 +66,9 @@ struct Actor {
 struct StageSetup {
   std::uint64_t seed = 1;
   warcraft3::Edition edition = warcraft3::Edition::frozen_throne;
+  /// The file that the script will name, if a preview has shown it. Players may then connect before
+  /// the script has run.
+  std::string definitions{};
 };
 
 class Stage;
@@ -86,6 +100,7 @@ class Stage {
     std::function<void(std::string_view)> print = [](std::string_view) {};
     std::function<void(const Verdict&)> on_verdict{};
     Trace* trace = nullptr;
+    std::function<void(const Error&)> on_reload_failed = [](const Error&) {};
   };
   using MakeScript = std::function<Result<std::unique_ptr<Script>>(Stage&)>;
 
@@ -108,6 +123,8 @@ class Stage {
   void connect(const Actor& actor);
   void disconnect(PlayerId player, Departure departure = Departure::cut_off);
   void disconnect_all();
+  /// Reads an edited file again.
+  [[nodiscard]] Result<void> reload(std::string_view name);
 
   // For scripts.
   [[nodiscard]] Time now() const { return now_; }
@@ -119,7 +136,18 @@ class Stage {
   void report(const Error& problem) const { hooks_.on_problem(problem, script_->where()); }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] PlaybackRules& rules() { return rules_; }
+  /// The script's own buses and snapshots.
   [[nodiscard]] MixSetup& mix() { return mix_; }
+  /// Those, and the ones in the definitions.
+  [[nodiscard]] MixSetup whole_mix() const { return with_defined(mix_, definitions_); }
+  [[nodiscard]] const std::string& definitions_name() const { return setup_.definitions; }
+  [[nodiscard]] const Definitions& definitions() const { return definitions_; }
+  /// No player may have joined.
+  [[nodiscard]] Result<void> use_definitions(const std::string& name);
+  [[nodiscard]] LocalSounds& local_sounds() { return *local_sounds_; }
+  /// Plays a sound on the player's client, and returns its number in `local_sounds`.
+  [[nodiscard]] Result<std::uint64_t> play_on(PlayerId player, PlayOrder order);
+  void split_screen(PlayerId player, std::vector<PlayerId> partners);
   [[nodiscard]] const std::deque<Actor>& actors() const { return actors_; }
   /// The first call reads Warcraft III's tables.
   [[nodiscard]] warcraft3::Audio& warcraft();
@@ -159,11 +187,16 @@ class Stage {
   [[nodiscard]] Result<void> run_orders();
   void tick();
   void announce(Actor& actor);
+  void publish(Actor& actor);
+  [[nodiscard]] Time length_of(const AssetName& file);
   [[nodiscard]] Actor& actor(PlayerId player) { return actors_[static_cast<std::size_t>(player)]; }
 
   Hooks hooks_;
   std::unique_ptr<Server> server_;
   std::unique_ptr<BandManager> bands_;
+  std::unique_ptr<LocalSounds> local_sounds_;
+  Definitions definitions_;
+  std::map<std::string, Time> lengths_;  // Of the files that clients play by themselves.
   std::unique_ptr<warcraft3::Audio> warcraft_;
   std::vector<std::uint8_t> warcraft_unused_;  // A save of `warcraft_` in its initial state.
   StageSetup setup_;

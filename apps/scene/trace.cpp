@@ -84,6 +84,15 @@ void Trace::record_key(const NoteEvent& event, const std::string& performer, Tim
   file_.write_line(line.dump());
 }
 
+void Trace::record_caption(const Caption& caption, Time now) {
+  file_.write_line(Json{{"caption", printable(caption.text)},
+                        {"time", seconds(now)},
+                        {"id", std::uint64_t{caption.sound.generation} << 32 | caption.sound.slot},
+                        {"bearing", caption.bearing ? Json(*caption.bearing) : Json()},
+                        {"loudness", caption.loudness}}
+                       .dump());
+}
+
 void Trace::record_player(const std::string& name, const PlayerStats& stats, Time connected_for) {
   const double rate =
       static_cast<double>(stats.bytes_sent) / std::max(seconds(connected_for), 1e-3);

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "earshot/client_sounds.hpp"
 #include "earshot/server.hpp"
 #include "earshot/song_player.hpp"
 #include "scene/trace_file.hpp"
@@ -26,6 +27,8 @@ class Trace {
   void record_key(const NoteEvent& event);
   /// A note that the listener has just heard.
   void record_key(const NoteEvent& event, const std::string& performer, Time now);
+  /// A caption that the listener has just been given.
+  void record_caption(const Caption& caption, Time now);
   void record_player(const std::string& name, const PlayerStats& stats, Time connected_for);
   /// What a client is playing at one moment of the machine's steady clock.
   void record_clock(std::int64_t frame, Time machine_time, Time heard_time, Time delay);

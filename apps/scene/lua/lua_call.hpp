@@ -29,7 +29,7 @@ class LuaScene final : public Script {
   Songs songs;
   Seconds waited{0};  // Summed before rounding, so that three thirds make a second.
   int entities = 0;
-  bool has_mix = false;
+  bool has_mix = false, has_definitions = false;
   std::optional<PlayerId> local_player;  // If set, natives affect only this player.
   Sandbox sandbox;
 };
@@ -47,6 +47,12 @@ struct SoundObject {
   static constexpr const char* type_name = "sound";
   SoundId id;
   bool has_point = false, has_cone = false;
+};
+struct LocalSoundObject {
+  static constexpr const char* type_name = "local sound";
+  PlayerId player;
+  std::uint64_t number = 0;
+  bool has_point = false, has_cone = false, is_predicted = false;
 };
 struct PerformanceObject {
   static constexpr const char* type_name = "performance";
@@ -139,7 +145,9 @@ inline std::string name_of(const Call& /*call*/, const EntityObject& object) {
 inline std::string name_of(const Call& /*call*/, const SoundObject& object) {
   return fmt::format("sound {}.{}", object.id.slot, object.id.generation);
 }
-
+inline std::string name_of(const Call& /*call*/, const LocalSoundObject& object) {
+  return fmt::format("local sound {}", object.number);
+}
 inline std::string name_of(const Call& /*call*/, const PerformanceObject& object) {
   return fmt::format("performance {}", static_cast<std::uint64_t>(object.id));
 }
@@ -182,7 +190,7 @@ void add_methods(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
   lua_pop(lua, 2);
 }
 
-/// The name of a built-in bus, of one that the scene's `mix` describes, or "master".
+/// The name of a built-in bus, of one that `mix` describes, or "master".
 [[nodiscard]] Bus read_bus(const MixSetup& mix, const Value& value);
 /// The same, except for "master".
 [[nodiscard]] Bus read_sounds_bus(const Call& call, const Value& value);
@@ -194,6 +202,7 @@ void add_methods(lua_State* lua, std::initializer_list<luaL_Reg> methods) {
 /// These add their types, and their functions to the table on top of the stack.
 void add_world_functions(lua_State* lua);
 void add_sound_functions(lua_State* lua);
+void add_local_sound_functions(lua_State* lua);
 void add_mix_setup_functions(lua_State* lua);
 void add_mix_functions(lua_State* lua);
 void add_music_functions(lua_State* lua);

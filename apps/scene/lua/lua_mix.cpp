@@ -21,10 +21,10 @@ int bus(lua_State* lua) {
   const Call call{lua};
   const Actor& actor = call.actor(call.self<PlayerObject>());
   call.expect_arguments(3);
-  const Bus changed = read_bus(call.stage.mix(), call.argument(2, "the bus"));
+  const Bus changed = read_bus(call.stage.whole_mix(), call.argument(2, "the bus"));
   const Value options = call.argument(3, "the options of bus");
   options.expect_options({"volume", "over", "paused"});
-  BusControls state = actor.mix.state_of(changed, call.stage.mix());
+  BusControls state = actor.mix.state_of(changed, call.stage.whole_mix());
   const auto over = options["over"];
   if (const auto value = options["volume"]) {
     state.volume = state.volume.then(value->amount(0, max_volume), call.stage.now(),
@@ -67,7 +67,8 @@ int snapshot(lua_State* lua) {
   const Call call{lua};
   const Actor& actor = call.actor(call.self<PlayerObject>());
   call.expect_arguments(4);
-  const std::string name = read_snapshot_name(call.stage.mix(), call.argument(2, "the snapshot"));
+  const std::string name =
+      read_snapshot_name(call.stage.whole_mix(), call.argument(2, "the snapshot"));
   const Value given = call.argument(3, "the amount");
   const float amount = given.is_given() ? given.amount(0, 1) : 1;
   const Value fade = call.argument(4, "the time in seconds");
@@ -84,7 +85,7 @@ int meter(lua_State* lua) {
   const Actor& actor = call.actor(call.self<PlayerObject>());
   call.expect_arguments(2);
   const Value name = call.argument(2, "the bus");
-  call.stage.order(actor.id, MeterOrder{call.stage.now(), read_bus(call.stage.mix(), name),
+  call.stage.order(actor.id, MeterOrder{call.stage.now(), read_bus(call.stage.whole_mix(), name),
                                         fmt::format("{} {}", actor.name, name.text())});
   return 0;
 }

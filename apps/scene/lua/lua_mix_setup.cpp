@@ -1,4 +1,5 @@
-// The scene language's `mix`, which describes the buses and the snapshots, and its distance rules.
+// The scene language's `mix` and `definitions`, which describe buses and snapshots, and its
+// distance rules.
 
 #include <algorithm>
 #include <array>
@@ -188,18 +189,29 @@ class BusReader {
   std::string name_;
 };
 
-void read_buses(lua_State* lua, const Value& table, MixSetup& mix) {
+/// `mix` starts with the buses of the definitions.
+void read_buses(const Call& call, const Value& table, MixSetup& mix) {
+  lua_State* const lua = call.lua;
+  const std::size_t defined = mix.buses.size();
   const std::vector<std::string> names =
       sorted_names(table, "{weapons = {parent = \"effects\"}}", "a bus's name", longest_bus_name);
   // Every bus gets its number first, so that each can refer to any other.
-  std::size_t next = first_own_bus;
+  const auto is_free = [&](std::size_t number) {
+    return std::ranges::count(mix.buses, static_cast<Bus>(number), &BusSetup::bus) == 0;
+  };
+  // A file counts its buses upward, and may gain more while the scene plays.
+  const bool counts_down = call.scene.has_definitions;
+  std::size_t next = counts_down ? bus_count - 1 : first_own_bus;
   for (const std::string& name : names) {
+    if (const auto bus = call.stage.definitions().bus(name);
+        bus && !is_free(static_cast<std::size_t>(*bus)))
+      raise(lua, fmt::format("the definitions describe bus '{}' already", name));
     const auto* const named =
         std::ranges::find(named_buses, name, [](auto each) { return each.first; });
     if (named != named_buses.end()) {
       mix.buses.push_back({.bus = named->second});
-    } else if (next < bus_count) {
-      mix.buses.push_back({.bus = static_cast<Bus>(next++), .name = name});
+    } else if (next >= first_own_bus && next < bus_count && is_free(next)) {
+      mix.buses.push_back({.bus = static_cast<Bus>(counts_down ? next-- : next++), .name = name});
     } else {
       raise(lua,
             fmt::format("a scene may have at most {} buses of its own", bus_count - first_own_bus));
@@ -207,7 +219,7 @@ void read_buses(lua_State* lua, const Value& table, MixSetup& mix) {
   }
   for (std::size_t index = 0; index < names.size(); ++index) {
     if (const auto options = table[names[index].c_str()])
-      BusReader{lua, mix, names[index]}.read(*options, mix.buses[index]);
+      BusReader{lua, mix, names[index]}.read(*options, mix.buses[defined + index]);
   }
 }
 
@@ -245,7 +257,6 @@ void read_snapshots(lua_State* lua, const Value& table, MixSetup& mix) {
 /// The client knows what a tree of buses may be. Asking it now gives its message a line number.
 Result<void> check_mix(const MixSetup& mix) {
   ClientOptions options;
-  options.send = [](Delivery, Packet) {};
   options.mix = mix;
   options.rules.voices = options.rules.note_voices = 1;
   return Client::create(options).map([](const Client& /*client*/) {});
@@ -258,16 +269,31 @@ int mix(lua_State* lua) {
   if (call.scene.has_mix) raise(lua, "a scene has one mix; describe all of it in one call");
   const Value options = call.argument(1, "the options of mix");
   options.expect_options({"buses", "snapshots", "dialogue_lead"});
-  MixSetup setup;
-  if (const auto value = options["buses"]) read_buses(lua, *value, setup);
+  // The file's buses are there while the options are read, so that these can refer to them.
+  MixSetup setup{.buses = call.stage.definitions().mix().buses};
+  const auto defined = std::ssize(setup.buses);
+  if (const auto value = options["buses"]) read_buses(call, *value, setup);
   if (const auto value = options["snapshots"]) read_snapshots(lua, *value, setup);
   if (const auto value = options["dialogue_lead"]) {
     const bool is_off = value->is_boolean() && !value->boolean();
     setup.dialogue_lead_db = is_off ? std::nullopt : std::optional{value->amount(0, 30)};
   }
   if (const auto checked = check_mix(setup); !checked) raise(lua, checked.error().message);
+  setup.buses.erase(setup.buses.begin(), setup.buses.begin() + defined);
   call.stage.mix() = std::move(setup);
   call.scene.has_mix = true;
+  return 0;
+}
+
+int definitions(lua_State* lua) {
+  const Call call{lua};
+  call.expect_arguments(1);
+  call.expect_opening("definitions");
+  if (call.scene.has_definitions) raise(lua, "a scene has one definitions file");
+  if (call.scene.has_mix) raise(lua, "definitions must come before mix");
+  const auto used = call.stage.use_definitions(call.argument(1, "the file's name").text());
+  if (!used) raise(lua, used.error().message);
+  call.scene.has_definitions = true;
   return 0;
 }
 
@@ -292,14 +318,17 @@ int travel_time(lua_State* lua) {
 Bus read_bus(const MixSetup& mix, const Value& value) { return value.one_of(buses_by_name(mix)); }
 
 Bus read_sounds_bus(const Call& call, const Value& value) {
-  auto buses = buses_by_name(call.stage.mix());
+  const MixSetup mix = call.stage.whole_mix();
+  auto buses = buses_by_name(mix);
   std::erase_if(buses, [](const auto& each) { return each.second == Bus::master; });
   return value.one_of(buses);
 }
 
 void add_mix_setup_functions(lua_State* lua) {
-  add_functions(lua,
-                {{"mix", mix}, {"air_absorption", air_absorption}, {"travel_time", travel_time}});
+  add_functions(lua, {{"mix", mix},
+                      {"definitions", definitions},
+                      {"air_absorption", air_absorption},
+                      {"travel_time", travel_time}});
 }
 
 }  // namespace earshot::apps

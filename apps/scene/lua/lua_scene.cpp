@@ -36,6 +36,7 @@ int add_globals(lua_State* lua) {
   add_functions(lua, {{"wait", wait}, {"now", now}, {"print", print}});
   add_world_functions(lua);
   add_sound_functions(lua);
+  add_local_sound_functions(lua);
   add_mix_setup_functions(lua);
   add_mix_functions(lua);
   add_music_functions(lua);

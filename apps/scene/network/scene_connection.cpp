@@ -18,8 +18,10 @@ constexpr Time longest_welcome = 5s, longest_ending = 15s;
 
 bool needs_another_client(const Welcome& before, const Welcome& now) {
   const auto for_client = [](const Welcome& welcome) {
-    return write_message(Welcome{
-        .rules = welcome.rules, .uses_warcraft = welcome.uses_warcraft, .mix = welcome.mix});
+    return write_message(Welcome{.rules = welcome.rules,
+                                 .uses_warcraft = welcome.uses_warcraft,
+                                 .mix = welcome.mix,
+                                 .definitions = welcome.definitions});
   };
   return for_client(before) != for_client(now);
 }
@@ -134,9 +136,19 @@ void SceneConnection::handle_message(std::string_view part) {
   }
 }
 
+Result<void> SceneConnection::make_client(Welcome welcome) const {
+  if (welcome.definitions.empty()) return setup_.make_client(welcome);
+  // A visitor who lacks the file can still hear all that it does not define.
+  if (const auto defined = Definitions::load(setup_.mounts, welcome.definitions); !defined) {
+    setup_.on_problem(defined.error());
+    welcome.definitions.clear();
+  }
+  return setup_.make_client(welcome);
+}
+
 void SceneConnection::handle(const Welcome& welcome) {
   if (!welcome_ || needs_another_client(*welcome_, welcome)) {
-    if (const auto made = setup_.make_client(welcome); !made) {
+    if (const auto made = make_client(welcome); !made) {
       failure_ = made.error();
       return;
     }

@@ -58,6 +58,7 @@ class SceneConnection {
   [[nodiscard]] Result<void> receive(Time timeout);
   void handle_packet(Delivery delivery, Packet packet);
   void handle_message(std::string_view part);
+  [[nodiscard]] Result<void> make_client(Welcome welcome) const;
   void handle(const Welcome& welcome);
   void handle(const Pose& pose) const;
   void handle(const MixState& mix) const { setup_.simulated().mix().add(mix); }

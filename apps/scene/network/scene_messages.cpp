@@ -55,6 +55,12 @@ struct nlohmann::adl_serializer<earshot::BusInsert> {
   }
 };
 
+template <>
+struct nlohmann::adl_serializer<earshot::apps::SoundOrder> {
+  static void to_json(json& to, const earshot::apps::SoundOrder& order);
+  static void from_json(const json& from, earshot::apps::SoundOrder& order);
+};
+
 namespace earshot {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec3, x, y, z)
@@ -67,17 +73,24 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusSetup, bus, name, parent, volume, paused, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixSnapshot::Change, bus, volume, low_pass, high_pass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixSnapshot, name, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixSetup, buses, snapshots, dialogue_lead_db)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cone, direction, inner_degrees, outer_degrees, outer_volume)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundOptions, at, on, channel, volume, pitch, loop, fade_in,
+                                   offset, delay, min_distance, range, cone, through_walls,
+                                   priority, bus, reverb, parameters, relative)
 
 namespace apps {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<Vec3>, from, to, depart, arrive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Move<float>, from, to, depart, arrive)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, tilt, roll, present)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Head, place, facing, tilt, roll)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, since, place, facing, tilt, roll, present, partners)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusControls, volume, paused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayerVolumes, master, music, effects, performances, dialogue,
                                    night_mode)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState, since, speakers, buses, volumes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player, mix)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MixState, since, speakers, buses, volumes, time_scale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Welcome, rules, is_guest, uses_warcraft, player, mix,
+                                   definitions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MapItem, kind, number, name, at, to, facing, range, band, fate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time, was_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SongFingerprint, value)
@@ -86,6 +99,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkOrder, latency, jitter, loss, duplication, bytes_per_second)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallOrder, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeterOrder, time, bus, label)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayOrder, time, number, name, options, is_predicted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SteerOrder, time, number, volume, pitch, over, at, direction,
+                                   parameters, paused, position, stop_fade)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StopAllOrder, time, bus, fade)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParametersOrder, time, entity, parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EntityOrder, time, entity, place)
 
 // A list of numbers could outgrow a message, so the tracks go as bits.
 void to_json(nlohmann::json& json, const SongOrder& order) {
@@ -126,6 +145,7 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 11) return json.at(1).get<SongFingerprint>();
     if (json.at(0) == 12) return json.at(1).get<MixState>();
     if (json.at(0) == 13) return json.at(1).get<MeterOrder>();
+    if (json.at(0) == 14) return json.at(1).get<SoundOrder>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");
@@ -155,3 +175,24 @@ std::optional<VisitorRequest> read_request(std::string_view text) try {
 
 }  // namespace apps
 }  // namespace earshot
+
+void nlohmann::adl_serializer<earshot::apps::SoundOrder>::to_json(
+    json& to, const earshot::apps::SoundOrder& order) {
+  std::visit([&](const auto& each) { to = json::array({order.index(), each}); }, order);
+}
+
+void nlohmann::adl_serializer<earshot::apps::SoundOrder>::from_json(
+    const json& from, earshot::apps::SoundOrder& order) {
+  namespace apps = earshot::apps;
+  if (from.at(0) == 0) {
+    order = from.at(1).get<apps::PlayOrder>();
+  } else if (from.at(0) == 1) {
+    order = from.at(1).get<apps::SteerOrder>();
+  } else if (from.at(0) == 2) {
+    order = from.at(1).get<apps::StopAllOrder>();
+  } else if (from.at(0) == 3) {
+    order = from.at(1).get<apps::ParametersOrder>();
+  } else {
+    order = from.at(1).get<apps::EntityOrder>();
+  }
+}

@@ -17,6 +17,7 @@ struct Welcome {
   bool uses_warcraft = false;
   PlayerId player{};
   MixSetup mix{};
+  std::string definitions{};
 };
 struct SceneEnd {
   Time time{0};
@@ -41,7 +42,7 @@ struct ViewEnd {};
 
 using SceneMessage =
     std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder, MapItem,
-                 ViewEnd, LinkOrder, StallOrder, SongFingerprint, MixState, MeterOrder>;
+                 ViewEnd, LinkOrder, StallOrder, SongFingerprint, MixState, MeterOrder, SoundOrder>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);

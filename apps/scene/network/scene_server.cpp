@@ -6,6 +6,7 @@
 #include <random>
 
 #include "common/clock.hpp"
+#include "common/reload.hpp"
 #include "scene/network/message_parts.hpp"
 #include "scene/network/song_offers.hpp"
 
@@ -68,8 +69,10 @@ Result<void> SceneServer::start(const SceneOptions& options, const HostOptions& 
     sounds_.try_emplace(number_of(verdict.sound), TrackedSound{verdict.sound, verdict.name})
         .first->second.fates[verdict.player] = verdict.fate;
   };
-  auto stage = Stage::create(input.make_script, input.mounts, {options.seed, options.edition},
-                             std::move(hooks));
+  files_ = FileWatcher{input.mounts};
+  auto stage =
+      Stage::create(input.make_script, files_.mounts(),
+                    {options.seed, options.edition, preview_.definitions}, std::move(hooks));
   if (!stage) return fail(stage.error());
   stage_ = std::move(*stage);
   if (options.longest) stage_->end_at(*options.longest);
@@ -116,6 +119,9 @@ void SceneServer::send(PlayerId id, const SceneMessage& message) {
 }
 
 Result<void> SceneServer::step() {
+  reload_edited(
+      files_, [this](std::string_view name) { return stage_->reload(name); },
+      [this](const Error& problem) { stage_->hooks().on_reload_failed(problem); });
   auto advanced = stage_->advance_to(now());
   if (now() >= next_move_) move_visitors();
   if (now() >= next_view_) send_views();
@@ -143,7 +149,8 @@ void SceneServer::join(PlayerId id, const std::string& given_name) {
       watchers_, [&](const std::string& watcher) { return watcher == name || watcher == "*"; });
   tell_(fmt::format("{} {} connected", format_time(now()), name));
   const Actor guest = Actor::guest(name, guests_);
-  send(id, Welcome{preview_.rules, id == guest.id, preview_.uses_warcraft, id, preview_.mix});
+  send(id, Welcome{preview_.rules, id == guest.id, preview_.uses_warcraft, id, preview_.mix,
+                   preview_.definitions});
   const auto index = static_cast<std::size_t>(id);
   if (id == guest.id) {
     visitor.guest = guest;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "earshot/enet.hpp"
+#include "earshot/file_watcher.hpp"
 #include "scene/input.hpp"
 #include "scene/network/scene_messages.hpp"
 
@@ -63,6 +64,7 @@ class SceneServer {
 
   Preview preview_;
   std::function<void(std::string_view)> tell_;
+  FileWatcher files_{Mounts{}};
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<EnetServer> network_;
   std::map<PlayerId, Visitor> visitors_;

@@ -1,6 +1,7 @@
 #include "studio/model/world.hpp"
 
 #include "common/address.hpp"
+#include "common/reload.hpp"
 #include "earshot/warcraft3/midi.hpp"
 #include "scene/loading/open_input.hpp"
 
@@ -51,14 +52,15 @@ Result<std::uint16_t> World::start_hosting() {
     server_problems_.push_back({problem.code, printable(where) + problem.message});
   };
   server_ = std::make_unique<SceneServer>(std::move(*preview), [](std::string_view) {});
-  return server_->start(options, host, *input, {.on_problem = report}).map([&] {
-    const std::uint16_t port = server_->port();
-    server_thread_ = std::jthread{[this, report](const std::stop_token& stop) {
-      if (const auto ran = server_->run([&] { return stop.stop_requested(); }); !ran)
-        report(ran.error());
-    }};
-    return port;
-  });
+  return server_->start(options, host, *input, {.on_problem = report, .on_reload_failed = report})
+      .map([&] {
+        const std::uint16_t port = server_->port();
+        server_thread_ = std::jthread{[this, report](const std::stop_token& stop) {
+          if (const auto ran = server_->run([&] { return stop.stop_requested(); }); !ran)
+            report(ran.error());
+        }};
+        return port;
+      });
 }
 
 Result<EnetClientOptions> World::find_server() {
@@ -94,6 +96,9 @@ Result<void> World::update() {
   for (const Error& problem : problems) hooks_.on_problem(problem);
 
   const Result<void> polled = connection_ ? connection_->poll() : Result<void>{};
+  reload_edited(
+      files_, [this](std::string_view name) { return output_.client().reload(name); },
+      hooks_.on_problem);
   output_.update([this](Packet packet, Delivery delivery, Time /*arrival*/) {
     if (connection_) connection_->send(delivery, packet);
   });
@@ -117,7 +122,9 @@ const MapItem* World::me() const {
 
 Result<void> World::replace_client(const Welcome& welcome) {
   ClientOptions options;
-  options.mounts = mounts_;
+  files_ = FileWatcher{mounts_};
+  options.mounts = files_.mounts();
+  options.definitions = welcome.definitions;
   options.rules = welcome.rules;
   options.mix = welcome.mix;
   if (welcome.uses_warcraft) options.other_formats = warcraft3::midi_decoder(mounts_);

@@ -61,6 +61,7 @@ class World {
   AudioOutput& output_;
   Hooks hooks_;
   Mounts mounts_;
+  FileWatcher files_{Mounts{}};  // Those of the client. A server watches its own.
   std::optional<PlayerId> me_;
   bool needs_free_place_ = false;
   VisitorRequest requested_;  // The latest place and band, to ask for again after reconnecting.
