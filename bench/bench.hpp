@@ -36,6 +36,7 @@ void bench_paths();
 void bench_battle();
 void bench_quality();
 void bench_burst();
+void bench_local();
 void bench_world();
 void bench_wire();
 void bench_served_definitions();

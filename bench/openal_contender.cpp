@@ -125,6 +125,37 @@ class OpenAlContender final : public Contender {
     return (thread_seconds() - began) / blocks / block;
   }
 
+  /// The sources exist already and start in one call, which is the least work for OpenAL.
+  CallCosts time_calls(bool defers) {
+    const auto suspend = AL(alcSuspendContext);
+    const auto process = AL(alcProcessContext);
+    const auto count = static_cast<ALsizei>(sources_.size());
+    const auto set_all = [&](int step) {
+      if (defers) suspend(context_);
+      for (std::size_t i = 0; i < sources_.size(); ++i) {
+        const Workload::Voice& voice = workload_.voices[i];
+        const auto [volume, pitch] = workload_.steering(i, step * blocks_per_tick);
+        if (step == 0) source_i_(sources_[i], AL_BUFFER, static_cast<ALint>(buffers_[voice.clip]));
+        set_vector(i, AL_POSITION, voice.at(step));
+        source_f_(sources_[i], AL_GAIN, volume);
+        source_f_(sources_[i], AL_PITCH, pitch);
+      }
+      if (step == 0) play_(count, sources_.data());
+      if (defers) process(context_);
+    };
+    AL(alSourceStopv)(count, sources_.data());
+    CallCosts costs{0, 0};
+    for (int step = 0; step <= CallCosts::steering_steps; ++step) {
+      render_(device_, samples_.data(), block);
+      const double began = thread_seconds();
+      set_all(step);
+      (step == 0 ? costs.starting : costs.steering) += thread_seconds() - began;
+    }
+    check();
+    costs.steering /= CallCosts::steering_steps;
+    return costs;
+  }
+
   void check() override {
     const std::size_t playing = std::ranges::count_if(sources_, [&](ALuint source) {
       ALint state = 0;
@@ -291,6 +322,12 @@ std::vector<Entrant> openal_entrants() {
     entrants.push_back({"OpenAL " + OpenAlContender{library, nothing}.version(),
                         [library](const Workload& workload) {
                           return std::make_unique<OpenAlContender>(library, workload);
+                        },
+                        [library](const Workload& workload) {
+                          OpenAlContender contender{library, workload};
+                          CallCosts best = contender.time_calls(/*defers=*/false);
+                          best.keep_best(contender.time_calls(/*defers=*/true));
+                          return best;
                         }});
   }
   return entrants;

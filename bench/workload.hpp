@@ -111,9 +111,22 @@ class Contender {
   }
 };
 
+/// The calling thread's seconds to start every voice, and to give each a new place, volume and
+/// pitch.
+struct CallCosts {
+  static constexpr int steering_steps = 5;  ///< The steering is the mean of this many.
+  double starting = INFINITY, steering = INFINITY;
+
+  void keep_best(const CallCosts& other) {
+    starting = std::min(starting, other.starting);
+    steering = std::min(steering, other.steering);
+  }
+};
+
 struct Entrant {
   std::string name;
   std::function<std::unique_ptr<Contender>(const Workload&)> make;
+  std::function<CallCosts(const Workload&)> time_calls{};  ///< Only OpenAL has this.
 };
 
 [[nodiscard]] Entrant earshot_entrant();
