@@ -71,6 +71,7 @@ endif()
 
 if(EARSHOT_APPS)
   add_tests(app FOLDERS apps LINKS Earshot::enet Earshot::warcraft3_midi EarshotDep::storm RUNS earshot)
+  add_tests(example FOLDERS examples LINKS example_shooter_game RUNS example_shooter)
   set_source_files_properties(apps/speakers_command_test.cpp PROPERTIES
     COMPILE_DEFINITIONS KEMAR_SOFA="${KEMAR_SOFA}")
 endif()
