@@ -95,7 +95,6 @@ void add_link_options(CLI::App& command, LinkConditions& link) {
   command.add_option("--duplicates", link.duplication, "The share that arrive twice")
       ->type_name("FRACTION")
       ->check(within(0, 1));
-  command.add_flag("--captions", options.prints_captions, "Print the captions of defined sounds");
 }
 
 void add_listening_options(CLI::App& command, Options& options) {
@@ -116,6 +115,7 @@ void add_listening_options(CLI::App& command, Options& options) {
   command.add_option("--volume", options.volume, "The player's master volume, from 0 to 1")
       ->type_name("V")
       ->check(within(0, 1));
+  command.add_flag("--captions", options.prints_captions, "Print the captions of defined sounds");
 }
 
 void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,

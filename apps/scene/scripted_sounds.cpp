@@ -42,8 +42,7 @@ void ScriptedSounds::update() {
   }
 }
 
-void ScriptedSounds::reset() {
-  coming_.clear();
+void ScriptedSounds::stop() {
   for (const auto& [number, sound] : std::exchange(sounds_, {})) client_.stop(sound);
   for (const auto& [entity, place] : std::exchange(entities_, {})) client_.remove_entity(entity);
 }

@@ -20,8 +20,9 @@ class ScriptedSounds {
   void add(const SoundOrder& order);
   /// Carries out the orders that are due. Call it just before the client's own update.
   void update();
-  /// Stops the sounds, and forgets the orders and the entities.
-  void reset();
+  /// Stops the sounds, and forgets the entities.
+  void stop();
+  void forget_orders() { coming_.clear(); }
 
  private:
   [[nodiscard]] bool knows(EntityId entity);

@@ -93,12 +93,13 @@ void SimulatedClient::disconnect() {
   disconnect_client();
   poses_.clear();
   orders_.clear();
+  sounds_->forget_orders();
   mix_->reset();
 }
 
 void SimulatedClient::disconnect_client() {
   client_->disconnect();
-  sounds_->reset();
+  sounds_->stop();  // Later orders stay, because the player may have joined again.
   const auto discard = [](Packet, Delivery, Time) {};
   down_.deliver(Time::max(), discard);
   up_.deliver(Time::max(), discard);

@@ -32,6 +32,8 @@ class FileWatcher::Watched final : public Mount {
     return fail(file.error().code, file.error().message.substr(name.text().size() + 2));
   }
 
+  [[nodiscard]] bool is_empty() const { return mounts_.empty(); }
+
   std::vector<std::string> poll(Time now) {
     std::vector<std::string> changed;
     for (std::size_t looked = 0; looked < most_per_poll && now >= next_round_; ++looked) {
@@ -74,7 +76,8 @@ FileWatcher::FileWatcher(const Mounts& mounts) : watched_{std::make_shared<Watch
 
 Mounts FileWatcher::mounts() const {
   Mounts mounts;
-  mounts.add(watched_);
+  // A server with no mounts does not look for files.
+  if (!watched_->is_empty()) mounts.add(watched_);
   return mounts;
 }
 
