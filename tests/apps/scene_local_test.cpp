@@ -64,12 +64,12 @@ class SceneLocal : public CommandTest {
     return eventually([&] { return read_blob(folder / log).find(text) != std::string::npos; });
   }
   /// The scene must be playing the engine at 800 rpm.
-  void expect_edits_to_be_heard(const std::string& log) const {
-    ASSERT_TRUE(comes_to_play(200, 1)) << read_blob(folder / log);
+  void expect_edits_to_be_heard(const std::vector<std::string>& logs) const {
+    ASSERT_TRUE(comes_to_play(200, 1)) << read_blob(folder / logs[0]);
     folder.write("200.wav", float_wav(sine(500, 1, 48'000, 0.1)));
     ASSERT_TRUE(comes_to_play(500, 1));
     folder.write("sounds.toml", "[sound.engine]\nfilez = 1");
-    ASSERT_TRUE(comes_to_print(log, "filez"));
+    for (const std::string& log : logs) ASSERT_TRUE(comes_to_print(log, "filez")) << log;
     ASSERT_TRUE(comes_to_play(500, 1));
     folder.write("sounds.toml",
                  Blob{definitions}.replace(Blob{definitions}.find("[800, 1]"), 8, "[800, 0.5]"));
@@ -230,7 +230,7 @@ TEST_F(SceneLocal, MistakesAreNamedWithTheirLine) {
 TEST_F(SceneLocal, PlayReloadsEditedFilesAndPlaysOnAfterAMistake) {
   folder.write("scene.lua", "definitions('sounds.toml') sound('engine') wait(100)");
   const auto player = start("play scene.lua", "log");
-  expect_edits_to_be_heard("log");
+  expect_edits_to_be_heard({"log"});
 }
 
 TEST_F(SceneLocal, ServeAndJoinCarryLocalSoundsAndReloadEditedFiles) {
@@ -253,8 +253,7 @@ TEST_F(SceneLocal, ServeAndJoinCarryLocalSoundsAndReloadEditedFiles) {
       start("join " + line.substr(13, line.find('\n') - 13) + " --as ann --captions", "log");
   EXPECT_TRUE(comes_to_play(700, 0.5));
   EXPECT_TRUE(comes_to_print("log", "[Engine]"));
-  expect_edits_to_be_heard("log");
-  EXPECT_TRUE(comes_to_print("served", "filez"));
+  expect_edits_to_be_heard({"log", "served"});
 }
 
 }  // namespace

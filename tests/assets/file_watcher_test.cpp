@@ -18,7 +18,7 @@ class Watching : public testing::Test {
   TemporaryFolder folder;
   FileWatcher watcher{[this] {
     Mounts mounts;
-    mounts.add_folder(folder.path()).value();
+    EXPECT_TRUE(mounts.add_folder(folder.path()));
     return mounts;
   }()};
   Time now{0};
