@@ -68,7 +68,7 @@ struct Engine::Impl {
       (void)server->receive(player, packet, now());
   }
 
-  Result<void> measure_file(const AssetName& name) {
+  [[nodiscard]] Result<void> measure_file(const AssetName& name) const {
     const auto info = mounts.open(name).and_then(
         [&](const std::unique_ptr<File>& file) { return read_audio_info(*file, name.text()); });
     if (info) return server->set_length(name.text(), info->duration()).map([](SoundIndex) {});
