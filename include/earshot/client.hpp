@@ -90,7 +90,7 @@ struct ClientOptions {
   /// Decodes formats that are not built in. See `open_with_ffmpeg`.
   DecoderFactory other_formats{};
   Space space{};  ///< The host's axes and units, which should match the server's.
-  PlaybackRules rules{};
+  PlaybackRules rules = defaults<PlaybackRules>();
 
   int rate = 48'000;    ///< The output sample rate in Hz, from 8,000 to 384,000.
   bool limiter = true;  ///< Whether a limiter keeps the output from clipping.
@@ -125,7 +125,7 @@ struct ClientOptions {
   Speakers speakers = Speakers::stereo;  ///< The layout until `Client::set_speakers`.
   /// The head for `Speakers::headphones`. The default is MIT's KEMAR.
   std::shared_ptr<const Hrtf> hrtf{};
-  MixSetup mix{};
+  MixSetup mix = defaults<MixSetup>();
 
   /// An occlusion test on this client, which applies on top of the server's. `update` calls it for
   /// positioned sounds as they start, and then every `occlusion_interval`. `predict` calls it too.

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "earshot/defaults.hpp"
 #include "earshot/geometry.hpp"
 #include "earshot/handle.hpp"
 #include "earshot/sound.hpp"
@@ -85,7 +86,7 @@ struct SoundOptions {
   /// If this is not 0, the sound replaces the one on the same entity and channel. It requires `on`.
   std::uint8_t channel = 0;
   bool unplaced = false;  ///< Plays the sound without a position, even if `at` or `on` is set.
-  Audience to{};          ///< Who may hear the sound. The default is everyone.
+  Audience to = defaults<Audience>();  ///< Who may hear the sound. The default is everyone.
 
   float volume = 1;  ///< A linear gain, from 0 to `max_volume`.
   float pitch = 1;   ///< The playback speed, from `min_pitch` to `max_pitch`.

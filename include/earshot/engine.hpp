@@ -26,16 +26,16 @@ struct EngineOptions {
   Mounts mounts{};
   Space space{};
   DecoderFactory other_formats{};
-  PlaybackRules rules{};
+  PlaybackRules rules = defaults<PlaybackRules>();
   SoundtrackRules soundtrack{};
   /// The sound output, which also sets the sample rate. `speakers` decides its `channels`.
-  DeviceOptions device{};
+  DeviceOptions device = defaults<DeviceOptions>();
   std::function<void(const Error&)> on_problem = print_problem;
   Bank bank{};
   std::function<void(const NoteEvent&)> on_note{};
   Speakers speakers = Speakers::stereo;
   std::shared_ptr<const Hrtf> hrtf{};
-  MixSetup mix{};
+  MixSetup mix = defaults<MixSetup>();
   /// The server's occlusion test, so each query has its `SoundId`. It judges only sounds whose
   /// position the server knows: place their entities with `Server::place_entity`.
   OcclusionTest occlusion{};
@@ -48,8 +48,8 @@ struct EngineOptions {
   ///
   /// The engine supplies `send`, takes the rate from `device`, allows performances, never times
   /// out, and sets `only_clients_know_places`. The client's `buffer` is 0 unless it is set.
-  ServerOptions server{};
-  ClientOptions client{};
+  ServerOptions server = defaults<ServerOptions>();
+  ClientOptions client = defaults<ClientOptions>();
 };
 
 /// A server, a client and a sound device in one object, for a single-player game. Call it from one

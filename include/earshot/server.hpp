@@ -83,7 +83,7 @@ struct ServerOptions {
   /// as much as their link carries.
   double max_bytes_per_second = 0;
   SoundtrackRules soundtrack{};
-  PerformanceRules performances{};
+  PerformanceRules performances = defaults<PerformanceRules>();
 
   /// A simpler form of `occlusion`, for one sound at a time: returns how well the player, at the
   /// first position, hears a sound at the second. Set only one of the two.
