@@ -257,6 +257,103 @@ TEST_F(Defined, ABusKeepsTheHostsVolumeWhenAReloadGivesItAnotherNumber) {
   EXPECT_NEAR(level(300), 0.1, 1e-4);
 }
 
+TEST_F(Defined, ALoopThatAnEditHasBrokenComesBackWithTheNextAndTakesItsNewCaption) {
+  const auto hum = [](const char* file, const char* caption) {
+    return fmt::format("sound.hum = {{files = ['{}'], loop = true, caption = '{}'}}", file,
+                       caption);
+  };
+  Client& client = define(hum("200.wav", "Old"));
+  play("hum");
+  for (const auto& [text, heard] :
+       {std::pair{hum("typo.wav", "Old"), 0.0}, {"", 0.0}, {hum("200.wav", "New"), 0.1}}) {
+    wait(100ms);
+    files->add("sounds.toml", text);
+    ASSERT_TRUE(client.reload());
+    wait(2s);
+    EXPECT_NEAR(level(200), heard, 1e-4) << text;
+  }
+  EXPECT_THAT(texts(), ElementsAre("Old", "", "New"));
+}
+
+TEST_F(Defined, ACooldownCountsFromWhenAPlayIsDue) {
+  Client& client = define("sound.shot = {files = ['200.wav'], cooldown = 0.06}");
+  EXPECT_TRUE(client.is_playing(play("shot", {.delay = 10ms})));
+  EXPECT_TRUE(client.is_playing(play("shot", {.delay = 76ms})));
+  EXPECT_FALSE(client.is_playing(play("shot", {.delay = 100ms})));
+}
+
+TEST_F(Defined, APlaysOwnParametersBeatItsEntitys) {
+  define(engine).set_parameter(EntityId{1}, "rpm", 3000);
+  play("engine", {.on = EntityId{1}, .unplaced = true, .parameters = {{"rpm", 800}}});
+  wait(200ms);
+  EXPECT_NEAR(level(200), 0.1, 1e-4);
+}
+
+/// A server and one client that read the same definitions.
+class DefinedForBoth : public testing::Test {
+ protected:
+  Player& start(const std::string& text) {
+    files->add("sounds.toml", text);
+    ServerOptions server{.mounts = mounts_of(files)};
+    server.definitions = "sounds.toml";
+    game = std::make_unique<Game>(server);
+    PlayerSetup setup;
+    setup.client.mounts = mounts_of(files);
+    setup.client.definitions = "sounds.toml";
+    setup.client.on_caption = [this](const Caption& caption) {
+      captions.emplace_back(caption.text);
+    };
+    return game->join(setup);
+  }
+  void edit(const Player& player, const std::string& text) {
+    files->add("sounds.toml", text);
+    ASSERT_TRUE(game->server->reload() && player.client->reload());
+  }
+
+  std::shared_ptr<MemoryFiles> files = tone_files();
+  std::unique_ptr<Game> game;
+  std::vector<std::string> captions;
+};
+
+TEST_F(DefinedForBoth, PlainFilesStayOnTheirBusWhenItGetsAnotherNumber) {
+  Player& ann = start("bus.weapons = {}");
+  const Bus weapons = ann.client->bus("weapons").value_or(Bus::movie);
+  game->play("200.wav", {.loop = true, .bus = weapons});
+  ASSERT_TRUE(ann.client->play("300.wav", {.loop = true, .bus = weapons}));
+  game->wait(500ms);
+  edit(ann, "bus.weapons = {}\nbus.ambience = {volume = 0.1}");
+  game->wait(1s);
+  for (const int hertz : {200, 300}) EXPECT_NEAR(level_now(*game, ann, hertz), 0.1, 1e-3) << hertz;
+}
+
+TEST_F(DefinedForBoth, EachOfASplitScreensEntitiesHasItsOwnParameters) {
+  Player& ann = start(engine);
+  game->server->set_player_entities(ann.id, std::array{EntityId{1}, EntityId{2}});
+  ann.client->set_parameter(EntityId{1}, "rpm", 800);
+  ann.client->set_parameter(EntityId{2}, "rpm", 3000);
+  game->play("engine", {.on = EntityId{2}});
+  game->wait(600ms);
+  EXPECT_NEAR(level_now(*game, ann, 1000), 0.1, 1e-3);
+}
+
+TEST_F(DefinedForBoth, CaptionsAndReloadsFollowTheSoundAsItIsHeard) {
+  files->add("line.wav", float_wav(sine(800, 2, 48'000, 0.1)));
+  const std::string line =
+      "sound.line = {files = ['line.wav'], pitch = 0.5, caption = [[0, 'One'], [1, 'Two']]}\n";
+  Player& ann = start(line);
+  ann.client->set_time_scale(0.5F);
+  game->play("line");
+  game->wait(3900ms);
+  EXPECT_THAT(captions, ElementsAre("One"));
+  game->wait(1s);
+  EXPECT_THAT(captions, ElementsAre("One", "Two"));
+  edit(ann, line + "bus.other = {}");
+  game->wait(3s);
+  EXPECT_NEAR(level_now(*game, ann, 200), 0.1, 1e-3);
+  game->wait(600ms);
+  EXPECT_EQ(level_now(*game, ann, 200), 0);
+}
+
 TEST_F(Defined, ADefinedNameAlsoPlaysAsMusic) {
   Client& client = define("sound.title = {files = ['300.wav']}");
   ASSERT_TRUE(client.play_menu_music({"title"}));

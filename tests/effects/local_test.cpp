@@ -283,6 +283,21 @@ TEST(Predictions, AreHeardFromTheirEntityUnlessItIsThePlayersOwn) {
   }
 }
 
+TEST(Predictions, ALoopThatWasGivenUpInAnOutageReturnsWithTheLink) {
+  Game game;
+  tone_files(game.files);
+  Player& ann = game.join();
+  game.wait(1s);
+  ann.set_link({.loss = 1});
+  ASSERT_TRUE(ann.client->predict(PredictionKey{1}, "200.wav", {.loop = true}));
+  game.play("200.wav", {.loop = true, .predicted = Prediction{ann.id, PredictionKey{1}}});
+  game.wait(3500ms);
+  EXPECT_EQ(peak(ann.left_by_the_clock(4200ms, 4400ms)), 0);
+  ann.set_link({});
+  game.wait(2s);
+  EXPECT_NEAR(peak(ann.left_by_the_clock(6200ms, 6400ms)), 0.1, 1e-3);
+}
+
 TEST(Predictions, ADriverSteersTheirOwnEngineWithNoRoundTrip) {
   Game game;
   tone_files(game.files);

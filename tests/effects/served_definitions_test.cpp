@@ -260,15 +260,15 @@ TEST(ServedParameters, CostNothingUnlessTheRoundedValueOfAUsedOneChanges) {
   EXPECT_GT(bytes_with("rpm", 10), steady);
 }
 
-TEST(ServedParameters, EightMovingVehiclesCostUnderThreeKilobytesASecond) {
+TEST(ServedParameters, EightMovingVehiclesCostUnderThreeKilobytesAtThirtyTicks) {
   DefinedGame game{engine};
-  game.tick = Time{16'667};
+  game.tick = Time{33'333};
   const Player& ann = game.enter();
   std::vector<SoundId> motors;
   for (int car = 0; car < 8; ++car) motors.push_back(game.play("engine", {.on = EntityId(car)}));
   for (int tick = 0; tick < 270; ++tick) {
     for (int car = 0; car < 8; ++car) {
-      const float angle = 0.005F * static_cast<float>(tick) + 2.4F * static_cast<float>(car);
+      const float angle = 0.01F * static_cast<float>(tick) + 2.4F * static_cast<float>(car);
       game.server->place_entity(EntityId(car), Vec3{std::cos(angle), std::sin(angle), 0} * 40);
       game.server->set_parameter(motors[car], "rpm", 800 + 8 * static_cast<float>(tick));
     }

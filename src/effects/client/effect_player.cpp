@@ -236,7 +236,8 @@ Time EffectPlayer::handle(const protocol::SoundState& state, const protocol::Sta
   sound.own = sound.own || state.extras.own;
   muffle(sound, 0, state.extras.muffle);
   // A prediction that was placed before its entity was known to be the player's keeps following it.
-  if (!sound.is_local() || !state.extras.own) set_entity(sound, state.entity);
+  if (!state.extras.own) set_entity(sound, state.entity);
+  if (state.extras.own && state.entity) sound.maker = state.entity;
   if (state.motion) move(sound, *state.motion, packet);
   if (!state.extras.parameters.entries().empty())
     serve_parameters(sound, state.extras.parameters, packet);

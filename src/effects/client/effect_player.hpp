@@ -244,6 +244,9 @@ class EffectPlayer {
   void restart_replaced();
   /// How far into its file the sound is, as the next block begins.
   [[nodiscard]] Time position_of(Record& record);
+  /// The same, by its voices alone, or by the server alone.
+  [[nodiscard]] std::optional<Time> mixed_position(Record& record);
+  [[nodiscard]] Time served_position(const Record& record) const;
 
   // Events and captions: effect_player_events.cpp.
   void note_starts();

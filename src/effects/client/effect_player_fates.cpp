@@ -20,8 +20,7 @@ std::optional<Fate> EffectPlayer::fate_of(const Record& record, Mixer::Progress 
     const Time lost = to_time(progress.frames_over_cap, mixer_.rate());
     Time length = mixer_.next_frame().time(mixer_.rate()) - record.travel - record.voice_from;
     if (const auto& [traits, anchor, cone] = record.state; !traits.loops()) {
-      const auto rest =
-          record.state.timeline().time_to_play(record.length - anchor.position);
+      const auto rest = record.state.timeline().time_to_play(record.length - anchor.position);
       const Time whole = anchor.time + std::chrono::round<Time>(rest) - record.voice_from;
       length = record.stop ? std::min(length, whole) : whole;
     }
@@ -78,7 +77,8 @@ void EffectPlayer::note_progress(Record& record) {
   // A sound is heard if any of its layers is.
   std::optional<Fate> best;
   for (const EffectLayer& layer : record.layers()) {
-    const std::optional<Fate> fate = fate_of(record, mixer_.progress(layer.voice), /*has_ended=*/false);
+    const std::optional<Fate> fate =
+        fate_of(record, mixer_.progress(layer.voice), /*has_ended=*/false);
     if (mixer_.holds(layer.voice) && (!best || (was_mixed(fate) && !was_mixed(best)))) best = fate;
   }
   if (best) note_fate(record, *best);

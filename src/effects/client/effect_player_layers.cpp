@@ -1,5 +1,6 @@
 // Gives each effect its files, and new ones after a reload.
 
+#include "buses/renumbering.hpp"
 #include "effects/client/effect_player.hpp"
 
 namespace earshot {
@@ -10,6 +11,10 @@ bool has_curves(const SoundDefinition& sound) {
     return part.volume.curve || part.pitch.curve || part.cutoff.curve;
   };
   return sound.falloff || any(sound) || std::ranges::any_of(sound.layers, any);
+}
+
+Time to_position(double seconds) {
+  return std::chrono::round<Time>(Seconds{std::clamp(seconds, 0.0, 1e9)});
 }
 
 }  // namespace
@@ -109,11 +114,19 @@ void EffectPlayer::release_files(std::span<EffectLayer> layers) {
 }
 
 void EffectPlayer::set_definitions(Definitions definitions) {
+  const MixSetup old_mix = catalog_.definitions().mix();
   catalog_.set_definitions(std::move(definitions));
   compare_at_ = output_time() + reload_time;
+  const auto renumber = [&](Bus& bus) {
+    return std::exchange(bus, renumbered(bus, old_mix, catalog_.definitions().mix())) != bus;
+  };
   for (auto& [net_id, record] : records_) {
-    if (record.named != nullptr && (record.definition() != nullptr || record.named->definition))
-      restart(record);
+    if (record.defined && record.defined->options) renumber(record.defined->options->bus);
+    take_caption_down(record);
+    const bool is_defined =
+        record.named != nullptr && (record.definition() != nullptr || record.named->definition);
+    // A pushed stream cannot be read by two voices, so it stays on its bus's old number.
+    if ((!record.stream && renumber(record.state.traits.bus)) || is_defined) restart(record);
   }
 }
 
@@ -129,25 +142,31 @@ void EffectPlayer::restart_replaced() {
   }
 }
 
-Time EffectPlayer::position_of(Record& record) {
-  const auto in_range = [](double seconds) {
-    return std::chrono::round<Time>(Seconds{std::clamp(seconds, 0.0, 1e9)});
-  };
-  if (!record.is_local()) {
-    const Time now = mixer_.next_frame().time(mixer_.rate()) - record.travel;
-    return in_range(record.state.timeline().position_at(std::max(now, record.state.anchor.time)));
-  }
+std::optional<Time> EffectPlayer::mixed_position(Record& record) {
   if (record.phase != Phase::playing || record.begins >= mixer_.next_output_frame())
-    return record.own_position;
+    return std::nullopt;
   std::optional<Seconds> furthest;
   for (const EffectLayer& layer : record.layers()) {
-    if (const auto played = mixer_.position(layer.voice); played > Seconds{0})
+    const std::optional<Seconds> played = mixer_.position(layer.voice);
+    if (played && mixer_.progress(layer.voice).state != VoiceState::waiting) {
       furthest = std::max(furthest.value_or(Seconds{0}),
                           Seconds{layer.drawn.delay} + *played / double{layer.drawn.pitch});
+    }
   }
+  return furthest ? std::optional{to_position(furthest->count())} : std::nullopt;
+}
+
+Time EffectPlayer::served_position(const Record& record) const {
+  const Time now = mixer_.next_frame().time(mixer_.rate()) - record.travel;
+  return to_position(record.state.timeline().position_at(std::max(now, record.state.anchor.time)));
+}
+
+Time EffectPlayer::position_of(Record& record) {
+  if (const std::optional<Time> mixed = mixed_position(record)) return *mixed;
+  if (!record.is_local()) return served_position(record);
+  const bool runs = record.phase == Phase::playing && !record.paused;
   const Time passed = next_output_time() - record.begins.time(mixer_.rate());
-  return furthest ? in_range(furthest->count())
-                  : record.own_position + (record.paused ? Time{0} : passed);
+  return record.own_position + (runs ? std::max(passed, Time{0}) : Time{0});
 }
 
 void EffectPlayer::restart(Record& record, std::optional<Time> position) {
@@ -158,6 +177,12 @@ void EffectPlayer::restart(Record& record, std::optional<Time> position) {
     record.own_position = position.value_or(position_of(record));
     record.keeps_pace = !position && !record.paused;
     if (has_begun || record.is_restarting) record.due = next_output_time() - record.travel;
+  }
+  if (!record.is_local() && has_begun) {
+    // This client's slow motion, a pause or a pitch curve takes a sound off the server's timeline.
+    constexpr Time tolerance = std::chrono::milliseconds{150};
+    const Time lead = position_of(record) - served_position(record);
+    record.lead = std::chrono::abs(lead) > tolerance ? lead : Time{0};
   }
   record.is_restarting = record.is_restarting || has_begun;
   if (record.phase == Phase::playing) {

@@ -1,4 +1,5 @@
-// What the host tells the client directly: entities' positions, its own sounds, predictions and snapshot events.
+// What the host tells the client directly: entities' positions, its own sounds, predictions and
+// snapshot events.
 
 #include <fmt/format.h>
 
@@ -21,7 +22,7 @@ void EffectPlayer::place_entity(EntityId id, Vec3 at, bool jumped) {
     // The change from the server's position to the host's is not a movement either.
     const bool was_placed = std::exchange(record->placed_by_host, true);
     for (const EffectLayer& layer : record->layers())
- mixer_.set_position(layer.voice, at, jumped || !was_placed);
+      mixer_.set_position(layer.voice, at, jumped || !was_placed);
   }
 }
 
@@ -99,7 +100,8 @@ void EffectPlayer::place_local(Record& record, const SoundOptions& options, bool
   record.own = is_predicted || record.relative || (!record.fixed_at && !record.entity);
 }
 
-ClientSoundId EffectPlayer::begin_local(Record& record, NamedSound* named, const SoundOptions& options) {
+ClientSoundId EffectPlayer::begin_local(Record& record, NamedSound* named,
+                                        const SoundOptions& options) {
   const Time delay = protocol::to_duration(options.delay);
   record.due = delay > Time{0} ? now() + delay : next_output_time();
   record.own_position = record.state.anchor.position;
@@ -120,7 +122,8 @@ ClientSoundId EffectPlayer::begin_local(Record& record, NamedSound* named, const
 Result<ClientSoundId> EffectPlayer::play(std::string_view name, const SoundOptions& options,
                                          std::optional<PredictionKey> key) {
   // Games that roll back run the same input again.
-  if (const auto known = key ? predictions_.find(*key) : predictions_.end(); known != predictions_.end()) {
+  if (const auto known = key ? predictions_.find(*key) : predictions_.end();
+      known != predictions_.end()) {
     const Record* const earlier = find(known->second);
     return earlier != nullptr ? earlier->handle : ClientSoundId{};
   }
@@ -128,7 +131,9 @@ Result<ClientSoundId> EffectPlayer::play(std::string_view name, const SoundOptio
   if (!found) return fail(found.error());
   NamedSound& named = **found;
   const SoundDefinition* const definition = named.definition.get();
-  if (definition != nullptr && !named.cooldowns.try_play(options.on, now(), definition->cooldown))
+  if (definition != nullptr &&
+      !named.cooldowns.try_play(options.on, now() + protocol::to_duration(options.delay),
+                                definition->cooldown))
     return ClientSoundId{};
   const auto added = add_local(options, definition, mixer_.next_frame().time(mixer_.rate()));
   if (!added) return fail(added.error().code, fmt::format("{}: {}", name, added.error().message));
@@ -145,16 +150,19 @@ Result<ClientSoundId> EffectPlayer::play(std::string_view name, const SoundOptio
   } else if (definition != nullptr) {
     sound.draw = named.last_draw = next_draw(*definition, named.last_draw, ++draws_);
   }
+  if (definition != nullptr && !key) sound.defined->own = std::exchange(sound.defined->served, {});
   return begin_local(sound, &named, options);
 }
 
-Result<ClientSoundId> EffectPlayer::play(std::shared_ptr<Source> stream, const SoundOptions& options) {
-  return add_local(options, nullptr, mixer_.next_frame().time(mixer_.rate())).map([&](Record* sound) {
-    sound->stream = std::move(stream);
-    sound->state.traits.repeat = protocol::Repeat::once;
-    sound->state.anchor.position = Time{0};
-    return begin_local(*sound, nullptr, options);
-  });
+Result<ClientSoundId> EffectPlayer::play(std::shared_ptr<Source> stream,
+                                         const SoundOptions& options) {
+  return add_local(options, nullptr, mixer_.next_frame().time(mixer_.rate()))
+      .map([&](Record* sound) {
+        sound->stream = std::move(stream);
+        sound->state.traits.repeat = protocol::Repeat::once;
+        sound->state.anchor.position = Time{0};
+        return begin_local(*sound, nullptr, options);
+      });
 }
 
 void EffectPlayer::cancel(PredictionKey key, bool unless_confirmed) {
@@ -176,7 +184,14 @@ void EffectPlayer::confirm(PredictionKey key, const protocol::SoundState& state,
     if (!named.predicted) named.predicted = std::make_unique<PredictedDraws>();
     named.predicted->confirm(*named.definition, key, state.draw, /*was_predicted=*/!is_unknown);
   }
-  if (is_unknown) {
+  // A loop that this client gave up on starts again as the server's.
+  Record* const earlier = is_unknown ? nullptr : find(predicted->second);
+  const bool was_given_up = earlier != nullptr && std::exchange(earlier->given_up, false);
+  if (was_given_up) {
+    earlier->prediction.reset();
+    predicted->second = net_id;
+  }
+  if (is_unknown || was_given_up) {
     Record* const sound = provisional_record(net_id, now);
     if (sound == nullptr || sound->prediction || sound->phase == Phase::over)
       predictions_.erase(predicted);
@@ -201,7 +216,8 @@ void EffectPlayer::confirm(PredictionKey key, const protocol::SoundState& state,
   forget_later(sound, now);
   if (early_stop) stop(sound, *early_stop);
   // If the two sides have drawn differently, a loop changes over to what everyone else hears.
-  if (std::exchange(sound.draw, state.draw).value_or(state.draw) != state.draw && sound.state.traits.loops())
+  if (std::exchange(sound.draw, state.draw).value_or(state.draw) != state.draw &&
+      sound.state.traits.loops())
     restart(sound);
 }
 
@@ -210,6 +226,7 @@ void EffectPlayer::end_unconfirmed_loops() {
     Record* const sound = find(unconfirmed_loops_.front());
     if (sound == nullptr) continue;
     if (output_time() < sound->due.value_or(Time{0}) + longest_unconfirmed) return;
+    sound->given_up = sound->is_live() && !sound->stop;
     stop(*sound, at_once);
   }
 }
@@ -219,16 +236,17 @@ Result<void> EffectPlayer::play_event(EntityId entity, SoundIndex index, Time ti
   if (time < newest_.value_or(time) - protocol::oldest_packet || events_.contains({time, entity}))
     return protocol::SoundRequest::from(options, space_).map([](const auto& /*request*/) {});
   NamedSound* const named = sound_of(index);
-  return add_local(options, named != nullptr ? named->definition.get() : nullptr, time).map([&](Record* sound) {
-    events_.emplace(time, entity);
-    sound->state.traits.repeat = protocol::Repeat::once;
-    sound->state.traits.speed = facts_.time_scale;
-    sound->index = index;
-    sound->own = options.unplaced;
-    if (named == nullptr) sound->make_defined().options = options;
-    if (!options.at && !options.unplaced) set_entity(*sound, entity);
-    describe(*sound, named);
-  });
+  return add_local(options, named != nullptr ? named->definition.get() : nullptr, time)
+      .map([&](Record* sound) {
+        events_.emplace(time, entity);
+        sound->state.traits.repeat = protocol::Repeat::once;
+        sound->state.traits.speed = facts_.time_scale;
+        sound->index = index;
+        sound->own = options.unplaced;
+        if (named == nullptr) sound->make_defined().options = options;
+        if (!options.at && !options.unplaced) set_entity(*sound, entity);
+        describe(*sound, named);
+      });
 }
 
 NamedSound* EffectPlayer::sound_of(SoundIndex index) const {

@@ -61,17 +61,14 @@ std::optional<float> EffectPlayer::parameter(const Record& record, ParameterKey 
                                              const std::optional<Location>& location) const {
   if (key == distance_parameter) return location ? location->distance / space_.distance(1) : 0;
   if (const auto own = record.defined->own.find(key)) return own;
-  if (const auto id = record.entity ? record.entity : record.maker; id || record.own) {
-    // The server does not say which of the player's own entities a sound is on.
-    const auto& own = facts_.own_entities;
-    const auto entity = id            ? entities_.find(*id)
-                        : own.empty() ? entities_.end()
-                                      : entities_.find(own[0]);
-    if (entity != entities_.end()) {
-      const auto& values = entity->second.parameters;
-      const auto found = std::ranges::find(values, key, &ParameterValues::Entry::key);
-      if (found != values.end()) return found->value;
-    }
+  std::optional<EntityId> id = record.entity ? record.entity : record.maker;
+  // The server leaves out the entity of a player's own sound if the player has only one.
+  if (!id && record.own && !record.is_local() && facts_.own_entities.size() == 1)
+    id = facts_.own_entities[0];
+  if (const auto entity = id ? entities_.find(*id) : entities_.end(); entity != entities_.end()) {
+    const auto& values = entity->second.parameters;
+    const auto found = std::ranges::find(values, key, &ParameterValues::Entry::key);
+    if (found != values.end()) return found->value;
   }
   if (const auto served = record.defined->served_value(key, steering_time())) return served;
   const auto shared = parameters_.find(key);

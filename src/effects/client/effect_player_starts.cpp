@@ -22,12 +22,14 @@ std::optional<Fate> EffectPlayer::reason_to_drop(const Record& record, Readiness
   if (!record.has_layers)
     return late > protocol::oldest_packet && !traits.loops() ? std::optional{Fate::too_late}
                                                              : std::nullopt;
+  // A loop that a reload has broken waits for the next reload.
+  if (readiness == Readiness::failed && traits.loops() && record.is_restarting) return std::nullopt;
   if (readiness == Readiness::failed) return Fate::file_missing;
   const bool is_patient = record.is_local() && (!record.prediction || record.entity);
   if (readiness == Readiness::loading || traits.loops() ||
       late <= (is_patient ? longest_local_wait : rules_.patience))
     return std::nullopt;
-  const bool played_out = late > record.state.timeline().time_to_play(record.length);
+  const bool played_out = late > record.state.timeline().time_to_play(record.length - record.lead);
   return played_out || !joins_late(record) ? std::optional{Fate::too_late} : std::nullopt;
 }
 
@@ -69,6 +71,8 @@ bool EffectPlayer::start(Record& record, Time now) {
     finish(record, *fate);
     return true;
   }
+
+  if (readiness == Readiness::failed) release_old_voices(record, VoiceFrame::at_once(), 0);
 
   const int rate = mixer_.rate();
   const Time wait = record.due ? *record.due + record.travel - next_output_time()
@@ -131,6 +135,7 @@ protocol::Anchor EffectPlayer::first_anchor(const Record& record, Time from) con
               (from - anchor.time > rules_.patience || anchor.position > Time{0}))) {
     // The mixer skips what a late voice has missed at a steady pitch, so a glide is joined here.
     anchor = timeline.anchor_moved_to(from);
+    anchor.position = std::max(anchor.position + record.lead, Time{0});
   }
   if (record.is_restarting && (record.due || anchor.fade_in == Time{0})) anchor.fade_in = crossfade;
   return anchor;

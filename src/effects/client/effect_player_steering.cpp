@@ -35,7 +35,8 @@ void EffectPlayer::apply(Record& record, const Change& change, Time now) {
   same.pitch = next.pitch;
   same.speed = next.speed;
   // A voice cannot change its range or its bus, as a reload may ask, nor the moment of its start.
-  const bool is_rescheduled = record.voice_from + record.travel > now && change.state.anchor.time != record.state.anchor.time;
+  const bool is_rescheduled = record.voice_from + record.travel > now &&
+                              change.state.anchor.time != record.state.anchor.time;
   const bool needs_new_voices = !record.is_local() && (same != next || is_rescheduled);
   const std::optional<protocol::Cone> own_cone = record.state.cone;
   record.state = change.state;
@@ -44,7 +45,8 @@ void EffectPlayer::apply(Record& record, const Change& change, Time now) {
   if (!record.has_voice()) return;
   steer(record, now);
   if (const auto cone = record.state.cone) {
-    for (const EffectLayer& layer : record.layers()) mixer_.set_direction(layer.voice, cone->direction.unit());
+    for (const EffectLayer& layer : record.layers())
+      mixer_.set_direction(layer.voice, cone->direction.unit());
   }
 }
 
@@ -65,7 +67,8 @@ void EffectPlayer::steer(Record& record, Time now) {
   const ValueLine& pitch = record.pitch.course();
   if (!record.own_pitch && record.pitch.follow(timeline.pitch(), from)) {
     for (const EffectLayer& layer : record.layers())
-      mixer_.set_pitch(layer.voice, static_cast<float>(pitch.to), record.pitch.frames_left(time, rate));
+      mixer_.set_pitch(layer.voice, static_cast<float>(pitch.to),
+                       record.pitch.frames_left(time, rate));
   }
   if (record.has_turn() && !std::exchange(record.turning, true)) turning_.push_back(&record);
   if (record.is_local() || record.pitch.has_turn()) return;
@@ -75,7 +78,7 @@ void EffectPlayer::steer(Record& record, Time now) {
   const double gap = timeline.position_at(level) - record.position - pitch.integral(from, level);
   if (std::abs(gap) <= position_tolerance * pitch.to) return;
   for (const EffectLayer& layer : record.layers())
-  mixer_.add_lag(layer.voice, std::llround(std::clamp(gap / pitch.to, -3600.0, 3600.0) * rate));
+    mixer_.add_lag(layer.voice, std::llround(std::clamp(gap / pitch.to, -3600.0, 3600.0) * rate));
   record.position += gap;
 }
 
@@ -93,11 +96,12 @@ void EffectPlayer::add_query(Record& record) {
   if (!record.has_layers || record.state.traits.through_walls || record.relative) return;
   const auto at = place_of(record, std::max(record.state.anchor.time, steering_time()));
   if (!at) return;
-  occlusion_.add({.listener = listeners_.nearest(*at).at,
-                  .at = *at,
-                  .name = record.named != nullptr ? std::string_view{record.named->name.text()} : "",
-                  .entity = record.entity,
-                  .bus = record.state.traits.bus});
+  occlusion_.add(
+      {.listener = listeners_.nearest(*at).at,
+       .at = *at,
+       .name = record.named != nullptr ? std::string_view{record.named->name.text()} : "",
+       .entity = record.entity,
+       .bus = record.state.traits.bus});
   queried_.push_back(&record);
   record.tested = true;
 }

@@ -104,6 +104,7 @@ void EffectPlayer::start_voices(Record& record, const protocol::Anchor& anchor,
   for (std::size_t index = 0; index + 1 < count; ++index)
     start_voice(record, index, anchor, spec, now);
   start_voice(record, count - 1, anchor, std::move(spec), now);
+  record.position -= Seconds{record.lead}.count();
   record.is_restarting = false;
   if (record.voice_count == 0) return finish(record, Fate::over_a_cap);
   if (const protocol::Anchor& served = record.state.anchor;
@@ -210,6 +211,7 @@ void EffectPlayer::resync_lagging(Time now, Time tolerance) {
     anchor.faded = Time{0};
     retire_voices(*record);
     record->is_restarting = true;
+    record->lead = Time{0};
     start_voices(*record, anchor, place_of(*record, steering_time()), now);
   }
 }

@@ -112,6 +112,7 @@ struct EffectRecord {
   /// After a seek or a reload, the old voices play on until the new ones can take over.
   std::vector<VoiceId> old_voices;
   bool is_restarting = false, keeps_pace = false;
+  Time lead{0};  ///< How far the old voices were ahead of the server's position.
 
   /// When the client's own sound is due, in output time. It is not on the server's timeline.
   std::optional<Time> due;
@@ -119,6 +120,7 @@ struct EffectRecord {
   std::optional<ValueLine> own_volume, own_pitch;  ///< In output time.
   Time own_position{0};                            ///< In its file, at `due`.
   bool paused = false;
+  bool given_up = false;  ///< A predicted loop that was stopped because no confirmation came.
 
   bool traced = false, start_was_told = false;
   std::optional<Fate> fate;

@@ -36,12 +36,13 @@ VoiceSpec MergedLoops::steering_for(const Sum& sum) const {
                              unfiltered * std::exp2(-sum.octaves / sum.gain)),
           .bearing = bearing,
           .reverb = sum.send / sum.gain,
- .speed = sum.speed};
+          .speed = sum.speed};
 }
 
 void MergedLoops::restart(const SoundLibrary::Asset& asset) {
   for (auto& [key, group] : groups_) {
-    if (key.first == asset.name().key()) mixer_.release(std::exchange(group.voice, {}), VoiceFrame::at_once());
+    if (key.first == asset.name().key())
+      mixer_.release(std::exchange(group.voice, {}), VoiceFrame::at_once());
   }
 }
 

@@ -49,7 +49,8 @@ void SoundCatalog::set_definitions(Definitions definitions) {
 Result<NamedSound*> SoundCatalog::find(std::string_view name) {
   if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
   return AssetName::parse(name).map([&](const AssetName& parsed) {
-    if (const auto known = by_name_.find(parsed.key()); known != by_name_.end()) return known->second;
+    if (const auto known = by_name_.find(parsed.key()); known != by_name_.end())
+      return known->second;
     NamedSound& sound = sounds_.emplace_back(NamedSound{parsed});
     resolve(sound);
     by_name_.emplace(parsed.key(), &sound);
@@ -94,7 +95,8 @@ SoundLibrary::Asset& SoundCatalog::variant(NamedSound& sound, std::size_t layer,
   const LayerDefinition::Choice& chosen = choose(definition.layers[layer], chooser);
   std::size_t index = draw_variant(definition, layer, chosen, draw);
   for (const LayerDefinition& each : std::span{definition.layers}.first(layer + 1)) {
-    for (auto choice = each.choices.begin(); choice != each.choices.end() && &*choice != &chosen; ++choice)
+    for (auto choice = each.choices.begin(); choice != each.choices.end() && &*choice != &chosen;
+         ++choice)
       index += choice->files.size();
   }
   return *sound.variants[index];

@@ -57,6 +57,9 @@ class EffectStore {
   void set_parameter(SoundId id, ParameterKey key, float value);
   void remove_entity(EntityId id);
   void set_paused(bool paused) { pause_wanted_ = paused; }
+  void set_bus(std::uint32_t slot, Bus bus) {
+    if (std::exchange(effects_.at(slot).traits.bus, bus) != bus) ++statuses_[slot].state_revision;
+  }
   void set_time_scale(protocol::Decimal scale) {
     speeds_changed_ = std::exchange(time_scale_, scale) != scale || speeds_changed_;
   }

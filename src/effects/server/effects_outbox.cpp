@@ -174,6 +174,7 @@ protocol::SoundState EffectsOutbox::describe(const Item& item, const Effect& eff
   if (heard.again) state.anchor = effect.timeline().anchor_moved_to(now);
   if (effect.predicted && effect.predicted->player == player_)
     state.extras.prediction = effect.predicted->key;
+  if (heard.own && names_own_entities_) state.entity = effect.entity;
   if (heard.own) return state;
   if (effect.follows_entity) state.entity = effect.entity;
   if (effect.path) set_motion(state.motion.emplace(), effect, now, /*known=*/!item.is_start);

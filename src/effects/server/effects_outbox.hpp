@@ -28,6 +28,9 @@ class EffectsOutbox {
  public:
   EffectsOutbox(PlayerId player, bool traced) : player_{player}, traced_{traced} {}
 
+  /// A player with several entities must be told which one each of their own sounds is on.
+  void set_own_entity_count(std::size_t count) { names_own_entities_ = count > 1; }
+
   [[nodiscard]] std::size_t size() const { return items_.size(); }
 
   void prefetch() const {
@@ -119,6 +122,7 @@ class EffectsOutbox {
                                                               Connection& connection);
 
   PlayerId player_;
+  bool names_own_entities_ = false;
   bool traced_;
   std::uint64_t muffles_ = 0, rationed_ticks_ = 0;
   std::ptrdiff_t backlog_window_ = 256;  // How many late starts may be unacknowledged at once.

@@ -64,6 +64,7 @@ class EffectsServer : public EffectsContext {
   std::vector<std::unique_ptr<EffectsView>> views_;  // By the player's slot.
   // Each connection's last predicted draw of each name, by the player's slot.
   std::vector<std::unordered_map<SoundIndex, std::optional<Draw>>> predicted_draws_;
+  std::map<std::pair<PlayerId, SoundIndex>, std::optional<Draw>> absent_draws_;
   SnapshotEvents events_;
   bool must_redefine_ = false;
 };

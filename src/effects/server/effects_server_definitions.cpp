@@ -1,5 +1,6 @@
 // What definitions add to the server's effects: draws, cooldowns, parameters and reloading.
 
+#include "buses/renumbering.hpp"
 #include "effects/defined_options.hpp"
 #include "effects/server/effects_server.hpp"
 
@@ -7,6 +8,10 @@ namespace earshot {
 
 void EffectsServer::set_definitions(Definitions definitions) {
   if (definitions.digest() == table.definitions().digest()) return;
+  store.for_each_slot([&](std::uint32_t slot) {
+    store.set_bus(slot, renumbered(store.effect(slot).traits.bus, table.definitions().mix(),
+                                   definitions.mix()));
+  });
   store.set_buses(BusRules{definitions.mix()});
   table.set_definitions(std::move(definitions));
   must_redefine_ = true;
@@ -68,8 +73,10 @@ Draw EffectsServer::draw(SoundIndex index, const SoundDefinition& sound,
                          const std::optional<Prediction>& predicted) {
   if (!predicted) return table.draw(index);
   const ConnectedPlayer* const player = world.players.find(predicted->player);
-  if (player == nullptr) return table.draw(index);
-  std::optional<Draw>& last = predicted_draws_[player->slot][index];
+  // A replay has predictions of players who are not connected, and must draw as the game did.
+  if (absent_draws_.size() > max_sound_names) absent_draws_.clear();
+  std::optional<Draw>& last = player != nullptr ? predicted_draws_[player->slot][index]
+                                                : absent_draws_[{predicted->player, index}];
   return last.emplace(predicted_draw(sound, last, predicted->key));
 }
 

@@ -48,6 +48,7 @@ void EffectsView::send_facts(Time now) {
     digest_ = digest;
     time_scale_ = time_scale;
     const std::span<const EntityId> own = player_->entities.all();
+    outbox_.set_own_entity_count(own.size());
     facts_.set({{own.begin(), own.end()}, digest, time_scale});
   }
   facts_.send(player_->connection, now);

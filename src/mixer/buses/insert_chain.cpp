@@ -11,7 +11,9 @@ InsertChain::InsertChain(std::span<const BusInsert> inserts, int rate) : rate_{r
   };
   const Overloaded add{
       [&](const inserts::LowPass& filter) { add_filter(filters::low_pass(cycles(filter.hertz))); },
-      [&](const inserts::HighPass& filter) { add_filter(filters::high_pass(cycles(filter.hertz))); },
+      [&](const inserts::HighPass& filter) {
+        add_filter(filters::high_pass(cycles(filter.hertz)));
+      },
       [&](const inserts::Equaliser& bands) {
         if (bands.low_db != 0)
           add_filter(filters::low_shelf(cycles(bands.low_hertz), from_decibels(bands.low_db)));

@@ -25,7 +25,8 @@ class Meter {
   }
 
   [[nodiscard]] BusMeter read() const {
-    return {peak_.load(std::memory_order_relaxed), std::sqrt(power_.load(std::memory_order_relaxed))};
+    return {peak_.load(std::memory_order_relaxed),
+            std::sqrt(power_.load(std::memory_order_relaxed))};
   }
 
  private:

@@ -36,7 +36,8 @@ Submix::Submix(int width, int history)
     std::array<Decimator, tiers> all;
     for (int index = 1; index < tiers; ++index) {
       const std::vector<double> taps = design_low_pass(cutoffs[index], half_lengths[index]);
-      all[index] = {every_nth_tap(taps, 0, 1), {every_nth_tap(taps, 0, 2), every_nth_tap(taps, 1, 2)}};
+      all[index] = {every_nth_tap(taps, 0, 1),
+                    {every_nth_tap(taps, 0, 2), every_nth_tap(taps, 1, 2)}};
     }
     return all;
   }();

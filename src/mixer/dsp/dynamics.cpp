@@ -32,7 +32,8 @@ float Compressor::follow(float peak) noexcept {
   return makeup_db_ - reduction_db_;
 }
 
-Leveller::Leveller(int rate) : hold_{rate}, release_{share_per_block(limiter_release_seconds, rate)} {}
+Leveller::Leveller(int rate)
+    : hold_{rate}, release_{share_per_block(limiter_release_seconds, rate)} {}
 
 bool Leveller::aim(float over) noexcept {
   from_ = gain_;

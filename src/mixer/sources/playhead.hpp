@@ -11,7 +11,9 @@ class Playhead {
   Playhead(const Source& source, double frame);
 
   [[nodiscard]] std::int64_t sample() const { return position_.sample; }
-  [[nodiscard]] double position() const { return static_cast<double>(sample()) + position_.fraction * 0x1p-32; }
+  [[nodiscard]] double position() const {
+    return static_cast<double>(sample()) + position_.fraction * 0x1p-32;
+  }
   /// Whether the end is at least `tail` stored samples behind.
   [[nodiscard]] bool at_end(std::int64_t tail) const {
     return sample() - tail >= source_->length();

@@ -20,8 +20,11 @@ struct Listeners {
   std::size_t count = 1;
 
   [[nodiscard]] std::size_t index_of_nearest(Vec3 at) const {
-    const auto distance = [at](const ListenerPose& pose) { return dot(pose.at - at, pose.at - at); };
-    return std::ranges::min_element(poses.begin(), poses.begin() + count, {}, distance) - poses.begin();
+    const auto distance = [at](const ListenerPose& pose) {
+      return dot(pose.at - at, pose.at - at);
+    };
+    return std::ranges::min_element(poses.begin(), poses.begin() + count, {}, distance) -
+           poses.begin();
   }
   [[nodiscard]] const ListenerPose& nearest(Vec3 at) const { return poses[index_of_nearest(at)]; }
 };

@@ -9,7 +9,8 @@ const ListenerPose& Spatialiser::pick_listener(const Listeners& listeners, Vec3 
   constexpr float hysteresis = 1.05F;
   const std::size_t nearest = listeners.index_of_nearest(at);
   if (listener_ >= listeners.count || is_settled_ ||
-      length(at - listeners.poses[listener_].at) > hysteresis * length(at - listeners.poses[nearest].at))
+      length(at - listeners.poses[listener_].at) >
+          hysteresis * length(at - listeners.poses[nearest].at))
     listener_ = static_cast<std::uint8_t>(nearest);
   return listeners.poses[listener_];
 }

@@ -162,10 +162,8 @@ void Voice::review(const BlockContext& context) noexcept {
     loudness_ *= dialogue_favour;
     bus.input->nearest_voice = std::max(bus.input->nearest_voice, spatialiser_.nearness());
   }
-  if (keeps_output_clock()) {
-    const int frames = is_held && !admitted_ ? 0 : block_frames - first_frame_;
-    controls_->position.store(playhead_.position() + frames * unit_step_ * pitch_, relaxed);
-  }
+  const int frames = is_held && !admitted_ ? 0 : block_frames - first_frame_;
+  controls_->position.store(playhead_.position() + frames * unit_step_ * pitch_, relaxed);
 }
 
 float Voice::doppler_shift(const BlockContext& context) noexcept {

@@ -65,8 +65,7 @@ void VoicePool::review_virtual(const BlockContext& context, bool review_all) noe
 void VoicePool::start_due(const BlockContext& context) noexcept {
   const std::int64_t end = context.clock + block_frames;
   std::erase_if(waiting_, [&](const Waiting& waiting) {
-    if (waiting.start >= end + (waiting.keeps_output_clock ? 0 : context.shift))
-      return false;
+    if (waiting.start >= end + (waiting.keeps_output_clock ? 0 : context.shift)) return false;
     Voice* const voice = waiting.voice;
     voice->begin(context, waiting.start);
     if (voice->group() != nullptr) ++voice->group()->begun;

@@ -44,8 +44,8 @@ NoteScheduler::Placement ClientPerformance::placement(const Surroundings& surrou
 
   const Emitter shape = emitter();
   const Vec3 at = surroundings.host_position.value_or(at_);
-  const auto [direction, distance, gain] =
-      locate(at, shape.falloff, surroundings.listeners.nearest(at), surroundings.curve, shape.radius);
+  const auto [direction, distance, gain] = locate(
+      at, shape.falloff, surroundings.listeners.nearest(at), surroundings.curve, shape.radius);
   const protocol::Muffle muffle = begun_.position.muffle;
   const float muffle_gain = muffle.gain.value() * surroundings.hearing.volume;
   is_audible_ = gain * muffle_gain > 0;
