@@ -25,7 +25,7 @@ void EffectPlayer::choose_layers(Record& record) {
   if (record.defined) {
     DefinedEffect& defined = *record.defined;
     // The options were read with another definition, or before the name was known.
-    if (defined.options && (defined.definition || !record.is_local()) &&
+    if (defined.options && (defined.definition || !record.is_local() || record.is_restarting) &&
         defined.definition != definition) {
       if (const auto request =
               protocol::SoundRequest::from(*defined.options, space_, definition.get())) {
@@ -34,7 +34,8 @@ void EffectPlayer::choose_layers(Record& record) {
         traits.volume = before.volume;
         traits.pitch = before.pitch;
         traits.speed = before.speed;
-        if (!record.is_local()) traits.repeat = before.repeat;
+        // A loop outlives its definition, which a half-written file may lack for a moment.
+        if (!record.is_local() || !definition) traits.repeat = before.repeat;
       }
     }
     defined.definition = definition;
@@ -182,7 +183,9 @@ void EffectPlayer::restart(Record& record, std::optional<Time> position) {
     // This client's slow motion, a pause or a pitch curve takes a sound off the server's timeline.
     constexpr Time tolerance = std::chrono::milliseconds{150};
     const Time lead = position_of(record) - served_position(record);
-    record.lead = std::chrono::abs(lead) > tolerance ? lead : Time{0};
+    // A looping voice's position wraps, so it says nothing of how far ahead the voice is.
+    const bool wraps = std::ranges::any_of(record.layers(), &EffectLayer::loops);
+    record.lead = !wraps && std::chrono::abs(lead) > tolerance ? lead : Time{0};
   }
   record.is_restarting = record.is_restarting || has_begun;
   if (record.phase == Phase::playing) {
