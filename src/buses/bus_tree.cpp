@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <ranges>
 
 #include "core/overloaded.hpp"
 
@@ -259,10 +260,10 @@ Result<BusTree> BusTree::from(const MixSetup& setup, std::span<const Bus> reverb
 
 std::uint32_t BusTree::reached_from(std::size_t index) const {
   std::uint32_t reached = 1U << index;
-  for (auto each = order.rbegin(); each != order.rend(); ++each) {
-    if ((reached >> *each & 1) == 0) continue;
-    reached |= 1U << nodes[*each].parent;
-    for (const BusSend& send : nodes[*each].setup.sends) reached |= 1U << static_cast<int>(send.to);
+  for (const auto each : std::views::reverse(order)) {
+    if ((reached >> each & 1) == 0) continue;
+    reached |= 1U << nodes[each].parent;
+    for (const BusSend& send : nodes[each].setup.sends) reached |= 1U << static_cast<int>(send.to);
   }
   return reached;
 }

@@ -1,5 +1,6 @@
 // A scene's local sounds and definitions, as the commands play them. Servers are on loopback only.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/command.hpp"

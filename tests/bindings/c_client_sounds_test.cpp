@@ -1,5 +1,6 @@
 // A client's own sounds, through the C API and with no server.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "earshot/earshot.h"

@@ -1,5 +1,6 @@
 // Random calls on a client and its server, which must leave nothing behind.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/solo.hpp"

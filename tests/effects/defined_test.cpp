@@ -1,5 +1,6 @@
 // Defined sounds on one client: layers, variants, parameters, caps, captions and reloading.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/listening.hpp"

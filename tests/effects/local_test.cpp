@@ -1,5 +1,6 @@
 // A client's own sounds.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/listening.hpp"

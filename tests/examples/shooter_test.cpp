@@ -1,5 +1,6 @@
 // The example of a shooter, as its player hears it.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "shooter/game.hpp"

@@ -148,7 +148,7 @@ TEST(Headphones, TurningAtSixtyFramesASecondLeavesLittleNoise) {
   game.play("tone.wav", {.at = Vec3{0, 2, 0}, .loop = true});
   for (int frame = 0; frame < 162; ++frame) {
     ann.client->set_listener({.ahead = towards(3 * frame)});
-    game.wait(to_time(800 * (frame + 1), 48'000) - game.now());
+    game.wait(to_time(std::int64_t{800} * (frame + 1), 48'000) - game.now());
   }
   for (const int ear : {0, 1}) EXPECT_LT(noise_around_tone(ann.channel(ear, 400ms, 2525ms)), -75);
 }

@@ -190,6 +190,8 @@ class EffectPlayer {
                                                    Time now) const;
   [[nodiscard]] bool joins_late(const Record& record) const;
   [[nodiscard]] protocol::Anchor first_anchor(const Record& record, Time from) const;
+  /// Starts to follow a defined sound's curves and caption. Returns false if its cap refuses it.
+  [[nodiscard]] bool begin_defined(Record& record);
   /// Applies a defined one-shot's cap. Returns false if the sound may not play.
   [[nodiscard]] bool make_room(Record& record);
   void start_voices(Record& record, const protocol::Anchor& anchor, std::optional<Vec3> at,

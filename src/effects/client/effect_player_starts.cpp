@@ -90,14 +90,9 @@ bool EffectPlayer::start(Record& record, Time now) {
       std::max(mixer_.next_output_frame(),
                record.due ? OutputFrame::at(*record.due + record.travel, rate)
                           : mixer_.to_output(TimelineFrame::at(from + record.travel, rate)));
-  if (const SoundDefinition* definition = record.definition()) {
-    if (record.defined->has_curves) follow_curves(record);
-    if (definition->cap && !record.state.traits.loops() && !make_room(record)) {
-      finish(record, Fate::over_a_cap);
-      return true;
-    }
-    if (record.defined->has_curves) curved_.push_back(&record);
-    if (on_caption_ && !definition->caption.empty()) captioned_.push_back(&record);
+  if (record.definition() != nullptr && !begin_defined(record)) {
+    finish(record, Fate::over_a_cap);
+    return true;
   }
 
   record.phase = Phase::playing;
@@ -139,6 +134,15 @@ protocol::Anchor EffectPlayer::first_anchor(const Record& record, Time from) con
   }
   if (record.is_restarting && (record.due || anchor.fade_in == Time{0})) anchor.fade_in = crossfade;
   return anchor;
+}
+
+bool EffectPlayer::begin_defined(Record& record) {
+  const SoundDefinition& sound = *record.definition();
+  if (record.defined->has_curves) follow_curves(record);
+  if (sound.cap && !record.state.traits.loops() && !make_room(record)) return false;
+  if (record.defined->has_curves) curved_.push_back(&record);
+  if (on_caption_ && !sound.caption.empty()) captioned_.push_back(&record);
+  return true;
 }
 
 bool EffectPlayer::make_room(Record& record) {

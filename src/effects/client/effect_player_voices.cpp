@@ -255,11 +255,12 @@ void EffectPlayer::release(Record& record) {
   const auto end = TimelineFrame::at(record.stop->end() + record.travel, mixer_.rate());
   const VoiceFrame at = record.is_local() ? VoiceFrame{mixer_.to_output(begin)} : begin;
   const std::int64_t fade = std::max<std::int64_t>(end - std::max(begin, mixer_.next_frame()), 0);
+  const Time stopped = record.stop->time;
   for (const EffectLayer& layer : record.layers()) {
     // A layer that is still waiting for its delay must not start during the fade.
-    const bool waits = layer.drawn.delay > Time{0} &&
-                       record.stop->time < record.state.anchor.time + layer.drawn.delay -
-                                               record.state.anchor.position;
+    const bool waits =
+        layer.drawn.delay > Time{0} &&
+        stopped < record.state.anchor.time + layer.drawn.delay - record.state.anchor.position;
     mixer_.release(layer.voice, at, waits ? 0 : fade);
   }
 }
