@@ -146,7 +146,9 @@ double vehicles_bytes(int ticks_a_second, bool move, bool is_defined) {
       }
     });
   }
-  require(link.messages >= std::size_t{cars} * seconds * ticks_a_second, "a change was not sent");
+  // A parameter that keeps changing is sent about ten times a second, whatever the tick rate.
+  const int changes = is_defined ? 9 : ticks_a_second;
+  require(link.messages >= std::size_t{cars} * seconds * changes, "a change was not sent");
   return static_cast<double>(link.bytes) / seconds;
 }
 
