@@ -17,8 +17,7 @@ double left_lag(const Player& player, Time from, double hertz, int rate = 48'000
     for (std::size_t i = 0; i < ear.size(); ++i) {
       const double window =
           1 - std::cos(tau * static_cast<double>(i) / static_cast<double>(ear.size()));
-      sum += std::polar(ear[i] * window, 0.0) *
-             std::polar(1.0, -tau * hertz * static_cast<double>(i) / rate);
+      sum += ear[i] * window * std::polar(1.0, -tau * hertz * static_cast<double>(i) / rate);
     }
     return sum;
   };

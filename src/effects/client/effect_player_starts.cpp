@@ -3,6 +3,14 @@
 #include "effects/client/effect_player.hpp"
 
 namespace earshot {
+namespace {
+
+/// What a fade that has begun leaves of a sound. It may be over, or have had no length.
+float level_at(const auto& stop, Time time) {
+  return time < stop.end() ? ratio(stop.end() - time, stop.fade) : 0;
+}
+
+}  // namespace
 
 bool EffectPlayer::joins_late(const Record& record) const {
   return record.state.traits.loops() || record.is_restarting ||
@@ -105,8 +113,7 @@ bool EffectPlayer::start(Record& record, Time now) {
     merged_.push_back(&record);
     return true;
   }
-  if (record.stop && record.stop->time < from)
-    record.level = ratio(record.stop->end() - from, record.stop->fade);
+  if (record.stop && record.stop->time < from) record.level = level_at(*record.stop, from);
   start_voices(record, first_anchor(record, from), at, now);
   report_length(record);
   return true;
