@@ -106,18 +106,19 @@ inline void add_filtered_wide(const float* in, std::span<const float> taps, floa
 /// Runs a recursive filter in each lane. Spare lanes repeat the last job, with the same result.
 class LaneFilter {
  public:
-  LaneFilter(std::span<FilterJob> jobs, int frames) : jobs_{jobs} {
+  // A default constructor is compiled for the baseline, and on Arm cannot inline a vector's.
+  LaneFilter(std::span<FilterJob> jobs, int frames)
+      : jobs_{jobs},
+        damping_{collect([](const FilterJob& each) { return each.to.damping; })},
+        band_{collect([](const FilterJob& each) { return each.state.band; })},
+        low_{collect([](const FilterJob& each) { return each.state.low; })},
+        tangent_{line(&FilterSetting::tangent, wide / static_cast<float>(frames), 1)},
+        dry_{line(&FilterSetting::dry, 1 / static_cast<float>(frames), 1)},
+        // Each of these outputs is the mean of a state before and after the frame.
+        band_share_{line(&FilterSetting::band, 1 / static_cast<float>(frames), 0.5F)},
+        low_share_{line(&FilterSetting::low, 1 / static_cast<float>(frames), 0.5F)} {
     for (int lane = 0; lane < lanes; ++lane) samples_[lane] = job(lane).samples;
-    damping_ = collect([](const FilterJob& each) { return each.to.damping; });
-    band_ = collect([](const FilterJob& each) { return each.state.band; });
-    low_ = collect([](const FilterJob& each) { return each.state.low; });
-    const float per_frame = 1 / static_cast<float>(frames);
-    tangent_ = line(&FilterSetting::tangent, per_frame * wide, 1);
     tangent_.value = hn::MulAdd(tangent_.step, hn::Set(floats, 0.5F), tangent_.value);
-    dry_ = line(&FilterSetting::dry, per_frame, 1);
-    // Each of these outputs is the mean of a state before and after the frame.
-    band_share_ = line(&FilterSetting::band, per_frame, 0.5F);
-    low_share_ = line(&FilterSetting::low, per_frame, 0.5F);
   }
 
   /// Filters `wide` frames, for which the cutoff holds still.
