@@ -20,12 +20,12 @@ class Bank {
   Bank() = default;
 
   /// Opens a SoundFont (`.sf2`, `.sf3` or `.dls`), a folder with a `bank.json`, or the Musician
-  /// add-on's `instruments` folder. It reads only a header or a manifest, and fails if the path is
-  /// none of these.
+  /// add-on's `instruments` folder. It reads no samples, and fails if the path is none of these or
+  /// is damaged.
   [[nodiscard]] static Result<Bank> open(const std::filesystem::path& path);
-  /// Opens either kind of folder from the mounts. An empty `folder` means the root of the mounts.
-  /// Fails with `Errc::bad_bank` if the folder has neither a manifest nor Musician's samples.
-  [[nodiscard]] static Result<Bank> open(const Mounts& mounts, std::string_view folder);
+  /// Opens a SoundFont or either kind of folder from the mounts. An empty `name` means the root of
+  /// the mounts. Fails with `Errc::bad_bank` if it is none of these.
+  [[nodiscard]] static Result<Bank> open(const Mounts& mounts, std::string_view name);
 
   /// Copies of one bank are equal, and so are all default banks.
   bool operator==(const Bank&) const = default;

@@ -73,6 +73,12 @@ struct PlaybackRules {
   float travel_time = 0;
 
   bool operator==(const PlaybackRules&) const = default;
+
+  /// Whether notes from a SoundFont get the reverb and chorus that their song asks for.
+  bool song_effects = true;
+  /// Whether each song that a SoundFont plays is given one gain, which brings it to about -18 LUFS.
+  /// If false, songs are as loud as FluidSynth plays them, which is from -45 to -20 LUFS.
+  bool level_songs = true;
 };
 
 /// Where a client loads and decodes files.

@@ -85,10 +85,20 @@ class LivePlayer {
   void note_off(int layer, int key);
   /// Presses or lifts the layer's sustain pedal. While it is down, notes continue after `note_off`.
   void set_sustain(int layer, bool down);
+  /// Presses or lifts the layer's sostenuto pedal, which holds only the notes whose keys are down
+  /// as it is pressed.
+  void set_sostenuto(int layer, bool down);
+  /// Bends the layer's notes by some semitones, up to `Controls::farthest_bend` either way.
+  void set_bend(int layer, float semitones);
+  /// Moves one of the layer's controllers to a position from 0 to 1.
+  void set_controller(int layer, Controller controller, float position);
+  /// Makes each later note of the layer slide from the one before it in this time, of up to 16 s.
+  /// A time of 0 turns that off.
+  void set_portamento(int layer, Time time);
   /// Ends every note and lifts every pedal. Call it when the window loses focus, for example.
   void release_all();
-  /// Handles one complete MIDI message: note on, note off, sustain pedal, program change or all
-  /// notes off. The MIDI channel selects the layer. Other messages are ignored.
+  /// Handles one complete MIDI message as a song file's would be handled: notes, programs, bends,
+  /// pedals, controllers, aftertouch and master volume. The MIDI channel selects the layer.
   void receive_midi(std::span<const std::uint8_t> message);
 
   /// Starts recording at the next note, and discards any recording so far. A recording has the same

@@ -4,6 +4,7 @@
 // functions.
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -35,6 +36,10 @@ struct Note {
   Seconds start{0}, length{0};
   std::uint8_t key = 60;        ///< The MIDI key, from 0 to 127. 60 is middle C.
   std::uint8_t velocity = 100;  ///< From 1 to 127.
+  /// Portamento: the note starts this many semitones above its key, and slides to the key in
+  /// `glide_ms`. If either is 0, there is no slide.
+  std::int8_t glide = 0;
+  std::uint16_t glide_ms = 0;
 
   /// Returns the time at which the note is released.
   [[nodiscard]] Seconds end() const { return start + length; }
@@ -72,6 +77,29 @@ class Curve {
   std::vector<Point> points_;
 };
 
+/// Something that a musician moves while notes sound. Its position is from 0 to 1. Values up to 119
+/// are MIDI's controller numbers, and any of them may drive a SoundFont's own modulators.
+enum class Controller : std::uint8_t {
+  modulation = 1,
+  breath = 2,
+  volume = 7,
+  pan = 10,  ///< 0.5 is the centre.
+  expression = 11,
+  soft_pedal = 67,  ///< It is down from 0.5, and softens the notes that start meanwhile.
+  reverb = 91,
+  chorus = 93,
+  master_volume = 126,
+  pressure = 127,            ///< The aftertouch of the whole channel.
+  first_key_pressure = 128,  ///< See `key_pressure`.
+};
+
+/// Returns the aftertouch of one key, which is from 0 to 127.
+[[nodiscard]] constexpr Controller key_pressure(int key) {
+  return static_cast<Controller>(static_cast<int>(Controller::first_key_pressure) + key);
+}
+/// Returns a controller's position before anything moves it, as General MIDI gives it.
+[[nodiscard]] float resting_position(Controller controller);
+
 /// The controllers of a MIDI channel, which affect all of the channel's notes.
 struct Controls {
   static constexpr float farthest_bend = 256;
@@ -82,6 +110,15 @@ struct Controls {
   Curve pan{0};  ///< From -1 (left) to 1 (right).
   /// In semitones, including the channel's tuning, up to `farthest_bend` either way.
   Curve bend{0};
+  /// The positions of the controllers that have moved, but for volume, expression and pan.
+  std::map<Controller, Curve> others{};
+
+  /// Returns any controller's position at a time.
+  [[nodiscard]] float position(Controller controller, Seconds time) const;
+  /// Moves any controller, as `Curve::set` does.
+  void set_position(Controller controller, Seconds at, float position);
+  /// Returns the time of the first change of any curve after `time`, or `Seconds::max()`.
+  [[nodiscard]] Seconds next_change(Seconds time) const;
   bool operator==(const Controls&) const = default;
 };
 
@@ -173,6 +210,8 @@ struct Song {
   std::optional<Crop> crop{};
   Beats beats{};
   MusicianForm musician{};
+  /// The part that repeats when the song is looping music, from the file's loop markers.
+  std::optional<Crop> loop{};
 
   /// Returns the number of notes in all tracks.
   [[nodiscard]] std::size_t note_count() const;

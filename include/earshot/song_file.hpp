@@ -32,7 +32,7 @@ struct SongReading {
   /// none.
   std::string name = "song";
   std::string encoding = "UTF-8";  ///< The encoding of titles and names, as iconv spells it.
-  /// Called once if any text is not in that encoding. Such a text keeps its original bytes.
+  /// Called once if any text is not in that encoding, and once if the file needed repairs.
   std::function<void(const Error&)> on_problem = print_problem;
   /// Called for each kind of data in the file that a `Song` cannot hold, such as "lyrics".
   std::function<void(std::string_view)> on_loss{};

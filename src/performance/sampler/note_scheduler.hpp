@@ -32,6 +32,8 @@ class NoteScheduler {
   void set_part(std::size_t track, Part part);
   /// Sets the instrument for the track's later notes.
   void set_instrument(std::size_t track, Instrument instrument);
+  /// Sets the gain that levels the song, for later notes. See `song::levelling_decibels`.
+  void set_levelling(int decibels) { levelling_ = decibels; }
   /// Call this when the parts' controls have changed.
   void reread_controls();
   void set_placement(const Placement& placement);
@@ -122,6 +124,7 @@ class NoteScheduler {
   Sampler& sampler_;
   NoteEvent source_;
   int voice_cap_;
+  int levelling_ = 0;
   Seconds from_, grace_;
   std::optional<OutputFrame> origin_;  // The frame of the song's time 0.
   Emitter emitter_;

@@ -119,6 +119,42 @@ void Curve::set(Seconds at, float value) {
   if (value != (points_.empty() ? initial_ : points_.back().value)) points_.push_back({at, value});
 }
 
+float resting_position(Controller controller) {
+  constexpr int balance = 8, first_sound_controller = 70, last_sound_controller = 79;
+  const int number = static_cast<int>(controller);
+  if (controller == Controller::volume) return 100 / 127.0F;
+  if (controller == Controller::reverb) return 40 / 127.0F;
+  if (controller == Controller::pan) return 0.5F;
+  if (controller == Controller::expression || controller == Controller::master_volume) return 1;
+  const bool is_centred =
+      number == balance || within(number, first_sound_controller, last_sound_controller);
+  return is_centred ? 64 / 127.0F : 0;
+}
+
+float Controls::position(Controller controller, Seconds time) const {
+  if (controller == Controller::volume) return volume.at(time);
+  if (controller == Controller::expression) return expression.at(time);
+  if (controller == Controller::pan) return (pan.at(time) + 1) / 2;
+  const auto found = others.find(controller);
+  return found != others.end() ? found->second.at(time) : resting_position(controller);
+}
+
+void Controls::set_position(Controller controller, Seconds at, float position) {
+  if (controller == Controller::volume) return volume.set(at, position);
+  if (controller == Controller::expression) return expression.set(at, position);
+  if (controller == Controller::pan) return pan.set(at, 2 * position - 1);
+  const float resting = resting_position(controller);
+  if (position != resting || others.contains(controller))
+    others.try_emplace(controller, resting).first->second.set(at, position);
+}
+
+Seconds Controls::next_change(Seconds time) const {
+  Seconds next = Seconds::max();
+  for (const auto curve : all_curves) next = std::min(next, (this->*curve).next_change(time));
+  for (const auto& [controller, curve] : others) next = std::min(next, curve.next_change(time));
+  return next;
+}
+
 void Curve::forget_before(Seconds time) {
   initial_ = at(time);
   points_.erase(points_.begin(), std::ranges::upper_bound(points_, time, {}, &Point::at));

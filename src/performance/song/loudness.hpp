@@ -1,0 +1,16 @@
+#pragma once
+
+#include "earshot/song.hpp"
+
+namespace earshot::song {
+
+/// The range of `levelling_decibels`.
+inline constexpr int least_levelling = -12, most_levelling = 39;
+
+/// The gain that brings a song on a General MIDI SoundFont to the usual loudness. It is estimated
+/// from the written notes alone, so every member of a band gets the same.
+[[nodiscard]] int levelling_decibels(const Song& song);
+/// The greatest gain that leaves these notes bearable. A listener holds a performer to it.
+[[nodiscard]] int safe_decibels(const Song& song);
+
+}  // namespace earshot::song
