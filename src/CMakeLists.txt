@@ -76,7 +76,8 @@ earshot_folder(assets/loading USES assets/codecs mixer/voices)
 earshot_folder(net/client USES net)
 earshot_folder(effects/client USES assets/loading effects mixer net/client)
 earshot_folder(soundtrack/client USES assets/loading mixer soundtrack)
-earshot_folder(performance/instruments USES assets/codecs mixer/voices performance/song
+earshot_folder(performance/fonts USES assets/codecs)
+earshot_folder(performance/instruments USES assets/codecs mixer/voices performance/fonts performance/song
                PRIVATE EarshotDep::json EarshotDep::fluidsynth)
 earshot_folder(performance/sampler USES mixer performance/instruments)
 earshot_folder(performance/client USES net/client performance performance/sampler)

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "assets/headers/layout.hpp"
+#include "assets/headers/riff.hpp"
 
 namespace earshot {
 namespace {
@@ -22,12 +23,8 @@ class Chunks {
  public:
   Chunks(FileWindow& file, ByteRange range)
       : file_{file}, range_{range}, big_endian_{file.view(range.begin, 4).has(0, "RIFX")} {
-    for (std::uint64_t at = range.begin + 12; is_chunk(at);) {
-      const std::uint64_t end = read_chunk(at);
-      // Chunks are padded to an even size, but some writers forget.
-      const bool padded = (end - at) % 2 == 1 && (file_.view(end, 1)[0] == 0 || !is_chunk(end));
-      at = end + (padded ? 1 : 0);
-    }
+    for (std::uint64_t at = range.begin + 12; is_riff_chunk(file_, at);)
+      at = next_riff_chunk(file_, at, read_chunk(at));
   }
 
   [[nodiscard]] bool big_endian() const { return big_endian_; }
@@ -53,12 +50,6 @@ class Chunks {
 
   [[nodiscard]] std::uint32_t number(Bytes bytes, std::size_t at, std::size_t count = 4) const {
     return big_endian_ ? bytes.big(at, count) : bytes.little(at, count);
-  }
-
-  [[nodiscard]] bool is_chunk(std::uint64_t at) {
-    const Bytes header = file_.view(at, 8);
-    return header.size() == 8 && std::ranges::all_of(header.sub(0, 4).text(),
-                                                     [](char c) { return c >= ' ' && c <= '~'; });
   }
 
   /// Returns where the chunk ends.
@@ -108,7 +99,7 @@ class Chunks {
   }
 
   [[nodiscard]] bool is_whole_chunk(std::uint64_t at) {
-    return is_chunk(at) && at + 8 + number(file_.view(at, 8), 4) <= range_.end;
+    return is_riff_chunk(file_, at) && at + 8 + number(file_.view(at, 8), 4) <= range_.end;
   }
 
   /// Whether `size` is what FFmpeg, arecord or SoX write to a pipe, where they cannot seek back.
