@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/command.hpp"
+#include "support/dls_files.hpp"
 #include "support/songs.hpp"
 #include "support/warcraft3.hpp"
 
@@ -14,20 +15,8 @@ Blob tone(double hertz, double seconds = 1) { return float_wav(sine(hertz, secon
 
 /// Its one instrument loops 1 kHz on key 60.
 Blob dls_bank() {
-  const auto list = [](const char* kind, const Blob& body) { return chunk("LIST", kind + body); };
-  Blob samples;
-  for (const float sample : sine(1000, 0.1))
-    samples += little(static_cast<std::uint16_t>(std::lround(sample * 32'767)), 2);
-  const Blob tuning = chunk("wsmp", little(20) + little(60) + little(0, 8) + little(1) +
-                                        little(16) + little(0) + little(48) + little(4704));
-  const Blob region = list("rgn ", chunk("rgnh", hex("0000 7f00 0000 7f00 0000 0000")) + tuning +
-                                       chunk("wlnk", little(0) + little(1) + little(0)));
-  return chunk("RIFF", "DLS " + chunk("colh", little(1)) +
-                           list("lins", list("ins ", chunk("insh", little(1) + little(0, 8)) +
-                                                         list("lrgn", region))) +
-                           chunk("ptbl", little(8) + little(1) + little(0)) +
-                           list("wvpl", list("wave", format_chunk(1, 1, 48'000, 16) + tuning +
-                                                         chunk("data", samples))));
+  return dls({.waves = {dls_wave(sine(1000, 0.1),
+                                 dls_playback({.loop_start = 48, .loop_length = 4704}))}});
 }
 
 class War3Command : public CommandTest {

@@ -1,5 +1,5 @@
 # It is compiled with the tests too, so that warnings and clang-tidy see it.
-add_library(earshot_fuzz_targets OBJECT file_targets.cpp main.cpp network_targets.cpp)
+add_library(earshot_fuzz_targets OBJECT file_targets.cpp font_targets.cpp main.cpp network_targets.cpp)
 target_include_directories(earshot_fuzz_targets PRIVATE
   .. ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/games)
 target_compile_definitions(earshot_fuzz_targets PRIVATE ZLIB_CONST)

@@ -16,7 +16,8 @@ const FuzzTarget* chosen = nullptr;
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   const char* const name = std::getenv("FUZZ_TARGET");
-  for (const auto targets : {earshot::test::network_targets(), earshot::test::file_targets()}) {
+  for (const auto targets : {earshot::test::network_targets(), earshot::test::file_targets(),
+                             earshot::test::font_targets()}) {
     for (const FuzzTarget& target : targets) {
       if (name == nullptr) std::cout << target.name << '\n';
       if (name != nullptr && target.name == name) chosen = &target;

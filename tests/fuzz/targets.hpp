@@ -16,6 +16,7 @@ struct FuzzTarget {
 };
 
 [[nodiscard]] std::span<const FuzzTarget> file_targets();
+[[nodiscard]] std::span<const FuzzTarget> font_targets();
 [[nodiscard]] std::span<const FuzzTarget> network_targets();
 
 /// Ends the run as a crash does, so that libFuzzer keeps the input.

@@ -85,7 +85,8 @@ struct Zone {
   std::uint32_t modulators = 0;
 };
 
-enum class Encoding : std::uint8_t { pcm8, pcm16, pcm24, vorbis };
+/// A `wave_list` is a whole wave of a DLS file, in any other encoding that a WAV file may have.
+enum class Encoding : std::uint8_t { pcm8, pcm16, pcm24, vorbis, wave_list };
 enum class Looping : std::uint8_t { never, always, until_release };
 
 /// Audio in the file, as some zones play it. Zones that differ in end or loop have a sample each.

@@ -19,7 +19,7 @@ struct Limit {
   }
 };
 
-inline constexpr Limit chunk_limit{1 << 21, "chunks"};
+inline constexpr Limit chunk_limit{1 << 20, "chunks"};
 /// The tables of a SoundFont refer to each other with 16 bits.
 inline constexpr Limit record_limit{1 << 16, "records in one table"};
 inline constexpr Limit zone_limit{1 << 17, "zones"};

@@ -50,11 +50,13 @@ ModulatorSet ModulatorSet::defaults() {
   return all;
 }
 
-void ModulatorSet::set(const Modulator& modulator) {
+void ModulatorSet::set(const Modulator& modulator, Identity identity) {
   if (!is_valid(modulator.source) || !is_valid(modulator.amount_source) || bends_pitch(modulator))
     return;
+  const int compared = identity == Identity::with_curves ? 0xffff : index_mask;
   const auto same = std::ranges::find_if(modulators_, [&](const Modulator& each) {
-    return each.source == modulator.source && each.amount_source == modulator.amount_source &&
+    return ((each.source ^ modulator.source) & compared) == 0 &&
+           ((each.amount_source ^ modulator.amount_source) & compared) == 0 &&
            each.destination == modulator.destination;
   });
   if (same != modulators_.end()) {

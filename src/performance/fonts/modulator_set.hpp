@@ -20,12 +20,15 @@ inline constexpr std::uint16_t concave = 1 << curve_shift, switched = 3 << curve
 /// The modulators of one zone, of which no two have the same sources and destination.
 class ModulatorSet {
  public:
+  /// Whether sources that differ only in curve, direction or polarity count as different.
+  enum class Identity : std::uint8_t { with_curves, without_curves };
+
   /// Those that every SoundFont instrument starts with.
   [[nodiscard]] static ModulatorSet defaults();
 
   /// Replaces any modulator with the same sources and destination. One with a source that the
   /// specification forbids, or that the model leaves to the player, is ignored.
-  void set(const Modulator& modulator);
+  void set(const Modulator& modulator, Identity identity = Identity::with_curves);
   /// Whether more were set than a zone may have.
   [[nodiscard]] bool overflowed() const { return overflowed_; }
   /// Those that have an effect.

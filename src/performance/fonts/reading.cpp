@@ -31,8 +31,9 @@ Error not_a_font(Bytes start) {
 
 Error missing_chunk(const ChunkList& top, std::string_view what) {
   const bool cut_short = top.chunks.empty() || top.chunks.back().cut_short;
-  return {Errc::bad_bank, cut_short ? fmt::format("the file is cut short, and lacks its {}", what)
-                                    : fmt::format("it is damaged, and lacks its {}", what)};
+  return {Errc::bad_bank, cut_short
+                              ? fmt::format("the file is cut short, before the end of its {}", what)
+                              : fmt::format("it is damaged, and lacks its {}", what)};
 }
 
 bool is_font(File& file) {
@@ -47,6 +48,8 @@ Result<Font> read_font(File& file) {
   const Bytes start = reader.view({.body = {0, file.size()}}, 4096);
   if (is_riff(start, "sfbk")) {
     read_sf2(reader, font);
+  } else if (is_riff(start, "DLS ")) {
+    read_dls(reader, font);
   } else {
     font.refuse(not_a_font(start));
   }

@@ -14,19 +14,25 @@ constexpr std::size_t block_frames = 1 << 15;
 /// A compressed sample, as the file that a decoder expects.
 class SampleFile final : public File {
  public:
-  SampleFile(File& font, const Sample& sample)
-      : font_{font}, offset_{sample.offset}, size_{sample.bytes} {}
+  SampleFile(File& font, const Sample& sample) : font_{font}, sample_{sample} {}
 
-  [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] std::uint64_t size() const override { return sample_.bytes; }
   Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
-    if (offset >= size_) return 0;
-    return font_.read(offset_ + offset,
-                      into.first(std::min<std::uint64_t>(into.size(), size_ - offset)));
+    if (offset >= size()) return 0;
+    into = into.first(std::min<std::uint64_t>(into.size(), size() - offset));
+    auto count = checked_read(font_, sample_.offset + offset, into);
+    if (sample_.encoding == Encoding::wave_list) {
+      // Only its first bytes set it apart from a WAV file. The length among them is not used.
+      constexpr std::string_view start{"RIFF\0\0\0\0WAVE", 12};
+      for (std::size_t i = 0; offset + i < start.size() && i < into.size(); ++i)
+        into[i] = static_cast<std::uint8_t>(start[offset + i]);
+    }
+    return count;
   }
 
  private:
   File& font_;
-  std::uint64_t offset_, size_;
+  Sample sample_;
 };
 
 /// Silence of the length that is to be read from a sample of `length` frames, and its loop.
@@ -59,6 +65,8 @@ Result<SampleAudio> read_compressed(File& file, Sample sample, std::int64_t most
     const std::size_t count = std::min(all.size() - at, block_frames);
     reader->read(static_cast<std::int64_t>(at), all.subspan(at, count), {side.data(), count});
     if (const auto& problem = reader->problem()) return fail(*problem);
+    if (sample.channels == 1) continue;
+    for (std::size_t i = 0; i < count; ++i) all[at + i] += sample.channel == 0 ? side[i] : -side[i];
   }
   return audio;
 }
@@ -125,8 +133,10 @@ Result<SampleAudio> read_pcm(File& file, const Sample& sample, std::int64_t most
 }  // namespace
 
 Result<SampleAudio> read_sample(File& file, const Sample& sample, std::int64_t most_frames) {
-  return sample.encoding == Encoding::vorbis ? read_compressed(file, sample, most_frames)
-                                             : read_pcm(file, sample, most_frames);
+  const bool is_compressed =
+      sample.encoding == Encoding::vorbis || sample.encoding == Encoding::wave_list;
+  return is_compressed ? read_compressed(file, sample, most_frames)
+                       : read_pcm(file, sample, most_frames);
 }
 
 }  // namespace earshot::font

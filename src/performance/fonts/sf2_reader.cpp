@@ -6,7 +6,6 @@
 #include <array>
 #include <initializer_list>
 
-#include "earshot/audio_info.hpp"
 #include "performance/fonts/formats.hpp"
 #include "performance/fonts/limits.hpp"
 
@@ -259,7 +258,7 @@ class Sf2Reader {
     const std::uint64_t available = audio_.size() / unit;
     const std::uint64_t start = header.little(20, 4);
     const std::uint64_t end = std::min<std::uint64_t>(header.little(24, 4), available);
-    if ((type & in_rom) != 0 || start >= end || rate == 0 || rate > AudioInfo::max_rate) return {};
+    if ((type & in_rom) != 0 || start >= end || !is_playable_rate(rate)) return {};
 
     Sample sample{.encoding = is_pcm ? Encoding::pcm16 : Encoding::vorbis,
                   .offset = audio_.begin + start * unit,
