@@ -1,4 +1,4 @@
-earshot_require(faudio sndfile)
+earshot_require(faudio fluidsynth sndfile)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(earshot_bench ${sources})

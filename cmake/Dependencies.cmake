@@ -19,7 +19,7 @@ endfunction()
 
 set(libraries expected fmt iconv threads toml utf8proc zlib)
 if(EARSHOT_CLIENT)
-  list(APPEND libraries flac fluidsynth hwy json mpg123 opusfile readerwriterqueue sndfile vorbisfile)
+  list(APPEND libraries flac hwy json mpg123 opusfile readerwriterqueue sndfile vorbisfile)
 endif()
 if(EARSHOT_WARCRAFT3)
   list(APPEND libraries json storm)

@@ -63,7 +63,8 @@ earshot_folder(mixer/sources USES mixer/dsp)
 earshot_folder(mixer/buses USES buses mixer/dsp)
 earshot_folder(mixer/spatial USES mixer/buses mixer/sources)
 earshot_folder(mixer/voices USES mixer/spatial)
-earshot_folder(mixer USES mixer/voices PUBLIC $<BUILD_INTERFACE:EarshotDep::readerwriterqueue>)
+earshot_folder(mixer/notes USES mixer/voices PUBLIC $<BUILD_INTERFACE:EarshotDep::readerwriterqueue>)
+earshot_folder(mixer USES mixer/notes)
 if(EARSHOT_FUZZ)
   # The mixer parses nothing, and tracing its loops would take most of the time. It is still sanitized.
   file(GLOB_RECURSE mixer mixer/*.cpp)
@@ -77,8 +78,8 @@ earshot_folder(net/client USES net)
 earshot_folder(effects/client USES assets/loading effects mixer net/client)
 earshot_folder(soundtrack/client USES assets/loading mixer soundtrack)
 earshot_folder(performance/fonts USES assets/codecs)
-earshot_folder(performance/instruments USES assets/codecs mixer/voices performance/fonts performance/song
-               PRIVATE EarshotDep::json EarshotDep::fluidsynth)
+earshot_folder(performance/instruments USES mixer/notes performance/fonts performance/song
+               PRIVATE EarshotDep::json)
 earshot_folder(performance/sampler USES mixer performance/instruments)
 earshot_folder(performance/client USES net/client performance performance/sampler)
 earshot_folder(api/client NAME client USES api effects/client soundtrack/client performance/client

@@ -143,6 +143,7 @@ class SceneClient {
          .bank = bank_,
          .mix = welcome.mix});
     client.definitions = welcome.definitions;
+    if (options_.dry) client.rules.song_effects = false;
     client.on_caption = [this](const Caption& caption) {
       captions_.add(caption, simulated_->client().heard_time().value_or(Time{0}), trace_);
     };

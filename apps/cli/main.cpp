@@ -4,7 +4,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "common/quiet.hpp"
 
 namespace earshot::apps::cli {
 namespace {
@@ -138,6 +137,7 @@ void add_song_options(CLI::App& command, Options& options) {
 }
 
 void add_bank(CLI::App& command, Options& options) {
+  command.add_flag("--dry", options.dry, "Play songs with no reverb or chorus");
   command
       .add_option("--bank", options.bank,
                   "A SoundFont or a folder of notes; the system's SoundFont by default")
@@ -317,7 +317,6 @@ int run(int argc, char** argv) {
 }  // namespace earshot::apps::cli
 
 int main(int argc, char** argv) {
-  earshot::apps::silence_synthesizer_log();
   try {
     return earshot::apps::cli::run(argc, argv);
   } catch (const std::exception& error) {

@@ -30,6 +30,7 @@ struct Options : SceneOptions {
   bool as_json = false;
 
   std::filesystem::path bank, slice_template;
+  bool dry = false;
   std::string encoding = "UTF-8";
   SongEdits edits;
   PerformanceBudget budget;

@@ -37,6 +37,7 @@ class SongPlayback {
 
     auto client = Client::create({.send = [](Delivery, Packet) {},
                                   .rate = output_rate,
+                                  .rules = {.song_effects = !options_.dry},
                                   .loading = loading,
                                   .on_problem =
                                       [this](const Error& problem) {
@@ -159,7 +160,7 @@ Result<Outcome> render_song(const Options& options) {
   SongPlayback playback{options};
   if (auto started = playback.start(Loading::in_step); !started) return fail(started.error());
   catch_interrupts();
-  constexpr Time longest_release = std::chrono::seconds{70};
+  constexpr Time longest_release = std::chrono::seconds{80};
   const auto writer = AudioWriter::create(
       options.output, output_rate, to_frames(playback.length() + longest_release, output_rate),
       playback.channels());

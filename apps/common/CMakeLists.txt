@@ -4,4 +4,4 @@ target_include_directories(earshot_app_common PUBLIC ..)
 target_compile_definitions(earshot_app_common INTERFACE EARSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earshot_app_common
   PUBLIC Earshot::client Earshot::enet EarshotDep::fmt
-  PRIVATE Earshot::quake2 Earshot::warcraft3 EarshotDep::fluidsynth)
+  PRIVATE Earshot::quake2 Earshot::warcraft3)

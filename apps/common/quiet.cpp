@@ -1,12 +1,9 @@
 #include "common/quiet.hpp"
 
 #include <fcntl.h>
-#include <fluidsynth.h>
 #include <unistd.h>
 
 namespace earshot::apps {
-
-void silence_synthesizer_log() { fluid_set_log_function(FLUID_ERR, nullptr, nullptr); }
 
 QuietStandardError::QuietStandardError() : saved_{dup(STDERR_FILENO)} {
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);

@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 
 #include "common/clock.hpp"
-#include "common/quiet.hpp"
 #include "studio/studio.hpp"
 #include "studio/window.hpp"
 
@@ -93,7 +92,6 @@ int start(int argc, char** argv) {
 }  // namespace earshot::apps::studio
 
 int main(int argc, char** argv) {
-  earshot::apps::silence_synthesizer_log();
   try {
     return earshot::apps::studio::start(argc, argv);
   } catch (const std::exception& error) {

@@ -35,7 +35,8 @@ Mixer::Mixer(const MixerOptions& options, BusTree tree, const Kernels& kernels)
       voices_(options.most_voices),
       controls_(options.most_voices),
       starts_(options.most_voices),
-      ended_(options.most_voices) {}
+      ended_(options.most_voices),
+      notes_(options.rate, options.most_note_voices) {}
 
 VoiceId Mixer::start(VoiceSpec spec) {
   assert(spec.source && std::isfinite(spec.gain + spec.pitch + spec.cutoff + spec.offset));
@@ -53,13 +54,11 @@ VoiceId Mixer::start(VoiceSpec spec) {
   controls.muffle_gain.store(spec.muffle_gain, relaxed);
   controls.cutoff.store(spec.cutoff, relaxed);
   controls.reverb.store(spec.reverb, relaxed);
-  controls.at.reset(
-      spec.sum ? Vec3{spec.pan.left, spec.pan.right, 0} : spec.bearing.value_or(spec.at),
-      listener_.update);
+  controls.at.reset(spec.bearing.value_or(spec.at), listener_.update);
   controls.direction.store(spec.direction);
 
   voices_.emplace(id.slot, spec, controls, rate_);
-  resources_.at(id.slot) = {std::move(spec.source), std::move(spec.group), std::move(spec.sum),
+  resources_.at(id.slot) = {std::move(spec.source), std::move(spec.group),
                             spec.start.clock == VoiceClock::output};
   starts_.enqueue({id.slot, spec.start.index});
   return id;
@@ -146,18 +145,21 @@ Mixer::Progress Mixer::progress_of(std::uint32_t slot) const {
           controls.frames_over_cap.load(relaxed)};
 }
 
-std::shared_ptr<VoiceSum> Mixer::make_sum(const Emitter& emitter, Bus bus, const SumPlace& place) {
-  auto sum = std::make_shared<VoiceSum>(emitter, bus, rate_);
+std::shared_ptr<NoteSum> Mixer::make_sum(const Emitter& emitter, Bus bus, const SumPlace& place,
+                                         bool has_effects) {
+  buses_.prepare(bus);
+  auto sum = std::make_shared<NoteSum>(emitter, bus, rate_, has_effects);
   sum->controls.at.reset(place.at, listener_.update);
   steer(*sum, place);
   return sum;
 }
 
-void Mixer::steer(VoiceSum& sum, const SumPlace& place) {
+void Mixer::steer(NoteSum& sum, const SumPlace& place) {
   sum.controls.gain.set(place.gain, mixed_frames_, 0);
   sum.controls.muffle_gain.store(place.muffle_gain, relaxed);
   sum.controls.cutoff.store(place.cutoff, relaxed);
   sum.controls.at.store(place.at, listener_.update + 1);
+  sum.width.store(place.width, relaxed);
 }
 
 void Mixer::publish_positions(const Listeners& listeners, bool jumped) {
@@ -174,6 +176,7 @@ void Mixer::set_speakers(Speakers speakers) {
 }
 
 std::optional<Mixer::Ended> Mixer::collect() {
+  notes_.collect();
   std::uint32_t slot = 0;
   if (!ended_.try_dequeue(slot)) return std::nullopt;
   const VoiceId id = resources_.id_at(slot);
@@ -224,6 +227,7 @@ void Mixer::mix_block() noexcept {
   const bool voice_resumed = voice_resumed_.load(relaxed) && voice_resumed_.exchange(false);
   const bool resumed = read_controls() || voice_resumed;
   pool_.mix(context_, /*review_all=*/resumed, target_);
+  notes_.mix(context_, target_);
   buses_.finish_block(context_.buses, context_.layout.speakers() == Speakers::mono,
                       device_channels_);
 
@@ -231,8 +235,8 @@ void Mixer::mix_block() noexcept {
     ended_.try_enqueue(static_cast<std::uint32_t>(voice - voices_.data()));  // Sized to fit all.
   }
   context_.clock += block_frames;
-  mixed_count_.store(pool_.mixed_count(), relaxed);
-  virtual_count_.store(pool_.virtual_count(), relaxed);
+  mixed_count_.store(pool_.mixed_count() + notes_.mixed_count(), relaxed);
+  virtual_count_.store(pool_.virtual_count() + notes_.silent_count(), relaxed);
   voice_frames_.store(target_.voice_frames, relaxed);
   dropouts_.store(target_.dropouts, relaxed);
 }

@@ -9,6 +9,7 @@
 #include "core/latest_value.hpp"
 #include "core/lazy_array.hpp"
 #include "core/slot_map.hpp"
+#include "mixer/notes/note_mixer.hpp"
 #include "mixer/voices/voice_pool.hpp"
 
 namespace earshot {
@@ -24,6 +25,7 @@ struct MixerOptions {
   float doppler = 0;
   float air_absorption = 0;
   std::shared_ptr<const Hrtf> hrtf{};  ///< Null for the built-in head.
+  int most_note_voices = 4096;         ///< Counts those that wait for their start too.
 };
 
 /// Turns voices into samples. `render` belongs to the audio thread, and everything else to
@@ -75,11 +77,10 @@ class Mixer {
   void set_speed(VoiceId voice, float speed);
   void set_paused(VoiceId voice, bool paused);
   void set_reverb(VoiceId voice, float send);
-  /// Positions, bearings and pans take effect at the next `publish_positions`. A jump causes no
+  /// Positions and bearings take effect at the next `publish_positions`. A jump causes no
   /// Doppler effect.
   void set_position(VoiceId voice, Vec3 at, bool jumped = false);
   void set_bearing(VoiceId voice, Vec3 bearing) { set_position(voice, bearing); }
-  void set_pan(VoiceId voice, StereoGain pan) { set_position(voice, {pan.left, pan.right, 0}); }
   void set_direction(VoiceId voice, Vec3 direction);
   /// The voice is this many frames behind where it should be, and is to catch up slowly.
   void add_lag(VoiceId voice, std::int64_t frames);
@@ -94,15 +95,17 @@ class Mixer {
   /// The time in its source at which a voice on the output's clock will begin the next block.
   [[nodiscard]] std::optional<Seconds> position(VoiceId voice) const;
 
-  /// How the listener hears a sum of voices.
+  [[nodiscard]] NoteMixer& notes() { return notes_; }
+  /// How the listener hears a sum of notes.
   struct SumPlace {
     float gain = 1;
     float muffle_gain = 1, cutoff = unfiltered;
-    Vec3 at{};  ///< Unused if the sum has no position.
+    Vec3 at{};        ///< Unused if the sum has no position.
+    float width = 1;  ///< How much of the notes' own stereo is heard.
   };
-  [[nodiscard]] std::shared_ptr<VoiceSum> make_sum(const Emitter& emitter, Bus bus,
-                                                   const SumPlace& place);
-  void steer(VoiceSum& sum, const SumPlace& place);
+  [[nodiscard]] std::shared_ptr<NoteSum> make_sum(const Emitter& emitter, Bus bus,
+                                                  const SumPlace& place, bool has_effects);
+  void steer(NoteSum& sum, const SumPlace& place);
 
   /// Moves the listeners, and every sound that was moved since the last call, in one block.
   void publish_positions(const Listeners& listeners, bool jumped);
@@ -120,7 +123,7 @@ class Mixer {
     VoiceId voice;
     Progress progress;
   };
-  /// Frees one voice that has ended, and returns which.
+  /// Frees one voice that has ended, and returns which. It also frees every note that has.
   [[nodiscard]] std::optional<Ended> collect();
   [[nodiscard]] MixerStats stats() const;
 
@@ -132,7 +135,6 @@ class Mixer {
   struct VoiceResources {
     std::shared_ptr<Source> source;
     std::shared_ptr<VoiceGroup> group;
-    std::shared_ptr<VoiceSum> sum;
     bool keeps_output_clock = false;
   };
   struct Start {
@@ -167,6 +169,7 @@ class Mixer {
   LazyArray<VoiceControls> controls_;
   moodycamel::ReaderWriterQueue<Start> starts_;
   moodycamel::ReaderWriterQueue<std::uint32_t> ended_;
+  NoteMixer notes_;
   LatestValue<ListenerState> published_listener_;
   LatestValue<Environment> environment_;
   std::atomic<bool> voice_resumed_{false};

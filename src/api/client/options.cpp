@@ -68,17 +68,17 @@ Result<void> check(const ClientOptions& options) {
 MixerOptions mixer_options(const ClientOptions& options) {
   constexpr int virtual_voices = 16'384;
   const PlaybackRules& rules = options.rules;
-  return {
-      .rate = options.rate,
-      .most_mixed = rules.voices,
-      .most_voices = rules.voices + virtual_voices + Sampler::slots_per_voice * rules.note_voices,
-      .limiter = options.limiter,
-      .curve = rules.curve,
-      .pan = rules.pan,
-      .stealing = rules.stealing,
-      .doppler = rules.doppler,
-      .air_absorption = rules.air_absorption,
-      .hrtf = options.hrtf};
+  return {.rate = options.rate,
+          .most_mixed = rules.voices,
+          .most_voices = rules.voices + virtual_voices,
+          .limiter = options.limiter,
+          .curve = rules.curve,
+          .pan = rules.pan,
+          .stealing = rules.stealing,
+          .doppler = rules.doppler,
+          .air_absorption = rules.air_absorption,
+          .hrtf = options.hrtf,
+          .most_note_voices = Sampler::mixer_voices(rules.note_voices)};
 }
 
 Result<Definitions> load_definitions(const ClientOptions& options) {

@@ -10,7 +10,6 @@
 namespace earshot {
 namespace {
 
-constexpr double largest_size = 60;
 // Gaps between the primes below 400,000 are no wider than this.
 constexpr int prime_room = 120;
 constexpr std::array diffuser_seconds{0.0017, 0.0031, 0.0059, 0.0097,
@@ -67,11 +66,11 @@ void ReverbTank::Delay::for_each_run(int frames, const Visit& visit) {
   }
 }
 
-ReverbTank::ReverbTank(int rate) : rate_{rate} {
+ReverbTank::ReverbTank(int rate, double most_metres) : rate_{rate} {
   for (std::size_t i = 0; i < diffusers; ++i)
     diffusers_[i].allocate(static_cast<int>(diffuser_seconds[i] * rate) + prime_room);
   for (std::size_t i = 0; i < lines; ++i)
-    lines_[i].allocate(static_cast<int>(line_seconds(largest_size, i, lines) * rate) + prime_room);
+    lines_[i].allocate(static_cast<int>(line_seconds(most_metres, i, lines) * rate) + prime_room);
 }
 
 void ReverbTank::configure(const Environment& environment) noexcept {

@@ -14,8 +14,11 @@ class ReverbTank {
   /// The gains of the front, back and side pairs of speakers, which get unrelated echoes.
   using PairGains = std::array<Sweep, 3>;
 
-  /// Allocates for the largest space.
-  explicit ReverbTank(int rate);
+  /// Allocates for spaces of up to this size.
+  explicit ReverbTank(int rate, double most_metres = 60);
+
+  /// Whether the tail of an earlier sound can still be heard.
+  [[nodiscard]] bool is_ringing() const { return frames_left_ > 0; }
 
   /// Clears the tank and sets it up for an environment, whose values must be in range.
   void configure(const Environment& environment) noexcept;

@@ -36,7 +36,9 @@ constexpr StereoGain operator-(StereoGain a, StereoGain b) {
 struct StereoSpan {
   float* left = nullptr;
   float* right = nullptr;
-  [[nodiscard]] StereoSpan from(int frame) const { return {left + frame, right + frame}; }
+  [[nodiscard]] StereoSpan from(int frame) const {
+    return {left + frame, right != nullptr ? right + frame : nullptr};
+  }
 };
 
 /// How far a position moves with each frame.
@@ -63,9 +65,9 @@ struct Steps {
 struct MixJob {
   const std::int16_t* samples = nullptr;
   std::uint64_t position = 0;
-  Steps steps;
-  StereoGain gain, gain_step;
-  StereoSpan out;
+  Steps steps{};
+  StereoGain gain{}, gain_step{};
+  StereoSpan out{};
   int frames = 0;
   bool verbatim = false;  ///< One sample to a frame, as it is. `position` and `steps` play no part.
   /// The samples that a later job will read. Prefetching them gradually hides memory latency.

@@ -175,7 +175,7 @@ class PairSink {
   HWY_INLINE void put(Floats values) {
     add_to(out_.left, values, left_.next());
     add_to(out_.right, values, right_.next());
-    out_ = out_.from(lanes);
+    out_ = {out_.left + lanes, out_.right + lanes};
   }
 
  private:

@@ -22,6 +22,8 @@ class Clip {
   /// The clip played once, or looping for ever. The source keeps the clip alive.
   [[nodiscard]] static std::shared_ptr<Source> source(const std::shared_ptr<Clip>& clip, bool loop);
 
+  [[nodiscard]] const Source& playback(bool loop) const { return loop ? looping_ : once_; }
+
   [[nodiscard]] const StoredFormat& format() const { return format_; }
   [[nodiscard]] std::int64_t frames() const { return frames_; }
   [[nodiscard]] std::size_t bytes() const;

@@ -31,37 +31,45 @@ unsigned Playhead::channels_within(std::uint64_t distance) const noexcept {
   return found;
 }
 
-void Playhead::read_windows(JobQueue& queue, StoredChannel channel, Position at, Steps steps,
-                            std::span<float> out, bool has_margins) noexcept {
+void Playhead::open_window(std::int64_t sample, std::int64_t last) noexcept {
+  window_ = source_->window(sample);
+  window_.end = std::min(window_.end, last);
+  window_from_ = sample;
+}
+
+void Playhead::read_windows(JobQueue& queue, StoredChannel channel, Position at, MixJob job,
+                            bool has_margins) noexcept {
   const StoredFormat& format = source_->format();
   const int margin = has_margins ? format.margin() * format.oversampling : 0;
   const std::int64_t length = source_->length();
   const std::int64_t last =
       length + (length == Source::endless || source_->streamed() ? 0 : margin);
-  while (!out.empty() && at.sample < last) {
+  const auto silence = [&job](int frames) {
+    if (job.out.right == nullptr) std::fill_n(job.out.left, frames, 0.0F);
+  };
+  int left = job.frames;
+  while (left > 0 && at.sample < last) {
     const bool has_begun = at.sample >= -margin;
-    if (has_begun && (at.sample >= window_.end || at.sample < window_from_)) {
-      window_ = source_->window(at.sample);
-      window_.end = std::min(window_.end, last);
-      window_from_ = at.sample;
-    }
+    if (has_begun && (at.sample >= window_.end || at.sample < window_from_))
+      open_window(at.sample, last);
     const std::int64_t end = has_begun ? window_.end : -margin;
     const std::uint64_t room =
         (static_cast<std::uint64_t>(end - at.sample) << fraction_bits) - at.fraction;
-    auto frames = static_cast<int>(out.size());
-    if (const std::uint64_t step = steps.longest(frames); (frames - 1) * step >= room)
-      frames = static_cast<int>((room + step - 1) / step);
+    const std::uint64_t step = job.steps.longest(left);
+    job.frames = (left - 1) * step >= room ? static_cast<int>((room + step - 1) / step) : left;
 
     if (const std::int16_t* const samples = has_begun ? window_.channel(channel) : nullptr) {
-      queue_part(queue, samples, at, steps, out.data(), frames);
+      queue_part(queue, samples, at, job);
     } else {
-      std::fill_n(out.begin(), frames, 0.0F);
+      silence(job.frames);
     }
-    at.move(static_cast<std::int64_t>(steps.distance(frames)));
-    steps.first += frames * steps.change;
-    out = out.subspan(frames);
+    at.move(static_cast<std::int64_t>(job.steps.distance(job.frames)));
+    job.steps.first += job.frames * job.steps.change;
+    job.gain = job.gain + job.gain_step * static_cast<float>(job.frames);
+    job.out = job.out.from(job.frames);
+    left -= job.frames;
   }
-  std::ranges::fill(out, 0.0F);
+  silence(left);
 }
 
 }  // namespace earshot

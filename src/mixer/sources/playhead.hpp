@@ -34,9 +34,27 @@ class Playhead {
             int frames) noexcept {
     Position at = position_;
     at.move(-static_cast<std::int64_t>(to_fixed(behind)));
+    const MixJob job{.steps = steps, .gain = {1, 0}, .out = {out, nullptr}, .frames = frames};
     if (channel == StoredChannel::mid && at.sample >= window_from_ && holds(steps.distance(frames)))
-      return queue_part(queue, window_.mid, at, steps, out, frames);
-    read_windows(queue, channel, at, steps, {out, static_cast<std::size_t>(frames)}, behind > 0);
+      return queue_part(queue, window_.mid, at, job);
+    read_windows(queue, channel, at, job, behind > 0);
+  }
+
+  /// Queues a job on the mid channel, in one part for each window, and advances past it. The job's
+  /// samples and position are set here.
+  void play(JobQueue& queue, const MixJob& job) noexcept {
+    const std::uint64_t distance = job.steps.distance(job.frames);
+    if (sample() >= window_from_ && holds(distance)) {
+      queue_part(queue, window_.mid, position_, job);
+    } else {
+      read_windows(queue, StoredChannel::mid, position_, job, false);
+    }
+    advance(distance);
+  }
+  /// The greatest magnitude in the window at the position, of a source that is not streamed.
+  [[nodiscard]] float peak() noexcept {
+    if (sample() >= window_.end && !at_end(0)) open_window(sample(), source_->length());
+    return window_.scale * INT16_MAX;
   }
 
   /// Whether the present window holds the next `distance`.
@@ -63,20 +81,21 @@ class Playhead {
     }
   };
 
-  void queue_part(JobQueue& queue, const std::int16_t* samples, Position at, Steps steps,
-                  float* out, int frames) const noexcept {
+  void queue_part(JobQueue& queue, const std::int16_t* samples, Position at,
+                  const MixJob& part) const noexcept {
     MixJob& job = queue.add();
     job.samples = samples + (at.sample - window_.begin);
     job.position = at.fraction;
-    job.steps = steps;
-    job.gain = {window_.scale, 0};
-    job.gain_step = {};
-    job.out = {out, nullptr};
-    job.frames = frames;
+    job.steps = part.steps;
+    job.gain = part.gain * window_.scale;
+    job.gain_step = part.gain_step * window_.scale;
+    job.out = part.out;
+    job.frames = part.frames;
     job.verbatim = verbatim_;
   }
-  void read_windows(JobQueue& queue, StoredChannel channel, Position at, Steps steps,
-                    std::span<float> out, bool has_margins) noexcept;
+  void open_window(std::int64_t sample, std::int64_t last) noexcept;
+  void read_windows(JobQueue& queue, StoredChannel channel, Position at, MixJob job,
+                    bool has_margins) noexcept;
 
   const Source* source_ = nullptr;
   Position position_;

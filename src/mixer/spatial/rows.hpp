@@ -29,6 +29,9 @@ struct Row {
   void send(Submix& to, int tier, Sweep gain) noexcept {
     if (!gain.is_zero()) destinations[destination_count++] = {to.tier(tier), gain.from, gain.to};
   }
+  void send(float* to, Sweep gain) noexcept {
+    if (!gain.is_zero()) destinations[destination_count++] = {to, gain.from, gain.to};
+  }
   void shape(const Envelope& with) noexcept { envelope = &(own_envelope_ = with); }
 
  private:

@@ -36,7 +36,6 @@ struct SpatialContext {
 /// What `SpatialControls::at` means.
 enum class Placing : std::uint8_t {
   none,       ///< Nothing. Each channel goes to its own speaker.
-  pair,       ///< The left and right gains.
   position,   ///< A position in the world.
   relative,   ///< A position relative to a listener who is at the origin and has not turned.
   direction,  ///< A direction from the listener, as in `Location`.
@@ -50,7 +49,7 @@ struct Emitter {
 };
 
 /// Takes one sound to the speakers or the ears: distance, direction, occlusion and reverb send. A
-/// voice has one, and so has a sum of voices.
+/// voice has one, and so has a sum of notes.
 class Spatialiser {
  public:
   Spatialiser(const Emitter& emitter, float gain) : emitter_{emitter}, volume_{gain} {}
@@ -97,8 +96,8 @@ class Spatialiser {
   /// Which listener hears the sound.
   [[nodiscard]] std::uint8_t listener() const { return listener_; }
   /// The greatest gain in any speaker that the sound is heading for, and that it has now.
-  [[nodiscard]] float target_gain() const { return gain_of(target_); }
-  [[nodiscard]] float present_gain() const { return gain_of(heading_); }
+  [[nodiscard]] float target_gain() const { return target_.gain; }
+  [[nodiscard]] float present_gain() const { return heading_.gain; }
 
   /// How the sound changes over one block.
   struct Movement {
@@ -124,10 +123,7 @@ class Spatialiser {
                 approach(before.send, target_.send, context.glide)};
     const bool is_placed = emitter_.placing >= Placing::position;
     const Vec3 direction = heading_.direction;
-    const Panning panning = is_placed ? context.layout.pan(direction)
-                            : emitter_.placing == Placing::pair
-                                ? Panning{{direction.x, direction.y}}
-                                : Panning{{1, 1}};
+    const Panning panning = is_placed ? context.layout.pan(direction) : Panning{{1, 1}};
     Movement movement{.gain = {before.gain, heading_.gain},
                       .send = {before.send, heading_.send},
                       .from = is_settled_ ? panning : panning_,
@@ -184,11 +180,6 @@ class Spatialiser {
   [[nodiscard]] static Vec3 glided(Vec3 from, Vec3 to, float share) {
     return {approach(from.x, to.x, share), approach(from.y, to.y, share),
             approach(from.z, to.z, share)};
-  }
-  [[nodiscard]] float gain_of(const Heading& heading) const {
-    return emitter_.placing == Placing::pair
-               ? heading.gain * std::max(heading.direction.x, heading.direction.y)
-               : heading.gain;
   }
   [[nodiscard]] const ListenerPose& pick_listener(const Listeners& listeners, Vec3 at) noexcept;
   [[nodiscard]] bool move_filter(const SpatialContext& context) noexcept;

@@ -26,14 +26,11 @@ struct BlockContext : SpatialContext {
   }
 };
 
-class VoiceSum;
-
 /// Where a block's voices go.
 struct MixTarget {
   explicit MixTarget(const Kernels& kernels) : rows{kernels} {}
 
   RowMixer rows;
-  VoiceSum* sums = nullptr;  ///< The first of a list of those that voices have added to.
   std::uint64_t voice_frames = 0, dropouts = 0;
 };
 

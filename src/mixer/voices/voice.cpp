@@ -18,7 +18,7 @@ Emitter emitter_of(const VoiceSpec& spec) {
     return {.placing = spec.relative ? Placing::relative : Placing::position,
             .falloff = *spec.falloff,
             .cone = spec.cone};
-  return {spec.bearing ? Placing::direction : spec.sum ? Placing::pair : Placing::none};
+  return {spec.bearing ? Placing::direction : Placing::none};
 }
 
 }  // namespace
@@ -28,7 +28,6 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       source_{spec.source.get()},
       controls_{&controls},
       group_{spec.group.get()},
-      sum_{spec.sum.get()},
       unit_step_{static_cast<double>(source_->format().rate) * source_->format().oversampling /
                  rate},
       unit_band_{static_cast<float>(source_->format().band_rate) / static_cast<float>(rate)},
@@ -43,8 +42,6 @@ Voice::Voice(const VoiceSpec& spec, VoiceControls& controls, int rate)
       standing_{spec.rank},
       timing_{spec.start.clock},
       joins_late_{spec.joins_late},
-      verbatim_{source_->format().verbatim},
-      decays_{spec.decays},
       spatialiser_{emitter_of(spec), spec.gain} {
   if (spec.fade_in > 0) fade_ = {spec.fade_from, 1 / static_cast<double>(spec.fade_in)};
   if (spec.eases_in) gate_.level = 0;
@@ -138,11 +135,10 @@ void Voice::run_silently(const BlockContext& context, std::int64_t frames) noexc
 
 void Voice::review(const BlockContext& context) noexcept {
   const BusState& bus = context.state_of(bus_);
-  spatialiser_.review(context, *controls_, sum_ != nullptr ? 0 : bus.reverb);
+  spatialiser_.review(context, *controls_, bus.reverb);
   speed_ = controls_->speed.load(relaxed);
   float pitch = asked_pitch_.advance(controls_->pitch, context.clock + block_frames) * speed_;
-  if (context.doppler > 0 && spatialiser_.has_position() && !verbatim_)
-    pitch *= doppler_shift(context);
+  if (context.doppler > 0 && spatialiser_.has_position()) pitch *= doppler_shift(context);
   target_pitch_ = within_pace(pitch);
   reviewed_at_ = context.clock;
 
@@ -151,12 +147,11 @@ void Voice::review(const BlockContext& context) noexcept {
     if (fresh_) pitch_ = target_pitch_;
   }
 
-  const float onward = sum_ != nullptr ? sum_->review(context) : bus.gain;
-  loudness_ = spatialiser_.target_gain() * onward;
+  loudness_ = spatialiser_.target_gain() * bus.gain;
   paused_ = controls_->paused.load(relaxed);
   const bool is_held = paused_ || bus.paused;
   wants_mixing_ = !is_held && !cut_ &&
-                  (loudness_ > inaudible || spatialiser_.present_gain() * onward > inaudible);
+                  (loudness_ > inaudible || spatialiser_.present_gain() * bus.gain > inaudible);
   if (!wants_mixing_ && !cut_) report(is_held ? VoiceState::paused : VoiceState::inaudible);
   if (bus.is_dialogue && wants_mixing_) {
     loudness_ *= dialogue_favour;

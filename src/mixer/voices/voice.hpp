@@ -92,8 +92,6 @@ class Voice {
     const std::int64_t shift = shift_of(timeline_shift);
     lag_ += static_cast<double>(shift - std::exchange(shift_, shift));
   }
-  /// The gain at one level of `fade_`.
-  [[nodiscard]] float faded(double level) const noexcept;
   [[nodiscard]] float doppler_shift(const BlockContext& context) noexcept;
   void count_for_emitter(std::int64_t clock) noexcept;
   void run_silently(const BlockContext& context, std::int64_t frames) noexcept;
@@ -107,8 +105,7 @@ class Voice {
                                  const Pace& pace, MixTarget& target) noexcept;
   void steer_gate(const BlockContext& context, const Pace& pace, MixTarget& target) noexcept;
   [[nodiscard]] Envelope::Span advance_envelope(int begin, int end) noexcept;
-  void mix_path(const BlockContext& context, const Path& path, bool on_ears,
-                MixTarget& target) noexcept;
+  void mix_path(const BlockContext& context, const Path& path, bool on_ears) noexcept;
   void mix_ears(const Path& path, BusInput& bus) noexcept;
   void mix_channels(const Path& path, BusInput& bus) noexcept;
   /// `stretch` scales the steps, and `filter` says which of `filters_` the row uses.
@@ -119,7 +116,6 @@ class Voice {
   Source* source_ = nullptr;
   VoiceControls* controls_ = nullptr;
   VoiceGroup* group_ = nullptr;
-  VoiceSum* sum_ = nullptr;
   double unit_step_ = 0;  // Stored samples per output frame, at pitch 1.
   float unit_band_ = 0;   // The source's bandwidth divided by the output's, at pitch 1.
 
@@ -129,7 +125,6 @@ class Voice {
   float pitch_ = 1, target_pitch_ = 1;  // With the speed and the Doppler shift.
   std::int32_t tail_ = 0;  // Stored samples past the end, for the far ear or the filter to finish.
   Ramp fade_;              // The fades that were asked for.
-  float faded_ = 1;        // The gain at the level of `fade_`, while the voice is steady.
   Ramp gate_;              // The brief fades that prevent clicks.
 
   std::int64_t clock_ = 0;  // The frame up to which a virtual voice has advanced.
@@ -149,8 +144,6 @@ class Voice {
   Rank standing_ = Rank::ordinary;
   VoiceClock timing_ = VoiceClock::timeline;
   bool joins_late_ = true;
-  bool verbatim_ = false;
-  bool decays_ = false;
   bool fresh_ = true;  // Whether the voice is in its first block.
   bool admitted_ = false;
   bool wants_mixing_ = false;

@@ -1,7 +1,5 @@
 // How a voice becomes samples. voice.cpp holds its timing and rank.
 
-#include <numbers>
-
 #include "mixer/voices/voice.hpp"
 
 namespace earshot {
@@ -18,16 +16,9 @@ int tier_for(float band, int current) {
 
 }  // namespace
 
-float Voice::faded(double level) const noexcept {
-  if (!decays_ || level == 1) return static_cast<float>(level);
-  // The curve's last value is subtracted, so that the decay ends in silence.
-  constexpr auto nepers = static_cast<float>(decay_decibels / 20 * std::numbers::ln10);
-  return (std::exp(nepers * static_cast<float>(level)) - 1) / (std::exp(nepers) - 1);
-}
-
 /// The speed factor with which the voice reduces its lag over the next `frames`.
 double Voice::catch_up(const BlockContext& context, double frames) noexcept {
-  if (std::abs(lag_) < 0.5 || verbatim_ || source_->is_live()) return 1;
+  if (std::abs(lag_) < 0.5 || source_->is_live()) return 1;
   constexpr double most = 0.002;  // 3.5 cents, which is too little to hear.
   const double excess = std::clamp(lag_ / context.rate, -most, most);
   lag_ -= excess * frames;
@@ -62,9 +53,9 @@ inline bool Voice::mix_plainly(const BlockContext& context, const Movement& move
   Sweep gain = movement.gain;
   if (ending_ || fade_.level < 1) {
     if (fade_.bends_within(block_frames) || fade_.after(block_frames) == 0) return false;
+    gain.from *= static_cast<float>(fade_.level);
     fade_.advance(block_frames);
-    gain.from *= std::exchange(faded_, faded(fade_.level));
-    gain.to *= faded_;
+    gain.to *= static_cast<float>(fade_.level);
   }
 
   MixJob& job = target.rows.jobs().add();
@@ -74,12 +65,8 @@ inline bool Voice::mix_plainly(const BlockContext& context, const Movement& move
   const StereoGain first_gain = movement.from.gain * gain.from;
   job.gain = first_gain;
   job.gain_step = (movement.to.gain * gain.to - first_gain) * (share / block_frames);
-  if (sum_ != nullptr) {
-    job.out = sum_->input(target, tier);
-  } else {
-    auto& outputs = context.state_of(bus_).input->channels;
-    job.out = {outputs[movement.to.first].tier(tier), outputs[movement.to.second].tier(tier)};
-  }
+  auto& outputs = context.state_of(bus_).input->channels;
+  job.out = {outputs[movement.to.first].tier(tier), outputs[movement.to.second].tier(tier)};
   playhead_.advance(distance);
   target.voice_frames += block_frames;
   return true;
@@ -101,7 +88,7 @@ bool Voice::mix_in_rows(const BlockContext& context, const Movement& movement, c
   const bool is_shaped = gate_.level < 1 || gate_.slope < 0 || release_frame < block_frames ||
                          fade_.bends_within(frames) || (first_frame_ > 0 && fade_.level < 1);
   Envelope envelope;
-  Sweep level{faded(fade_.level), 0};
+  Sweep level{static_cast<float>(fade_.level), 0};
   if (is_shaped) {
     envelope.spans[0] = advance_envelope(first_frame_, release_frame);
     if (release_frame < block_frames) release(context);
@@ -109,7 +96,7 @@ bool Voice::mix_in_rows(const BlockContext& context, const Movement& movement, c
   } else {
     fade_.advance(frames);
   }
-  level.to = faded_ = faded(fade_.level);
+  level.to = static_cast<float>(fade_.level);
   if (is_shaped) level = {1, 1};
 
   if (!is_silent) {
@@ -117,11 +104,11 @@ bool Voice::mix_in_rows(const BlockContext& context, const Movement& movement, c
     const Sweep on_ears = movement.on_ears;
     if (pace.tier_from != pace.tier_to || on_ears.from != on_ears.to) {
       const Pass leaving{context, movement, target.rows, pace.tier_from, {level.from, 0}};
-      mix_path(context, {leaving, pace, shape, /*is_kept=*/false}, on_ears.from > 0, target);
+      mix_path(context, {leaving, pace, shape, /*is_kept=*/false}, on_ears.from > 0);
       level.from = 0;
     }
     const Pass pass{context, movement, target.rows, pace.tier_to, level};
-    mix_path(context, {pass, pace, shape, /*is_kept=*/true}, on_ears.to > 0, target);
+    mix_path(context, {pass, pace, shape, /*is_kept=*/true}, on_ears.to > 0);
     playhead_.advance(to_fixed(frames * (pace.from + pace.to) / 2));
     target.voice_frames += frames;
   } else {
@@ -171,12 +158,10 @@ Envelope::Span Voice::advance_envelope(int begin, int end) noexcept {
   const int frames = end - begin;
   if (frames == 0) return {};
   const auto gate = static_cast<float>(gate_.level);
-  const float fade = faded(fade_.level);
+  const auto fade = static_cast<float>(fade_.level);
   gate_.advance(frames);
   fade_.advance(frames);
-  const float fade_step = decays_ ? (faded(fade_.level) - fade) / static_cast<float>(frames)
-                                  : static_cast<float>(fade_.slope);
-  return {begin, end, gate, static_cast<float>(gate_.slope), fade, fade_step};
+  return {begin, end, gate, static_cast<float>(gate_.slope), fade, static_cast<float>(fade_.slope)};
 }
 
 inline Row& Voice::read_row(const Path& path, StoredChannel channel, int filter, double behind,
@@ -194,26 +179,15 @@ inline Row& Voice::read_row(const Path& path, StoredChannel channel, int filter,
   return row;
 }
 
-void Voice::mix_path(const BlockContext& context, const Path& path, bool on_ears,
-                     MixTarget& target) noexcept {
+void Voice::mix_path(const BlockContext& context, const Path& path, bool on_ears) noexcept {
   BusInput& bus = *context.state_of(bus_).input;
   if (on_ears) return mix_ears(path, bus);
   if (spatialiser_.placing() == Placing::none) return mix_channels(path, bus);
 
   const Pass& pass = path.pass;
   Row& row = read_row(path, StoredChannel::mid, 0);
-  if (sum_ == nullptr) {
-    Spatialiser::send_to_speakers(pass, row, bus, 1, 0);
-    Spatialiser::send_to_reverb(pass, row, bus, half_power * context.layout.level());
-    return;
-  }
-  const StereoSpan out = sum_->input(target, pass.tier);
-  const Sweep gain = pass.movement.gain * pass.level;
-  const StereoGain from = pass.movement.from.gain * gain.from;
-  const StereoGain to = pass.movement.to.gain * gain.to;
-  row.destinations[0] = {out.left, from.left, to.left};
-  row.destinations[1] = {out.right, from.right, to.right};
-  row.destination_count = 2;
+  Spatialiser::send_to_speakers(pass, row, bus, 1, 0);
+  Spatialiser::send_to_reverb(pass, row, bus, half_power * context.layout.level());
 }
 
 /// Each ear reads the source for itself, set back by its own gliding delay.

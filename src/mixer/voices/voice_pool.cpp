@@ -140,7 +140,6 @@ void VoicePool::mix_voices(const BlockContext& context, MixTarget& target) noexc
   }
   mixed_.resize(kept);
   target.rows.finish();
-  VoiceSum::finish_all(context, target);
 }
 
 }  // namespace earshot

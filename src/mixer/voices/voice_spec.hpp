@@ -9,7 +9,7 @@
 #include "core/frames.hpp"
 #include "earshot/handle.hpp"
 #include "mixer/sources/source.hpp"
-#include "mixer/voices/voice_sum.hpp"
+#include "mixer/voices/block_context.hpp"
 
 namespace earshot {
 
@@ -32,8 +32,6 @@ struct VoiceGroup {
   std::uint64_t weakest = 0;
   std::array<Emitter, 24> emitters{};  ///< Those that most recently began a one-shot.
 };
-
-inline constexpr double decay_decibels = 60;
 
 enum class VoiceClock : std::uint8_t {
   timeline,  ///< The voice starts on the timeline, and follows its shifts.
@@ -77,24 +75,17 @@ struct VoiceSpec {
   std::int64_t fade_in = 0;
   float fade_from = 0;  ///< How much of a fade-in has passed, from 0 to 1.
 
-  /// The release falls by `decay_decibels` at an even rate, as a string's does, and not in a
-  /// straight line. Such a voice has no fade-in.
-  bool decays = false;
-
   float gain = 1;
-  float pitch = 1;  ///< Must stay 1 for a verbatim source.
+  float pitch = 1;
   float muffle_gain = 1;
   float cutoff = unfiltered;  ///< In Hz.
-  /// With no position, direction or sum, each of the source's channels goes to its own speaker.
+  /// With no position or direction, each of the source's channels goes to its own speaker.
   std::optional<Falloff> falloff{};
   Vec3 at{};
   std::optional<ConeShape> cone{};
   Vec3 direction{};
   /// Instead of a position: a direction from the listener, as in `Location`.
   std::optional<Vec3> bearing{};
-  /// Instead of a position: a sum on the same bus, and the gains of the mid channel in it.
-  std::shared_ptr<VoiceSum> sum{};
-  StereoGain pan{};
   float reverb = 1;       ///< Multiplies the bus's send.
   float speed = 1;        ///< Multiplies the pitch.
   bool relative = false;  ///< The position is relative to the listener.

@@ -53,10 +53,10 @@ NoteScheduler::Placement ClientPerformance::placement(const Surroundings& surrou
                        (1 - std::min(std::abs(direction.x), 1.0F));
   // In steps, so that a performer who moves does not have every note panned again in every update.
   constexpr float steps = 64;
-  return {{.muffle_gain = muffle_gain,
-           .cutoff = std::min(muffle.cutoff(), surroundings.hearing.cutoff),
-           .at = at},
-          std::round(spread * steps) / steps};
+  return {.muffle_gain = muffle_gain,
+          .cutoff = std::min(muffle.cutoff(), surroundings.hearing.cutoff),
+          .at = at,
+          .width = std::round(spread * steps) / steps};
 }
 
 Emitter ClientPerformance::emitter() const {

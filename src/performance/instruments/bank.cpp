@@ -4,7 +4,7 @@
 
 #include "earshot/slicer.hpp"
 #include "performance/instruments/folder_bank.hpp"
-#include "performance/instruments/soundfont_bank.hpp"
+#include "performance/instruments/font_bank.hpp"
 
 namespace earshot {
 namespace {
@@ -32,10 +32,16 @@ Result<FolderLayout> read_folder_layout(const Mounts& mounts, const std::string&
 
 }  // namespace
 
-const Bank::Impl& Bank::impl() const { return impl_ ? *impl_ : system_soundfont(); }
+const Bank::Impl& Bank::impl() const { return impl_ ? *impl_ : system_font(); }
 
-Result<Bank> Bank::open(const Mounts& mounts, std::string_view folder) {
-  const std::string prefix = folder.empty() ? "" : fmt::format("{}/", folder);
+Result<Bank> Bank::open(const Mounts& mounts, std::string_view name) {
+  if (auto file = AssetName::parse(name).and_then(
+          [&](const AssetName& parsed) { return mounts.open(parsed); })) {
+    auto font = open_font(std::move(*file), std::string{name});
+    if (font) return Bank{std::move(*font)};
+    return fail(font.error().code, fmt::format("{}: {}", name, font.error().message));
+  }
+  const std::string prefix = name.empty() ? "" : fmt::format("{}/", name);
   auto layout = read_folder_layout(mounts, prefix);
   if (!layout) return fail(layout.error());
   auto bank = std::make_shared<FolderBank>(mounts, prefix, std::move(*layout));
@@ -55,7 +61,9 @@ Result<Bank> Bank::open(const fs::path& path) {
       return top || !fs::exists(path / "instruments", ignored) ? top : open(mounts, "instruments");
     });
   } else {
-    bank = open_soundfont(path).map([](auto impl) { return Bank{std::move(impl)}; });
+    bank = open_disk_file(path)
+               .and_then([&](auto file) { return open_font(std::move(file), path.string()); })
+               .map([](auto impl) { return Bank{std::move(impl)}; });
   }
   if (bank) return bank;
   return fail(bank.error().code, fmt::format("{}: {}", path.string(), bank.error().message));

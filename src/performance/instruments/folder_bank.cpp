@@ -13,17 +13,6 @@ namespace {
 
 constexpr Time longest_file = std::chrono::seconds{60};
 
-class FolderRecorder final : public Recorder {
- public:
-  explicit FolderRecorder(const FolderBank& bank) : bank_{bank} {}
-  Result<NoteRecording> record(SampleId sample, Seconds held) override {
-    return bank_.record(sample, held);
-  }
-
- private:
-  const FolderBank& bank_;
-};
-
 MonoFold read_folded(AudioReader& reader, std::int64_t frames) {
   MonoFold fold;
   std::array<float, MonoFold::chunk_frames> left{};
@@ -52,21 +41,29 @@ bool FolderBank::has_files() const {
                              [this](const auto& sample) { return open(sample).has_value(); });
 }
 
-std::optional<Patch> FolderBank::patch(const Strike& strike) const {
+Patch FolderBank::patch(const Strike& strike) const {
   const auto& voice = layout_.voices[strike.instrument];
-  if (!voice) return std::nullopt;
-  const auto found = voice->keys.find(strike.key);
-  if (found == voice->keys.end()) return std::nullopt;
-  Patch patch = found->second;
-  patch.gain = gain_of(static_cast<float>(strike.velocity) / 127);
-  return patch;
+  if (!voice) return {};
+  const auto found = voice->keys.find(strike.note.key);
+  if (found == voice->keys.end()) return {};
+  const auto [first, count, plucked] = found->second;
+  // A shorter release would click.
+  const auto release = std::max(static_cast<float>(layout_.samples[first].release.count()), 0.005F);
+  Layer layer{.sample = first,
+              .takes = count,
+              .articulation = {.volume = {.release = release}, .fades_linearly = true},
+              .velocity = velocity_of(strike)};
+  layer.tone = tone(layer, strike.controls, strike.note.start);
+  return {{layer}, plucked};
 }
 
-std::unique_ptr<Recorder> FolderBank::recorder(int /*output_rate*/) const {
-  return std::make_unique<FolderRecorder>(*this);
+Tone FolderBank::tone(const Layer& layer, const Controls& controls, Seconds time) const {
+  return {gain_of(static_cast<float>(layer.velocity) / 127 * controls.volume.at(time) *
+                  controls.expression.at(time)),
+          controls.pan.at(time)};
 }
 
-Result<NoteRecording> FolderBank::record(SampleId id, Seconds held) const {
+Result<NoteRecording> FolderBank::record(SampleId id, Seconds length) const {
   const FolderLayout::Sample& sample = layout_.samples[id];
   auto file = open(sample);
   if (!file && file.error().code == Errc::not_found && !layout_.lists_its_files)
@@ -85,14 +82,13 @@ Result<NoteRecording> FolderBank::record(SampleId id, Seconds held) const {
                 fmt::format("{}{}: a note's file may last 60 s", prefix_, sample.file));
   }
 
-  const Seconds wanted = std::min<Seconds>(held, longest_file) + sample.release;
+  const Seconds wanted = std::min<Seconds>(length, longest_file);
   const std::int64_t frames =
       std::min<std::int64_t>(info.frames, std::llround(wanted.count() * info.rate) + 1);
   MonoFold fold = read_folded(*reader, frames);
   NoteRecording note{.samples = std::move(fold.samples),
                      .rate = info.rate,
                      .whole = frames == info.frames,
-                     .release = sample.release,
                      .pan = fold.pan()};
   if (sample.loop && (wanted > sample.loop->end || note.whole))
     add_sustain_loop(note, sample.loop->end, sample.loop->crossfade);

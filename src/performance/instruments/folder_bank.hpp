@@ -13,9 +13,11 @@ class FolderBank final : public Bank::Impl {
 
   /// False if the folder is not a bank at all.
   [[nodiscard]] bool has_files() const;
-  [[nodiscard]] std::optional<Patch> patch(const Strike& strike) const override;
-  [[nodiscard]] std::unique_ptr<Recorder> recorder(int output_rate) const override;
-  [[nodiscard]] Result<NoteRecording> record(SampleId id, Seconds held) const;
+  [[nodiscard]] bool is_font() const override { return false; }
+  [[nodiscard]] Patch patch(const Strike& strike) const override;
+  [[nodiscard]] Tone tone(const Layer& layer, const Controls& controls,
+                          Seconds time) const override;
+  [[nodiscard]] Result<NoteRecording> record(SampleId id, Seconds length) const override;
 
  private:
   [[nodiscard]] Result<std::unique_ptr<File>> open(const FolderLayout::Sample& sample) const;

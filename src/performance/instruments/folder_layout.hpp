@@ -18,16 +18,22 @@ struct FolderLayout {
     Seconds release{0};
     std::optional<Loop> loop{};
   };
+  /// Consecutive samples, which are played in rotation.
+  struct Takes {
+    SampleId first = 0;
+    std::uint32_t count = 1;
+    bool plucked = false;
+  };
   struct Voice {
     bool plucked = false;
-    std::map<int, Patch> keys{};
+    std::map<int, Takes> keys{};
   };
 
   /// Gives a key its files, which are played in rotation.
   void add(Voice& voice, int key, const std::vector<std::string>& files, Seconds release,
            std::optional<Loop> loop = {}) {
-    voice.keys[key] = {.sample = static_cast<SampleId>(samples.size()),
-                       .takes = static_cast<std::uint32_t>(files.size()),
+    voice.keys[key] = {.first = static_cast<SampleId>(samples.size()),
+                       .count = static_cast<std::uint32_t>(files.size()),
                        .plucked = voice.plucked};
     for (const std::string& file : files) samples.push_back({file, release, loop});
   }

@@ -19,14 +19,10 @@ void ease_out(NoteRecording& recording) {
 
 }  // namespace
 
-NoteSound::NoteSound(NoteRecording recording, Seconds held, bool bendable, int output_rate)
+NoteSound::NoteSound(NoteRecording recording, Seconds asked, bool bendable, int output_rate)
     : loop{recording.loop},
-      longest_hold{recording.whole ? Seconds::max() : held},
-      attack{recording.attack},
-      release{recording.release},
-      decays{recording.decays},
-      pan{recording.pan},
-      choke{recording.choke} {
+      reach{recording.whole || loop ? Seconds::max() : asked},
+      pan{recording.pan} {
   if (!loop) ease_out(recording);
   const std::span<const float> samples = recording.samples;
   for (std::size_t at = 0; at < samples.size(); at += level_frames) {
@@ -47,30 +43,17 @@ NoteSound::NoteSound(NoteRecording recording, Seconds held, bool bendable, int o
   clip = std::make_shared<Clip>(!bendable && recording.rate == output_rate
                                     ? StoredFormat::verbatim_at(output_rate)
                                     : StoredFormat{recording.rate, output_rate},
-                                FrameReader{read}, frames, loop.value_or(LoopPoints{0, frames}));
+                                FrameReader{read, 1}, frames, loop.value_or(LoopPoints{0, frames}));
 }
 
-float NoteSound::level(Seconds age) const {
-  double frame = std::max(age.count(), 0.0) * clip->format().rate;
+float NoteSound::level(Seconds time) const {
+  double frame = std::max(time.count(), 0.0) * clip->format().rate;
   if (loop && frame >= static_cast<double>(loop->end)) {
     const auto start = static_cast<double>(loop->start);
     frame = start + std::fmod(frame - start, static_cast<double>(loop->end - loop->start));
   }
   const auto index = static_cast<std::size_t>(frame) / level_frames;
   return index < levels.size() ? levels[index] : 0;
-}
-
-float NoteSound::without_swell(Seconds ended, Seconds age) const {
-  const auto peak_by = [this](Seconds time) {
-    // Each level stands for the middle of its frames.
-    const double place = std::min(time, attack).count() * clip->format().rate / level_frames + 0.5;
-    const std::size_t passed = std::min(static_cast<std::size_t>(place), levels.size() - 1);
-    const float before = passed > 0 ? std::ranges::max(std::span{levels}.first(passed)) : 0;
-    return std::max(before,
-                    std::lerp(before, levels[passed], static_cast<float>(std::fmod(place, 1))));
-  };
-  const float reached = peak_by(std::max(age, ended));
-  return reached > 0 ? std::min(peak_by(ended) / reached, 1.0F) : 1;
 }
 
 std::size_t NoteSound::bytes() const {

@@ -8,23 +8,19 @@ namespace earshot {
 /// A recording that is ready for the mixer. It never changes.
 struct NoteSound {
   NoteSound() = default;
-  /// `held` is the hold time requested of the recording. Only a `bendable` sound can change pitch.
-  NoteSound(NoteRecording recording, Seconds held, bool bendable, int output_rate);
+  /// `asked` is the length that was asked of the recording. Only a `bendable` sound can change
+  /// pitch.
+  NoteSound(NoteRecording recording, Seconds asked, bool bendable, int output_rate);
 
-  /// The note's RMS this long after it was struck, if it is still held.
-  [[nodiscard]] float level(Seconds age) const;
-  /// The gain at `age` that keeps a note which ended at `ended` from swelling any further.
-  [[nodiscard]] float without_swell(Seconds ended, Seconds age) const;
+  /// The RMS at a time in the recording, which goes round its loop.
+  [[nodiscard]] float level(Seconds time) const;
   [[nodiscard]] std::size_t bytes() const;
 
   std::shared_ptr<Clip> clip;  ///< Null: there is nothing to play.
   std::optional<LoopPoints> loop;
-  Seconds longest_hold = Seconds::max();  ///< If held longer, the clip ends mid-release.
-  Seconds length{0};                      ///< The length of the clip, played once.
-  Seconds attack{0}, release{0};
-  bool decays = false;
+  Seconds reach = Seconds::max();  ///< A note that plays further than this is cut short.
+  Seconds length{0};               ///< The length of the clip, played once.
   float pan = 0;
-  int choke = 0;
   std::vector<float> levels;
   float loudest = 0;
 };

@@ -1,6 +1,7 @@
 #include "performance/sampler/local_songs.hpp"
 
 #include "performance/song/as_played.hpp"
+#include "performance/song/loudness.hpp"
 
 namespace earshot {
 namespace {
@@ -16,7 +17,9 @@ constexpr Seconds opening = 250ms;
 /// Each sound that a song uses, with its longest use, in order of first use.
 std::vector<NoteLibrary::Need> needs_of(const Song& song, Crop span, const NoteLibrary& library) {
   struct Use {
-    Seconds first = Seconds::max(), held{0};
+    Seconds first = Seconds::max(), length{0};
+
+    void add(Use other) { *this = {std::min(first, other.first), std::max(length, other.length)}; }
   };
   std::unordered_map<SoundKey, Use> uses;
   const std::vector<bool> heard = song.heard_tracks();
@@ -24,19 +27,25 @@ std::vector<NoteLibrary::Need> needs_of(const Song& song, Crop span, const NoteL
     if (!heard[index]) continue;
     const Track& track = song.tracks[index];
     const Part part = Part::of(track);
+    // Finding a note's layers takes far longer than this, so it is done once for each kind.
+    std::map<std::tuple<std::uint8_t, std::uint8_t, bool>, Use> kinds;
     for (const Note& written : track.notes) {
-      const auto note = as_played(written, track.settings, span, song.crop.has_value());
-      const auto patch = note ? library.patch(part.strike(*note)) : std::nullopt;
-      if (!note || !patch) continue;
-      const bool bent = part.bends(*note);
-      for (std::uint32_t take = 0; take < patch->takes; ++take) {
-        Use& use = uses[sound_key(patch->sample + take, bent)];
-        use = {std::min(use.first, note->start), std::max(use.held, part.held(*note, bent))};
+      if (const auto note = as_played(written, track.settings, span, song.crop.has_value()))
+        kinds[{note->key, note->velocity, part.bends(*note)}].add({note->start, note->length});
+    }
+    for (const auto& [kind, use] : kinds) {
+      const auto [key, velocity, bent] = kind;
+      for (const Layer& layer :
+           library.patch(part, {use.first, use.length, key, velocity}).layers) {
+        for (std::uint32_t take = 0; take < layer.takes; ++take) {
+          const NoteLibrary::Need need = library.need_of(layer, take, part, use.length, bent);
+          uses[need.key].add({use.first, need.length});
+        }
       }
     }
   }
   std::vector<NoteLibrary::Need> needs;
-  for (const auto& [key, use] : uses) needs.push_back({key, use.held});
+  for (const auto& [key, use] : uses) needs.push_back({key, use.length});
   std::ranges::sort(needs, {},
                     [&](const auto& need) { return std::pair{uses[need.key].first, need.key}; });
   return needs;
@@ -67,7 +76,8 @@ LocalSong::LocalSong(Sampler& sampler, SongId id, std::shared_ptr<const Song> so
   const std::vector<bool> heard = track_settings_.heard_tracks();
   for (std::size_t track = 0; track < feeds_.size(); ++track) rewind(track, heard[track]);
   scheduler_.set_min_lengths(needs_of(*song_, span_, sampler.library));
-  scheduler_.set_placement({{.gain = options.volume}});
+  scheduler_.set_levelling(song::levelling_decibels(*song_));
+  scheduler_.set_placement({.gain = options.volume});
 }
 
 void LocalSong::rewind(std::size_t track, bool heard) {
@@ -156,7 +166,7 @@ void SongPlayer::set_track(SongId song, std::size_t track, const TrackSettings& 
 
 void SongPlayer::set_volume(SongId song, float volume) {
   if (LocalSong* found = std::isfinite(volume) ? songs_->find(song) : nullptr)
-    found->scheduler().set_placement({{.gain = std::clamp(volume, 0.0F, max_volume)}});
+    found->scheduler().set_placement({.gain = std::clamp(volume, 0.0F, max_volume)});
 }
 
 std::optional<Seconds> SongPlayer::position(SongId song) const {

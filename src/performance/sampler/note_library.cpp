@@ -6,9 +6,31 @@ NoteLibrary::NoteLibrary(const ClientOptions& options, Problems& problems)
     : bank_{options.bank},
       rate_{options.rate},
       problems_{problems},
-      recorder_{bank_.impl().recorder(options.rate)},
       cache_{options.note_cache_bytes, options.loading,
              [this](const Request& wanted) { return load(wanted); }} {}
+
+Patch NoteLibrary::patch(const Part& part, const Note& note) const {
+  Patch patch = bank().patch(part.strike(note));
+  if (const auto problem = bank().problem()) problems_.post(problem->message, *problem);
+  for (Layer& layer : patch.layers) {
+    layer.articulation.glide_cents = 100.0F * static_cast<float>(note.glide);
+    layer.articulation.glide_seconds = static_cast<float>(note.glide_ms) / 1000;
+  }
+  return patch;
+}
+
+NoteLibrary::Need NoteLibrary::need_of(const Layer& layer, std::uint32_t take, const Part& part,
+                                       Seconds length, bool bent) const {
+  const bool is_font = bank().is_font();
+  const NoteSetting& setting = layer.tone.setting;
+  // A font's controllers may raise the pitch later on.
+  const float speed = setting.speed * setting.headroom(layer.articulation) * part.top_speed(bent) *
+                      (is_font ? 1.03F : 1);
+  const double lasts =
+      layer.articulation.silent_from(std::max(length, Part::shortest_hold).count());
+  return {sound_key(layer.sample + take, bent || is_font),
+          std::min(layer.offset + Seconds{lasts * speed}, Song::max_length)};
+}
 
 NoteLibrary::Entry& NoteLibrary::find(SoundKey key) {
   Entry& entry = entries_[key];
@@ -19,7 +41,7 @@ NoteLibrary::Entry& NoteLibrary::find(SoundKey key) {
 NoteLibrary::Use NoteLibrary::acquire(Need need, OutputFrame due) {
   Entry& entry = find(need.key);
   cache_.retain(entry);
-  request(entry, need.held, due, nullptr);
+  request(entry, need.length, due, nullptr);
   return Use{&entry, {this}};
 }
 
@@ -36,20 +58,24 @@ void NoteLibrary::preload(std::span<const Need> needs) {
       std::min<std::uint64_t>(budget() - std::min(kept, budget()), INT64_MAX)));
   for (const Need& need : needs) {
     Entry& entry = find(need.key);
-    request(entry, need.held, Cache::not_due, allowance);
+    request(entry, need.length, Cache::not_due, allowance);
     cache_.touch(entry);
     update();
   }
 }
 
 void NoteLibrary::preload_keys(Instrument instrument, int velocity, int centre, int reach) {
+  const Part part{instrument};
   std::vector<Need> needs;
   for (int step = 0; step <= 2 * reach; ++step) {
     const int key = centre + (step % 2 == 0 ? step / 2 : -(step + 1) / 2);
-    const auto found =
-        key >= 0 && key <= 127 ? patch({instrument, 0, key, velocity}) : std::nullopt;
-    for (std::uint32_t take = 0; found && take < found->takes; ++take)
-      needs.push_back({sound_key(found->sample + take, false), Song::max_length});
+    if (key < 0 || key > 127) continue;
+    const Note note{.key = static_cast<std::uint8_t>(key),
+                    .velocity = static_cast<std::uint8_t>(velocity)};
+    for (const Layer& layer : patch(part, note).layers) {
+      for (std::uint32_t take = 0; take < layer.takes; ++take)
+        needs.push_back({need_of(layer, take, part, {}, /*bent=*/true).key, Song::max_length});
+    }
   }
   preload(needs);
 }
@@ -58,19 +84,19 @@ bool NoteLibrary::would_load(Need need) const {
   const auto found = entries_.find(need.key);
   if (found == entries_.end()) return true;
   const Entry& entry = found->second;
-  return !(entry.sound_ && entry.sound_->longest_hold >= need.held) &&
-         !(entry.users() > 0 && entry.loads() > 0 && entry.asked_ >= need.held);
+  return !(entry.sound_ && entry.sound_->reach >= need.length) &&
+         !(entry.users() > 0 && entry.loads() > 0 && entry.asked_ >= need.length);
 }
 
-void NoteLibrary::request(Entry& entry, Seconds held, OutputFrame due,
+void NoteLibrary::request(Entry& entry, Seconds length, OutputFrame due,
                           std::shared_ptr<std::int64_t> allowance) {
-  if (entry.sound_ && entry.sound_->longest_hold >= held) return;
-  // Lengthening a sound means rendering it again, so its length grows in large steps.
-  if (entry.sound_) held = std::max(held, 1.5 * entry.sound_->longest_hold);
-  const bool is_being_made = entry.loads() > 0 && entry.asked_ >= held;
-  entry.asked_ = std::max(entry.asked_, held);
+  if (entry.sound_ && entry.sound_->reach >= length) return;
+  // Lengthening a sound means reading it again, so its length grows in large steps.
+  if (entry.sound_) length = std::max(length, 1.5 * entry.sound_->reach);
+  const bool is_being_made = entry.loads() > 0 && entry.asked_ >= length;
+  entry.asked_ = std::max(entry.asked_, length);
   const bool was_waiting = cache_.amend(entry, due, [&](Request& waiting, bool is_sooner) {
-    waiting.held = entry.asked_;
+    waiting.length = entry.asked_;
     if (is_sooner) waiting.allowance = allowance;
   });
   if (!was_waiting && !is_being_made)
@@ -81,11 +107,12 @@ NoteLibrary::Loaded NoteLibrary::load(const Request& request) {
   const auto fits = [&] { return !request.allowance || *request.allowance > 0; };
   if (!fits()) return nullptr;
   const auto bits = static_cast<std::uint64_t>(request.key);
-  auto recording = recorder_->record(static_cast<SampleId>(bits >> 1), request.held);
+  auto recording = bank().record(static_cast<SampleId>(bits >> 1), request.length);
   if (!recording) problems_.post(recording.error().message, recording.error());
-  const Loaded sound = recording ? std::make_shared<NoteSound>(std::move(*recording), request.held,
-                                                               (bits & 1) != 0, rate_)
-                                 : std::make_shared<NoteSound>();
+  const Loaded sound = recording
+                           ? std::make_shared<NoteSound>(std::move(*recording), request.length,
+                                                         (bits & 1) != 0, rate_)
+                           : std::make_shared<NoteSound>();
   if (request.allowance) *request.allowance -= static_cast<std::int64_t>(sound->bytes());
   return fits() ? sound : nullptr;
 }

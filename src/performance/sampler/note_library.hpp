@@ -5,6 +5,7 @@
 #include "core/lru_cache.hpp"
 #include "core/problems.hpp"
 #include "performance/instruments/note_sound.hpp"
+#include "performance/sampler/part.hpp"
 
 namespace earshot {
 
@@ -37,14 +38,17 @@ class NoteLibrary {
   using Use = std::unique_ptr<Entry, Releaser>;
   struct Need {
     SoundKey key;
-    Seconds held;
+    Seconds length;  ///< How much of the recording is played.
   };
 
   NoteLibrary(const ClientOptions& options, Problems& problems);
 
-  [[nodiscard]] std::optional<Patch> patch(const Strike& strike) const {
-    return bank_.impl().patch(strike);
-  }
+  [[nodiscard]] const Bank::Impl& bank() const { return bank_.impl(); }
+  /// Also reports a bank that cannot play at all.
+  [[nodiscard]] Patch patch(const Part& part, const Note& note) const;
+  /// What one take of a layer needs, for a note of this length.
+  [[nodiscard]] Need need_of(const Layer& layer, std::uint32_t take, const Part& part,
+                             Seconds length, bool bent) const;
   /// `due` is the frame of output by which the sound is needed.
   [[nodiscard]] Use acquire(Need need, OutputFrame due);
   /// Loads these in order, after all that is due, for as long as they fit the budget.
@@ -68,7 +72,7 @@ class NoteLibrary {
  private:
   struct Request {
     SoundKey key;
-    Seconds held{0};
+    Seconds length{0};
     /// Bytes that the preload may still take. Null if the sound is due. Only the worker changes it.
     std::shared_ptr<std::int64_t> allowance;
   };
@@ -76,7 +80,7 @@ class NoteLibrary {
   using Cache = LruCache<Entry, Request, Loaded>;
 
   [[nodiscard]] Entry& find(SoundKey key);
-  void request(Entry& entry, Seconds held, OutputFrame due,
+  void request(Entry& entry, Seconds length, OutputFrame due,
                std::shared_ptr<std::int64_t> allowance);
   [[nodiscard]] Loaded load(const Request& request);
 
@@ -84,7 +88,6 @@ class NoteLibrary {
   int rate_;
   Problems& problems_;
   std::unordered_map<SoundKey, Entry> entries_;
-  std::unique_ptr<Recorder> recorder_;  // Only the worker uses this.
   Cache cache_;
 };
 

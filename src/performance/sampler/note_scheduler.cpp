@@ -1,6 +1,5 @@
 #include "performance/sampler/note_scheduler.hpp"
 
-#include <numbers>
 #include <set>
 
 namespace earshot {
@@ -17,7 +16,9 @@ constexpr Seconds last_moment = 40ms;
 /// A voice glides to a new gain or pitch, so changes are sent early by the glide's lag.
 constexpr Seconds glide_lag = 12ms;
 constexpr Seconds cut_fade = 15ms;
-constexpr Seconds slow_attack = 40ms;
+constexpr Seconds choke_fade = 60ms;
+/// Live notes cannot be foreseen. This suits two hands on a piano.
+constexpr int live_levelling = 14;
 
 }  // namespace
 
@@ -25,6 +26,7 @@ NoteScheduler::NoteScheduler(Sampler& sampler, const Setup& setup)
     : sampler_{sampler},
       source_{setup.source},
       voice_cap_{setup.voices},
+      levelling_{setup.source.live ? live_levelling : 0},
       from_{setup.from},
       grace_{setup.grace},
       emitter_{setup.emitter} {
@@ -37,6 +39,7 @@ NoteScheduler::~NoteScheduler() {
     voice.note.length = std::min(voice.note.length, heard() - voice.note.start);
     if (voice.told_on) tell(voice, Seconds::max());
   }
+  if (sum_) sum_->is_stopped = true;
   --sampler_.schedulers;
   sampler_.notes -= std::ssize(voices_);
 }
@@ -58,12 +61,12 @@ void NoteScheduler::reread_controls() {
 }
 
 void NoteScheduler::set_placement(const Placement& placement) {
-  moved_ = std::exchange(placement_, placement).spread != placement.spread || moved_;
-  if (sum_) sampler_.mixer.steer(*sum_, placement.sum);
+  moved_ = std::exchange(placement_, placement).width != placement.width || moved_;
+  if (sum_) sampler_.mixer.steer(*sum_, placement);
 }
 
 void NoteScheduler::set_min_lengths(std::span<const NoteLibrary::Need> needs) {
-  for (const auto& [key, held] : needs) min_lengths_[key] = held;
+  for (const auto& [key, length] : needs) min_lengths_[key] = length;
 }
 
 Seconds NoteScheduler::time_of(OutputFrame frame) const {
@@ -75,20 +78,21 @@ Seconds NoteScheduler::now() const { return time_of(sampler_.mixer.next_output_f
 
 Seconds NoteScheduler::heard() const { return time_of(sampler_.mixer.output_frame()); }
 
-bool NoteScheduler::has_passed(const Note& note, const Patch& patch, Seconds present) const {
+bool NoteScheduler::has_passed(const Note& note, bool plucked, Seconds present) const {
   return note.start < std::max(from_, present - std::max(patience, grace_)) &&
-         (patch.plucked || note.end() <= std::max(from_, present));
+         (plucked || note.end() <= std::max(from_, present));
 }
 
 bool NoteScheduler::would_load(std::size_t track, const Note& note, bool bent) const {
   const Lane& lane = lanes_[track];
-  const std::optional<Patch> patch = sampler_.library.patch(lane.part.strike(note));
-  if (!patch || has_passed(note, *patch, now())) return false;
+  const NoteLibrary& library = sampler_.library;
+  const Patch patch = library.patch(lane.part, note);
+  if (has_passed(note, patch.plucked, now())) return false;
   const auto turn = lane.turns.find(note.key);
-  const std::uint32_t take =
-      patch->takes > 1 && turn != lane.turns.end() ? turn->second % patch->takes : 0;
-  return sampler_.library.would_load(
-      {sound_key(patch->sample + take, bent), lane.part.held(note, bent)});
+  return std::ranges::any_of(patch.layers, [&](const Layer& layer) {
+    const std::uint32_t take = turn != lane.turns.end() ? turn->second % layer.takes : 0;
+    return library.would_load(library.need_of(layer, take, lane.part, note.length, bent));
+  });
 }
 
 void NoteScheduler::end_note(std::uint32_t tag, Seconds length) {
@@ -101,33 +105,54 @@ void NoteScheduler::end_note(std::uint32_t tag, Seconds length) {
     const Seconds played = std::max({length, Part::shortest_hold, present - voice.note.start});
     if (played >= voice.note.length || (voice.told_on && voice.told_off)) continue;
     voice.note.length = played;
-    voice.silent_at = std::min(voice.silent_at, voice.note.end() + voice.sound->release);
-    sampler_.mixer.release(voice.id, frame_of(voice.note.end()), frames_in(voice.sound->release));
+    voice.silent_at = std::min(voice.silent_at, voice.note.start + voice.sound.silent_from(played));
+    voice.sound.release(sampler_, frame_of(voice.note.end()));
   }
 }
 
 void NoteScheduler::add(std::size_t track, const Note& note, bool bent, std::uint32_t tag) {
   Lane& lane = lanes_[track];
-  const std::optional<Patch> patch = sampler_.library.patch(lane.part.strike(note));
-  if (!patch) {
+  NoteLibrary& library = sampler_.library;
+  const Patch patch = library.patch(lane.part, note);
+  if (patch.layers.empty()) {
     ++sampler_.stats.not_in_bank;
     return;
   }
   const Seconds present = now();
-  if (has_passed(note, *patch, present)) return;
+  if (has_passed(note, patch.plucked, present)) return;
 
-  const std::uint32_t take = patch->takes > 1 ? lane.turns[note.key]++ % patch->takes : 0;
-  const SoundKey key = sound_key(patch->sample + take, bent);
-  const Seconds held = lane.part.held(note, bent);
-  const auto min_length = min_lengths_.find(key);
-  NoteLibrary::Use use = sampler_.library.acquire(
-      {key, min_length != min_lengths_.end() ? std::max(held, min_length->second) : held},
-      sampler_.mixer.output_frame() + frames_in(note.start - present));
+  const bool is_font = library.bank().is_font();
+  const int decibels = is_font && sampler_.levels_songs ? levelling_ : 0;
+  UpcomingNote upcoming{.track = track,
+                        .note = note,
+                        .layers = {},
+                        .gain = lane.part.gain * from_decibels(static_cast<float>(decibels)),
+                        .plucked = patch.plucked,
+                        .bent = bent,
+                        .tag = tag,
+                        .written_length = std::max(note.length, Part::shortest_hold)};
+  upcoming.layers.reserve(patch.layers.size());
+  const OutputFrame due = sampler_.mixer.output_frame() + frames_in(note.start - present);
+  for (const Layer& layer : patch.layers) {
+    const std::uint32_t take = layer.takes > 1 ? lane.turns[note.key]++ % layer.takes : 0;
+    const auto [key, length] = library.need_of(layer, take, lane.part, note.length, bent);
+    const auto least = min_lengths_.find(key);
+    const Seconds asked = least != min_lengths_.end() ? std::max(length, least->second) : length;
+    upcoming.layers.push_back({layer, length, library.acquire({key, asked}, due)});
+  }
   upcoming_.insert(
       std::ranges::upper_bound(upcoming_, note.start, {},
                                [](const UpcomingNote& each) { return each.note.start; }),
-      {track, note, *patch, bent, held, std::move(use), tag,
-       std::max(note.length, Part::shortest_hold)});
+      std::move(upcoming));
+}
+
+std::optional<double> NoteScheduler::UpcomingNote::loaded() const {
+  double share = 1;
+  for (const auto& [layer, needed, use] : layers) {
+    if (!use->sound()) return std::nullopt;
+    if (use->sound()->reach < needed) share = std::min(share, use->sound()->reach / needed);
+  }
+  return share;
 }
 
 void NoteScheduler::silence(std::optional<std::size_t> track, Seconds fade) {
@@ -143,7 +168,7 @@ void NoteScheduler::silence(std::optional<std::size_t> track, Seconds fade) {
 bool NoteScheduler::is_ready(Seconds time) const {
   for (const UpcomingNote& each : upcoming_) {
     if (each.note.start >= time) break;
-    if (!each.use->sound() || each.use->sound()->longest_hold < each.held) return false;
+    if (each.loaded().value_or(0) < 1) return false;
   }
   return true;
 }
@@ -160,69 +185,66 @@ void NoteScheduler::update() {
 
   const Seconds until = heard();
   const std::size_t told = sampler_.events.size();
-  for (NoteVoice& voice : voices_) {
-    if (voice.cut_at && present > voice.note.end() + cut_fade) cut(voice, *voice.cut_at, cut_fade);
-    limit_attack(voice, present);
-    tell(voice, until);
-  }
+  for (NoteVoice& voice : voices_) tell(voice, until);
   if (sampler_.events.size() > told + 1)
     std::ranges::stable_sort(std::span{sampler_.events}.subspan(told), {}, &NoteEvent::time);
   sampler_.notes -= static_cast<std::ptrdiff_t>(std::erase_if(voices_, [&](const NoteVoice& voice) {
-    return voice.silent_at < until && voice.told_on == voice.told_off;
+    if (voice.silent_at >= until || voice.told_on != voice.told_off) return false;
+    if (sampler_.has_effects && voice.sound.has_sends())
+      rings_until_ = std::max(rings_until_, voice.silent_at + Seconds{SongEffects::tail_seconds});
+    return true;
   }));
 }
 
+/// Each key turns from stereo to mono at its own width, so that a performer narrows gradually.
+bool NoteScheduler::keeps_pairs(int key) const {
+  const Speakers speakers = sampler_.mixer.speakers();
+  if (emitter_.placing == Placing::none) return speakers != Speakers::mono;
+  // Only these two keep the sides of a placed sound apart.
+  if (speakers != Speakers::stereo && speakers != Speakers::headphones) return false;
+  constexpr int scatter = 7, steps = 11;
+  return placement_.width >
+         std::lerp(0.1F, 0.8F, static_cast<float>(key * scatter % steps) / steps);
+}
+
 bool NoteScheduler::try_start(UpcomingNote& upcoming, Seconds present) {
-  const std::shared_ptr<const NoteSound> sound = upcoming.use->sound();
   Note note = upcoming.note;
   NoteStats& stats = sampler_.stats;
-  if (has_passed(note, upcoming.patch, present)) {
+  if (has_passed(note, upcoming.plucked, present)) {
     ++stats.too_late;
     return true;
   }
-  if (!sound ||
-      (sound->longest_hold < upcoming.held && note.start + grace_ > present + last_moment))
-    return false;
-  if (!sound->clip) {
+  const std::optional<double> loaded = upcoming.loaded();
+  if (!loaded || (*loaded < 1 && note.start + grace_ > present + last_moment)) return false;
+  note.length = std::max(note.length, Part::shortest_hold);
+  if (*loaded < 1) note.length = std::min(note.length, upcoming.written_length * *loaded);
+  if (note.start < present && note.start + grace_ >= present) note.start = present;
+
+  NoteVoice voice{{std::move(upcoming.layers), upcoming.gain, upcoming.bent, keeps_pairs(note.key)},
+                  upcoming.track,
+                  note,
+                  upcoming.tag};
+  if (voice.sound.voices() == 0) {
     ++stats.not_in_bank;
     return true;
   }
-  note.length = std::max(note.length, Part::shortest_hold);
-  if (sound->longest_hold < upcoming.held)
-    note.length =
-        std::min(note.length, upcoming.written_length * (sound->longest_hold / upcoming.held));
-  if (note.start < present && note.start + grace_ >= present) note.start = present;
-
-  // A bend changes how long the clip lasts.
-  const Seconds lasts = note.length + sound->release;
-  NoteVoice voice{
-      .track = upcoming.track,
-      .note = note,
-      .gain = upcoming.patch.gain * lanes_[upcoming.track].part.gain,
-      .bent = upcoming.bent,
-      .sound = sound,
-      .use = std::move(upcoming.use),
-      .silent_at =
-          note.start + (sound->loop || upcoming.bent ? lasts : std::min(lasts, sound->length)),
-      .tag = upcoming.tag};
-  const Seconds first_heard = std::max(note.start, present);
+  voice.silent_at = note.start + voice.sound.silent_from(note.length);
   choke_by(voice);
-  if (!make_room(voice, first_heard)) return true;
+  if (!make_room(voice, std::max(note.start, present))) return true;
 
-  const Setting setting = setting_of(voice.track, std::max(note.start, present + glide_lag));
-  if (!sum_) sum_ = sampler_.mixer.make_sum(emitter_, Bus::performance, placement_.sum);
-  voice.id = sampler_.mixer.start({.source = Clip::source(sound->clip, sound->loop.has_value()),
-                                   .bus = Bus::performance,
-                                   .rank = Rank::exempt,  // Notes have caps of their own.
-                                   .start = frame_of(note.start),
-                                   .eases_in = note.start < from_,
-                                   .patience = frames_in(patience),
-                                   .joins_late = !upcoming.patch.plucked,
-                                   .decays = sound->decays,
-                                   .pitch = voice.bent ? setting.pitch : 1,
-                                   .sum = sum_,
-                                   .pan = gains_of(voice, setting)});
-  sampler_.mixer.release(voice.id, frame_of(note.end()), frames_in(sound->release));
+  if (!sum_) {
+    sum_ = sampler_.mixer.make_sum(emitter_, Bus::performance, placement_,
+                                   sampler_.has_effects && sampler_.library.bank().is_font());
+  }
+  voice.sound.start(sampler_,
+                    {.clip = nullptr,
+                     .sum = sum_,
+                     .start = frame_of(note.start),
+                     .release = frame_of(note.end()),
+                     .eases_in = note.start < from_,
+                     .patience = frames_in(patience),
+                     .joins_late = !upcoming.plucked},
+                    circumstances(voice.track, std::max(note.start, present + glide_lag)));
   voices_.push_back(std::move(voice));
   is_silenced_ = false;
   ++sampler_.notes;
@@ -232,15 +254,14 @@ bool NoteScheduler::try_start(UpcomingNote& upcoming, Seconds present) {
 
 bool NoteScheduler::make_room(const NoteVoice& newcomer, Seconds time) {
   const int cap = std::min(sampler_.voices_for_each(), voice_cap_);
-  if (std::ssize(voices_) < cap) return true;
+  const bool has_slots = sampler_.mixer.notes().room() >= newcomer.sound.voices();
+  if (has_slots && std::ssize(voices_) < cap) return true;
   // A note is ranked by its attack until that has passed, so slow attacks are not stolen early.
   const auto weight = [&](const NoteVoice& voice) {
-    const float gain = setting_of(voice.track, time).gain;
-    return gain * (time - voice.note.start < 100ms ? voice.gain * voice.sound->loudest
-                                                   : level_of(voice, time));
+    return time - voice.note.start < 100ms ? voice.sound.greatest_power() : power_of(voice, time);
   };
   NoteVoice* quietest = nullptr;
-  if (std::ssize(voices_) < cap * std::ptrdiff_t{Sampler::slots_per_voice}) {
+  if (has_slots && std::ssize(voices_) < cap * std::ptrdiff_t{Sampler::slots_per_voice}) {
     const auto sounds = [&](const NoteVoice& voice) { return voice.silent_at > time + cut_fade; };
     if (std::ranges::count_if(voices_, sounds) < cap) return true;
     float least = weight(newcomer);
@@ -257,80 +278,43 @@ bool NoteScheduler::make_room(const NoteVoice& newcomer, Seconds time) {
 }
 
 void NoteScheduler::choke_by(const NoteVoice& newcomer) {
-  if (newcomer.sound->choke == 0) return;
+  if (!newcomer.sound.chokes(newcomer.sound)) return;
   const Part& part = lanes_[newcomer.track].part;
   for (NoteVoice& voice : voices_) {
     const Part& other = lanes_[voice.track].part;
-    if (voice.sound->choke == newcomer.sound->choke && voice.note.start <= newcomer.note.start &&
+    if (voice.note.start <= newcomer.note.start && newcomer.sound.chokes(voice.sound) &&
+        other.instrument == part.instrument &&
         (voice.track == newcomer.track || other.controls == part.controls))
-      cut(voice, newcomer.note.start, cut_fade);
+      cut(voice, newcomer.note.start, choke_fade);
   }
 }
 
 void NoteScheduler::cut(NoteVoice& voice, Seconds at, Seconds fade) {
-  if (voice.silent_at <= at && !voice.cut_at) return;
-  const Seconds present = now();
-  at = std::min(at, voice.cut_at.value_or(at));
-  voice.cut_at.reset();
-  if (at <= voice.note.start && voice.note.start >= present) {  // The note is never heard.
-    sampler_.mixer.release(voice.id, OutputFrame{long_ago});
+  if (at <= voice.note.start && voice.note.start >= now()) {  // The note is never heard.
+    voice.sound.cut(sampler_, OutputFrame{long_ago}, 0);
     voice.silent_at = voice.note.start;
     voice.told_on = voice.told_off = true;
     return;
   }
   voice.silent_at = std::min(voice.silent_at, at + fade);
-  if (at > voice.note.end() + cut_fade && present <= voice.note.end() + cut_fade) {
-    voice.cut_at = at;
-    return;
-  }
   voice.note.length = std::min(voice.note.length, at - voice.note.start);
-  sampler_.mixer.release(voice.id, frame_of(at), frames_in(fade));
-}
-
-NoteScheduler::Setting NoteScheduler::setting_of(std::size_t track, Seconds time) const {
-  const Controls& controls = *lanes_[track].part.controls;
-  return {gain_of(controls.volume.at(time) * controls.expression.at(time)), controls.pan.at(time),
-          Part::pitch_of(controls.bend.at(time))};
-}
-
-StereoGain NoteScheduler::gains_of(const NoteVoice& voice, const Setting& setting) const {
-  const float pan = std::clamp(voice.sound->pan + setting.pan, -1.0F, 1.0F);
-  const float angle = (pan * placement_.spread + 1) * std::numbers::pi_v<float> / 4;
-  return StereoGain{std::max(std::cos(angle), 0.0F), std::sin(angle)} * (voice.gain * setting.gain);
+  voice.sound.cut(sampler_, frame_of(at), frames_in(fade));
 }
 
 void NoteScheduler::steer(Seconds present) {
   const Seconds time = present + glide_lag;
-  bool any_changed = std::exchange(moved_, false);
-  const bool moved = any_changed;
-  for (std::size_t track = 0; track < lanes_.size(); ++track) {
-    Lane& lane = lanes_[track];
-    lane.changed.reset();
-    if (time < lane.next_change && !moved) continue;
-    const Controls& controls = *lane.part.controls;
-    lane.next_change =
-        std::min({controls.volume.next_change(time), controls.expression.next_change(time),
-                  controls.pan.next_change(time), controls.bend.next_change(time)});
-    lane.changed = setting_of(track, time);
-    any_changed = true;
+  const bool moved = std::exchange(moved_, false);
+  bool any_changed = moved;
+  for (Lane& lane : lanes_) {
+    lane.changed = moved || time >= lane.next_change;
+    if (lane.changed) lane.next_change = lane.part.controls->next_change(time);
+    any_changed = any_changed || lane.changed;
   }
   if (!any_changed) return;
-  for (const NoteVoice& voice : voices_) {
-    const std::optional<Setting>& changed = lanes_[voice.track].changed;
-    const bool is_waiting = voice.note.start > time;
-    if (!changed || (is_waiting && !moved)) continue;
-    const Setting setting = is_waiting ? setting_of(voice.track, voice.note.start) : *changed;
-    sampler_.mixer.set_pan(voice.id, gains_of(voice, setting));
-    if (voice.bent) sampler_.mixer.set_pitch(voice.id, setting.pitch);
+  for (NoteVoice& voice : voices_) {
+    if (lanes_[voice.track].changed && (moved || voice.note.start <= time))
+      voice.sound.steer(sampler_, circumstances(voice.track, std::max(time, voice.note.start)));
   }
-}
-
-/// A clip records a held note, so a slow attack would go on rising after the note's end.
-void NoteScheduler::limit_attack(const NoteVoice& voice, Seconds present) {
-  const NoteSound& sound = *voice.sound;
-  const Seconds age = present + glide_lag - voice.note.start;
-  if (sound.attack < std::max(voice.note.length, slow_attack) || age <= voice.note.length) return;
-  sampler_.mixer.set_gain(voice.id, sound.without_swell(voice.note.length, age));
 }
 
 void NoteScheduler::tell(NoteVoice& voice, Seconds until) {
@@ -349,18 +333,18 @@ void NoteScheduler::tell(NoteVoice& voice, Seconds until) {
     voice.told_off = post(false, voice.note.end());
 }
 
-float NoteScheduler::level_of(const NoteVoice& voice, Seconds time) const {
+float NoteScheduler::power_of(const NoteVoice& voice, Seconds time) {
   if (time < voice.note.start || time >= voice.silent_at) return 0;
-  const NoteSound& sound = *voice.sound;
-  const double released = time > voice.note.end() ? (time - voice.note.end()) / sound.release : 0;
-  const double fade = sound.decays ? std::pow(10, -decay_decibels / 20 * released) : 1 - released;
-  return voice.gain * sound.level(time - voice.note.start) * static_cast<float>(fade);
+  return voice.sound.power(time - voice.note.start, voice.note.length);
 }
 
 std::size_t NoteScheduler::bytes_in_use() const {
   std::set<const NoteSound*> sounds;
-  for (const UpcomingNote& each : upcoming_) sounds.insert(each.use->sound().get());
-  for (const NoteVoice& voice : voices_) sounds.insert(voice.sound.get());
+  for (const UpcomingNote& each : upcoming_) {
+    for (const auto& layer : each.layers) sounds.insert(layer.use->sound().get());
+  }
+  for (const NoteVoice& voice : voices_)
+    voice.sound.for_each_sound([&](const NoteSound* sound) { sounds.insert(sound); });
   std::size_t bytes = 0;
   for (const NoteSound* sound : sounds) bytes += sound != nullptr ? sound->bytes() : 0;
   return bytes;
@@ -368,13 +352,11 @@ std::size_t NoteScheduler::bytes_in_use() const {
 
 float NoteScheduler::level(std::optional<std::size_t> track) const {
   const Seconds time = heard();
-  float energy = 0;
+  float power = 0;
   for (const NoteVoice& voice : voices_) {
-    if (voice.track != track.value_or(voice.track)) continue;
-    const float level = level_of(voice, time) * setting_of(voice.track, time).gain;
-    energy += level * level;
+    if (voice.track == track.value_or(voice.track)) power += power_of(voice, time);
   }
-  return std::sqrt(energy / 2);  // Each ear has half of it.
+  return std::sqrt(power / 2);  // Each ear has half of it.
 }
 
 }  // namespace earshot

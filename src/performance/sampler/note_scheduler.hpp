@@ -2,8 +2,7 @@
 
 #include <deque>
 
-#include "performance/sampler/part.hpp"
-#include "performance/sampler/sampler.hpp"
+#include "performance/sampler/sounding_note.hpp"
 
 namespace earshot {
 
@@ -19,10 +18,7 @@ class NoteScheduler {
     Emitter emitter{};
   };
   /// How the listener hears all of this scheduler's notes.
-  struct Placement {
-    Mixer::SumPlace sum{};
-    float spread = 1;  ///< How much of each note's own pan is heard.
-  };
+  using Placement = Mixer::SumPlace;
 
   NoteScheduler(Sampler& sampler, const Setup& setup);
   NoteScheduler(const NoteScheduler&) = delete;
@@ -37,7 +33,7 @@ class NoteScheduler {
   /// Call this when the parts' controls have changed.
   void reread_controls();
   void set_placement(const Placement& placement);
-  /// Sets the least length to load for each sound, so that none has to be rendered twice.
+  /// Sets the least length to load for each sound, so that none has to be read twice.
   void set_min_lengths(std::span<const NoteLibrary::Need> needs);
   /// A note that is already under way is joined part-way through, unless it is plucked.
   void add(std::size_t track, const Note& note, bool bent, std::uint32_t tag = 0);
@@ -59,43 +55,39 @@ class NoteScheduler {
   [[nodiscard]] Seconds now() const;
   /// The song time of the next frame that `render` outputs.
   [[nodiscard]] Seconds heard() const;
-  [[nodiscard]] bool is_idle() const { return upcoming_.empty() && voices_.empty(); }
+  [[nodiscard]] bool is_idle() const {
+    return upcoming_.empty() && voices_.empty() && heard() >= rings_until_;
+  }
   /// The size of the sounds that this scheduler's notes hold.
   [[nodiscard]] std::size_t bytes_in_use() const;
   /// The level of one track or, with no track, of all tracks.
   [[nodiscard]] float level(std::optional<std::size_t> track = {}) const;
 
  private:
-  struct Setting {
-    float gain = 0, pan = 0, pitch = 1;
-  };
   struct Lane {
     Part part;
     Seconds next_change = Seconds::min();
-    std::optional<Setting> changed{};      // Set during an update if the voices need changing.
+    bool changed = false;                  // Set during an update if the voices need changing.
     std::map<int, std::uint32_t> turns{};  // For each key whose samples rotate.
   };
   struct UpcomingNote {
     std::size_t track;
     Note note;
-    Patch patch;
-    bool bent;
-    Seconds held;
-    NoteLibrary::Use use;
+    std::vector<SoundingNote::Loading> layers;
+    float gain;
+    bool plucked, bent;
     std::uint32_t tag;
-    Seconds written_length;  // The note length that `held` was computed for.
+    Seconds written_length;  // The note length that the sounds were asked for.
+
+    /// The share of the note that the sounds are long enough for. Empty while any is missing.
+    [[nodiscard]] std::optional<double> loaded() const;
   };
   struct NoteVoice {
-    VoiceId id;
+    SoundingNote sound;
     std::size_t track;
     Note note;  // `note.length` is the length actually played.
-    float gain;
-    bool bent;
-    std::shared_ptr<const NoteSound> sound;
-    NoteLibrary::Use use;
-    Seconds silent_at;
     std::uint32_t tag;
-    std::optional<Seconds> cut_at{};  // A queued cut, as a voice holds one release at a time.
+    Seconds silent_at{0};
     bool told_on = false, told_off = false;
   };
 
@@ -106,30 +98,32 @@ class NoteScheduler {
     return origin_.value_or(OutputFrame{}) + frames_in(time);
   }
   [[nodiscard]] Seconds time_of(OutputFrame frame) const;
-  [[nodiscard]] Setting setting_of(std::size_t track, Seconds time) const;
-  [[nodiscard]] StereoGain gains_of(const NoteVoice& voice, const Setting& setting) const;
-  [[nodiscard]] float level_of(const NoteVoice& voice, Seconds time) const;
+  [[nodiscard]] SoundingNote::Circumstances circumstances(std::size_t track, Seconds time) const {
+    return {*lanes_[track].part.controls, time, placement_.width};
+  }
+  [[nodiscard]] bool keeps_pairs(int key) const;
+  [[nodiscard]] static float power_of(const NoteVoice& voice, Seconds time);
 
   /// Whether it is too late to play or join a note.
-  [[nodiscard]] bool has_passed(const Note& note, const Patch& patch, Seconds present) const;
+  [[nodiscard]] bool has_passed(const Note& note, bool plucked, Seconds present) const;
   /// False if the note has to wait for its sound.
   [[nodiscard]] bool try_start(UpcomingNote& upcoming, Seconds present);
   [[nodiscard]] bool make_room(const NoteVoice& newcomer, Seconds time);
   void choke_by(const NoteVoice& newcomer);
   void cut(NoteVoice& voice, Seconds at, Seconds fade);
   void steer(Seconds present);
-  void limit_attack(const NoteVoice& voice, Seconds present);
   void tell(NoteVoice& voice, Seconds until);
 
   Sampler& sampler_;
   NoteEvent source_;
   int voice_cap_;
-  int levelling_ = 0;
+  int levelling_;
   Seconds from_, grace_;
   std::optional<OutputFrame> origin_;  // The frame of the song's time 0.
   Emitter emitter_;
   Placement placement_;
-  std::shared_ptr<VoiceSum> sum_;  // Made for the first note.
+  std::shared_ptr<NoteSum> sum_;  // Made for the first note.
+  Seconds rings_until_ = Seconds::min();
   bool moved_ = false;
   bool is_silenced_ = false;  // Every voice is fading already.
   std::vector<Lane> lanes_;

@@ -32,17 +32,17 @@ struct Part {
   [[nodiscard]] static float pitch_of(float bend) {
     return std::exp2(std::clamp(bend, lowest_bend, highest_bend) / 12);
   }
-  /// A note that is not bent costs far less to keep and to mix.
+  /// In a folder bank, a note that is not bent costs far less to keep and to mix.
   [[nodiscard]] bool bends(const Note& note) const {
-    return controls->bend.at(note.start) != 0 ||
+    return note.glide != 0 || controls->bend.at(note.start) != 0 ||
            controls->bend.next_change(note.start) < note.end();
   }
   [[nodiscard]] Strike strike(const Note& note) const {
-    return {instrument, variation, note.key, note.velocity};
+    return {instrument, variation, note, *controls};
   }
-  /// How much of its sample a note uses before its release.
-  [[nodiscard]] Seconds held(const Note& note, bool bent) const {
-    return std::max(note.length, shortest_hold) * (bent ? pitch_of(std::max(top_bend, 0.0F)) : 1);
+  /// The most that bends multiply a note's speed by.
+  [[nodiscard]] float top_speed(bool bent) const {
+    return bent ? pitch_of(std::max(top_bend, 0.0F)) : 1;
   }
 };
 

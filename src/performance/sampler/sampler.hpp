@@ -11,7 +11,17 @@ struct Sampler {
   static constexpr int slots_per_voice = 4;
 
   Sampler(Mixer& shared_mixer, const ClientOptions& options, Problems& problems)
-      : mixer{shared_mixer}, library{options, problems}, voices{options.rules.note_voices} {}
+      : mixer{shared_mixer},
+        library{options, problems},
+        voices{options.rules.note_voices},
+        has_effects{options.rules.song_effects},
+        levels_songs{options.rules.level_songs} {}
+
+  /// How many voices the mixer needs for `PlaybackRules::note_voices`.
+  [[nodiscard]] static int mixer_voices(int notes) {
+    constexpr int usual_layers = 2;
+    return notes * slots_per_voice * usual_layers + static_cast<int>(Patch::most_layers);
+  }
 
   /// Each scheduler is guaranteed an even share, and may borrow more while most voices are free.
   [[nodiscard]] int voices_for_each() const {
@@ -26,6 +36,7 @@ struct Sampler {
   NoteLibrary library;
   std::int64_t song_shift = 0;  ///< For performed songs: the server's frame less the output's.
   int voices;
+  bool has_effects, levels_songs;
   int schedulers = 0;
   std::ptrdiff_t notes = 0;     ///< The notes that hold a voice, in all schedulers.
   bool performances_on = true;  ///< Set by the player's preferences.

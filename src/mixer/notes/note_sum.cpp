@@ -1,4 +1,4 @@
-#include "mixer/voices/voice_sum.hpp"
+#include "mixer/notes/note_sum.hpp"
 
 #include <numbers>
 
@@ -20,12 +20,13 @@ int history_at(int rate) {
 
 }  // namespace
 
-VoiceSum::VoiceSum(const Emitter& emitter, Bus bus, int rate)
+NoteSum::NoteSum(const Emitter& emitter, Bus bus, int rate, bool has_effects)
     : bus_{bus},
       history_{history_at(rate)},
       drain_blocks_{2 + history_ / block_frames},
       samples_{2 *
                (channel_size(history_, 0) + channel_size(history_, 1) + channel_size(history_, 2))},
+      effects_{has_effects ? std::make_unique<SongEffects>(rate) : nullptr},
       spatialiser_{emitter, 1} {
   controls.gain.set(1, 0, 0);
   (void)FractionalDelay::shared();  // So that the audio thread does not build it.
@@ -38,18 +39,30 @@ VoiceSum::VoiceSum(const Emitter& emitter, Bus bus, int rate)
   }
 }
 
-float VoiceSum::review(const BlockContext& context) noexcept {
-  if (std::exchange(reviewed_at_, context.clock) == context.clock) return gain_;
+bool NoteSum::review(const BlockContext& context) noexcept {
+  if (std::exchange(reviewed_at_, context.clock) == context.clock) return false;
   const BusState& bus = context.state_of(bus_);
   spatialiser_.review(context, controls, bus.reverb);
+  audible_.move_to(bus.paused ? 0 : 1);
   if (mixed_at_ + block_frames != context.clock) {
     spatialiser_.settle();
     clear();
   }
-  return gain_ = std::max(spatialiser_.target_gain(), spatialiser_.present_gain()) * bus.gain;
+  gain_ = audible_.is_zero()
+              ? 0
+              : std::max(spatialiser_.target_gain(), spatialiser_.present_gain()) * bus.gain;
+  return true;
 }
 
-void VoiceSum::clear() noexcept {
+bool NoteSum::is_ringing() const {
+  return gain_ > 0 &&
+         ((effects_ && effects_->is_ringing()) ||
+          std::ranges::any_of(tiers_, [](const Tier& tier) { return tier.blocks_to_drain > 0; }));
+}
+
+void NoteSum::clear() noexcept {
+  if (effects_) effects_->clear();
+  width_.to = width.load(std::memory_order_relaxed);
   for (int index = 0; index < Submix::tiers; ++index) {
     Tier& tier = tiers_[index];
     if (std::exchange(tier.blocks_to_drain, 0) == 0) continue;
@@ -58,16 +71,21 @@ void VoiceSum::clear() noexcept {
   }
 }
 
-void VoiceSum::finish_all(const BlockContext& context, MixTarget& target) noexcept {
-  if (target.sums == nullptr) return;
-  for (VoiceSum* sum = std::exchange(target.sums, nullptr); sum != nullptr; sum = sum->next_)
-    sum->finish(context, target.rows);
-  target.rows.finish();
+void NoteSum::finish_effects(const BlockContext& context, const Kernels& kernels) noexcept {
+  constexpr float fade_seconds = 0.03F;
+  const float fall = block_frames / (fade_seconds * static_cast<float>(context.rate));
+  const bool fades = is_stopped.load(std::memory_order_relaxed);
+  effects_gain_.move_to(fades ? std::max(effects_gain_.to - fall, 0.0F) : 1);
+  width_.move_to(approach(width_.to, width.load(std::memory_order_relaxed), context.glide));
+  effects_->finish(kernels, effects_gain_, width_, {tiers_[0].samples[0], tiers_[0].samples[1]});
+  if (effects_gain_.is_zero()) effects_->clear();
+  if (effects_->is_ringing()) tiers_[0].blocks_to_drain = drain_blocks_;
 }
 
-void VoiceSum::finish(const BlockContext& context, RowMixer& rows) noexcept {
-  is_listed_ = false;
+void NoteSum::finish(const BlockContext& context, RowMixer& rows) noexcept {
+  if (!is_ringing()) return;
   mixed_at_ = context.clock;
+  if (effects_) finish_effects(context, rows.kernels());
   const Spatialiser::Movement movement = spatialiser_.move(context);
   const Sweep on_ears = movement.on_ears;
   BusInput& bus = *context.state_of(bus_).input;
@@ -75,10 +93,11 @@ void VoiceSum::finish(const BlockContext& context, RowMixer& rows) noexcept {
     Tier& tier = tiers_[index];
     if (tier.blocks_to_drain == 0) continue;
     const bool crosses = on_ears.from != on_ears.to;
-    if (crosses) mix({context, movement, rows, index, {1, 0}}, bus, on_ears.from > 0, false);
+    if (crosses)
+      mix({context, movement, rows, index, {audible_.from, 0}}, bus, on_ears.from > 0, false);
     const bool is_last = --tier.blocks_to_drain == 0;
-    mix({context, movement, rows, index, {crosses ? 0.0F : 1.0F, 1}}, bus, on_ears.to > 0,
-        !is_last);
+    mix({context, movement, rows, index, {crosses ? 0 : audible_.from, audible_.to}}, bus,
+        on_ears.to > 0, !is_last);
     if (is_last) tier.filters = {};
 
     const int history = history_ << index;
@@ -91,8 +110,8 @@ void VoiceSum::finish(const BlockContext& context, RowMixer& rows) noexcept {
   }
 }
 
-void VoiceSum::mix(const Spatialiser::Pass& pass, BusInput& bus, bool on_ears,
-                   bool keeps_state) noexcept {
+void NoteSum::mix(const Spatialiser::Pass& pass, BusInput& bus, bool on_ears,
+                  bool keeps_state) noexcept {
   const int frames = block_frames << pass.tier;
   Tier& tier = tiers_[pass.tier];
   for (int side = 0; side < 2; ++side) {
@@ -107,8 +126,16 @@ void VoiceSum::mix(const Spatialiser::Pass& pass, BusInput& bus, bool on_ears,
       continue;
     }
     std::copy_n(tier.samples[side], frames, row.samples);
+    const Spatialiser::Movement& movement = pass.movement;
     if (spatialiser_.placing() == Placing::none) {
-      row.send(bus.channels[side], pass.tier, pass.movement.gain * pass.level);
+      row.send(bus.channels[side], pass.tier, movement.gain * pass.level);
+    } else if (pass.context.layout.channels() == 2 && movement.keeps_pair()) {
+      // The sides of a stereo sample are never added together, as they would comb-filter.
+      const auto gain = side == 0 ? &StereoGain::left : &StereoGain::right;
+      row.send(bus.channels[side], pass.tier,
+               movement.gain * pass.level *
+                   Sweep{movement.from.gain.*gain, movement.to.gain.*gain} *
+                   std::numbers::sqrt2_v<float>);
     } else {
       Spatialiser::send_to_speakers(pass, row, bus, half_power,
                                     side == 0 ? -half_power : half_power);

@@ -1,0 +1,97 @@
+#include "performance/instruments/font_bank.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "performance/fonts/reading.hpp"
+#include "performance/instruments/font_patch.hpp"
+
+namespace earshot {
+namespace {
+
+/// Where Debian, Ubuntu, Fedora and Arch keep their default.
+constexpr std::array system_fonts{"/usr/share/sounds/sf3/default-GM.sf3",
+                                  "/usr/share/sounds/sf2/default-GM.sf2",
+                                  "/usr/share/soundfonts/default.sf2"};
+
+/// Lets the loaders of several clients read one file.
+class SharedFile final : public File {
+ public:
+  explicit SharedFile(std::unique_ptr<File> file) : file_{std::move(file)}, size_{file_->size()} {}
+
+  [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] Result<std::size_t> read(std::uint64_t offset,
+                                         std::span<std::uint8_t> into) override {
+    const std::scoped_lock lock{mutex_};
+    return file_->read(offset, into);
+  }
+
+ private:
+  std::unique_ptr<File> file_;
+  std::uint64_t size_;
+  std::mutex mutex_;
+};
+
+class FontBank final : public Bank::Impl {
+ public:
+  FontBank(font::Font font, std::unique_ptr<File> file, std::string name)
+      : font_{std::move(font)},
+        file_{std::make_unique<SharedFile>(std::move(file))},
+        name_{std::move(name)} {}
+  explicit FontBank(Error problem) : problem_{std::move(problem)} {}
+
+  [[nodiscard]] std::optional<Error> problem() const override { return problem_; }
+  [[nodiscard]] bool is_font() const override { return true; }
+  [[nodiscard]] Patch patch(const Strike& strike) const override {
+    return font::patch_of(font_, strike);
+  }
+  [[nodiscard]] Tone tone(const Layer& layer, const Controls& controls,
+                          Seconds time) const override {
+    return font::tone_of(font_, layer, controls, time);
+  }
+
+  [[nodiscard]] Result<NoteRecording> record(SampleId id, Seconds length) const override {
+    const font::Sample& sample = font_.samples[id];
+    auto audio = font::read_sample(*file_, sample, std::llround(length.count() * sample.rate) + 1);
+    if (!audio)
+      return fail(audio.error().code, fmt::format("{}: {}", name_, audio.error().message));
+    return NoteRecording{std::move(audio->frames), sample.rate, audio->loop, audio->whole};
+  }
+
+ private:
+  font::Font font_;
+  std::unique_ptr<File> file_;
+  std::string name_;
+  std::optional<Error> problem_;
+};
+
+std::shared_ptr<const Bank::Impl> open_system_font() {
+  for (const char* const path : system_fonts) {
+    auto file = open_disk_file(path);
+    if (!file) continue;
+    auto bank = open_font(std::move(*file), path);
+    if (bank) return *bank;
+    return std::make_shared<FontBank>(
+        Error{Errc::bad_bank, fmt::format("{}: {}", path, bank.error().message)});
+  }
+  return std::make_shared<FontBank>(
+      Error{Errc::bad_bank,
+            "songs need a General MIDI SoundFont, and the system has none. Name one with --bank or "
+            "ClientOptions::bank, or install one, such as Debian's fluid-soundfont-gm"});
+}
+
+}  // namespace
+
+const Bank::Impl& system_font() {
+  static const std::shared_ptr<const Bank::Impl> bank = open_system_font();
+  return *bank;
+}
+
+Result<std::shared_ptr<const Bank::Impl>> open_font(std::unique_ptr<File> file, std::string name) {
+  return font::read_font(*file).map([&](font::Font font) -> std::shared_ptr<const Bank::Impl> {
+    return std::make_shared<FontBank>(std::move(font), std::move(file), std::move(name));
+  });
+}
+
+}  // namespace earshot
