@@ -85,6 +85,7 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
           },
       .mix = preview.mix};
   client_options_.definitions = preview.definitions;
+  if (options_.dry) client_options_.rules.song_effects = false;
   if (preview.uses_warcraft)
     client_options_.other_formats = warcraft3::midi_decoder(input.mounts, *bank);
   listener_ = participant_named(options_.listener).simulated.get();

@@ -36,8 +36,8 @@ class SongPlayback {
     trace_ = std::move(*trace);
 
     auto client = Client::create({.send = [](Delivery, Packet) {},
-                                  .rate = output_rate,
                                   .rules = {.song_effects = !options_.dry},
+                                  .rate = output_rate,
                                   .loading = loading,
                                   .on_problem =
                                       [this](const Error& problem) {
