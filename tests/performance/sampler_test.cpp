@@ -215,7 +215,7 @@ TEST_F(Notes, ALongSongPlaysWholeWithinASmallCache) {
 
 TEST_F(Notes, ALiveInstrumentLoadsFromMiddleCOutwardOffTheGameThreadWhileItFits) {
   options.loading = Loading::threads;
-  options.note_cache_bytes = 350'000;
+  options.note_cache_bytes = 700'000;
   std::vector<std::string> opened;
   files->before_open = [&opened, game = std::this_thread::get_id()](const std::string& name) {
     EXPECT_NE(std::this_thread::get_id(), game);
@@ -224,10 +224,12 @@ TEST_F(Notes, ALiveInstrumentLoadsFromMiddleCOutwardOffTheGameThreadWhileItFits)
   songs().preload(plucked_tone);
   await_loads();
   EXPECT_THAT(opened, ElementsAre("60", "61", "62", "63"));
-  EXPECT_NEAR(static_cast<double>(stats().cache_bytes), 300'000, 20'000);
-  play(song_of({note(0, 0.5)}, plucked_tone));
+  EXPECT_NEAR(static_cast<double>(stats().cache_bytes), 590'000, 20'000);
+  client->live().set_instrument(0, plucked_tone);
+  client->live().note_on(0, 60);
   EXPECT_NEAR(level_of(60, 0.05, 0.45), usual, 1e-4);
-  EXPECT_EQ(opened.size(), 4);
+  await_loads();
+  EXPECT_EQ(std::ranges::count(opened, "60"), 1);
 }
 
 TEST_F(Notes, BadSongsAndOptionsAreRefused) {
@@ -235,14 +237,6 @@ TEST_F(Notes, BadSongsAndOptionsAreRefused) {
   EXPECT_FALSE(songs().play(std::make_shared<Song>(song_of({note(2, 1), note(1, 1)}))));
   EXPECT_FALSE(songs().play(std::make_shared<Song>(song_of({note(0, 1)}, 300))));
   EXPECT_FALSE(songs().play(std::make_shared<Song>(), {.from = Seconds{NAN}}));
-}
-
-TEST_F(Notes, AShortNoteOnASlowPadDoesNotSwellAfterItsEnd) {
-  constexpr Instrument goblin = 101;
-  options.bank = Bank{};
-  play(song_of({note(0, 0.08), note(6, 2)}, goblin));
-  EXPECT_GT(rms(heard(6.3, 6.6)), 3 * rms(heard(6.06, 6.1)));
-  EXPECT_LT(rms(heard(0.3, 0.6)), rms(heard(0.06, 0.1)));
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ Result<void> check(const ClientOptions& options) {
 }
 
 MixerOptions mixer_options(const ClientOptions& options) {
-  constexpr int virtual_voices = 16'384;
+  constexpr int virtual_voices = 32'768;
   const PlaybackRules& rules = options.rules;
   return {.rate = options.rate,
           .most_mixed = rules.voices,
