@@ -1,4 +1,4 @@
-earshot_require(gmock rapidcheck sndfile flac ogg)
+earshot_require(fluidsynth gmock rapidcheck sndfile flac ogg)
 include(GoogleTest)
 
 # The programs share the support library's precompiled header, so they all need the same flags.
@@ -48,6 +48,9 @@ function(add_tests name)
 endfunction()
 
 add_tests(core FOLDERS api assets effects mixer net performance soundtrack world)
+add_tests(oracle FOLDERS oracles LINKS EarshotDep::fluidsynth)
+# FluidSynth's compile definitions do not match those of the precompiled header.
+set_target_properties(earshot_oracle_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 add_tests(quake2 FOLDERS games/quake2 LINKS Earshot::quake2)
 if(EARSHOT_WARCRAFT3)

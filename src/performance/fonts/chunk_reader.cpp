@@ -12,8 +12,13 @@ Chunk ChunkList::operator[](std::string_view id) const {
   return found == chunks.end() ? Chunk{} : *found;
 }
 
+Chunk ChunkReader::root() {
+  const std::uint64_t stated = window_.view(4, 4).little(0, 4);
+  return {.body = {12, window_.size()}, .cut_short = 8 + stated > window_.size()};
+}
+
 ChunkList ChunkReader::children(const Chunk& list) {
-  ChunkList children;
+  ChunkList children{.chunks = {}, .cut_short = list.cut_short};
   for (std::uint64_t at = list.body.begin; at + 8 <= list.body.end && is_riff_chunk(window_, at);) {
     if (++chunks_seen_ > chunk_limit.most) return {};
     const Bytes header = window_.view(at, 12);

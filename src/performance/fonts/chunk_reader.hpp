@@ -23,6 +23,7 @@ struct Chunk {
 
 struct ChunkList {
   std::vector<Chunk> chunks;
+  bool cut_short = false;  ///< Whether the list claims to go on past the end of the file.
 
   /// The first chunk of that name, or an empty one.
   [[nodiscard]] Chunk operator[](std::string_view id) const;
@@ -33,8 +34,8 @@ class ChunkReader {
  public:
   explicit ChunkReader(File& file) : window_{file} {}
 
-  /// The outermost chunk. Its stated length is often wrong, so the file's length is used.
-  [[nodiscard]] Chunk root() const { return {.body = {12, window_.size()}}; }
+  /// The outermost chunk. Its stated length is often wrong, so it runs to the end of the file.
+  [[nodiscard]] Chunk root();
   /// Stops at the first bytes that are not a chunk.
   [[nodiscard]] ChunkList children(const Chunk& list);
   /// Up to `most` bytes of the body, valid until the next call.

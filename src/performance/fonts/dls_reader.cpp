@@ -66,7 +66,9 @@ class DlsReader {
       if (!chunk.is("ins ") || font_.refused()) continue;
       if (const auto instrument = read_instrument(chunk)) instruments.push_back(*instrument);
     }
-    std::ranges::stable_sort(instruments, {}, &Instrument::is_stand_in);
+    std::ranges::sort(instruments, {}, [](const Instrument& each) {
+      return std::pair{each.is_stand_in, each.index};
+    });
     const std::uint32_t no_modulators = font_.add_modulators({});
     for (const Instrument& each : instruments) {
       std::vector<Zone> zones;

@@ -30,8 +30,7 @@ Error not_a_font(Bytes start) {
 }  // namespace
 
 Error missing_chunk(const ChunkList& top, std::string_view what) {
-  const bool cut_short = top.chunks.empty() || top.chunks.back().cut_short;
-  return {Errc::bad_bank, cut_short
+  return {Errc::bad_bank, top.cut_short
                               ? fmt::format("the file is cut short, before the end of its {}", what)
                               : fmt::format("it is damaged, and lacks its {}", what)};
 }
