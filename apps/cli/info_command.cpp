@@ -43,6 +43,10 @@ Json song_facts(const Song& song, const PerformanceBudget& budget) {
     facts["crop_from_ms"] = milliseconds(song.crop->from);
     facts["crop_to_ms"] = milliseconds(song.crop->to);
   }
+  if (song.loop) {
+    facts["loop_from_ms"] = milliseconds(song.loop->from);
+    facts["loop_to_ms"] = milliseconds(song.loop->to);
+  }
   if (const auto checksum = musician_checksum(song)) facts["checksum"] = *checksum;
   if (const auto cost = performance_cost(song, budget)) {
     facts["performance"] = {{"bytes_per_second", std::lround(cost->mean_bytes_per_second)},
@@ -105,6 +109,7 @@ void print_song(const Song& song, const PerformanceBudget& budget) {
   fmt::print("title:   {}\nlength:  {}\nnotes:   {}\n", printable(song.title), time(song.length),
              song.note_count());
   if (song.crop) fmt::print("crop:    {} to {}\n", time(song.crop->from), time(song.crop->to));
+  if (song.loop) fmt::print("loop:    {} to {}\n", time(song.loop->from), time(song.loop->to));
   if (song.tracks.empty()) return;
   print_cost(song, budget);
   constexpr auto row = "{:>5}  {:>7}  {:<22}  {:<10}  {:>6}  {}\n";

@@ -22,7 +22,9 @@ class SongPlayback {
 
   Result<void> start(Loading loading) {
     // Names are not heard, so their encoding does not matter here.
-    auto song = open_song(options_, {.on_problem = nullptr});
+    auto song = open_song(options_, {.on_problem = [this](const Error& problem) {
+                            if (problem.code != Errc::bad_text) terminal.report(problem);
+                          }});
     if (!song) return fail(song.error());
     span_ = song->span();
     const auto bank = open_bank(options_.bank);

@@ -95,7 +95,8 @@ Result<Song> open_song(const Options& options, SongReading reading) {
   reading.encoding = options.encoding;
   if (reading.on_problem) {
     reading.on_problem = [report = reading.on_problem](const Error& problem) {
-      report({problem.code, problem.message + ", with --encoding"});
+      report({problem.code,
+              problem.message + (problem.code == Errc::bad_text ? ", with --encoding" : "")});
     };
   }
   auto song = read_song_file(options.input, std::move(reading));

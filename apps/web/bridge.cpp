@@ -12,7 +12,7 @@ using namespace earshot;
 
 // page.js has both lists in the same order.
 enum Input : std::uint8_t { file, file_name, encoding, input_count };
-enum class Text : std::uint8_t { error, odd_names, title, track, instrument, loss, result };
+enum class Text : std::uint8_t { error, odd_names, title, track, instrument, loss, result, repair };
 
 std::array<std::vector<std::uint8_t>, input_count> inputs;
 
@@ -37,7 +37,11 @@ extern "C" void convert() {
   const auto song = read_song(
       inputs[file], {.name = text_of(file_name),
                      .encoding = text_of(encoding),
-                     .on_problem = [](const Error&) { give(Text::odd_names, ""); },
+                     .on_problem =
+                         [](const Error& problem) {
+                           give(problem.code == Errc::bad_text ? Text::odd_names : Text::repair,
+                                problem.message);
+                         },
                      .on_loss = [&](std::string_view what) { unread.emplace_back(what); }});
   if (!song) return give(Text::error, song.error().message);
   give(Text::title, song->title);

@@ -4,7 +4,7 @@
 /** @typedef {{name: string, instrument: string, notes: Note[]}} Track */
 /**
  * @typedef {{title: string, tracks: Track[], losses: string[], text: string, error: string,
- *            hasOddNames: boolean}} Conversion
+ *            repair: string, hasOddNames: boolean}} Conversion
  */
 /**
  * @typedef {{memory: WebAssembly.Memory, _initialize: () => void,
@@ -61,7 +61,9 @@ function upperCase(character) {
  */
 async function convert(module, file, encoding) {
   /** @type {Conversion} */
-  const song = { title: "", tracks: [], losses: [], text: "", error: "", hasOddNames: false };
+  const song = {
+    title: "", tracks: [], losses: [], text: "", error: "", repair: "", hasOddNames: false,
+  };
   if (file.size > largestFile) return { ...song, error: `${file.name}: a song may have 16 MB` };
   const lastTrack = () => song.tracks[song.tracks.length - 1];
   /** @type {((text: string) => unknown)[]} In the order of bridge.cpp. */
@@ -73,6 +75,7 @@ async function convert(module, file, encoding) {
     (text) => (lastTrack().instrument = text),
     (text) => song.losses.push(text),
     (text) => (song.text = text),
+    (text) => (song.repair = text),
   ];
   /** @type {Record<string, (...values: number[]) => unknown>} */
   const env = {
@@ -147,6 +150,7 @@ function cardFor(song, fileName) {
   element(".title").textContent = song.title || fileName;
   element(".facts").textContent = song.title ? `${fileName}, ${clock}, ${notes.length} notes` : "";
   element(".error").textContent = song.error;
+  element(".repair").textContent = song.repair;
   element(".names").hidden = !song.hasOddNames;
   element(".output").hidden = !song.text;
   element(".lost").hidden = song.losses.length === 0;
@@ -175,7 +179,7 @@ const loading = loadModule();
 /** @param {File} file @param {string} encoding @returns {Promise<HTMLElement>} */
 async function present(file, encoding) {
   const song = await loading.then((module) => convert(module, file, encoding)).catch((error) => ({
-    title: "", tracks: [], losses: [], text: "", hasOddNames: false,
+    title: "", tracks: [], losses: [], text: "", repair: "", hasOddNames: false,
     error: `${file.name} could not be converted: ${error}`,
   }));
   const card = cardFor({ ...song, hasOddNames: song.hasOddNames || encoding !== "UTF-8" }, file.name);

@@ -169,9 +169,10 @@ TEST(MusicianChunks, HaveTheLayoutOfTheAddOnsSource) {
 }
 
 TEST(MusicianChunks, OfLivePlayHoldOnsAndOffs) {
+  Song song = song_of({note(0.5, 1, 60)}, 46);
+  song.crop = song.span();
   const std::vector<MusicianChunk> chunks =
-      musician_chunks(song_of({note(0.5, 1, 60)}, 46), {.live = true, .tenths_of_a_second = 10})
-          .value();
+      musician_chunks(song, {.live = true, .tenths_of_a_second = 10}).value();
   ASSERT_EQ(chunks.size(), 2);
   const std::vector<std::uint8_t> first = encode_musician_chunk(chunks[0]).value();
   EXPECT_THAT(inflated(first),

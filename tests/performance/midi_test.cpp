@@ -117,15 +117,18 @@ TEST(Midi, ANameInAnotherEncodingIsReportedOnceAndTheOptionReadsIt) {
   EXPECT_FALSE(read_song(bytes_of(file), {.encoding = "klingon"}));
 }
 
-TEST(Midi, AFileThatOnlyLacksItsEndOfTrackPlaysAndOneCutEarlierSaysWhere) {
+TEST(Midi, ACutFilePlaysTheNotesThatAreThereAndOneWithNoneSaysWhere) {
   const Blob whole = midi({scale});
   Blob restated = whole.substr(0, whole.size() - 4);
   restated[21] = static_cast<char>(scale.size());
   EXPECT_EQ(song_in(restated).note_count(), 2);
   for (std::size_t size = 4; size < whole.size(); ++size) {
     const Blob cut = whole.substr(0, size);
-    if (size >= whole.size() - 4) {
-      EXPECT_EQ(song_in(cut).note_count(), 2);
+    if (size >= 26) {
+      int messages = 0;
+      EXPECT_EQ(song_in(cut, {.on_problem = [&](const Error&) { ++messages; }}).note_count(),
+                size >= 32 ? 2 : 1);
+      EXPECT_EQ(messages, size >= whole.size() - 4 ? 0 : 1);
     } else {
       EXPECT_THAT(refusal_of(cut),
                   testing::AllOf(HasSubstr("at byte " + std::to_string(size) + ":"),
@@ -138,11 +141,9 @@ TEST(Midi, ForeignAndDamagedFilesNameTheByteAndTheCause) {
   EXPECT_THAT(refusal_of(""), HasSubstr("at byte 0: the file is empty"));
   EXPECT_THAT(refusal_of("<html>"), HasSubstr("at byte 0: this is not a MIDI file"));
   EXPECT_THAT(refusal_of(midi({hex("003c64")})),
-              HasSubstr("at byte 22: in MIDI track 1, a data byte"));
-  EXPECT_THAT(refusal_of(midi({hex("00903c90")})),
-              HasSubstr("at byte 25: in MIDI track 1, a message"));
+              HasSubstr("at byte 23: in MIDI track 1, a data byte"));
   EXPECT_THAT(refusal_of(midi({hex("00ff017f")})),
-              HasSubstr("at byte 22: in MIDI track 1, an event runs"));
+              HasSubstr("at byte 22: MIDI track 1 ends with an event that is not whole"));
   EXPECT_THAT(refusal_of(midi({scale}, 1, 0)), HasSubstr("at byte 12: its time division is zero"));
   EXPECT_THAT(refusal_of(midi({scale}, 3)), HasSubstr("at byte 8"));
 }

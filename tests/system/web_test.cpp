@@ -27,7 +27,8 @@ TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
       {"latin.mid", midi({hex("00ff0304 5370e572 00903c40 10803c00")})},
       {"cut.mid", written(marked, SongFormat::midi).substr(0, 40)},
       {"marked.mid", written(marked, SongFormat::midi)},
-      {"été_ßig песня.mid", midi({hex("00903c40 10803c00")})}};
+      {"été_ßig песня.mid", midi({hex("00903c40 10803c00")})},
+      {"wrapped.mid", "junk" + midi({hex("00903c40 10803c00")})}};
   for (const auto& entry : std::filesystem::directory_iterator{openmsx}) {
     if (entry.path().extension() == ".mid")
       files.emplace_back(entry.path().filename(), read_blob(entry.path()));
@@ -73,6 +74,7 @@ TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
   EXPECT_THAT(cards[0]["shown"], testing::AllOf(HasSubstr("Spår"), HasSubstr("velocities")));
   EXPECT_THAT(cards[1]["shown"], HasSubstr("cut.mid: at byte"));
   EXPECT_THAT(cards[2]["shown"], HasSubstr(marked.title));
+  EXPECT_THAT(cards[4]["shown"], HasSubstr("wrapped.mid: repaired at byte 0: a wrapper"));
 }
 
 }  // namespace

@@ -123,10 +123,17 @@ bool StudioModel::is_animating() {
 
 Result<Song> StudioModel::read(const std::filesystem::path& file, const std::string& encoding) {
   unread_.clear();
+  repair_.clear();
   read_non_utf8_names_ = encoding != "UTF-8";
   return read_song_file(file,
                         {.encoding = encoding,
-                         .on_problem = [this](const Error&) { read_non_utf8_names_ = true; },
+                         .on_problem =
+                             [this](const Error& problem) {
+                               if (problem.code == Errc::bad_text)
+                                 read_non_utf8_names_ = true;
+                               else
+                                 repair_ = problem.message + ".";
+                             },
                          .on_loss = [this](std::string_view what) { unread_.emplace_back(what); }});
 }
 
@@ -136,9 +143,12 @@ void StudioModel::adopt(Song song, const std::filesystem::path& file) {
   cursor_ = document->song()->span().from;
   source_ = file;
   has_non_utf8_names = !file.empty() && read_non_utf8_names_;
-  tell(file.empty() || unread_.empty()
-           ? ""
-           : fmt::format("Earshot does not keep this file's {}.", fmt::join(unread_, ", ")));
+  std::string remarks = repair_;
+  if (!unread_.empty()) {
+    remarks += fmt::format("{}Earshot does not keep this file's {}.", repair_.empty() ? "" : " ",
+                           fmt::join(unread_, ", "));
+  }
+  tell(file.empty() ? "" : remarks);
 }
 
 void StudioModel::tell_losses(std::string done, const std::vector<std::string>& losses) {

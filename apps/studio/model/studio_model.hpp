@@ -100,6 +100,7 @@ class StudioModel {
   std::optional<SongId> playing_;
   Seconds cursor_{0};
   std::vector<std::string> unread_;
+  std::string repair_;
   bool read_non_utf8_names_ = false;
 };
 

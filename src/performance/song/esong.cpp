@@ -8,7 +8,7 @@
 namespace earshot::song {
 namespace {
 
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t newest_version = 2;
 constexpr std::size_t header_bytes = 8;
 
 template <class Archive, class Field>
@@ -45,28 +45,59 @@ bool curve(Archive& archive, Field& field) {
 }
 
 template <class Archive, class Field>
-bool describe_track(Archive& archive, Field& track) {
+bool span(Archive& archive, Field& field) {
+  return archive.maybe(
+      field, [&](auto& each) { return seconds(archive, each.from) && seconds(archive, each.to); });
+}
+
+template <class Archive, class Field>
+bool other_curves(Archive& archive, Field& others) {
+  struct Entry {
+    Controller controller{};
+    Curve curve{0};
+  };
+  std::vector<Entry> entries;
+  for (const auto& [controller, each] : others) entries.push_back({controller, each});
+  if (!archive.list(entries, 256, [&](auto& entry) {
+        return archive.field(entry.controller) && curve(archive, entry.curve);
+      }))
+    return false;
+  if constexpr (Archive::reading) {
+    for (Entry& entry : entries) others.emplace(entry.controller, std::move(entry.curve));
+  }
+  return others.size() == entries.size();
+}
+
+/// The place of a track's differences from Musician's converter, of which there are none.
+template <class Archive>
+bool no_converter_changes(Archive& archive) {
+  bool present = false;
+  return archive.field(present) && !present;
+}
+
+template <class Archive, class Field>
+bool describe_track(Archive& archive, std::uint32_t version, Field& track) {
   auto& settings = track.settings;
   return text(archive, track.name) &&
          fields(archive, track.instrument, track.variation, track.channel) &&
          fields(archive, settings.muted, settings.solo, settings.accent, settings.transpose) &&
          archive.maybe(settings.instrument, [&](auto& each) { return archive.field(each); }) &&
-         archive.list(track.notes, Song::max_notes, [&](auto& note) {
-           return seconds(archive, note.start) && seconds(archive, note.length) &&
-                  fields(archive, note.key, note.velocity);
-         });
+         archive.list(track.notes, Song::max_notes,
+                      [&](auto& note) {
+                        return seconds(archive, note.start) && seconds(archive, note.length) &&
+                               fields(archive, note.key, note.velocity) &&
+                               (version < 2 || fields(archive, note.glide, note.glide_ms));
+                      }) &&
+         (version < 2 || no_converter_changes(archive));
 }
 
 /// Tracks share controls, so the controls are listed apart, with each track's index into that list.
 template <class Archive, class Field>
-bool describe(Archive& archive, Field& song, std::vector<Controls>& controls,
+bool describe(Archive& archive, std::uint32_t version, Field& song, std::vector<Controls>& controls,
               std::vector<std::uint32_t>& places) {
   const auto any = [&](auto& each) { return archive.field(each); };
-  return text(archive, song.title) && seconds(archive, song.length) &&
-         archive.maybe(song.crop,
-                       [&](auto& crop) {
-                         return seconds(archive, crop.from) && seconds(archive, crop.to);
-                       }) &&
+  return text(archive, song.title) && seconds(archive, song.length) && span(archive, song.crop) &&
+         (version < 2 || span(archive, song.loop)) &&
          fields(archive, song.beats.ticks_per_quarter, song.musician.live,
                 song.musician.as_converter) &&
          archive.maybe(song.musician.stated_seconds, any) &&
@@ -80,11 +111,12 @@ bool describe(Archive& archive, Field& song, std::vector<Controls>& controls,
                                fields(archive, metre.beats, metre.unit_log2);
                       }) &&
          archive.list(song.tracks, Song::max_tracks,
-                      [&](auto& track) { return describe_track(archive, track); }) &&
+                      [&](auto& track) { return describe_track(archive, version, track); }) &&
          archive.list(controls, Song::max_tracks,
                       [&](auto& each) {
                         return curve(archive, each.volume) && curve(archive, each.expression) &&
-                               curve(archive, each.pan) && curve(archive, each.bend);
+                               curve(archive, each.pan) && curve(archive, each.bend) &&
+                               (version < 2 || other_curves(archive, each.others));
                       }) &&
          archive.list(places, Song::max_tracks, any);
 }
@@ -92,14 +124,14 @@ bool describe(Archive& archive, Field& song, std::vector<Controls>& controls,
 }  // namespace
 
 Result<Song> read_esong(std::span<const std::uint8_t> file) {
-  if (const std::uint32_t theirs = Bytes{file}.little(4, 4);
-      theirs != version && file.size() >= header_bytes)
-    return fault_at(4, fmt::format("its version is {}; a newer Earshot may read it", theirs));
+  const std::uint32_t version = Bytes{file}.little(4, 4);
+  if ((version == 0 || version > newest_version) && file.size() >= header_bytes)
+    return fault_at(4, fmt::format("its version is {}; a newer Earshot may read it", version));
   ArchiveReader archive{file.subspan(std::min(header_bytes, file.size()))};
   Song song;
   std::vector<Controls> controls;
   std::vector<std::uint32_t> places;
-  if (!describe(archive, song, controls, places) || !archive.at_end() ||
+  if (!describe(archive, version, song, controls, places) || !archive.at_end() ||
       places.size() != song.tracks.size() ||
       std::ranges::any_of(places, [&](std::uint32_t place) { return place >= controls.size(); }))
     return fault_at(file.size() - archive.left(), "the song is cut short or damaged");
@@ -123,8 +155,8 @@ Buffer write_esong(const Song& song) {
   }
   ArchiveWriter archive;
   put_text(archive.bytes, esong_magic);
-  archive.field(version);
-  (void)describe(archive, song, controls, places);
+  archive.field(newest_version);
+  (void)describe(archive, newest_version, song, controls, places);
   return std::move(archive.bytes);
 }
 

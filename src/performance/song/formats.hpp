@@ -31,6 +31,8 @@ inline void put_text(Buffer& out, std::string_view text) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// Whether the bytes hold the start of a MIDI file, perhaps inside a wrapper.
+[[nodiscard]] bool is_midi(Bytes head);
 [[nodiscard]] Result<Song> read_midi(Bytes file, const SongReading& reading);
 [[nodiscard]] Result<SongBytes> write_midi(const Song& song);
 
@@ -53,6 +55,10 @@ struct MusBytes : SongBytes {
 
 /// Turns the title and the tracks' names into UTF-8.
 [[nodiscard]] Result<void> decode_texts(Song& song, const SongReading& reading);
+/// Whether the title and the tracks' names are valid UTF-8.
+[[nodiscard]] bool has_valid_texts(const Song& song);
+/// Takes each text that is not UTF-8 as Latin-1, as Musician's converter takes all text.
+[[nodiscard]] Song with_valid_texts(Song song);
 /// Derives the title as Musician's converter does.
 [[nodiscard]] std::string title_from_file_name(std::string_view name);
 

@@ -3,64 +3,103 @@
 #include <algorithm>
 
 namespace earshot::song {
+namespace {
+
+/// Whether "reset all controllers" resets it, as the MIDI Association's RP-015 lists them.
+bool is_played(Controller controller) {
+  return controller == Controller::modulation || controller == Controller::expression ||
+         controller == Controller::soft_pedal || controller >= Controller::pressure;
+}
+
+void rest(Controls& controls, std::vector<Controller>& moved, Seconds now) {
+  for (const Controller controller : moved)
+    controls.set_position(controller, now, resting_position(controller));
+  moved.clear();
+}
+
+}  // namespace
 
 bool MidiChannel::control(Seconds now, int controller, int value) {
-  const float position = static_cast<float>(value) / 127;
   switch (controller) {
-    case midi::volume:
-      controls_->volume.set(now, position);
-      break;
-    case midi::expression:
-      controls_->expression.set(now, position);
-      break;
-    case midi::pan:
-      controls_->pan.set(now, static_cast<float>(std::max(value, 1) - 64) / 63);
-      break;
     case midi::bank:
-      bank_ = value;
+      state_.bank = value;
       break;
     case midi::bank_fine:
-      bank_fine_ = value;
+      state_.bank_fine = value;
+      break;
+    case midi::portamento:
+      state_.portamento = value >= midi::switched_on;
+      break;
+    case midi::portamento_time:
+      state_.slide = value;
+      break;
+    case midi::portamento_time_fine:
+      state_.slide_fine = value;
       break;
     case midi::parameter:
-      parameter_ = value;
+      state_.parameter = value;
       break;
     case midi::parameter_fine:
-      parameter_fine_ = value;
+      state_.parameter_fine = value;
       break;
     case midi::other_parameter:
     case midi::other_parameter_fine:
-      parameter_ = parameter_fine_ = unset;
+      state_.parameter = state_.parameter_fine = unset;
       break;
     case midi::data:
     case midi::data_fine:
       if (!enter_data(controller == midi::data_fine, value)) return false;
       set_bend(now);
       break;
+    case midi::data_up:
+    case midi::data_down:
+      return false;
     case midi::reset:
-      controls_->expression.set(now, 1);
-      parameter_ = parameter_fine_ = unset;
-      bend(now, midi::bend_centre);
+      reset_controllers(now);
       break;
     default:
-      return value == 0;
+      if (midi::is_position(controller)) move(now, static_cast<Controller>(controller), value);
   }
   return true;
 }
 
+void MidiChannel::move(Seconds now, Controller controller, int value) {
+  if (controller == Controller::pan) {
+    // MIDI's centre is 64, so 0 and 1 are both hard left.
+    controls_->pan.set(now, static_cast<float>(std::max(value, 1) - 64) / 63);
+  } else {
+    controls_->set_position(controller, now, static_cast<float>(value) / 127);
+  }
+  std::vector<Controller>& moved = is_played(controller) ? played_ : adjusted_;
+  if (std::ranges::find(moved, controller) == moved.end()) moved.push_back(controller);
+}
+
+void MidiChannel::reset_controllers(Seconds now) {
+  rest(*controls_, played_, now);
+  state_.portamento = false;
+  state_.parameter = state_.parameter_fine = unset;
+  bend(now, midi::bend_centre);
+}
+
+void MidiChannel::reset(Seconds now, MidiStandard standard) {
+  state_ = {.standard = standard, .drums = is_drum_channel()};
+  rest(*controls_, adjusted_, now);
+  reset_controllers(now);
+}
+
 bool MidiChannel::enter_data(bool fine, int value) {
   // Some files send only one half of the bend range's number, which is 0 and 0.
-  if (parameter_ > 0 || (parameter_ == unset && parameter_fine_ == unset))
-    return parameter_ == no_parameter;
-  switch (std::max(parameter_fine_, 0)) {
+  if (state_.parameter > 0 || (state_.parameter == unset && state_.parameter_fine == unset))
+    return state_.parameter == no_parameter;
+  switch (std::max(state_.parameter_fine, 0)) {
     case 0:
-      (fine ? range_cents_ : range_semitones_) = value;
+      (fine ? state_.range_cents : state_.range_semitones) = value;
       return true;
     case 1:
-      fine_tuning_ = fine ? (fine_tuning_ & ~127) | value : value << 7;
+      state_.fine_tuning = fine ? (state_.fine_tuning & ~127) | value : value << 7;
       return true;
     case 2:
-      coarse_tuning_ = fine ? coarse_tuning_ : value - 64;
+      if (!fine) state_.coarse_tuning = value - 64;
       return true;
     default:
       return false;
@@ -68,30 +107,34 @@ bool MidiChannel::enter_data(bool fine, int value) {
 }
 
 void MidiChannel::bend(Seconds now, int value) {
-  wheel_ = value - midi::bend_centre;
+  state_.wheel = value - midi::bend_centre;
   set_bend(now);
 }
 
 void MidiChannel::set_bend(Seconds now) {
   constexpr double centre = midi::bend_centre;
-  const double tuning = drums_ ? 0 : coarse_tuning_ + (fine_tuning_ - centre) / centre;
-  controls_->bend.set(
-      now,
-      static_cast<float>(wheel_ / centre * (range_semitones_ + range_cents_ / 100.0) + tuning));
+  const double range = state_.range_semitones + state_.range_cents / 100.0;
+  const double tuning =
+      state_.drums ? 0 : state_.coarse_tuning + (state_.fine_tuning - centre) / centre;
+  controls_->bend.set(now, static_cast<float>(state_.wheel / centre * range + tuning));
 }
 
-void MidiChannel::change_program(int track, int program, bool xg) {
-  constexpr int xg_drum_bank = 127;
-  if (bank_ == midi::drum_bank || (xg && bank_ == xg_drum_bank)) drums_ = true;
-  if (bank_ == midi::melodic_bank) drums_ = false;
-  const int variation = bank_ == midi::melodic_bank ? bank_fine_ : xg ? 0 : bank_;
-  of_track_[track] = latest_ = {program, variation};
+void MidiChannel::change_program(int program) {
+  const int bank = state_.bank;
+  state_.sound = {program};
+  // General MIDI 1 has no banks.
+  if (state_.standard == MidiStandard::gm) return;
+  const bool is_xg = state_.standard == MidiStandard::xg;
+  if (is_xg && bank != unset) state_.drums = bank >= midi::drum_bank;
+  if (state_.standard != MidiStandard::gs &&
+      (bank == midi::drum_bank || bank == midi::melodic_bank))
+    state_.drums = bank == midi::drum_bank;
+  state_.sound.variation =
+      is_xg || bank == midi::melodic_bank ? state_.bank_fine : std::max(bank, 0);
 }
 
-MidiChannel::Sound MidiChannel::sound(int track) const {
-  const auto own = of_track_.find(track);
-  const Sound sound = own != of_track_.end() ? own->second : latest_;
-  return drums_ ? Sound{sound.instrument + first_drum_kit} : sound;
+MidiChannel::Sound MidiChannel::sound() const {
+  return state_.drums ? Sound{state_.sound.instrument + first_drum_kit} : state_.sound;
 }
 
 }  // namespace earshot::song

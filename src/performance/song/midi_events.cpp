@@ -1,3 +1,5 @@
+// Finds a MIDI file's header and tracks, whatever the file says about their lengths and number.
+
 #include "performance/song/midi_events.hpp"
 
 #include <algorithm>
@@ -5,145 +7,167 @@
 namespace earshot::song {
 namespace {
 
-/// Reads the events of one track chunk.
-class TrackReader {
- public:
-  /// `end` is where the chunk's header says that it ends, which may be past the file.
-  TrackReader(Bytes file, std::size_t begin, std::size_t end, MidiEvent start)
-      : file_{file}, at_{begin}, end_{end}, event_{start} {}
+using Kind = Repairs::Kind;
+using namespace std::string_view_literals;
 
-  Result<void> read(std::vector<MidiEvent>& events) {
-    constexpr std::size_t longest_end_of_track = 6;
-    while (at_ < end_) {
-      const std::size_t begin = at_;
-      const auto read = read_event();
-      if (at_ > std::min(end_, file_.size())) {
-        if (end_ <= file_.size()) return fault(begin, "an event runs past the end of the track");
-        if (end_ - begin <= longest_end_of_track) return {};
-        return fault(file_.size(), fmt::format("the file is cut short, {} before the track's end",
-                                               counted(end_ - file_.size(), "byte")));
-      }
-      if (!read) return fault(at_ - 1, read.error());
-      events.push_back(event_);
-      if (event_.status == midi::meta && event_.first == midi::end_of_track) break;
+constexpr std::size_t chunk_head = 8, header_size = chunk_head + 6, most_tracks = 0xffff;
+constexpr std::string_view track_tag = "MTrk";
+
+bool is_riff_midi(Bytes file) { return file.has(0, "RIFF") && file.has(8, "RMID"); }
+
+/// Returns where a header starts among other bytes. Four letters could be chance, so its size and
+/// the first byte of its format must be there too.
+std::optional<std::size_t> find_header(Bytes file) {
+  if (file.has(0, "MThd")) return 0;
+  const std::size_t at = file.text().find("MThd\0\0\0\6\0"sv);
+  return at != std::string_view::npos ? std::optional{at} : std::nullopt;
+}
+
+class FileReader {
+ public:
+  explicit FileReader(Bytes file) : file_{file} {}
+
+  Result<MidiEvents> read() {
+    const auto header = find_header(file_);
+    if (!header) return fault_at(file_.size(), "the RIFF file ends with no MIDI data in it");
+    if (auto read = read_header(*header); !read) return fail(read.error());
+    const std::size_t stated = file_.big(*header + 10, 2);
+    while (find_track(/*is_due=*/static_cast<std::size_t>(midi_.tracks) < stated)) {
+      if (midi_.tracks == most_tracks)
+        return fail(Errc::over_limit, fmt::format("it has over {} MIDI tracks", most_tracks));
+      read_track();
     }
-    return {};
+    if (midi_.tracks == 0 && stated > 0)
+      return fault_at(file_.size(), "the file is cut short, before its first MIDI track");
+    if (static_cast<std::size_t>(midi_.tracks) != stated) {
+      midi_.repairs.add(Kind::count, *header + 10, [&] {
+        return fmt::format("the header counts {}, but the file has {}", counted(stated, "track"),
+                           midi_.tracks);
+      });
+    }
+    std::ranges::stable_sort(midi_.events, {}, &MidiEvent::tick);
+    return std::move(midi_);
   }
 
  private:
-  using Step = tl::expected<void, std::string_view>;
-
-  [[nodiscard]] tl::unexpected<Error> fault(std::size_t at, std::string_view cause) const {
-    return fault_at(at, fmt::format("in MIDI track {}, {}", event_.track + 1, cause));
-  }
-  std::uint8_t next_byte() { return static_cast<std::uint8_t>(file_[at_++]); }
-
-  std::optional<std::uint32_t> read_number() {
-    std::uint32_t value = 0;
-    for (int count = 0; count < 4; ++count) {
-      const std::uint8_t byte = next_byte();
-      value = value << 7 | (byte & 0x7f);
-      if (byte < 0x80) return value;
+  Result<void> read_header(std::size_t at) {
+    if (file_.size() < at + header_size)
+      return fault_at(file_.size(), "the MIDI header is cut short");
+    if (at > 0 && !is_riff_midi(file_)) {
+      midi_.repairs.add(Kind::wrapper, 0, [&] {
+        return fmt::format("a wrapper of {} was skipped", counted(at, "byte"));
+      });
     }
-    return std::nullopt;
-  }
+    const std::uint32_t format = file_.big(at + 8, 2);
+    if (format > 2) return fault_at(at + 8, fmt::format("there is no MIDI format {}", format));
+    midi_.sequential = format == 2;
 
-  Step read_event() {
-    const auto delta = read_number();
-    if (!delta) return tl::make_unexpected("a time is longer than four bytes");
-    event_ = {.tick = event_.tick + *delta, .track = event_.track};
-    // The standard has meta and system events cancel the running status, but real files go on.
-    event_.status = file_[at_] >= 0x80 || at_ >= file_.size() ? next_byte() : running_;
-    if (event_.status == 0) return tl::make_unexpected("a data byte comes before any status byte");
-    if (event_.status >= midi::system_exclusive) return read_long_event();
-
-    running_ = event_.status;
-    event_.first = next_byte();
-    const int kind = event_.status & 0xf0;
-    if (kind != midi::program && kind != midi::channel_pressure && event_.first < 0x80)
-      event_.second = next_byte();
-    if (event_.first < 0x80 && event_.second < 0x80) return {};
-    return tl::make_unexpected("a message's data byte is above 127");
-  }
-
-  Step read_long_event() {
-    if (event_.status == midi::meta) {
-      event_.first = next_byte();
-    } else if (event_.status != midi::system_exclusive && event_.status != midi::escape) {
-      return tl::make_unexpected("a status byte is not one that a file may hold");
+    at_ = at + header_size;
+    const std::uint64_t stated_end = stated_end_of(at);
+    if (stated_end > at_ && !file_.has(at_, track_tag) && is_boundary(stated_end)) {
+      at_ = static_cast<std::size_t>(stated_end);
+    } else if (stated_end != at_) {
+      midi_.repairs.add(Kind::header, at + 4, [] { return "the header's length is wrong"; });
     }
-    const auto size = read_number();
-    if (!size) return tl::make_unexpected("a length is longer than four bytes");
-    event_.data_at = static_cast<std::uint32_t>(at_);
-    event_.data_size = *size;
-    at_ += *size;
+    return read_division(at + 12);
+  }
+
+  Result<void> read_division(std::size_t at) {
+    midi_.ticks_per_quarter = static_cast<int>(file_.big(at, 2));
+    if (file_[at] >= 0x80) {
+      const int frames = 256 - static_cast<int>(file_[at]);
+      if (frames != 24 && frames != 25 && frames != 29 && frames != 30)
+        return fault_at(at, fmt::format("{} frames a second is not an SMPTE rate", frames));
+      const bool drops_frames = frames == 29;  // 30 frames in 1.001 s.
+      midi_.ticks_per_quarter = (drops_frames ? 30 : frames) * static_cast<int>(file_[at + 1]);
+      midi_.fixed_tempo = drops_frames ? 1'001'000 : 1'000'000;
+    }
+    if (midi_.ticks_per_quarter == 0) return fault_at(at, "its time division is zero");
     return {};
   }
 
+  [[nodiscard]] std::uint64_t stated_end_of(std::size_t chunk) const {
+    return std::uint64_t{chunk} + chunk_head + file_.big(chunk + 4, 4);
+  }
+
+  /// Whether a whole chunk that is not a track starts there.
+  [[nodiscard]] bool is_other_chunk(std::size_t at) const {
+    const auto is_letter = [](char letter) { return letter >= ' ' && letter <= '~'; };
+    return !file_.has(at, track_tag) && stated_end_of(at) <= file_.size() &&
+           std::ranges::all_of(file_.sub(at, 4).text(), is_letter);
+  }
+
+  /// Whether a chunk may well end there.
+  [[nodiscard]] bool is_boundary(std::uint64_t end) const {
+    if (end >= file_.size()) return end == file_.size();
+    const auto at = static_cast<std::size_t>(end);
+    return file_.has(at, track_tag) || is_other_chunk(at);
+  }
+
+  /// Returns the file's size if there is no other track.
+  [[nodiscard]] std::size_t next_tag(std::size_t from, std::size_t to = SIZE_MAX) const {
+    return std::min(file_.sub(0, to).text().find(track_tag, from), file_.size());
+  }
+
+  /// Moves to the next track, if there is one. Stray bytes are searched only if the header says
+  /// that a track is due, because anything may follow the last track, even another MIDI file.
+  bool find_track(bool is_due) {
+    while (is_other_chunk(at_) && !file_.has(at_, "MThd"))
+      at_ = static_cast<std::size_t>(stated_end_of(at_));
+    const std::size_t found = is_due || file_.has(at_, track_tag) ? next_tag(at_) : file_.size();
+    if (found + chunk_head > file_.size()) return false;
+    if (found > at_) {
+      midi_.repairs.add(Kind::gap, at_, [&] {
+        return fmt::format("{} lay before MIDI track {}", counted(found - at_, "stray byte"),
+                           midi_.tracks + 1);
+      });
+    }
+    at_ = found;
+    return true;
+  }
+
+  void read_track() {
+    const std::size_t begin = at_ + chunk_head;
+    const std::uint64_t stated = stated_end_of(at_);
+    const bool is_credible =
+        is_boundary(stated) || (stated < file_.size() && stated >= begin + 3 &&
+                                file_.has(static_cast<std::size_t>(stated) - 3, "\xff\x2f\0"sv));
+    const std::size_t limit = is_credible ? static_cast<std::size_t>(stated) : next_tag(begin);
+    const TrackEnd end = read_midi_track(file_.sub(0, limit), begin, midi_);
+    const int number = ++midi_.tracks;
+
+    // A length may be credible only because it covers the next tracks too.
+    const bool covers_more = end.marked && next_tag(end.at, limit) < limit;
+    const bool is_whole = end.marked || end.at == limit;
+    constexpr std::size_t longest_end_of_track = 6;
+    if (stated > file_.size() && limit == file_.size() && !end.marked) {
+      if (stated - end.at > longest_end_of_track) {
+        midi_.repairs.add(Kind::cut, limit, [&] {
+          return fmt::format("the file is cut short in MIDI track {}", number);
+        });
+      }
+    } else if (!is_whole) {
+      midi_.repairs.add(Kind::cut, end.at, [&] {
+        return fmt::format("MIDI track {} ends with an event that is not whole", number);
+      });
+    } else if (covers_more || (!is_credible && end.at < stated) || end.at > stated) {
+      midi_.repairs.add(Kind::length, at_ + 4, [&] {
+        return fmt::format("MIDI track {} states {}, but has {}", number,
+                           counted(file_.big(at_ + 4, 4), "byte"), end.at - begin);
+      });
+    }
+    at_ = end.marked && (covers_more || !is_credible) ? end.at : limit;
+  }
+
   Bytes file_;
-  std::size_t at_, end_;
-  MidiEvent event_;
-  std::uint8_t running_ = 0;
+  std::size_t at_ = 0;
+  MidiEvents midi_;
 };
-
-/// Where the standard MIDI file begins.
-Result<std::size_t> find_header(Bytes file) {
-  if (!file.has(0, "RIFF")) return 0;
-  for (std::uint64_t at = 12; at < file.size(); at += 8 + (file.little(at + 4, 4) + 1ULL) / 2 * 2) {
-    if (file.has(at, "data") && file.has(at + 8, "MThd")) return at + 8;
-  }
-  return fault_at(file.size(), "the RIFF file ends with no MIDI data in it");
-}
-
-Result<void> read_division(Bytes file, std::size_t at, MidiEvents& midi) {
-  midi.ticks_per_quarter = static_cast<int>(file.big(at, 2));
-  if (file[at] >= 0x80) {
-    const int frames = 256 - static_cast<int>(file[at]);
-    if (frames != 24 && frames != 25 && frames != 29 && frames != 30)
-      return fault_at(at, fmt::format("{} frames a second is not an SMPTE rate", frames));
-    const bool drops_frames = frames == 29;  // 30 frames in 1.001 s.
-    midi.ticks_per_quarter = (drops_frames ? 30 : frames) * static_cast<int>(file[at + 1]);
-    midi.fixed_tempo = drops_frames ? 1'001'000 : 1'000'000;
-  }
-  if (midi.ticks_per_quarter == 0) return fault_at(at, "its time division is zero");
-  return {};
-}
 
 }  // namespace
 
-Result<MidiEvents> read_midi_events(Bytes file) {
-  const auto header = find_header(file);
-  if (!header) return fail(header.error());
-  if (file.size() < *header + 14) return fault_at(file.size(), "the MIDI header is cut short");
-  const std::uint32_t header_size = file.big(*header + 4, 4);
-  const std::uint32_t format = file.big(*header + 8, 2);
-  if (header_size < 6) return fault_at(*header + 4, "the MIDI header's size is too small");
-  if (format > 2) return fault_at(*header + 8, fmt::format("there is no MIDI format {}", format));
-  MidiEvents midi{.tracks = static_cast<int>(file.big(*header + 10, 2)), .sequential = format == 2};
-  if (auto divided = read_division(file, *header + 12, midi); !divided)
-    return fail(divided.error());
+bool is_midi(Bytes head) { return is_riff_midi(head) || find_header(head); }
 
-  std::uint64_t at = *header + 8 + std::uint64_t{header_size};
-  for (std::uint16_t track = 0; track < midi.tracks;) {
-    if (at + 8 > file.size()) {
-      return fault_at(file.size(), fmt::format("the file is cut short, after {} of its {}", track,
-                                               counted(midi.tracks, "MIDI track")));
-    }
-    const std::uint64_t end = at + 8 + file.big(at + 4, 4);
-    if (file.has(at, "MTrk")) {
-      const MidiEvent start{
-          .tick = midi.sequential && !midi.events.empty() ? midi.events.back().tick : 0,
-          .track = track++};
-      TrackReader reader{file, static_cast<std::size_t>(at + 8),
-                         static_cast<std::size_t>(std::min<std::uint64_t>(end, SIZE_MAX)), start};
-      if (auto read = reader.read(midi.events); !read) return fail(read.error());
-    } else if (end > file.size()) {
-      return fault_at(at, fmt::format("MIDI track {} should begin here", track + 1));
-    }
-    at = end;
-  }
-  std::ranges::stable_sort(midi.events, {}, &MidiEvent::tick);
-  return midi;
-}
+Result<MidiEvents> read_midi_events(Bytes file) { return FileReader{file}.read(); }
 
 }  // namespace earshot::song

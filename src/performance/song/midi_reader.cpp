@@ -3,16 +3,24 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <unordered_map>
 
-#include "performance/song/midi_channel.hpp"
+#include "performance/song/limits.hpp"
+#include "performance/song/midi_converter.hpp"
+#include "performance/song/midi_events.hpp"
+#include "performance/song/midi_loop.hpp"
 
 namespace earshot::song {
 namespace {
 
+using NoteId = MidiKeys::NoteId;
+
 constexpr int default_tempo = Beats::Tempo{}.microseconds_per_quarter;
 // One name may be copied to every track, so its size is bounded.
 constexpr std::size_t longest_name = 4096;
+
+bool is_port(const MidiEvent& event) {
+  return event.status == midi::meta && event.first == midi::port && event.data_size > 0;
+}
 
 class MidiReader {
  public:
@@ -20,26 +28,21 @@ class MidiReader {
       : file_{file}, midi_{std::move(midi)}, sources_(midi_.tracks) {}
 
   Result<Song> read(const SongReading& reading) {
-    song_.beats.ticks_per_quarter = midi_.ticks_per_quarter;
-    song_.musician.as_converter = true;
-    set_tempo(midi_.fixed_tempo.value_or(default_tempo));
-    MidiEvent previous;
-    for (const MidiEvent& event : midi_.events) {
-      if (midi_.sequential && event.track != previous.track && !midi_.fixed_tempo)
-        set_tempo(default_tempo);
-      // Summed event by event, as Musician's converter does: the rounding shows in its files.
-      now_ += static_cast<double>(event.tick - previous.tick) * tick_length_;
-      previous = event;
-      sources_[event.track].end = now_;
-      handle(event);
-      if (auto within = check_limits(event); !within) return fail(within.error());
-    }
+    if (auto played = play_events(); !played) return fail(played.error());
+    if (notes_.empty() && midi_.repairs.has_loss())
+      return fail(Errc::bad_song, midi_.repairs.text() + ", and no note could be read");
+    if (auto shared = share_master_volume(); !shared) return fail(shared.error());
     song_.length = now_;
-    close_the_rest();
-
+    song_.loop = loop_.loop(now_);
+    finish_notes();
     for (auto& [key, track] : tracks_) {
-      track.name = sources_[std::get<0>(key)].name;
+      track.name = sources_[key.source].name;
       song_.tracks.push_back(std::move(track));
+    }
+    if (reading.on_problem && !midi_.repairs.text().empty()) {
+      reading.on_problem(
+          fail(Errc::cut_short, fmt::format("{}: repaired {}", reading.name, midi_.repairs.text()))
+              .value());
     }
     if (reading.on_loss) std::ranges::for_each(left_out_, reading.on_loss);
     return std::move(song_);
@@ -52,30 +55,67 @@ class MidiReader {
     int port = 0;
     Seconds end{0};
   };
-  /// One key of one channel, in one of the file's tracks.
-  struct Key {
-    std::vector<std::pair<Track*, std::size_t>> open;
-    std::vector<Seconds> deferred;  // Note-offs that wait for the pedal.
-  };
   struct Channel {
-    explicit Channel(int number) : state{number} {}
+    Channel(MidiReader& reader, int number)
+        : state{number},
+          keys{{.start = [&reader, this](
+                             int key, int velocity,
+                             int from) { return reader.start(*this, key, velocity, from); },
+                .end = [&reader](NoteId note) { reader.notes_[note].end = reader.now_; }}},
+          converter{
+              [&reader](NoteId note, Seconds at) { reader.notes_[note].converter_end = at; }} {}
     MidiChannel state;
-    bool pedal = false;
-    std::unordered_map<int, Key> keys;  // By track and key.
-    std::vector<Key*> pedalled;
-    std::vector<Seconds> silenced;  // The times of the channel's all-notes-off messages.
+    MidiKeys keys;
+    ConverterChannel converter;
+  };
+  /// What the notes of one of the song's tracks have in common, in the order of Musician's tracks.
+  struct TrackKey {
+    int source, channel;
+    Instrument converter_instrument;
+    int port;
+    Instrument instrument;
+    int variation;
+    auto operator<=>(const TrackKey&) const = default;
+  };
+  /// A note's place in the song, and what is known of its end.
+  struct Started {
+    Track* track;
+    std::uint32_t index;
+    std::uint16_t source;
+    std::optional<Seconds> end{}, converter_end{};
   };
 
-  [[nodiscard]] Result<void> check_limits(const MidiEvent& event) const {
+  Result<void> play_events() {
+    song_.beats.ticks_per_quarter = midi_.ticks_per_quarter;
+    song_.musician.as_converter = true;
+    set_tempo(midi_.fixed_tempo.value_or(default_tempo));
+    // A track's first port holds from its start. MuseScore names it after the program.
+    for (auto event = midi_.events.rbegin(); event != midi_.events.rend(); ++event) {
+      if (is_port(*event)) sources_[event->track].port = static_cast<int>(file_[event->data_at]);
+    }
+    for (const MidiEvent& event : midi_.events) {
+      if (midi_.sequential && event.track != event_.track && !midi_.fixed_tempo)
+        set_tempo(default_tempo);
+      // Summed event by event, as Musician's converter does: the rounding shows in its files.
+      now_ += static_cast<double>(event.tick - event_.tick) * tick_length_;
+      event_ = event;
+      source().end = now_;
+      handle();
+      if (auto within = check_limits(); !within) return within;
+    }
+    return {};
+  }
+
+  [[nodiscard]] Result<void> check_limits() const {
     const auto refuse = [](const std::string& what) { return fail(Errc::over_limit, what); };
     if (now_ > Song::max_length) return refuse("it is longer than 24 hours");
-    if (notes_ > Song::max_notes)
+    if (notes_.size() > Song::max_notes)
       return refuse(fmt::format("it has over {} notes", Song::max_notes));
     if (tracks_.size() > Song::max_tracks)
       return refuse(fmt::format("it has over {} tracks", Song::max_tracks));
-    if (sources_[event.track].name.size() > longest_name) {
+    if (sources_[event_.track].name.size() > longest_name) {
       return refuse(
-          fmt::format("at byte {}: a track's name is over {} bytes", event.data_at, longest_name));
+          fmt::format("at byte {}: a track's name is over {} bytes", event_.data_at, longest_name));
     }
     return {};
   }
@@ -87,83 +127,105 @@ class MidiReader {
       song_.beats.tempos.push_back({now_, microseconds});
   }
 
-  Channel& channel_of(const MidiEvent& event, int number) {
-    return channels_.try_emplace(sources_[event.track].port * 16 + number, number).first->second;
+  Source& source() { return sources_[event_.track]; }
+
+  /// Returns a channel of the current event's port.
+  Channel& channel_of(int number) {
+    return channels_.try_emplace(source().port * midi::channels + number, *this, number)
+        .first->second;
   }
 
-  void handle(const MidiEvent& event) {
-    const Bytes data = file_.sub(event.data_at, event.data_size);
-    if (event.status == midi::meta) return take_meta(event, data);
-    if (event.status >= midi::system_exclusive) return take_system(event, data);
-    Channel& channel = channel_of(event, event.status & 15);
-    switch (event.status & 0xf0) {
-      case midi::note_on:
-        return event.second > 0 ? strike(channel, event) : lift(channel, event);
-      case midi::note_off:
-        return lift(channel, event);
-      case midi::control:
-        return take_control(channel, event);
-      case midi::program:
-        return channel.state.change_program(event.track, event.first, xg_);
-      case midi::bend:
-        return channel.state.bend(now_, event.second << 7 | event.first);
-      default:
-        left_out_.insert("aftertouch");
+  void handle() {
+    const Bytes data = file_.sub(event_.data_at, event_.data_size);
+    if (event_.status == midi::meta) return take_meta(data);
+    if (event_.status == midi::system_exclusive || event_.status == midi::escape)
+      return take_system(data);
+    if (event_.status > midi::system_exclusive) return;
+    Channel& channel = channel_of(event_.status & 15);
+    const int kind = event_.status & 0xf0;
+    if (kind == midi::note_on && event_.second > 0) {
+      channel.keys.strike(event_.first, event_.second, channel.state.has_portamento());
+      if (channel.keys.is_plain())
+        channel.converter.strike(now_, event_.track, event_.first, notes_.size() - 1);
+    } else if (kind == midi::note_on || kind == midi::note_off) {
+      channel.keys.lift(event_.first);
+      channel.converter.lift(now_, event_.track, event_.first);
+    } else if (kind == midi::control) {
+      take_control(channel, event_.first, event_.second);
+    } else if (kind == midi::program) {
+      channel.state.change_program(event_.first);
+      channel.converter.change_program(event_.track, event_.first);
+    } else if (kind == midi::bend) {
+      channel.state.bend(now_, event_.second << 7 | event_.first);
+    } else if (kind == midi::key_pressure) {
+      channel.state.move(now_, key_pressure(event_.first), event_.second);
+    } else {
+      channel.state.move(now_, Controller::pressure, event_.first);
     }
   }
 
-  void take_meta(const MidiEvent& event, Bytes data) {
+  void take_meta(Bytes data) {
     std::string_view text = data.text();
     text = text.substr(0, text.find_last_not_of('\0') + 1);
-    if (event.first == midi::track_name) {
-      sources_[event.track].name = text;
-    } else if (event.first == midi::text && text.starts_with("@T")) {
+    const int kind = event_.first;
+    if ((kind == midi::marker || kind == midi::cue || kind == midi::text) &&
+        loop_.take_marker(now_, text))
+      return;
+    if (kind == midi::track_name) {
+      source().name = text;
+    } else if (kind == midi::text && text.starts_with("@T")) {
       song_.title += fmt::format("{}{}", song_.title.empty() ? "" : " - ", text.substr(2));
-    } else if (event.first == midi::port) {
-      sources_[event.track].port = static_cast<int>(data[0]);
-    } else if (event.first == midi::tempo) {
+    } else if (is_port(event_)) {
+      source().port = static_cast<int>(data[0]);
+    } else if (kind == midi::tempo) {
       if (!midi_.fixed_tempo && data.big(0, 3) > 0) set_tempo(static_cast<int>(data.big(0, 3)));
-    } else if (event.first == midi::metre) {
+    } else if (kind == midi::metre) {
       song_.beats.metres.push_back(
           {now_, static_cast<std::uint8_t>(data[0]), static_cast<std::uint8_t>(data[1])});
-    } else if (event.first != midi::end_of_track) {
-      left_out_.insert(event.first < 16 ? "lyrics and other text"
-                                        : "key signatures and other marks");
+    } else if (kind != midi::end_of_track) {
+      left_out_.insert(kind < 16 ? "lyrics and other text" : "key signatures and other marks");
     }
   }
 
-  void take_system(const MidiEvent& event, Bytes data) {
-    constexpr std::uint32_t roland = 0x41, yamaha = 0x43;
-    // Roland numbers its parts from the drums: part 0 is channel 10.
-    if (data[0] == roland && data.has(2, "\x42\x12\x40") && data[5] >> 4 == 1 && data[6] == 0x15) {
-      const int part = static_cast<int>(data[5] & 15);
-      channel_of(event, part == 0 ? midi::drum_channel : part - (part <= 9 ? 1 : 0))
-          .state.set_drums(data[7] != 0);
-      return;
-    }
-    xg_ = xg_ || (data[0] == yamaha && data.big(2, 4) == 0x4c00007e);
-    left_out_.insert("system exclusive messages");
-  }
-
-  void take_control(Channel& channel, const MidiEvent& event) {
-    if (event.first == midi::pedal) {
-      channel.pedal = event.second >= 64;
-      if (channel.pedal) return;
-      for (Key* key : std::exchange(channel.pedalled, {})) close_deferred(*key);
-    } else if (event.first == midi::all_notes_off || event.first == midi::all_sound_off) {
-      channel.silenced.push_back(now_);
-    } else if (!channel.state.control(now_, event.first, event.second)) {
-      left_out_.insert("other controllers, such as modulation and reverb");
+  void take_system(Bytes data) {
+    // An escape event holds a message as a cable carries it.
+    const auto message = read_system_message(data.sub(data[0] == midi::system_exclusive ? 1 : 0));
+    if (!message) {
+      left_out_.insert("system exclusive messages");
+    } else if (message->kind == SystemMessage::Kind::drum_part) {
+      channel_of(message->channel).state.set_drums(message->value != 0);
+    } else if (message->kind == SystemMessage::Kind::master_volume) {
+      master_volume_.set(now_, static_cast<float>(message->value) / 127);
+    } else {
+      master_volume_.set(now_, 1);
+      for (int number = 0; number < midi::channels; ++number) {
+        Channel& channel = channel_of(number);
+        channel.state.reset(now_, message->standard);
+        channel.keys.reset();
+        channel.converter.forget_notes();
+        channel.converter.set_pedal(now_, false);
+      }
     }
   }
 
-  void strike(Channel& channel, const MidiEvent& event) {
-    Key& key = channel.keys[event.track * 128 + event.first];
-    close_deferred(key);
-    const int number = event.status & 15;
-    const auto [instrument, variation] = channel.state.sound(event.track);
+  void take_control(Channel& channel, int controller, int value) {
+    loop_.take_control(now_, controller);
+    if (!channel.state.control(now_, controller, value))
+      left_out_.insert("parameters other than the bend range and tuning");
+    channel.keys.control(controller, value);
+    if (controller == midi::pedal || controller == midi::reset)
+      channel.converter.set_pedal(now_, controller == midi::pedal && value >= midi::switched_on);
+    if (!channel.keys.is_plain() || controller == midi::all_sound_off ||
+        controller >= midi::all_notes_off)
+      channel.converter.forget_notes();
+  }
+
+  NoteId start(const Channel& channel, int key, int velocity, int from) {
+    const int number = event_.status & 15;
+    const auto [heard, variation] = channel.state.sound();
+    const Instrument instrument = channel.converter.instrument(event_.track, heard);
     const auto [entry, is_new] = tracks_.try_emplace(
-        {event.track, number, instrument, variation, sources_[event.track].port});
+        {event_.track, number, instrument, source().port, instrument, variation});
     Track& track = entry->second;
     if (is_new) {
       track = {.instrument = instrument,
@@ -171,63 +233,62 @@ class MidiReader {
                .channel = number + 1,
                .controls = channel.state.controls()};
     }
-    key.open.emplace_back(&track, track.notes.size());
-    track.notes.push_back({now_, Seconds{0}, event.first, event.second});
-    ++notes_;
+    notes_.push_back({&track, static_cast<std::uint32_t>(track.notes.size()), event_.track});
+    Note& note = track.notes.emplace_back(Note{.start = now_,
+                                               .key = static_cast<std::uint8_t>(key),
+                                               .velocity = static_cast<std::uint8_t>(velocity)});
+    if (from != key && channel.state.portamento_ms() > 0) {
+      note.glide = static_cast<std::int8_t>(from - key);
+      note.glide_ms = static_cast<std::uint16_t>(channel.state.portamento_ms());
+    }
+    return notes_.size() - 1;
   }
 
-  void lift(Channel& channel, const MidiEvent& event) {
-    const auto found = channel.keys.find(event.track * 128 + event.first);
-    if (found == channel.keys.end()) return;
-    Key& key = found->second;
-    if (key.open.size() == key.deferred.size()) return;
-    if (!channel.pedal) return close_newest(key, now_);
-    key.deferred.push_back(now_);
-    channel.pedalled.push_back(&key);
-  }
-
-  static void close_newest(Key& key, Seconds at) {
-    Note& note = key.open.back().first->notes[key.open.back().second];
-    note.length = at - note.start;
-    key.open.pop_back();
-  }
-
-  void close_deferred(Key& key) const {
-    for (; !key.deferred.empty(); key.deferred.pop_back()) close_newest(key, now_);
-  }
-
-  /// A pedal that is never lifted holds nothing. The converter then states the last of the
-  /// note-offs that waited for the pedal as the song's length.
-  void close_the_rest() {
-    std::optional<Seconds> last_deferred;
+  /// A pedal that is never lifted holds its notes to the song's end. A key that is never lifted
+  /// holds its note only to the end of its own track.
+  void finish_notes() {
     for (auto& [number, channel] : channels_) {
-      for (auto& [id, key] : channel.keys) {
-        for (const Seconds at : key.deferred) close_newest(key, at);
-        if (!key.deferred.empty())
-          last_deferred = std::max(last_deferred.value_or(Seconds{0}), key.deferred.back());
-        while (!key.open.empty()) {
-          const Seconds start = key.open.back().first->notes[key.open.back().second].start;
-          const auto silenced = std::ranges::upper_bound(channel.silenced, start);
-          close_newest(key, std::min(sources_[id / 128].end,
-                                     silenced != channel.silenced.end() ? *silenced : now_));
-        }
+      for (const NoteId id : channel.keys.unpedalled())
+        notes_[id].end = sources_[notes_[id].source].end;
+      if (const auto last = channel.converter.finish()) {
+        song_.musician.stated_seconds =
+            std::max(song_.musician.stated_seconds.value_or(0),
+                     static_cast<std::uint32_t>(std::ceil(last->count())));
       }
     }
-    if (last_deferred)
-      song_.musician.stated_seconds = static_cast<std::uint32_t>(std::ceil(last_deferred->count()));
+    for (const Started& started : notes_) {
+      Note& note = started.track->notes[started.index];
+      note.length = started.converter_end.value_or(started.end.value_or(now_)) - note.start;
+    }
+  }
+
+  Result<void> share_master_volume() {
+    if (master_volume_.points().empty()) return {};
+    std::set<int> used;
+    for (const auto& [key, track] : tracks_) used.insert(key.port * midi::channels + key.channel);
+    if (master_volume_.points().size() >
+        most_control_changes / std::max<std::size_t>(used.size(), 1))
+      return too_many_control_changes();
+    for (const int number : used) {
+      channels_.at(number).state.controls()->others.insert_or_assign(Controller::master_volume,
+                                                                     master_volume_);
+    }
+    return {};
   }
 
   Bytes file_;
   MidiEvents midi_;
   std::vector<Source> sources_;
   std::map<int, Channel> channels_;  // By port and number.
-  std::map<std::tuple<int, int, Instrument, int, int>, Track> tracks_;
+  std::map<TrackKey, Track> tracks_;
+  std::vector<Started> notes_;
+  Curve master_volume_{1};
+  LoopMarks loop_;
   std::set<std::string_view> left_out_;
   Song song_;
+  MidiEvent event_;  // The one that is being handled.
   Seconds now_{0}, tick_length_{0};
   int tempo_ = default_tempo;
-  std::size_t notes_ = 0;
-  bool xg_ = false;
 };
 
 }  // namespace

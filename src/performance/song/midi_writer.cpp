@@ -1,99 +1,38 @@
-#include <algorithm>
-#include <cmath>
 #include <map>
-#include <set>
 
-#include "performance/song/midi_events.hpp"
-#include "performance/song/note_edges.hpp"
+#include "performance/song/midi_loop.hpp"
+#include "performance/song/midi_output.hpp"
 
 namespace earshot::song {
 namespace {
 
-/// Turns seconds into ticks, along the song's tempos.
-class Ticks {
- public:
-  Ticks(const std::vector<Beats::Tempo>& tempos, int per_quarter) {
-    const auto rate = [=](const Beats::Tempo& tempo) {
-      return per_quarter * 1e6 / tempo.microseconds_per_quarter;
-    };
-    stretches_.push_back({Seconds{0}, 0, rate({})});
-    for (const Beats::Tempo& tempo : tempos) {
-      // A tempo changes on a whole tick, so the next stretch starts at that tick's own time.
-      const Stretch last = stretches_.back();
-      const std::int64_t tick = (*this)(tempo.at);
-      stretches_.push_back({last.from + Seconds{static_cast<double>(tick - last.tick) / last.rate},
-                            tick, rate(tempo)});
-    }
+const Curve& master_volume_of(const Controls& controls) {
+  static const Curve full{1};
+  const auto found = controls.others.find(Controller::master_volume);
+  return found != controls.others.end() ? found->second : full;
+}
+
+/// Returns the master volume, if all tracks have the same.
+const Curve* shared_master_volume(const Song& song) {
+  const Curve* shared = nullptr;
+  for (std::set<const Controls*> seen; const Track& track : song.tracks) {
+    if (!seen.insert(track.controls.get()).second) continue;
+    const Curve& own = master_volume_of(*track.controls);
+    if (shared != nullptr && own != *shared) return nullptr;
+    shared = &own;
   }
+  return shared;
+}
 
-  std::int64_t operator()(Seconds time) const {
-    const Stretch& stretch = *std::prev(std::ranges::upper_bound(
-        stretches_.begin() + 1, stretches_.end(), time, {}, &Stretch::from));
-    // Rounding up must not make a file that is too long to read.
-    const Seconds room = std::max(Song::max_length - Seconds{0.1} - stretch.from, Seconds{0});
-    return stretch.tick +
-           std::min<std::int64_t>(std::llround((time - stretch.from).count() * stretch.rate),
-                                  std::llround(std::floor(room.count() * stretch.rate)));
-  }
-
- private:
-  struct Stretch {
-    Seconds from;
-    std::int64_t tick;
-    double rate;
-  };
-  std::vector<Stretch> stretches_;
-};
-
-/// One of the file's tracks. Events at one tick stay in the order in which they were added.
-class TrackWriter {
- public:
-  void add(std::int64_t tick, std::initializer_list<int> message, std::string_view data = {}) {
-    const std::size_t begin = bytes_.size();
-    for (const int byte : message) put_big(bytes_, byte, 1);
-    if (*message.begin() == midi::meta) put_number(bytes_, data.size());
-    put_text(bytes_, data);
-    events_.push_back({tick, begin, bytes_.size()});
-  }
-
-  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
-
-  void write(Buffer& file, std::int64_t end) {
-    constexpr std::int64_t longest_wait = (1 << 28) - 1;
-    std::ranges::stable_sort(events_, {}, &Event::tick);
-    add(std::max(end, events_.empty() ? 0 : events_.back().tick), {midi::meta, midi::end_of_track});
-    Buffer chunk;
-    std::int64_t now = 0;
-    for (const Event& event : events_) {
-      for (; event.tick - now > longest_wait; now += longest_wait) {
-        if (chunk.size() > max_song_bytes) break;  // The whole file will be refused.
-        put_number(chunk, longest_wait);
-        chunk.insert(chunk.end(), {midi::meta, midi::text, 0});
-      }
-      put_number(chunk, event.tick - std::exchange(now, event.tick));
-      chunk.insert(chunk.end(), bytes_.data() + event.begin, bytes_.data() + event.end);
-    }
-    put_text(file, "MTrk");
-    put_big(file, chunk.size(), 4);
-    file.insert(file.end(), chunk.begin(), chunk.end());
-  }
-
- private:
-  struct Event {
-    std::int64_t tick;
-    std::size_t begin, end;
-  };
-
-  static void put_number(Buffer& out, std::uint64_t value) {
-    for (int shift = 21; shift > 0; shift -= 7) {
-      if (value >> shift != 0) put_big(out, value >> shift | 0x80, 1);
-    }
-    put_big(out, value & 0x7f, 1);
-  }
-
-  Buffer bytes_;
-  std::vector<Event> events_;
-};
+/// Multiplies the expression by the master volume, which gives the same gain.
+Controls with_master_volume_as_expression(const Controls& controls) {
+  const Curve& master = master_volume_of(controls);
+  Controls merged = controls;
+  for (Seconds at{0}; at != Seconds::max();
+       at = std::min(master.next_change(at), controls.expression.next_change(at)))
+    merged.expression.set(at, controls.expression.at(at) * master.at(at));
+  return merged;
+}
 
 class MidiWriter {
  public:
@@ -125,6 +64,7 @@ class MidiWriter {
       if (out.bytes.size() > max_song_bytes) return too_big_to_write();
       writer.write(out.bytes, 0);
     }
+    out.losses.assign(losses_.begin(), losses_.end());
     if (has_ports())
       out.losses.emplace_back("separate channels, on players that ignore MIDI ports");
     if (std::ranges::any_of(song_.tracks, &TrackSettings::accent, &Track::settings))
@@ -150,6 +90,11 @@ class MidiWriter {
       add(at, midi::metre,
           unsigned{beats} << 24 | unit << 16 | clocks_per_click << 8 | parts_of_a_quarter, 4);
     }
+    if (song_.loop) {
+      track.add(ticks_(song_.loop->from), {midi::meta, midi::marker}, LoopMarks::start_marker);
+      track.add(ticks_(song_.loop->to), {midi::meta, midi::marker}, LoopMarks::end_marker);
+    }
+    if (master_volume_ != nullptr) write_master_volume(*master_volume_, track, ticks_);
     return track;
   }
 
@@ -181,81 +126,28 @@ class MidiWriter {
   }
 
   void write_channel(int slot, const std::vector<std::size_t>& tracks) {
-    const int channel = slot % 16;
-    std::vector<std::pair<std::size_t, NoteEdge>> edges;
+    std::vector<TrackOutput> outputs;
     for (const std::size_t index : tracks) {
-      writers_[index].add(0, {midi::meta, midi::track_name}, song_.tracks[index].name);
-      if (has_ports())
-        writers_[index].add(0, {midi::meta, midi::port},
-                            std::string(1, static_cast<char>(slot / 16)));
-      for (const NoteEdge& edge : note_edges(song_.tracks[index].notes, std::cref(ticks_)))
-        edges.emplace_back(index, edge);
-    }
-    write_controls(writers_[tracks.front()], channel, *song_.tracks[tracks.front()].controls);
-
-    // A channel has one program at a time, so each note sets it if another track has changed it.
-    std::ranges::stable_sort(edges, {}, [](const auto& each) { return each.second.tick; });
-    std::pair sound{no_instrument, 0};
-    std::set<std::size_t> introduced;
-    for (const auto& [index, edge] : edges) {
-      const Track& track = song_.tracks[index];
       TrackWriter& writer = writers_[index];
-      if (const std::pair own{track.instrument, track.variation};
-          edge.on && (introduced.insert(index).second || own != sound)) {
-        if (own.second != sound.second)
-          writer.add(edge.tick, {midi::control | channel, midi::bank, own.second});
-        writer.add(edge.tick, {midi::program | channel, own.first % first_drum_kit});
-        sound = own;
-      }
-      const double velocity = edge.note->velocity * (track.settings.accent ? std::sqrt(2.0) : 1);
-      writer.add(edge.tick,
-                 {(edge.on ? midi::note_on : midi::note_off) | channel, edge.note->key,
-                  edge.on ? std::min<int>(static_cast<int>(std::lround(velocity)), 127) : 64});
+      writer.add(0, {midi::meta, midi::track_name}, song_.tracks[index].name);
+      if (has_ports())
+        writer.add(0, {midi::meta, midi::port}, std::string(1, static_cast<char>(slot / 16)));
+      outputs.push_back({&song_.tracks[index], &writer});
     }
-  }
-
-  template <class Add>
-  void for_each_value(const Curve& curve, const Curve& usual, const Add& add) const {
-    if (curve.at(Seconds{0}) != usual.at(Seconds{0})) add(0, curve.at(Seconds{0}));
-    for (const auto& [at, value] : curve.points()) {
-      if (at > Seconds{0}) add(ticks_(at), value);
-    }
-  }
-
-  void write_controls(TrackWriter& writer, int channel, const Controls& controls) const {
-    const Controls usual;
-    const auto control = [&](std::int64_t tick, int controller, double value) {
-      writer.add(tick, {midi::control | channel, controller, static_cast<int>(std::lround(value))});
-    };
-    for_each_value(controls.volume, usual.volume,
-                   [&](auto tick, float value) { control(tick, midi::volume, value * 127); });
-    for_each_value(controls.expression, usual.expression,
-                   [&](auto tick, float value) { control(tick, midi::expression, value * 127); });
-    for_each_value(controls.pan, usual.pan,
-                   [&](auto tick, float value) { control(tick, midi::pan, 64 + value * 63); });
-
-    float range = 2;
-    for_each_value(controls.bend, usual.bend, [&](auto /*tick*/, float value) {
-      range = std::clamp(std::ceil(std::abs(value)), range, 127.0F);
-    });
-    if (range > 2) {
-      control(0, midi::parameter, 0);
-      control(0, midi::parameter_fine, 0);
-      control(0, midi::data, range);
-      control(0, midi::data_fine, 0);
-    }
-    for_each_value(controls.bend, usual.bend, [&](auto tick, float value) {
-      const int wheel =
-          std::clamp(static_cast<int>(std::lround((1.0 + value / range) * midi::bend_centre)), 0,
-                     2 * midi::bend_centre - 1);
-      writer.add(tick, {midi::bend | channel, wheel & 127, wheel >> 7});
-    });
+    const ChannelOutput output{slot % 16, ticks_, losses_};
+    const Controls& controls = *outputs.front().track->controls;
+    write_controls(
+        master_volume_ != nullptr ? controls : with_master_volume_as_expression(controls),
+        *outputs.front().writer, output);
+    write_notes(outputs, output);
   }
 
   Song song_;
   int ticks_per_quarter_;
   Ticks ticks_;
   std::vector<TrackWriter> writers_;
+  const Curve* master_volume_ = shared_master_volume(song_);
+  std::set<std::string_view> losses_;
   std::map<int, std::vector<std::size_t>> channels_;  // The tracks in each slot.
 };
 

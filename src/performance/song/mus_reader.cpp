@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "performance/song/formats.hpp"
 #include "performance/song/musician.hpp"
@@ -60,13 +61,18 @@ class MusReader {
   void read_notes(std::vector<Note>& notes, std::uint32_t count) {
     std::array<std::vector<std::size_t>, 128> open;
     std::uint64_t base = 0;
+    std::uint64_t previous_tick = UINT64_MAX;
+    double rank = 0;  // Among the events of one tick.
     Seconds last{0};
     for (; count > 0 && !is_short(); --count) {
       std::uint32_t first = read_number(1);
       for (; first == spacer; first = read_number(1)) base += spacer_ticks;
       const bool flagged = (first & key_flag) != 0;
       const auto key = static_cast<std::uint8_t>(first & ~key_flag);
-      const Seconds time{static_cast<double>(base + read_number(2)) / ticks_per_second};
+      const std::uint64_t tick = base + read_number(2);
+      rank = std::exchange(previous_tick, tick) == tick && song_.musician.live ? rank + 1 : 0;
+      const Seconds time =
+          Seconds{static_cast<double>(tick) / ticks_per_second} + rank * live_event_spacing;
       last = std::max(last, time);
       if (!song_.musician.live) {
         notes.push_back({time, Seconds{read_number(flagged ? 2 : 1) / units_per_second}, key});

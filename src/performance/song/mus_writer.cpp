@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "performance/song/bend_slices.hpp"
 #include "performance/song/formats.hpp"
@@ -22,9 +23,20 @@ bool strays(const Curve& curve, const Curve& usual) {
          curve.next_change(Seconds{0}) != Seconds::max();
 }
 
+/// Names a controller in the list of losses.
+std::string_view kind_of(Controller controller) {
+  if (controller >= Controller::pressure) return "aftertouch";
+  if (controller == Controller::modulation) return "modulation";
+  if (controller == Controller::soft_pedal) return "the soft pedal";
+  if (controller == Controller::master_volume) return "master volume";
+  if (controller == Controller::reverb || controller == Controller::chorus)
+    return "reverb and chorus sends";
+  return "other controllers";
+}
+
 class MusWriter {
  public:
-  explicit MusWriter(const Song& song) : song_{song} {}
+  explicit MusWriter(const Song& song) : song_{with_musician_tracks(song)} {}
 
   Result<MusBytes> write() {
     if (song_.tracks.size() > most_tracks) {
@@ -87,11 +99,9 @@ class MusWriter {
 
     base_ = 0;
     if (song_.musician.live) {
-      const auto to_tick = [](Seconds at) {
-        return round_up_halves(at.count() * ticks_per_second);
-      };
-      for (const NoteEdge& edge : note_edges(notes, to_tick)) {
-        const double time = put_spacers(static_cast<double>(edge.tick) / ticks_per_second);
+      for (const NoteEdge& edge : note_edges(notes, live_place)) {
+        const std::int64_t tick = edge.tick / live_places_per_tick;
+        const double time = put_spacers(static_cast<double>(tick) / ticks_per_second);
         put_big(notes_, edge.note->key | (edge.on ? key_flag : 0), 1);
         put_big(notes_, round_up_halves(time * ticks_per_second), 2);
       }
@@ -153,14 +163,9 @@ class MusWriter {
   }
 
   void put_settings() {
-    Crop crop{song_.notes_end(), song_.notes_end()};
-    for (const Track& track : song_.tracks) {
-      if (!track.notes.empty()) crop.from = std::min(crop.from, track.notes.front().start);
-    }
-    crop = song_.crop.value_or(crop);
-    constexpr double slack = 1e-6;  // Or 0.29 s would be 28 hundredths.
-    put_big(out_.bytes, static_cast<std::uint64_t>(crop.from.count() * 100 + slack), 4);
-    put_big(out_.bytes, std::llround(std::ceil(crop.to.count() * 100 - slack)), 4);
+    const auto [from, to] = in_hundredths(song_.crop.value_or(automatic_crop(song_)));
+    put_big(out_.bytes, from, 4);
+    put_big(out_.bytes, to, 4);
     for (const Track& track : song_.tracks) {
       const TrackSettings& settings = track.settings;
       put_big(out_.bytes,
@@ -191,6 +196,20 @@ class MusWriter {
     lose_if(any_strays(&Controls::expression), "expression");
     lose_if(any_strays(&Controls::pan), "pan");
     lose_if(any_strays(&Controls::bend), "smooth bends (now steps of a semitone)");
+    std::set<std::string_view> moved;
+    for (const Track& track : song_.tracks) {
+      for (const auto& [controller, curve] : track.controls->others) {
+        if (strays(curve, Curve{resting_position(controller)})) moved.insert(kind_of(controller));
+      }
+    }
+    out_.losses.insert(out_.losses.end(), moved.begin(), moved.end());
+    lose_if(any_track([](const Track& track) {
+              return std::ranges::any_of(track.notes, [](const Note& note) {
+                return note.glide != 0 && note.glide_ms != 0;
+              });
+            }),
+            "portamento");
+    lose_if(song_.loop.has_value(), "loop markers");
     lose_if(any_track([](const Track& track) { return track.variation != 0; }),
             "instrument variations");
     lose_if(rounded_, song_.musician.live
@@ -204,7 +223,7 @@ class MusWriter {
                                          counted(unplayable_, "note")));
   }
 
-  const Song& song_;
+  const Song song_;
   MusBytes out_;
   Buffer notes_;
   double base_ = 0;  // What the track's spacers add up to so far, in seconds.

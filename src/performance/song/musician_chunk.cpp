@@ -73,6 +73,13 @@ std::vector<Event> events_of(const Track& track, bool live, std::ptrdiff_t& room
   return events;
 }
 
+/// The add-on crops a song that has no crop to its notes, in hundredths of a second.
+Song as_streamed(const Song& song) {
+  Song streamed = with_musician_tracks(song);
+  if (!streamed.crop) streamed.crop = automatic_crop(streamed);
+  return streamed;
+}
+
 }  // namespace
 
 Result<std::vector<std::uint8_t>> encode_musician_chunk(const MusicianChunk& chunk) {
@@ -131,9 +138,9 @@ Result<MusicianChunk> decode_musician_chunk(std::span<const std::uint8_t> deflat
 
 Result<std::vector<MusicianChunk>> musician_chunks(const Song& song, const MusicianChunk& header) {
   if (auto checked = check_song(song); !checked) return fail(checked.error());
-  const Song plain = arranged(song);
+  const Song plain = arranged(as_streamed(song));
   const Seconds length{header.tenths_of_a_second / 10.0};
-  const Seconds end = song.crop ? plain.length : plain.notes_end();
+  const Seconds end = plain.length;
   if (length == Seconds{0} || plain.tracks.size() > 0xff || end.count() > 0xffff)
     return fail(Errc::over_limit,
                 "Musician streams up to 255 tracks and 65,535 s, in chunks of 0.1 s or more");

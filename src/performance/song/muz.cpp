@@ -39,7 +39,11 @@ Buffer mus_to_muz(Bytes mus) {
 }  // namespace song
 
 Result<std::uint32_t> musician_checksum(const Song& song) {
-  return check_song(song).and_then([&] { return song::write_mus(song); }).map([](const auto& mus) {
+  if (auto checked = check_song(song); !checked) return fail(checked.error());
+  // Settings that differ would keep an instrument's variations in separate tracks.
+  Song plain = song;
+  for (Track& track : plain.tracks) track.settings = {};
+  return song::write_mus(plain).map([](const auto& mus) {
     return static_cast<std::uint32_t>(crc32_z(0, mus.checked.data(), mus.checked.size()));
   });
 }

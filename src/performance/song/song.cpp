@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
+
+#include "performance/song/limits.hpp"
 
 namespace earshot {
 namespace {
@@ -30,7 +33,28 @@ bool is_within(const Curve& curve, float least, float most) {
 bool is_valid(const Controls& controls) {
   return is_within(controls.volume, 0, 1) && is_within(controls.expression, 0, 1) &&
          is_within(controls.pan, -1, 1) &&
-         is_within(controls.bend, -Controls::farthest_bend, Controls::farthest_bend);
+         is_within(controls.bend, -Controls::farthest_bend, Controls::farthest_bend) &&
+         std::ranges::all_of(controls.others,
+                             [](const auto& each) { return is_within(each.second, 0, 1); });
+}
+
+/// Returns a track's controls, and how far their keys' aftertouch must move to follow its notes.
+std::pair<const Controls*, int> transposed_controls(const Track& track) {
+  const auto& others = track.controls->others;
+  const bool has_keys = others.lower_bound(Controller::first_key_pressure) != others.end();
+  return {track.controls.get(), has_keys ? track.settings.transpose : 0};
+}
+
+/// Counts the copies that `arranged` makes too.
+std::size_t control_changes(const Song& song) {
+  std::set<std::pair<const Controls*, int>> counted;
+  std::uint64_t count = 0;
+  for (const Track& track : song.tracks) {
+    if (!counted.insert(transposed_controls(track)).second) continue;
+    for (const auto curve : all_curves) count += (*track.controls.*curve).points().size();
+    for (const auto& [controller, curve] : track.controls->others) count += curve.points().size();
+  }
+  return static_cast<std::size_t>(std::min<std::uint64_t>(count, SIZE_MAX));
 }
 
 bool is_valid(const Note& note) {
@@ -68,13 +92,24 @@ std::string_view fault_of(const Track& track, std::set<const Controls*>& checked
   return {};
 }
 
-Controls cropped(const Controls& controls, Crop crop) {
+Curve cropped(const Curve& curve, Crop crop, float resting) {
+  Curve kept{resting};
+  kept.set(Seconds{0}, curve.at(crop.from));
+  for (const auto& [at, value] : curve.points()) {
+    if (at > crop.from && at <= crop.to) kept.set(at - crop.from, value);
+  }
+  return kept;
+}
+
+Controls arranged(const Controls& controls, Crop crop, int transpose) {
   Controls kept;
-  for (const auto curve : all_curves) {
-    (kept.*curve).set(Seconds{0}, (controls.*curve).at(crop.from));
-    for (const auto& [at, value] : (controls.*curve).points()) {
-      if (at > crop.from && at <= crop.to) (kept.*curve).set(at - crop.from, value);
-    }
+  for (const auto curve : all_curves)
+    kept.*curve = cropped(controls.*curve, crop, (kept.*curve).at(Seconds{0}));
+  for (const auto& [controller, curve] : controls.others) {
+    const int key = static_cast<int>(controller) - static_cast<int>(Controller::first_key_pressure);
+    if (key >= 0 && !within(key + transpose, 0, 127)) continue;
+    kept.others.emplace(key >= 0 ? key_pressure(key + transpose) : controller,
+                        cropped(curve, crop, resting_position(controller)));
   }
   return kept;
 }
@@ -92,6 +127,21 @@ std::vector<Change> cropped(const std::vector<Change>& changes, Crop crop) {
   return kept;
 }
 
+std::optional<Crop> cropped(const std::optional<Crop>& loop, Crop crop) {
+  if (!loop) return std::nullopt;
+  const Crop kept{std::max(loop->from, crop.from) - crop.from,
+                  std::min(loop->to, crop.to) - crop.from};
+  return kept.from < kept.to ? std::optional{kept} : std::nullopt;
+}
+
+/// Leaves what remains of a note's slide after some time.
+void skip_glide(Note& note, Seconds skipped) {
+  const double left_ms = std::max(note.glide_ms - skipped.count() * 1000, 0.0);
+  note.glide =
+      static_cast<std::int8_t>(left_ms > 0 ? std::lround(note.glide * left_ms / note.glide_ms) : 0);
+  note.glide_ms = static_cast<std::uint16_t>(note.glide != 0 ? std::lround(left_ms) : 0);
+}
+
 std::vector<Note> heard_notes(const Track& track, const std::optional<Crop>& crop) {
   std::vector<Note> heard;
   for (Note note : track.notes) {
@@ -104,6 +154,7 @@ std::vector<Note> heard_notes(const Track& track, const std::optional<Crop>& cro
           (is_late && (note.end() <= crop->from || is_plucked(track.played_instrument()))))
         continue;
       const Seconds start = std::max(note.start, crop->from);
+      if (is_late) skip_glide(note, start - note.start);
       if (is_late || note.end() > crop->to) note.length = std::min(note.end(), crop->to) - start;
       note.start = start - crop->from;
     }
@@ -207,6 +258,9 @@ Result<void> check_song(const Song& song) {
       crop && !(is_time(crop->from) && is_time(crop->to) && crop->from <= crop->to))
     return fail(Errc::bad_argument,
                 "a crop must lie within 24 hours, and not end before it starts");
+  if (const auto& loop = song.loop;
+      loop && !(is_time(loop->from) && is_time(loop->to) && loop->from < loop->to))
+    return fail(Errc::bad_argument, "a loop must lie within 24 hours, and end after it starts");
   if (!is_valid(song.beats))
     return fail(Errc::bad_argument, "the song's tempos or metres are out of range or of order");
   std::set<const Controls*> checked;
@@ -214,6 +268,7 @@ Result<void> check_song(const Song& song) {
     if (const std::string_view fault = fault_of(song.tracks[index], checked); !fault.empty())
       return fail(Errc::bad_argument, fmt::format("track {}: {}", index + 1, fault));
   }
+  if (control_changes(song) > song::most_control_changes) return song::too_many_control_changes();
   return {};
 }
 
@@ -223,15 +278,19 @@ Song arranged(const Song& song) {
              .length = span.to - span.from,
              .beats = {song.beats.ticks_per_quarter, cropped(song.beats.tempos, span),
                        cropped(song.beats.metres, span)},
-             .musician = {song.musician.live, song.musician.as_converter}};
+             .musician = {song.musician.live, song.musician.as_converter},
+             .loop = cropped(song.loop, span)};
   const std::vector<bool> heard = song.heard_tracks();
-  std::map<const Controls*, std::shared_ptr<const Controls>> controls;
+  std::map<std::pair<const Controls*, int>, std::shared_ptr<const Controls>> controls;
   for (std::size_t index = 0; index < song.tracks.size(); ++index) {
     const Track& track = song.tracks[index];
-    auto& shared = controls[track.controls.get()];
-    if (!shared)
-      shared =
-          song.crop ? std::make_shared<Controls>(cropped(*track.controls, span)) : track.controls;
+    const auto source = transposed_controls(track);
+    auto& shared = controls[source];
+    if (!shared) {
+      shared = song.crop || source.second != 0
+                   ? std::make_shared<Controls>(arranged(*track.controls, span, source.second))
+                   : track.controls;
+    }
     plain.tracks.push_back(
         {.name = track.name,
          .instrument = heard[index] ? track.played_instrument() : track.instrument,

@@ -39,28 +39,7 @@ Result<Song> read_any(std::span<const std::uint8_t> bytes, const SongReading& re
   return song;
 }
 
-}  // namespace
-
-std::optional<SongFormat> song_format_of(std::span<const std::uint8_t> head) {
-  const Bytes bytes{head};
-  if (bytes.has(0, "MThd") || (bytes.has(0, "RIFF") && bytes.has(8, "RMID")))
-    return SongFormat::midi;
-  if (bytes.has(0, esong_magic)) return SongFormat::esong;
-  if (is_musician(bytes, "MUS")) return SongFormat::mus;
-  if (is_musician(bytes, "MUZ")) return SongFormat::muz;
-  const auto decoded = from_base64(bytes, 4);
-  if (decoded && is_musician(Bytes{*decoded}, "MUS")) return SongFormat::base64;
-  return std::nullopt;
-}
-
-Result<Song> read_song(std::span<const std::uint8_t> bytes, const SongReading& reading) {
-  auto song = read_any(bytes, reading);
-  if (song) return song;
-  return fail(song.error().code, fmt::format("{}: {}", reading.name, song.error().message));
-}
-
-Result<SongBytes> write_song(const Song& song, SongFormat format) {
-  if (auto checked = check_song(song); !checked) return fail(checked.error());
+Result<SongBytes> write_any(const Song& song, SongFormat format) {
   auto out = format == SongFormat::esong ? SongBytes{write_esong(song)}
              : format == SongFormat::midi
                  ? write_midi(song)
@@ -73,6 +52,35 @@ Result<SongBytes> write_song(const Song& song, SongFormat format) {
   if (format == SongFormat::base64) out->bytes = to_base64(Bytes{out->bytes});
   if (std::max(plain_size, out->bytes.size()) <= max_song_bytes) return out;
   return too_big_to_write();
+}
+
+}  // namespace
+
+std::optional<SongFormat> song_format_of(std::span<const std::uint8_t> head) {
+  const Bytes bytes{head};
+  if (bytes.has(0, esong_magic)) return SongFormat::esong;
+  if (is_musician(bytes, "MUS")) return SongFormat::mus;
+  if (is_musician(bytes, "MUZ")) return SongFormat::muz;
+  const auto decoded = from_base64(bytes, 4);
+  if (decoded && is_musician(Bytes{*decoded}, "MUS")) return SongFormat::base64;
+  // MIDI comes last, because its header may be anywhere.
+  if (is_midi(bytes)) return SongFormat::midi;
+  return std::nullopt;
+}
+
+Result<Song> read_song(std::span<const std::uint8_t> bytes, const SongReading& reading) {
+  auto song = read_any(bytes, reading);
+  if (song) return song;
+  return fail(song.error().code, fmt::format("{}: {}", reading.name, song.error().message));
+}
+
+Result<SongBytes> write_song(const Song& song, SongFormat format) {
+  if (auto checked = check_song(song); !checked) return fail(checked.error());
+  // MIDI's text has no encoding, so the bytes stay for whoever knows theirs.
+  if (format == SongFormat::midi || has_valid_texts(song)) return write_any(song, format);
+  auto out = write_any(with_valid_texts(song), format);
+  if (out) out->losses.emplace_back("the encoding of some names (now taken as Latin-1)");
+  return out;
 }
 
 }  // namespace earshot
