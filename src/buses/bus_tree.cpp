@@ -47,6 +47,7 @@ class Builder {
     if (!fault_) {
       for (const std::size_t index : std::span{tree_.order}.subspan(1)) inherit(index, reverberant);
       for (const BusSetup& bus : setup_.buses) check_ducking(bus);
+      choose_giving_way();
     }
     if (!fault_) return std::move(tree_);
     return fail(Errc::bad_argument, faulty_subject_.empty()
@@ -211,6 +212,29 @@ class Builder {
               fmt::format("it cannot duck under {}, which its own signal reaches",
                           name_of(ducking.under)));
     }
+  }
+
+  void choose_giving_way() {
+    constexpr Ducking usual{.under = Bus::performance,
+                            .volume = 0.03F,
+                            .threshold_db = -35,
+                            .attack = 500ms,
+                            .release = 3s};
+    constexpr auto music = static_cast<std::size_t>(Bus::soundtrack);
+    constexpr auto performance = static_cast<std::size_t>(Bus::performance);
+    std::vector<Ducking>& listed = tree_.nodes[music].setup.ducking;
+    const auto own = std::ranges::find(listed, Bus::performance, &Ducking::under);
+    if (own != listed.end()) {
+      tree_.giving_way = *own;
+      listed.erase(own);
+      return;
+    }
+    // A game that has tied the two buses together has its own idea of which one leads.
+    const bool is_tied = (tree_.reached_from(music) >> performance & 1) != 0 ||
+                         (tree_.reached_from(performance) >> music & 1) != 0 ||
+                         std::ranges::count(tree_.nodes[performance].setup.ducking, Bus::soundtrack,
+                                            &Ducking::under) > 0;
+    if (!is_tied) tree_.giving_way = usual;
   }
 
   void inherit(std::size_t index, std::span<const Bus> reverberant) {

@@ -54,6 +54,8 @@ struct BusTree {
   std::vector<MixSnapshot> snapshots;
   std::optional<float> dialogue_lead_db;
   bool music_yields_to_dialogue = true;
+  /// How the soundtrack gives way to performances. Its node does not list this ducking.
+  std::optional<Ducking> giving_way;
 };
 
 }  // namespace earshot

@@ -95,6 +95,7 @@ Result<BusTree> bus_tree(const ClientOptions& options, const Definitions& defini
         {.under = *rules.duck_music_under, .volume = rules.ducked_volume});
     // The game has said how far its music goes down under dialogue.
     tree->music_yields_to_dialogue = rules.duck_music_under != Bus::dialogue;
+    if (rules.duck_music_under == Bus::performance) tree->giving_way.reset();
   }
   return tree;
 }

@@ -20,6 +20,7 @@ BusMixer::BusMixer(BusTree tree, const BusContext& context, const std::atomic<st
       rate_{context.rate},
       player_mix_{context.rate},
       output_{context.rate, context.limits},
+      giving_way_{context.rate},
       context_{context} {
   for (std::size_t index = 0; index < strips_.size(); ++index) {
     strips_[index] = std::make_unique<BusStrip>(tree.nodes[index].setup.volume, rate_);
@@ -117,6 +118,7 @@ bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& 
   context_.environment = environment;
   context_.has_reverb = player_mix_.steer(context_);
   graph_->snapshots.advance(context_.end);
+  give_way();
 
   block_in_use_ = graph_->in_use.load();
   const std::uint32_t pauses = published_pauses_.load(std::memory_order_relaxed);
@@ -141,6 +143,21 @@ bool BusMixer::begin_block(std::int64_t clock, int speakers, const Environment& 
   return resumed;
 }
 
+void BusMixer::give_way() noexcept {
+  const BusTree& tree = graph_->tree;
+  constexpr auto index = static_cast<std::size_t>(Bus::performance);
+  const BusTree::Node& node = tree.nodes[index];
+  // A performance that the player has turned down against the music counts as a quieter one.
+  const float own = player_mix_.loudest_volume(node.player_volume);
+  const float music =
+      player_mix_.loudest_volume(tree.nodes[static_cast<int>(Bus::soundtrack)].player_volume);
+  const float gain = (own < music ? own / music : 1) *
+                     (node.joins_parent ? routes_[node.parent].inherited.volume : 1);
+  music_gain_ = tree.giving_way
+                    ? giving_way_.follow(*tree.giving_way, strips_[index]->power() * gain * gain)
+                    : 1;
+}
+
 void BusMixer::steer(std::size_t index) noexcept {
   const BusTree::Node& node = graph_->tree.nodes[index];
   BusStrip& strip = *strips_[index];
@@ -148,6 +165,7 @@ void BusMixer::steer(std::size_t index) noexcept {
   BusStrip::Effect effect =
       strip.read(context_, graph_->processing[index], graph_->snapshots.of(index),
                  [this](std::size_t key) { return strips_[key]->power(); });
+  if (index == static_cast<std::size_t>(Bus::soundtrack)) effect.colouring.gain *= music_gain_;
   if (index == master_index) {
     strip.steer(context_, effect);
     route = {.later_volume = effect.volume, .gain = strip.loudest_gain()};

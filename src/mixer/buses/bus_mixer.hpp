@@ -84,6 +84,7 @@ class BusMixer {
 
   void carry_over(const Graph& old, Graph& graph);
   void publish_pauses();
+  void give_way() noexcept;
   void steer(std::size_t index) noexcept;
   void process(std::size_t index, BusInput* input) noexcept;
 
@@ -92,12 +93,14 @@ class BusMixer {
   std::array<std::unique_ptr<BusStrip>, bus_count + 1> strips_;
   PlayerMix player_mix_;
   Output output_;
+  GivingWay giving_way_;
 
   // Only the audio thread uses these.
   BusContext context_;
   Graph* graph_ = nullptr;
   std::array<Route, bus_count + 1> routes_;
   std::uint32_t block_in_use_ = 0;
+  float music_gain_ = 1;  // Of `giving_way_`, in this block.
 
   // Only the game thread uses these.
   std::deque<Graph> graphs_;  // The newest, and older ones that the audio thread may be using.

@@ -38,6 +38,26 @@ float Ducker::follow(float power) noexcept {
   return std::lerp(1.0F, volume_, static_cast<float>(depth_.level));
 }
 
+GivingWay::GivingWay(int rate)
+    : rate_{rate}, smoothing_{share_per_block(0.1, rate)}, hold_blocks_{blocks_in(3, rate)} {}
+
+float GivingWay::follow(const Ducking& setup, float power) noexcept {
+  // The floor keeps a power that decays out of the denormals.
+  power_ = std::max(std::lerp(power_, power, smoothing_), 1e-12F);
+  if (power == 0 && depth_.level == 0) return 1;
+  // With one threshold, a performer who is just at it would switch the music on and off.
+  constexpr float hysteresis_db = 10;
+  const float threshold_db = setup.threshold_db - (depth_.level > 0 ? hysteresis_db : 0);
+  blocks_left_ =
+      power_ > from_decibels(2 * threshold_db) ? hold_blocks_ : std::max(blocks_left_ - 1, 0);
+  depth_.slope =
+      blocks_left_ > 0 ? slope_for(setup.attack, rate_) : -slope_for(setup.release, rate_);
+  depth_.advance(block_frames);
+  // The square makes the music's return begin too softly to be noticed in a long rest.
+  const auto open = static_cast<float>(1 - depth_.level);
+  return std::lerp(setup.volume, 1.0F, open * open);
+}
+
 DialogueLead::DialogueLead(int rate)
     : fast_{share_per_block(0.005, rate)},
       medium_{share_per_block(0.1, rate)},

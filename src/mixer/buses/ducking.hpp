@@ -24,6 +24,23 @@ class Ducker {
   Ramp depth_{0, 0};
 };
 
+/// The gain of the soundtrack under performances. Music has rests and soft passages, so this is far
+/// slower to let go than a `Ducker`.
+class GivingWay {
+ public:
+  explicit GivingWay(int rate);
+
+  /// Takes the power of the last block of performances, as the player hears it.
+  [[nodiscard]] float follow(const Ducking& setup, float power) noexcept;
+
+ private:
+  int rate_;
+  float smoothing_;
+  int hold_blocks_, blocks_left_ = 0;
+  float power_ = 0;
+  Ramp depth_{0, 0};
+};
+
 /// Turns everything else down by just enough to keep dialogue a margin above it.
 class DialogueLead {
  public:
