@@ -15,6 +15,7 @@ earshot_folder(effects USES assets/definitions net)
 earshot_folder(soundtrack USES assets/files net)
 earshot_folder(performance/song USES core PRIVATE EarshotDep::iconv EarshotDep::utf8proc EarshotDep::zlib)
 earshot_folder(performance/chunks USES performance/song)
+earshot_folder(performance/music USES assets/headers performance/song)
 earshot_folder(performance USES net performance/chunks)
 earshot_folder(api USES effects soundtrack performance)
 target_compile_definitions(earshot_performance_song PRIVATE ZLIB_CONST)
@@ -26,7 +27,8 @@ endforeach()
 earshot_library(common)
 target_link_libraries(earshot_common INTERFACE earshot_assets_headers earshot_effects)
 earshot_library(song)
-target_link_libraries(earshot_song INTERFACE earshot_common earshot_performance_chunks)
+target_link_libraries(earshot_song INTERFACE earshot_common earshot_performance_chunks
+                      earshot_performance_music)
 
 if(EARSHOT_TESTS)
   # Proves that songs build without exceptions. It is never linked: the linker would take its
@@ -43,7 +45,7 @@ endif()
 # The server's half.
 earshot_folder(net/server USES net)
 earshot_folder(world USES net/server)
-earshot_folder(effects/server USES assets/headers effects world)
+earshot_folder(effects/server USES effects performance/music world)
 earshot_folder(soundtrack/server USES soundtrack world)
 earshot_folder(performance/server USES performance world)
 earshot_folder(api/server NAME server USES api effects/server soundtrack/server performance/server
@@ -82,5 +84,7 @@ earshot_folder(performance/instruments USES mixer/notes performance/fonts perfor
                PRIVATE EarshotDep::json)
 earshot_folder(performance/sampler USES mixer performance/instruments)
 earshot_folder(performance/client USES net/client performance performance/sampler)
-earshot_folder(api/client NAME client USES api effects/client soundtrack/client performance/client
+earshot_folder(performance/music/client USES performance/music performance/sampler)
+earshot_folder(api/client NAME client
+               USES api effects/client soundtrack/client performance/client performance/music/client
                PUBLIC earshot_song PRIVATE EarshotDep::json)

@@ -6,8 +6,8 @@
 #include <set>
 #include <thread>
 
-#include "earshot/audio_info.hpp"
 #include "earshot/definitions.hpp"
+#include "earshot/song_audio.hpp"
 #include "engine_options.hpp"
 
 namespace earshot {
@@ -70,7 +70,7 @@ struct Engine::Impl {
 
   [[nodiscard]] Result<void> measure_file(const AssetName& name) const {
     const auto info = mounts.open(name).and_then(
-        [&](const std::unique_ptr<File>& file) { return read_audio_info(*file, name.text()); });
+        [&](const std::unique_ptr<File>& file) { return read_sound_info(*file, name.text()); });
     if (info) return server->set_length(name.text(), info->duration()).map([](SoundIndex) {});
     if (info.error().code == Errc::bad_audio && has_other_formats) return {};
     return fail(info.error());

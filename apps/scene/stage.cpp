@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "earshot/audio_info.hpp"
+#include "earshot/song_audio.hpp"
 
 namespace earshot::apps {
 namespace {
@@ -105,7 +105,7 @@ Time Stage::length_of(const AssetName& file) {
   const auto [known, is_new] = lengths_.try_emplace(file.key());
   if (!is_new) return known->second;
   const auto info = mounts_.open(file).and_then(
-      [&](const std::unique_ptr<File>& opened) { return read_audio_info(*opened, file.text()); });
+      [&](const std::unique_ptr<File>& opened) { return read_sound_info(*opened, file.text()); });
   if (info) known->second = info->duration();
   // A client may be able to decode what has no header that is known here.
   if (!info && info.error().code != Errc::bad_audio) report(info.error());

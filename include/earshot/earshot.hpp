@@ -8,4 +8,5 @@
 #include "earshot/keyboard.hpp"
 #include "earshot/server.hpp"
 #include "earshot/simulated_link.hpp"
+#include "earshot/song_audio.hpp"
 #include "earshot/song_file.hpp"

@@ -164,7 +164,7 @@ SoundId PlayerVoices::start(const VoiceRequest& request) {
     options.min_distance =
         own.min_distance > 0 ? own.min_distance * overreach(own, *offset) : endless_range;
   }
-  // The server cannot measure MIDI, nor a file that only the data's mounts have.
+  // The server cannot measure a file that only the data's mounts have.
   const auto played =
       server_.set_length(request.file.name, request.file.length).and_then([&](SoundIndex index) {
         return server_.play(index, options);

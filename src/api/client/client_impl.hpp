@@ -4,6 +4,7 @@
 #include "api/packets.hpp"
 #include "effects/client/effect_player.hpp"
 #include "performance/client/performance_client.hpp"
+#include "performance/music/client/song_decoder.hpp"
 #include "soundtrack/client/music_sources.hpp"
 
 namespace earshot {
@@ -19,7 +20,7 @@ class Client::Impl {
         problems{options.on_problem},
         link{options.send ? options.send : [](Delivery, Packet) {}, options.buffer,
              to_time(mixer.longest_lead(), options.rate)},
-        library{options, problems},
+        library{options, problems, song_formats(options)},
         effects{options, space, std::move(definitions), listeners, mixer, library, problems},
         music{mixer, library, options.rules},
         performances{options, space,    mixer,

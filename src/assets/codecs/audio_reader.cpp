@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "assets/codecs/host_decoder.hpp"
+#include "assets/codecs/synthesizer.hpp"
 
 namespace earshot {
 namespace {
@@ -45,11 +47,12 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const DecoderF
   auto opened = call_host("the DecoderFactory", [&] { return factory(std::move(file)); });
   if (opened && !opened->decoder)
     opened = fail(Errc::bad_audio, "the DecoderFactory returned a null decoder");
-  const auto layout = opened ? check_layout({.info = {.rate = opened->rate,
-                                                      .channels = opened->channels,
-                                                      .frames = opened->frames},
-                                             .speakers = opened->channel_mask})
-                             : fail(opened.error());
+  auto* const synthesizer = opened ? dynamic_cast<Synthesizer*>(opened->decoder.get()) : nullptr;
+  const auto layout = opened.and_then([&](const DecodedFile& its) {
+    if (synthesizer != nullptr) return check_layout(synthesizer->layout());
+    return check_layout({.info = {.rate = its.rate, .channels = its.channels, .frames = its.frames},
+                         .speakers = its.channel_mask});
+  });
   if (!layout)
     return fail(layout.error().code, fmt::format("{}: {}", name, layout.error().message));
   auto decoder = std::make_unique<HostDecoder>(std::move(opened->decoder));
@@ -57,7 +60,14 @@ Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const DecoderF
   AudioReader reader{std::make_unique<FileCursor>(nullptr, ByteRange{}), std::move(decoder),
                      *layout, std::move(name)};
   reader.host_decoder_ = host_decoder;
+  reader.synthesizer_ = synthesizer;
   return reader;
+}
+
+void AudioReader::repeat(LoopPoints loop) {
+  assert(is_synthesized());
+  synthesizer_->repeat(loop);
+  layout_.info.frames = INT64_MAX;
 }
 
 AudioReader::AudioReader(std::unique_ptr<FileCursor> cursor, std::unique_ptr<Decoder> decoder,
@@ -111,6 +121,9 @@ bool AudioReader::decode_towards(std::int64_t frame) {
   block_begin_ = std::max(gap_begin_, decoder_->tell().value_or(gap_begin_) - count);
   block_end_ = block_begin_ + count;
   if (host_decoder_ != nullptr && host_decoder_->failure()) note_damage(frame);
+  if (synthesizer_ != nullptr && !problem_) {
+    if (const std::optional<Error> cause = synthesizer_->problem()) note_problem(*cause);
+  }
   return true;
 }
 
@@ -146,10 +159,13 @@ void AudioReader::add_surround(std::int64_t from, const ChannelSpans& into) cons
 void AudioReader::note_damage(std::int64_t frame) {
   if (problem_) return;
   const auto& failure = host_decoder_ != nullptr ? host_decoder_->failure() : cursor_->failure();
-  const Error cause = failure.value_or(
+  note_problem(failure.value_or(
       Error{Errc::bad_audio,
             fmt::format("its audio is damaged at {:.3f} s; what cannot be decoded is silent",
-                        static_cast<double>(frame) / info().rate)});
+                        static_cast<double>(frame) / info().rate)}));
+}
+
+void AudioReader::note_problem(const Error& cause) {
   problem_ = Error{cause.code, printable(fmt::format("{}: {}", name_, cause.message))};
 }
 

@@ -12,6 +12,7 @@
 namespace earshot {
 
 class HostDecoder;
+class Synthesizer;
 
 /// Reads any frames of an audio file as finite samples of each `StoredChannel`.
 class AudioReader {
@@ -35,6 +36,10 @@ class AudioReader {
   [[nodiscard]] const AudioInfo& info() const { return layout_.info; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
+  [[nodiscard]] bool is_synthesized() const { return synthesizer_ != nullptr; }
+  /// Makes synthesized audio endless, with this loop. Call it before the first read.
+  void repeat(LoopPoints loop);
+
   /// Fills the spans from frame `first`. Frames outside the file, or that cannot be decoded, are
   /// silent.
   void read(std::int64_t first, const ChannelSpans& into);
@@ -52,10 +57,12 @@ class AudioReader {
   void mix_down(std::int64_t from, const ChannelSpans& into) const;
   void add_surround(std::int64_t from, const ChannelSpans& into) const;
   void note_damage(std::int64_t frame);
+  void note_problem(const Error& cause);
 
   std::unique_ptr<FileCursor> cursor_;
   std::unique_ptr<Decoder> decoder_;
   const HostDecoder* host_decoder_ = nullptr;  // The same as `decoder_`, if that is the host's.
+  Synthesizer* synthesizer_ = nullptr;         // What `host_decoder_` calls, if that is one.
   Layout layout_;
   std::string name_;
   std::vector<ChannelGains> gains_;

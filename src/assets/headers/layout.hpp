@@ -40,10 +40,18 @@ struct Layout {
   std::string adpcm_format{};  ///< The body of the WAV format chunk.
   std::uint32_t adpcm_block_size = 0;
   std::int64_t lead_in = 0;  ///< Decoded frames to drop before frame 0.
+  /// How many of the last frames only ring out after the music's end. Only a song has any.
+  std::int64_t tail = 0;
 };
 
 /// Errors name the file.
 [[nodiscard]] Result<Layout> read_layout(File& file, std::string_view name);
+
+/// Whether a file that gave this may yet be of a format that `read_layout` does not know. MPEG
+/// audio has no signature, so other bytes can pass for it.
+[[nodiscard]] inline bool may_be_another_format(const Result<Layout>& layout) {
+  return layout ? layout->encoding == Encoding::mpeg : layout.error().code == Errc::bad_audio;
+}
 
 /// Refuses what cannot be played, and trims the loop. Errors do not name the file.
 [[nodiscard]] Result<Layout> check_layout(Layout layout);

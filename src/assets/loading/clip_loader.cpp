@@ -102,12 +102,15 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage, Keep keep) const
     missing.has_changed = change_check(mounts, name, {});
     return missing;
   }
-  const auto layout = read_layout(**file, name.text());
+  auto layout = read_layout(**file, name.text());
+  const bool is_song = songs.open && may_be_another_format(layout) && songs.recognises(**file);
+  if (is_song) layout = fail(about(name, {Errc::bad_audio, "it is a song"}));
+  const DecoderFactory& other = is_song ? songs.open : other_formats;
   const bool is_packable = usage == Usage::effect && layout && is_worth_packing(**file, *layout);
   if (is_packable && keep != Keep::clip) return load_packed(name, **file, *layout, keep);
   const bool is_refused =
-      !layout && (!other_formats || layout.error().code != Errc::bad_audio || (*file)->size() == 0);
-  const auto open = [name, layout, other = other_formats](std::unique_ptr<File> opened) {
+      !layout && (!other || layout.error().code != Errc::bad_audio || (*file)->size() == 0);
+  const auto open = [name, layout, other](std::unique_ptr<File> opened) {
     return layout ? AudioReader::open(std::move(opened), *layout, name.text())
                   : AudioReader::open(std::move(opened), other, name.text());
   };
@@ -168,11 +171,19 @@ LoadedClip ClipLoader::decode(const AssetName& name, Usage usage, Result<AudioRe
   const AudioInfo& info = loaded.info;
   const StoredFormat format{info.rate, output_rate};
   if (usage == Usage::merged_loop || usage == Usage::uncached_merged_loop) loaded.info.loop.reset();
-  if (usage == Usage::music) loaded.padding = Oversampler::reach(format);
+  loaded.is_synthesized = reader->is_synthesized();
+  const std::int64_t tail = reader->layout().tail;
+  if (usage == Usage::music) {
+    loaded.padding = Oversampler::reach(format);
+    loaded.tail = tail;
+    loaded.info.frames -= tail;
+  } else if (tail > 0 && !info.loop) {
+    loaded.info.loop = {0, info.frames - tail};
+  }
   if (kept_surround_channels(reader->layout(), usage) > 0) loaded.channels = stored_channel_count;
 
   std::int64_t frames = is_uncached(usage) ? 1 : std::min(loaded.frames(), most_frames);
-  if (is_streamed(reader->layout(), usage))
+  if (loaded.is_synthesized || is_streamed(reader->layout(), usage))
     frames = std::min(frames, Stream::head_frames(info.rate));
   loaded.clip =
       std::make_shared<Clip>(format, frames_of(reader, loaded.padding, loaded.channels), frames,

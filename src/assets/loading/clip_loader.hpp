@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "assets/codecs/synthesizer.hpp"
 #include "assets/loading/memory_audio.hpp"
 #include "mixer/sources/clip.hpp"
 
@@ -40,7 +41,10 @@ struct PackedFile {
 
 struct LoadedClip {
   AudioInfo info{};
-  std::int64_t padding = 0;                      ///< Frames of silence at each end.
+  std::int64_t padding = 0;  ///< Frames of silence at each end.
+  std::int64_t tail =
+      0;  ///< For music: frames past `info.frames`, which ring under the next track.
+  bool is_synthesized = false;
   std::size_t channels = downmix_channel_count;  ///< For a `FrameReader` of the file.
   std::shared_ptr<Clip> clip{};                  ///< Null if the file is only packed, or is bad.
   std::shared_ptr<const PackedFile> packed{};
@@ -60,7 +64,7 @@ struct LoadedClip {
   [[nodiscard]] std::size_t clip_bytes() const {
     return clip ? clip->bytes() : packed ? packed->clip_bytes : 0;
   }
-  [[nodiscard]] std::int64_t frames() const { return info.frames + 2 * padding; }
+  [[nodiscard]] std::int64_t frames() const { return info.frames + tail + 2 * padding; }
   /// Whether `clip` holds only the head of a file that is to be streamed.
   [[nodiscard]] bool is_head() const { return clip && clip->frames() < frames(); }
   [[nodiscard]] LoopPoints loop() const {
@@ -73,6 +77,7 @@ struct LoadedClip {
 struct ClipLoader {
   Mounts mounts;
   DecoderFactory other_formats;
+  SynthesizedFormats songs;
   int output_rate = 0;
   Time longest{0};  ///< A file that is longer, or would take more bytes, is streamed.
   std::size_t most_bytes = 0;

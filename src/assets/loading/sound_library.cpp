@@ -4,12 +4,14 @@
 
 namespace earshot {
 
-SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems)
-    : loader_{options.mounts, options.other_formats, options.rate, options.stream_from,
-              options.cache_bytes / 4},
+SoundLibrary::SoundLibrary(const ClientOptions& options, Problems& problems,
+                           SynthesizedFormats songs)
+    : loader_{options.mounts, options.other_formats, std::move(songs),
+              options.rate,   options.stream_from,   options.cache_bytes / 4},
       voice_cap_{options.rules.voices_per_sound},
       problems_{problems},
       feeder_{options.loading, problems},
+      song_feeder_{options.loading, problems},
       unpacker_{options.loading},
       cache_{options.cache_bytes, options.loading,
              [this](const Request& request) { return carry_out(request); }} {}
@@ -141,9 +143,9 @@ void SoundLibrary::load(Asset& asset, OutputFrame due) {
   cache_.set_unwanted(asset, false);
   // A missing file may have been downloaded since. A file that is not audio is not retried.
   const std::optional<Error>& problem = asset.loaded_.problem;
-  if (asset.is_loaded() ||
-      (problem && problem->code == Errc::bad_audio && due < Cache::not_due && !asset.outdated_))
-    return;
+  const bool is_bad =
+      problem && (problem->code == Errc::bad_audio || problem->code == Errc::bad_song);
+  if (asset.is_loaded() || (is_bad && due < Cache::not_due && !asset.outdated_)) return;
   asset.loaded_.problem.reset();
   if (!cache_.amend(asset, due,
                     [&](Request& request, bool) {
@@ -257,8 +259,9 @@ std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFr
       reads_ahead && first_frame.index + loaded.info.rate / 2 > loaded.clip->frames()) {
     (void)stream->request(first, first);
   }
-  feeder_.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, loaded.channels, points,
-                       loaded.has_changed, loaded.open_successor});
+  StreamFeeder& feeder = loaded.is_synthesized ? song_feeder_ : feeder_;
+  feeder.add(stream, {asset.name().key(), loaded.reopen, loaded.padding, loaded.channels, points,
+                      loaded.has_changed, loaded.open_successor});
   return stream;
 }
 
@@ -267,6 +270,7 @@ void SoundLibrary::update() {
   waited_ = {};
   collect_loads();
   feeder_.update();
+  song_feeder_.update();
 }
 
 void SoundLibrary::collect_loads() {

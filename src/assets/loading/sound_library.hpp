@@ -28,6 +28,8 @@ class SoundLibrary {
     [[nodiscard]] bool is_streamed() const { return loaded_.is_head(); }
     [[nodiscard]] bool is_unpacking() const { return unpacking_ != nullptr; }
     [[nodiscard]] std::int64_t padding() const { return loaded_.padding; }
+    /// How many frames of a track ring on after its length.
+    [[nodiscard]] std::int64_t tail() const { return loaded_.tail; }
     /// The listener's own sounds have a cap of their own, so they leave room for other players'.
     [[nodiscard]] const std::shared_ptr<VoiceGroup>& group(bool own) {
       std::shared_ptr<VoiceGroup>& group = groups_[own ? 1 : 0];
@@ -60,7 +62,7 @@ class SoundLibrary {
     std::uint64_t checked_in_update_ = 0;
   };
 
-  SoundLibrary(const ClientOptions& options, Problems& problems);
+  SoundLibrary(const ClientOptions& options, Problems& problems, SynthesizedFormats songs = {});
 
   /// Registers the name and loads nothing. An effect lasts as long as the library; acquire music at
   /// once.
@@ -113,7 +115,9 @@ class SoundLibrary {
   void update();
 
   [[nodiscard]] std::size_t bytes() const { return cache_.bytes() + pinned_bytes_; }
-  [[nodiscard]] std::size_t open_streams() const { return feeder_.open_count(); }
+  [[nodiscard]] std::size_t open_streams() const {
+    return feeder_.open_count() + song_feeder_.open_count();
+  }
 
  private:
   // A sound starts at once, so the game thread may wait for the check of its file, or decode its
@@ -181,7 +185,8 @@ class SoundLibrary {
   std::uint64_t updates_ = 1;
   std::chrono::steady_clock::duration waited_{0};  // Of `longest_wait`.
   StreamFeeder feeder_;
-  Worker unpacker_;  // It reads no file, so a slow disk cannot hold it up.
+  StreamFeeder song_feeder_;  // A song's refill may wait for samples, and must not hold up files.
+  Worker unpacker_;           // It reads no file, so a slow disk cannot hold it up.
   Cache cache_;
 };
 

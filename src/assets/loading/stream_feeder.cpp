@@ -107,8 +107,14 @@ void StreamFeeder::open(Feed& feed, StoredFormat format) {
         std::make_unique<Decoding>(Decoding{renews ? origin.open_successor() : origin.open()});
     if (renews && !decoding->reader) return opened->post(nullptr);
     // A file that has gone or been replaced since its head was loaded plays on as silence.
-    const FrameReader once = frames_of(decoding->reader, origin.padding, origin.channels);
-    decoding->oversampler.emplace(format, origin.loop ? repeat_loop(once, *origin.loop) : once);
+    Result<AudioReader>& reader = decoding->reader;
+    FrameReader frames = frames_of(reader, origin.padding, origin.channels);
+    if (origin.loop && reader && reader->is_synthesized()) {
+      reader->repeat({origin.loop->start - origin.padding, origin.loop->end - origin.padding});
+    } else if (origin.loop) {
+      frames = repeat_loop(frames, *origin.loop);
+    }
+    decoding->oversampler.emplace(format, std::move(frames));
     opened->post(std::move(decoding));
   });
 }

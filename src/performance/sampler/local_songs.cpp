@@ -9,8 +9,8 @@ namespace {
 using namespace std::chrono_literals;
 using song::as_played;
 
-/// How far ahead notes are loaded, and how far when those in use already fill the cache.
-constexpr Seconds horizon = 4s, short_horizon = 600ms, feed_step = 200ms;
+/// How far ahead notes are loaded when those in use already fill the cache.
+constexpr Seconds short_horizon = 600ms, feed_step = 200ms;
 /// A song begins once this much of it has loaded. The worker then stays ahead.
 constexpr Seconds opening = 250ms;
 
@@ -123,7 +123,8 @@ void LocalSong::feed(Seconds until) {
 bool LocalSong::update() {
   const Seconds now = scheduler_.now();
   // Notes are fed in steps, so that feeding stops when the cache is full.
-  while (fed_until_ < now + (sampler_.library.is_full() ? short_horizon : horizon)) {
+  while (fed_until_ <
+         now + (sampler_.library.is_full() ? std::min(short_horizon, horizon_) : horizon_)) {
     feed(std::max(fed_until_, now) + feed_step);
     sampler_.library.update();
   }

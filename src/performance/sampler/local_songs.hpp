@@ -14,6 +14,8 @@ class LocalSong {
   /// Returns false once the song is over.
   [[nodiscard]] bool update();
   void set_track(std::size_t track, const TrackSettings& settings);
+  /// Sets how far ahead notes are loaded, which is 4 s until then.
+  void set_horizon(Seconds horizon) { horizon_ = horizon; }
   [[nodiscard]] NoteScheduler& scheduler() { return scheduler_; }
   [[nodiscard]] Seconds position() const { return std::max(scheduler_.heard(), span_.from); }
 
@@ -34,6 +36,7 @@ class LocalSong {
   std::int64_t start_margin_;
   NoteScheduler scheduler_;
   std::vector<Feed> feeds_;
+  Seconds horizon_{4};
   Seconds fed_until_ = Seconds::min();
   bool all_fed_ = false;
 };

@@ -88,8 +88,10 @@ void MusicPlayer::silence(Time fade) {
 
 void MusicPlayer::end_outgoing(Time fade) {
   const OutputFrame end = cursor_ + to_frames(fade, mixer_.rate());
-  if (outgoing_ && end < outgoing_end_) outgoing_->release(cursor_, fade);
-  outgoing_end_ = std::min(outgoing_end_, end);
+  for (Outgoing& each : outgoing_) {
+    if (end < each.end) each.voice->release(cursor_, fade);
+    each.end = std::min(each.end, end);
+  }
 }
 
 void MusicPlayer::drop_plan() {
@@ -108,9 +110,9 @@ void MusicPlayer::update() {
   for (; !gains_.empty() && gains_.front().first <= mixer_.next_output_frame();
        gains_.pop_front()) {
     if (voice_) voice_->set_gain(gains_.front().second);
-    if (outgoing_) outgoing_->set_gain(gains_.front().second);
+    for (const Outgoing& each : outgoing_) each.voice->set_gain(gains_.front().second);
   }
-  if (cursor_ > outgoing_end_) outgoing_.reset();
+  std::erase_if(outgoing_, [this](const Outgoing& each) { return cursor_ > each.end; });
 
   const MusicSession* const session = state_.current();
   if (session == nullptr || cursor_ < next_report_) return;
@@ -151,12 +153,11 @@ void MusicPlayer::roll_to(OutputFrame frame) {
 
 void MusicPlayer::start_next_track(double frame) {
   const Time crossfade = plan_ ? plan_->crossfade : Time{0};
-  if (voice_->is_looping() || crossfade > Time{0})
-    voice_->release(OutputFrame{std::llround(frame)}, crossfade);
-  if (crossfade > Time{0}) {
-    outgoing_ = std::move(voice_);
-    outgoing_end_ = OutputFrame{std::llround(frame)} + to_frames(crossfade, mixer_.rate());
-  }
+  const OutputFrame join{std::llround(frame)};
+  const bool is_cut = voice_->is_looping() || crossfade > Time{0};
+  if (is_cut) voice_->release(join, crossfade);
+  if (const Time left = is_cut ? crossfade : voice_->tail(); left > Time{0})
+    outgoing_.push_back({std::move(voice_), join + to_frames(left, mixer_.rate())});
   gains_.clear();
   next_report_ = {};
   start_at_ = cursor_;

@@ -38,6 +38,11 @@ class MusicPlayer {
     Acks acks{};
     Time crossfade{0};
   };
+  /// A track that is fading out in a crossfade, or a song that is ringing out.
+  struct Outgoing {
+    std::unique_ptr<TrackVoice> voice;
+    OutputFrame end;
+  };
 
   [[nodiscard]] bool is_playing() const { return voice_ && voice_->is_launched(); }
   [[nodiscard]] Time time_of(double frame) const {
@@ -53,7 +58,7 @@ class MusicPlayer {
   void roll_to(OutputFrame frame);
   void start_next_track(double frame);
   void silence(Time fade = Time{0});
-  /// Fades out the outgoing track, no later than it would have ended anyway.
+  /// Fades out the outgoing tracks, no later than they would have ended anyway.
   void end_outgoing(Time fade);
   void drop_plan();
   /// Skips what cannot be played, and returns whether `voice` is ready to launch.
@@ -72,8 +77,7 @@ class MusicPlayer {
   protocol::MusicState state_;
   OutputFrame cursor_;  // The output frame that the state describes.
   std::unique_ptr<TrackVoice> voice_;
-  std::unique_ptr<TrackVoice> outgoing_;  // The track that is fading out in a crossfade.
-  OutputFrame outgoing_end_;
+  std::vector<Outgoing> outgoing_;
   std::optional<Plan> plan_;
   bool suspended_ = false;
   bool carries_over_ = false;  // A restored position may have run just past its track's end.

@@ -18,6 +18,8 @@ class TrackVoice {
   [[nodiscard]] bool has_failed() const { return asset_.has_failed(); }
   [[nodiscard]] bool is_loaded() const { return asset_.is_loaded(); }
   [[nodiscard]] Time length() const { return asset_.info().duration(); }
+  /// How long a song rings on after its length.
+  [[nodiscard]] Time tail() const { return to_time(asset_.tail(), asset_.info().rate); }
   [[nodiscard]] bool loops(const protocol::MusicSession& session) const {
     return session.loop_points && asset_.info().loop;
   }
