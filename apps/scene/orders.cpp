@@ -18,14 +18,17 @@ LinkConditions LinkOrder::applied_to(LinkConditions link) const {
   return link;
 }
 
-Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name) {
+Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name,
+                               const std::function<void(const Error&)>& on_repair) {
   const auto file =
       AssetName::parse(name).and_then([&](const AssetName& parsed) { return mounts.open(parsed); });
   if (!file) return fail(file.error());
   const auto bytes = read_whole(**file, max_song_bytes);
   if (!bytes) return fail(bytes.error().code, fmt::format("{}: {}", name, bytes.error().message));
   // Names are not heard, so their encoding does not matter here.
-  return read_song(*bytes, {.name = name, .on_problem = nullptr});
+  return read_song(*bytes, {.name = name, .on_problem = [&](const Error& problem) {
+                              if (on_repair && problem.code != Errc::bad_text) on_repair(problem);
+                            }});
 }
 
 Result<void> check_tracks(const Song& song, const SongOrder& order) {

@@ -63,7 +63,10 @@ using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder
          std::holds_alternative<NoteOrder>(order) || std::holds_alternative<MeterOrder>(order);
 }
 
-[[nodiscard]] Result<Song> read_mounted_song(const Mounts& mounts, const std::string& name);
+/// `on_repair` is called once if the file was damaged but plays.
+[[nodiscard]] Result<Song> read_mounted_song(
+    const Mounts& mounts, const std::string& name,
+    const std::function<void(const Error&)>& on_repair = {});
 /// Fails if the song lacks one of the order's tracks.
 [[nodiscard]] Result<void> check_tracks(const Song& song, const SongOrder& order);
 /// Applies the order's tracks, instrument and transposition. The order must pass `check_tracks`.

@@ -26,11 +26,15 @@ earshot_status earshot_song_read(const uint8_t* bytes, size_t size, const char* 
                                  const char* encoding, earshot_song** song) {
   return attempt([&] {
     earshot_song*& made = cleared(song, "song");
-    SongReading reading{.on_problem = nullptr};  // Odd bytes show in the texts.
+    std::string repairs;
+    // Odd bytes need no message, because they show in the texts.
+    SongReading reading{.on_problem = [&](const Error& problem) {
+      if (problem.code != Errc::bad_text) repairs = problem.message;
+    }};
     if (name != nullptr) reading.name = name;
     if (encoding != nullptr) reading.encoding = encoding;
     return read_song(items(bytes, size, "bytes"), reading).map([&](Song read) {
-      earshot_song whole{.title = printable(read.title)};
+      earshot_song whole{.title = printable(read.title), .repairs = repairs};
       for (const Track& track : read.tracks) whole.names.push_back(printable(track.name));
       whole.object = std::make_shared<Song>(std::move(read));
       made = new earshot_song{std::move(whole)};
@@ -45,6 +49,10 @@ earshot_status earshot_song_get_info(const earshot_song* song, earshot_song_info
     given(info, "info") = {song->title.c_str(),   it->length.count(), it->span().from.count(),
                            it->span().to.count(), it->tracks.size(),  it->note_count()};
   });
+}
+
+earshot_status earshot_song_get_repairs(const earshot_song* song, const char** message) {
+  return with(song, [&](const Shared&) { given(message, "message") = song->repairs.c_str(); });
 }
 
 earshot_status earshot_song_get_track(const earshot_song* song, size_t track,

@@ -21,7 +21,7 @@ struct earshot_server {
 
 struct earshot_song {
   std::shared_ptr<const earshot::Song> object;
-  std::string title;
+  std::string title, repairs;
   std::vector<std::string> names;
 };
 // NOLINTEND(readability-identifier-naming)

@@ -472,6 +472,9 @@ earshot_status earshot_song_read(const uint8_t* bytes, size_t size, const char* 
 void earshot_song_destroy(earshot_song* song);
 /// Gets a song's title, length, crop and counts.
 earshot_status earshot_song_get_info(const earshot_song* song, earshot_song_info* info);
+/// Gets the message that says what was repaired in the song's file, which is empty if nothing was.
+/// The text lasts as long as the song.
+earshot_status earshot_song_get_repairs(const earshot_song* song, const char** message);
 /// Gets one track, counted from 0. Fails with EARSHOT_BAD_ARGUMENT if the song has no such track.
 earshot_status earshot_song_get_track(const earshot_song* song, size_t track,
                                       earshot_track_info* info);

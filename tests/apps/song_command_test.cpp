@@ -177,10 +177,24 @@ TEST_F(SongCommand, SlicingLeavesABankAloneWhenItCannotFinish) {
               HasSubstr("cannot name a folder"));
 }
 
-TEST_F(SongCommand, ANameInAnotherEncodingKeepsItsBytes) {
+TEST_F(SongCommand, ANameInAnotherEncodingNamesTheOptionAndIsWrittenAsUtf8) {
   folder.write("in.mid", midi({hex("00ff0304 5370e572 00903c40 10803c00")}));
   EXPECT_THAT(earshot("convert in.mid out.mus").err, testing::HasSubstr("--encoding"));
-  EXPECT_THAT(earshot("info out.mus --encoding latin1").out, testing::HasSubstr("Spår"));
+  EXPECT_THAT(earshot("info out.mus").out, testing::HasSubstr("Spår"));
+}
+
+TEST_F(SongCommand, AWrappedFileOfAnyNamePlaysWithOneMessage) {
+  folder.write("tune.bin", Blob(128, '\0') + midi({hex("00903c40 10b06f00 10803c00")}));
+  folder.write("scene.lua", R"(local ann = join("ann") perform(ann, "tune.bin") wait(1))");
+  for (const char* const command : {"info tune.bin", "convert tune.bin out.esong",
+                                    "render tune.bin -o out.wav", "render scene.lua -o out.wav"}) {
+    const Run run = earshot(command);
+    EXPECT_EQ(run.status, 0) << command;
+    EXPECT_THAT(run.err, testing::EndsWith(
+                             "tune.bin: repaired at byte 0: a wrapper of 128 bytes was skipped\n"));
+    EXPECT_EQ(run.err.find("repaired"), run.err.rfind("repaired"));
+  }
+  EXPECT_THAT(earshot("info out.esong --json").out, HasSubstr(R"("loop_from_ms":80)"));
 }
 
 TEST_F(SongCommand, SlicingLeavesMusiciansFolderAlone) {

@@ -317,7 +317,14 @@ TEST_F(CApi, ASongIsReadArrangedWrittenAndPerformed) {
   EXPECT_EQ(earshot_song_read(bytes_of(file).data(), 30, "cut.mid", nullptr, &song),
             EARSHOT_BAD_SONG);
   EXPECT_THAT(earshot_last_error(), HasSubstr("cut.mid: at byte 30"));
+  const char* repairs = nullptr;
+  ASSERT_OK(earshot_song_read(bytes_of(file).data(), file.size() - 9, "cut.mid", nullptr, &song));
+  ASSERT_OK(earshot_song_get_repairs(song, &repairs));
+  EXPECT_THAT(repairs, HasSubstr("cut.mid: repaired"));
+  earshot_song_destroy(song);
   ASSERT_OK(earshot_song_read(bytes_of(file).data(), file.size(), "trio.mid", nullptr, &song));
+  ASSERT_OK(earshot_song_get_repairs(song, &repairs));
+  EXPECT_STREQ(repairs, "");
   earshot_song_info info{};
   ASSERT_OK(earshot_song_get_info(song, &info));
   EXPECT_STREQ(info.title, "Trio");

@@ -41,8 +41,13 @@ Seeds song_seeds() {
 
 Seeds midi_seeds() {
   const Blob plain = song_seeds<SongFormat::midi>().front();
-  return {plain, chunk("RIFF", "RMID" + chunk("data", plain)),
-          source_file("examples/demo/jig.mid")};
+  return {plain,
+          chunk("RIFF", "RMID" + chunk("data", plain)),
+          source_file("examples/demo/jig.mid"),
+          source_file("tests/fixtures/midi/macbinary.mid"),
+          source_file("tests/fixtures/midi/portamento.mid"),
+          source_file("tests/fixtures/midi/master-volume.mid"),
+          source_file("tests/fixtures/midi/loop-cc111.mid")};
 }
 
 /// Whatever is read can be written and performed, and what is written can be read.

@@ -46,7 +46,8 @@ PerformanceObject open_performance(const Call& call, const Value& name, bool is_
   auto& songs = call.scene.songs;
   const auto [place, is_new] = songs.try_emplace(name.text());
   if (is_new) {
-    auto song = read_mounted_song(call.stage.mounts(), place->first);
+    auto song = read_mounted_song(call.stage.mounts(), place->first,
+                                  [&](const Error& repair) { call.stage.report(repair); });
     if (song) {
       place->second = std::make_shared<Song>(std::move(*song));
     } else {
