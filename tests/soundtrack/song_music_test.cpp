@@ -1,4 +1,5 @@
 #include <future>
+#include <numeric>
 #include <thread>
 
 #include "earshot/song_audio.hpp"
@@ -42,7 +43,9 @@ class SongMusic : public testing::Test {
     std::vector<int> heard;
     for (int second = from; second < to; ++second) {
       const auto loudness = [&](int key) { return level(player, second * 1s + 400ms, key); };
-      const int key = std::ranges::max(std::views::iota(60, 85), {}, loudness);
+      std::array<int, 25> all{};
+      std::iota(all.begin(), all.end(), 60);
+      const int key = std::ranges::max(all, {}, loudness);
       heard.push_back(loudness(key) > near_level / 2 ? key : 0);
     }
     return heard;
@@ -174,6 +177,32 @@ TEST_F(SongMusic, ALoopRepeatsInExactTimeAndItsNotesRingOverTheSeam) {
   for (const int key : {60, 65}) EXPECT_THAT(level(ann, 3600ms, key), is_silent());
   EXPECT_LT(largest_difference(ann.left(3s, 5s), ann.left(13s, 15s)), 1e-4);
   EXPECT_LT(largest_difference(ann.left(3020ms, 7s), bob.left(20ms, 4s)), 1e-4);
+}
+
+TEST(SongLoop, OnASoundFontItSoundsAsTheSongWrittenOutWithItsLevelAndReverb) {
+  constexpr double period = 1.024;
+  Controls wet;
+  wet.set_position(Controller::reverb, 0s, 1);
+  Song song = song_of({note(0, 0.2, 48, 127), note(period + 0.8, 0.1, 72, 40)}, 0, wet);
+  song.length = Seconds{2 * period};
+  song.loop = {Seconds{period}, song.length};
+  LoneClient track;
+  track.files->add("song", written(song, SongFormat::esong));
+  ASSERT_TRUE(track->play_menu_music({"song"}, /*loop_points=*/true));
+  LoneClient preview;
+  ASSERT_TRUE(preview->songs().play(shared(song)));
+  const Signal heard = track.run(4s);
+  const Signal once = preview.run(4s);
+
+  // Up to the second round's note, only the first round is heard.
+  const auto frames = static_cast<std::size_t>((2 * period + 0.7) * 48'000);
+  const View looped = View{heard}.subspan(onset(heard));
+  const View expected = View{once}.subspan(onset(once), frames);
+  const double ringing = peak(expected.last(24'000));
+  EXPECT_GT(ringing, 1e-3);
+  EXPECT_LT(largest_difference(looped.first(frames), expected), ringing / 10);
+  EXPECT_NEAR(peak(looped.subspan(frames, 24'000)), peak(looped.subspan(frames - 49'152, 24'000)),
+              0.2 * peak(looped.subspan(frames)));
 }
 
 TEST_F(SongMusic, TheLoopMarkerOfAMidiFileRepeatsAllButItsFirstNote) {

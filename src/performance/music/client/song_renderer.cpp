@@ -54,7 +54,7 @@ void SongRenderer::repeat(LoopPoints loop) {
   loop_ = loop;
   opening_ = notes_within({0, loop.end});
   repeated_ = notes_within(loop);
-  position_.reset();
+  must_restart_ = true;
 }
 
 std::shared_ptr<const Song> SongRenderer::notes_within(LoopPoints frames) const {
@@ -86,10 +86,10 @@ std::unique_ptr<LocalSong> SongRenderer::play(std::shared_ptr<const Song> song, 
 }
 
 void SongRenderer::seek(std::int64_t frame) {
-  if (position_ == frame) return;
+  if (!must_restart_ && position_ == frame) return;
   const std::int64_t from = std::max<std::int64_t>(frame - run_up_to(frame), 0);
-  if (!position_ || *position_ > frame || *position_ < from) restart(from);
-  skip(frame - *position_);
+  if (must_restart_ || position_ > frame || position_ < from) restart(from);
+  skip(frame - position_);
 }
 
 std::int64_t SongRenderer::run_up_to(std::int64_t frame) const {
@@ -120,6 +120,7 @@ void SongRenderer::restart(std::int64_t frame) {
   next_round_ =
       loop_ ? std::max<std::int64_t>(frame - tail_ - loop_->start, 0) / (loop_->end - loop_->start)
             : 0;
+  must_restart_ = false;
   first_frame_ = frame;
   position_ = frame - gap;
   next_update_ = mixer_.output_frame();
@@ -127,19 +128,20 @@ void SongRenderer::restart(std::int64_t frame) {
 
 void SongRenderer::start_due_rounds() {
   const std::int64_t song_end = track_.frame_of(track_.span.to, rate_);
+  const LoopPoints loop = loop_.value_or(LoopPoints{});
   for (; loop_ || next_round_ == 0; ++next_round_) {
-    const std::int64_t shift = loop_ ? next_round_ * (loop_->end - loop_->start) : 0;
-    const std::int64_t from = std::max(next_round_ > 0 ? loop_->start : 0, first_frame_ - shift);
-    if (from + shift > *position_ + to_frames(round_lead, rate_)) return;
+    const std::int64_t shift = next_round_ * (loop.end - loop.start);
+    const std::int64_t from = std::max(next_round_ > 0 ? loop.start : 0, first_frame_ - shift);
+    if (from + shift > position_ + to_frames(round_lead, rate_)) return;
     if (from >= song_end) continue;
     rounds_.push_back({play(next_round_ > 0 ? repeated_ : opening_, from, origin_ + (from + shift)),
-                       loop_ ? loop_->end + shift + 2 * tail_ : INT64_MAX});
+                       loop_ ? loop.end + shift + 2 * tail_ : INT64_MAX});
   }
 }
 
 void SongRenderer::update() {
   (void)mixer_.collect();
-  while (!rounds_.empty() && rounds_.front().silent_at < *position_) rounds_.pop_front();
+  while (!rounds_.empty() && rounds_.front().silent_at < position_) rounds_.pop_front();
   start_due_rounds();
   sampler_.library.update();
   for (const Round& round : rounds_) (void)round.song->update();
@@ -149,7 +151,7 @@ void SongRenderer::update() {
 }
 
 void SongRenderer::render(std::span<float> out) {
-  assert(position_ && "there has been a seek");
+  assert(!must_restart_ && "there has been a seek");
   while (!out.empty()) {
     // Updates keep their own pace, so the samples do not depend on how much is asked for.
     if (mixer_.output_frame() == next_update_) {
@@ -160,7 +162,7 @@ void SongRenderer::render(std::span<float> out) {
         std::min<std::int64_t>(std::ssize(out) / 2, next_update_ - mixer_.output_frame());
     mixer_.render(out.first(2 * frames), 2);
     out = out.subspan(2 * frames);
-    *position_ += frames;
+    position_ += frames;
   }
 }
 

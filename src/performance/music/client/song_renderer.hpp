@@ -54,9 +54,10 @@ class SongRenderer {
   std::shared_ptr<const Song> opening_, repeated_;  // The notes of the first round, and of others.
   std::deque<Round> rounds_;
   std::int64_t next_round_ = 0;
-  std::optional<std::int64_t> position_;  // The next frame to render. It is empty before a seek.
-  std::int64_t first_frame_ = 0;          // Where rendering last restarted.
-  OutputFrame origin_;                    // Where the mixer's output has the track's frame 0.
+  bool must_restart_ = true;
+  std::int64_t position_ = 0;     // The next frame to render.
+  std::int64_t first_frame_ = 0;  // Where rendering last restarted.
+  OutputFrame origin_;            // Where the mixer's output has the track's frame 0.
   OutputFrame next_update_;
 };
 
