@@ -62,7 +62,7 @@ TEST_F(WebPage, GivesTheTextOfTheCommandAndKeepsTitlesAsText) {
   }
   const std::size_t begin = log.find("RESULT ") + 7;
   const json cards = json::parse(log.substr(begin, log.find("] END") + 1 - begin));
-  ASSERT_EQ(cards.size(), 35);
+  ASSERT_EQ(cards.size(), 36);
   for (std::size_t index = 0; index < files.size(); ++index) {
     const std::string& name = files[index].first;
     const Run run =
