@@ -31,7 +31,8 @@ std::vector<std::unique_ptr<RtMidiIn>> open_systems() {
 
 struct MidiInput::Impl {
   struct Message {
-    std::array<std::uint8_t, 3> bytes{};
+    // The longest message that live play obeys is a system exclusive one of 11 bytes.
+    std::array<std::uint8_t, 16> bytes{};
     std::size_t size = 0;
   };
 
@@ -65,6 +66,8 @@ Result<MidiInput> MidiInput::open(std::string_view name) try {
         continue;
       auto impl = std::make_unique<Impl>();
       impl->port = std::move(system);
+      // Master volume is a system exclusive message, which RtMidi would leave out.
+      impl->port->ignoreTypes(/*midiSysex=*/false);
       impl->port->setCallback(Impl::take, impl.get());
       impl->port->openPort(port, "Live play");
       return MidiInput{std::move(impl)};

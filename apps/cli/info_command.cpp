@@ -96,12 +96,20 @@ void print_cost(const Song& song, const PerformanceBudget& budget) {
   fmt::print("perform: {:.0f} bytes a second, {:.0f} at most (budget {}); {} voices (budget {})\n",
              cost->mean_bytes_per_second, cost->peak_bytes_per_second, budget.bytes_per_second,
              cost->peak_voices, budget.voices);
-  if (const std::size_t lost = cost->over_bytes + cost->over_voices; lost > 0) {
+  if (cost->over_bytes > 0) {
     fmt::print(
-        "         over budget: the least audible {} of its notes would be left out or cut short\n",
-        lost);
+        "         over budget: the least audible {} of its notes would be left out, for bytes "
+        "(--budget)\n",
+        cost->over_bytes);
   }
-  if (cost->coarse_curves) fmt::print("         over budget: bends and fades would lose detail\n");
+  if (cost->over_voices > 0) {
+    fmt::print(
+        "         over budget: the least audible {} of its notes would be left out or cut short, "
+        "for voices (--voices)\n",
+        cost->over_voices);
+  }
+  if (cost->coarse_curves)
+    fmt::print("         over budget: bends, fades and other controllers would lose detail\n");
 }
 
 void print_song(const Song& song, const PerformanceBudget& budget) {

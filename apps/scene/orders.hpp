@@ -28,6 +28,16 @@ struct NoteOrder {
   Instrument instrument = 0;
   Time length{0};
 };
+/// Moves something on the live layer that plays an instrument.
+struct ControlOrder {
+  enum class Kind : std::uint8_t { controller, bend, sustain, sostenuto, portamento };
+  static constexpr float longest_portamento = 16;
+
+  Kind kind{};
+  Instrument instrument = 0;
+  float value = 0;  ///< A position, semitones or seconds. A pedal is down unless it is 0.
+  Controller controller{};
+};
 struct MuteOrder {
   PlayerId performer{};
   bool muted = true;
@@ -54,13 +64,14 @@ struct MeterOrder {
   std::string label;
 };
 using Order = std::variant<SongOrder, StopOrder, NoteOrder, MuteOrder, LinkOrder, StallOrder,
-                           MeterOrder, SoundOrder>;
+                           MeterOrder, SoundOrder, ControlOrder>;
 
 /// Whether the order has an effect beyond what the player hears, so that even a player whom nobody
 /// listens as needs a client.
 [[nodiscard]] inline bool needs_client(const Order& order) {
   return std::holds_alternative<SongOrder>(order) || std::holds_alternative<StopOrder>(order) ||
-         std::holds_alternative<NoteOrder>(order) || std::holds_alternative<MeterOrder>(order);
+         std::holds_alternative<NoteOrder>(order) || std::holds_alternative<ControlOrder>(order) ||
+         std::holds_alternative<MeterOrder>(order);
 }
 
 /// `on_repair` is called once if the file was damaged but plays.

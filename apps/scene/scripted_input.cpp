@@ -8,6 +8,7 @@ namespace earshot::apps {
 
 Result<void> ScriptedInput::execute(const Order& order, Time now) {
   if (const auto* note = std::get_if<NoteOrder>(&order)) press(*note, now);
+  if (const auto* control = std::get_if<ControlOrder>(&order)) move(*control);
   if (const auto* mute = std::get_if<MuteOrder>(&order))
     client_.musicians().set_muted(mute->performer, mute->muted);
   if (std::holds_alternative<StopOrder>(order)) client_.performer().stop();
@@ -24,14 +25,36 @@ Result<void> ScriptedInput::execute(const Order& order, Time now) {
   return fail(offered.error().code, fmt::format("{}: {}", wanted->song, offered.error().message));
 }
 
-void ScriptedInput::press(const NoteOrder& order, Time now) {
-  auto known = std::ranges::find(layers_, order.instrument);
+int ScriptedInput::layer_for(Instrument instrument) {
+  auto known = std::ranges::find(layers_, instrument);
   if (known == layers_.end()) {
     if (std::ssize(layers_) == LivePlayer::layers) layers_.pop_back();
-    known = layers_.insert(layers_.end(), order.instrument);
-    client_.live().set_instrument(static_cast<int>(known - layers_.begin()), order.instrument);
+    known = layers_.insert(layers_.end(), instrument);
+    client_.live().set_instrument(static_cast<int>(known - layers_.begin()), instrument);
   }
-  const auto layer = static_cast<int>(known - layers_.begin());
+  return static_cast<int>(known - layers_.begin());
+}
+
+void ScriptedInput::move(const ControlOrder& order) {
+  LivePlayer live = client_.live();
+  const int layer = layer_for(order.instrument);
+  switch (order.kind) {
+    case ControlOrder::Kind::controller:
+      return live.set_controller(layer, order.controller, order.value);
+    case ControlOrder::Kind::bend:
+      return live.set_bend(layer, order.value);
+    case ControlOrder::Kind::sustain:
+      return live.set_sustain(layer, order.value != 0);
+    case ControlOrder::Kind::sostenuto:
+      return live.set_sostenuto(layer, order.value != 0);
+    case ControlOrder::Kind::portamento:
+      const Seconds time{std::clamp(order.value, 0.0F, ControlOrder::longest_portamento)};
+      return live.set_portamento(layer, std::chrono::round<Time>(time));
+  }
+}
+
+void ScriptedInput::press(const NoteOrder& order, Time now) {
+  const int layer = layer_for(order.instrument);
   client_.live().note_on(layer, order.key, order.velocity);
   keys_[{layer, order.key}] = now + order.length;
 }

@@ -18,7 +18,9 @@ class ScriptedInput {
   void update(Time now);
 
  private:
+  [[nodiscard]] int layer_for(Instrument instrument);
   void press(const NoteOrder& order, Time now);
+  void move(const ControlOrder& order);
 
   Client& client_;
   Mounts mounts_;

@@ -9,6 +9,12 @@ using namespace earshot::c;
 
 namespace {
 
+Result<Bank> bank_of(const earshot_client_options& from) {
+  if (from.bank == nullptr) return Bank{};
+  return from.bank_in_mounts ? Bank::open(from_c(from.mounts), from.bank)
+                             : Bank::open(path_of(from.bank));
+}
+
 ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
                          const ReentryGuard& reentry) {
   ClientOptions made{
@@ -23,7 +29,9 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
                 .doppler = from.doppler,
                 .music_crossfade = Time{from.music_crossfade},
                 .air_absorption = from.air_absorption,
-                .travel_time = from.travel_time},
+                .travel_time = from.travel_time,
+                .song_effects = !from.no_song_effects,
+                .level_songs = !from.no_song_levelling},
       .rate = from.rate,
       .buffer = from.buffer < 0 ? std::nullopt : std::optional{Time{from.buffer}},
       .loading = from.offline ? Loading::in_step : Loading::threads,
@@ -83,8 +91,7 @@ earshot_status earshot_client_create(const earshot_client_options* options,
   return attempt([&] {
     earshot_client*& made = cleared(client, "client");
     const ReentryGuard reentry;
-    const char* const path = given(options, "options").bank;
-    return (path != nullptr ? Bank::open(path_of(path)) : Bank{})
+    return bank_of(given(options, "options"))
         .and_then(
             [&](const Bank& bank) { return Client::create(options_of(*options, bank, reentry)); })
         .map([&](Client created) { made = new earshot_client{std::move(created), reentry}; });

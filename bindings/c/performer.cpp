@@ -70,6 +70,27 @@ earshot_status earshot_client_set_sustain(earshot_client* client, int layer, boo
   return with(client, [&](Client& it) { it.live().set_sustain(layer, down); });
 }
 
+earshot_status earshot_client_set_sostenuto(earshot_client* client, int layer, bool down) {
+  return with(client, [&](Client& it) { it.live().set_sostenuto(layer, down); });
+}
+
+earshot_status earshot_client_set_bend(earshot_client* client, int layer, float semitones) {
+  return with(client, [&](Client& it) { it.live().set_bend(layer, semitones); });
+}
+
+earshot_status earshot_client_set_controller(earshot_client* client, int layer, int controller,
+                                             float position) {
+  static_assert(static_cast<int>(key_pressure(0)) == EARSHOT_CONTROLLER_KEY_PRESSURE);
+  return with(client, [&](Client& it) {
+    if (std::in_range<std::uint8_t>(controller))
+      it.live().set_controller(layer, static_cast<Controller>(controller), position);
+  });
+}
+
+earshot_status earshot_client_set_portamento(earshot_client* client, int layer, earshot_time time) {
+  return with(client, [&](Client& it) { it.live().set_portamento(layer, Time{time}); });
+}
+
 earshot_status earshot_client_release_all(earshot_client* client) {
   return with(client, [&](Client& it) { it.live().release_all(); });
 }

@@ -542,6 +542,9 @@ typedef struct earshot_client_options {
   const char* definitions;  ///< The name of a definitions file in the mounts, or NULL.
   void (*on_sound)(void* user, const struct earshot_sound_event* event);
   void (*on_caption)(void* user, const struct earshot_caption* caption);
+  /// Each turns off a rule that is on by default: `song_effects` and `level_songs`.
+  bool no_song_effects, no_song_levelling;
+  bool bank_in_mounts;  ///< If true, `bank` is a name in `mounts`, and not a path.
 } earshot_client_options;
 /// Returns the default options. A client that has a server must still set `send`.
 earshot_client_options earshot_client_defaults(void);
@@ -630,7 +633,7 @@ double earshot_client_performance_position(earshot_client* client);
 int earshot_client_performer_state(earshot_client* client);
 
 /// Sets the instrument for a layer's later live notes. Layers are from 0 to 15. Instruments are
-/// General MIDI programs from 0, and drum kits from 128 to 255. Here and in the next three
+/// General MIDI programs from 0, and drum kits from 128 to 255. Here and in the next seven
 /// functions, a number out of range does nothing and returns EARSHOT_OK.
 earshot_status earshot_client_set_instrument(earshot_client* client, int layer, int instrument);
 /// Starts a live note. Keys are from 0 to 127, and velocities from 1 to 127.
@@ -639,6 +642,32 @@ earshot_status earshot_client_note_on(earshot_client* client, int layer, int key
 earshot_status earshot_client_note_off(earshot_client* client, int layer, int key);
 /// Presses or lifts a layer's sustain pedal.
 earshot_status earshot_client_set_sustain(earshot_client* client, int layer, bool down);
+/// Presses or lifts a layer's sostenuto pedal, which holds only the keys that are down as it is
+/// pressed.
+earshot_status earshot_client_set_sostenuto(earshot_client* client, int layer, bool down);
+/// Bends a layer's notes by up to 256 semitones either way.
+earshot_status earshot_client_set_bend(earshot_client* client, int layer, float semitones);
+/// Moves a layer's controller to a position from 0 to 1. `controller` is a MIDI controller's number
+/// up to 119, or one of the constants below.
+earshot_status earshot_client_set_controller(earshot_client* client, int layer, int controller,
+                                             float position);
+/// Makes each later note of a layer slide from the one before it in this time, of up to 16 s. A
+/// time of 0 turns that off.
+earshot_status earshot_client_set_portamento(earshot_client* client, int layer, earshot_time time);
+/// Controllers. See `Controller`. Add a key to EARSHOT_CONTROLLER_KEY_PRESSURE for its aftertouch.
+enum {
+  EARSHOT_CONTROLLER_MODULATION = 1,
+  EARSHOT_CONTROLLER_BREATH = 2,
+  EARSHOT_CONTROLLER_VOLUME = 7,
+  EARSHOT_CONTROLLER_PAN = 10,
+  EARSHOT_CONTROLLER_EXPRESSION = 11,
+  EARSHOT_CONTROLLER_SOFT_PEDAL = 67,
+  EARSHOT_CONTROLLER_REVERB = 91,
+  EARSHOT_CONTROLLER_CHORUS = 93,
+  EARSHOT_CONTROLLER_MASTER_VOLUME = 126,
+  EARSHOT_CONTROLLER_PRESSURE = 127,
+  EARSHOT_CONTROLLER_KEY_PRESSURE = 128
+};
 /// Ends every live note and lifts every pedal.
 earshot_status earshot_client_release_all(earshot_client* client);
 /// Plays one complete MIDI message, whose channel selects the layer. See

@@ -65,13 +65,54 @@ struct LiveNote {
   std::optional<Time> length{};
   std::uint8_t layer = 0, instrument = 0, key = 0, velocity = 1;
   bool recalled = false;  ///< Sent long after its start, so not used to measure the link.
+  std::uint8_t variation = 0;
+  std::int8_t glide = 0;  ///< As in `Note`.
+  std::uint16_t glide_ms = 0;
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m) {
     return wire.number(m.serial, 10) && moment(wire, m.start) &&
            maybe(wire, m.length, [&](auto& length) { return song_time(wire, length); }) &&
            wire.bits(m.layer, 4) && wire.bits(m.instrument, 8) && wire.bits(m.key, 7) &&
-           wire.bits(m.velocity, 7) && m.velocity > 0 && wire.flag(m.recalled);
+           wire.bits(m.velocity, 7) && m.velocity > 0 && wire.flag(m.recalled) &&
+           wire.number(m.variation, 0) && m.variation < 128 && wire.number(m.glide_ms, 0) &&
+           (m.glide_ms == 0 || wire.bits(m.glide, 8));
+  }
+};
+
+/// New levels of a live player's bends and controllers.
+struct LiveControls {
+  static constexpr std::size_t most_changes = 64;
+
+  struct Change {
+    std::uint32_t serial = 0;  ///< For each layer's control, the highest wins.
+    int layer = 0;
+    song::Control control = 0;
+    int level = 0;
+  };
+
+  /// As `LiveNote::start`. It is empty if the levels are recalled for a newcomer, and hold already.
+  std::optional<Time> at{};
+  std::vector<Change> changes{};
+
+  /// The bytes that a message costs from a performer's budget.
+  [[nodiscard]] static double cost_of(std::size_t changes) {
+    return 3 + 3 * static_cast<double>(changes);
+  }
+
+  template <class Wire, class Self>
+  [[nodiscard]] static bool describe(Wire& wire, Self& m) {
+    std::uint32_t serial = 0;
+    return maybe(wire, m.at, [&](auto& at) { return moment(wire, at); }) &&
+           describe_list(wire, m.changes, most_changes, [&](auto& change) {
+             if (!following(wire, change.serial, serial, serial == 0 ? 12 : 0) ||
+                 !wire.bits(change.layer, 4) || !wire.bits(change.control, 9) ||
+                 change.control > song::last_control)
+               return false;
+             const auto [least, most] = song::level_range(change.control);
+             return relative(wire, change.level, 0, 7) && change.level >= least &&
+                    change.level <= most;
+           });
   }
 };
 
@@ -137,8 +178,8 @@ struct PerformanceEnded {
   }
 };
 
-using Payload =
-    std::variant<ChunkBytes, LiveNote, PerformerPosition, PerformanceBegun, PerformanceEnded, Cue>;
+using Payload = std::variant<ChunkBytes, LiveNote, PerformerPosition, PerformanceBegun,
+                             PerformanceEnded, Cue, LiveControls>;
 
 using PerformanceMessage = AckedMessage<Payload>;
 using PerformancePacket = AckedPacket<Payload>;

@@ -26,12 +26,14 @@ struct Status {
 };
 
 struct Relayed {
+  using Content = std::variant<Status, ChunkBytes, LiveNote, LiveControls>;
+
   std::uint64_t server = 0;  ///< Chosen at random when the server starts.
   std::uint64_t number = 0;  ///< Counts the server's relayed messages, to detect reordering.
   Time sent{0};
   PlayerId performer{};
   std::uint64_t performance = 0;  ///< The server's number for the performance.
-  std::variant<Status, ChunkBytes, LiveNote> content;
+  Content content;
 
   template <class Wire, class Self>
   [[nodiscard]] static bool describe(Wire& wire, Self& m) {

@@ -61,6 +61,17 @@ TEST_F(PerformingScene, ALiveNoteLastsAsLongAsItIsHeld) {
   EXPECT_EQ(drones(0.8) + "," + drones(1.2) + "," + drones(1.8) + "," + drones(2.3), ",2,2,");
 }
 
+TEST_F(PerformingScene, LiveNotesAreBentFadedAndHeldByPedals) {
+  const Run run = stage(R"(local organ = {instrument = "church organ"} wait(1)
+      pedal(bob, "sustain", true, organ) note(bob, 72, 0.1, organ) wait(1) bend(bob, 12, organ) wait(1)
+      controller(bob, "expression", 0, organ) wait(1) controller(bob, 11, 1, organ) bend(bob, -12, organ)
+      wait(1) pedal(bob, "sustain", false, organ) portamento(bob, 0.5) wait(1))");
+  ASSERT_EQ(run.status, 0) << run.err;
+  std::string story;
+  for (const double at : {1.6, 2.6, 3.6, 4.6, 5.6}) story += drones(at) + ",";
+  EXPECT_EQ(story, "2,3,,1,,");
+}
+
 TEST_F(PerformingScene, MistakesAreNamed) {
   for (const auto& [script, message] : std::vector<std::pair<std::string, std::string>>{
            {R"(perform(ann, "none.mid"):stop())", "none.mid: no such file"},
@@ -70,6 +81,9 @@ TEST_F(PerformingScene, MistakesAreNamed) {
            {R"(perform(ann, "trio.mid", {tracks = 1}))", "a part holds"},
            {R"(band({ann, bob}, "trio.mid"))", "each key of the members"},
            {R"(bob:leave() band({[bob] = {1}}, "trio.mid"))", "bob has left"},
+           {R"(controller(ann, "wah", 1))", "one of modulation"},
+           {R"(controller(ann, "pan", 1, {key = 60}))", "takes a key"},
+           {R"(song_effects(false))", "before"},
            {R"(note(ann, 60, 1, {instrument = "kazoo"}))", "General MIDI"}}) {
     const Run run = stage(script + " wait(1)");
     EXPECT_EQ(run.status, 1) << script;
@@ -81,7 +95,10 @@ TEST_F(PerformingScene, InfoWarnsOfABudgetBeforehand) {
   const std::string song = (openmsx / "tttheme2.mid").string();
   EXPECT_THAT(earshot("info " + song).out,
               testing::AllOf(HasSubstr("(budget 256)"), testing::Not(HasSubstr("over budget"))));
-  EXPECT_THAT(earshot("info --budget 64 " + song).out, HasSubstr("over budget: the least audible"));
+  EXPECT_THAT(earshot("info --budget 64 " + song).out,
+              testing::AllOf(HasSubstr("for bytes"), testing::Not(HasSubstr("for voices"))));
+  EXPECT_THAT(earshot("info --voices 4 " + song).out,
+              testing::AllOf(HasSubstr("for voices"), testing::Not(HasSubstr("for bytes"))));
   EXPECT_GT(nlohmann::json::parse(
                 earshot("info --json --voices 4 " + song).out)["performance"]["notes_over_voices"],
             0);

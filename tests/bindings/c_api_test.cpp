@@ -311,6 +311,34 @@ TEST_F(CApi, AThemeInterruptsTheBackgroundAndPreferencesScaleIt) {
   EXPECT_TRUE(status.is_theme);
 }
 
+TEST_F(CApi, ALiveNoteIsBentFadedAndHeldBySostenuto) {
+  ASSERT_OK(earshot_client_set_portamento(client, 0, EARSHOT_SECOND));
+  ASSERT_OK(earshot_client_note_on(client, 0, 60, 100));
+  ASSERT_OK(earshot_client_set_sostenuto(client, 0, true));
+  ASSERT_OK(earshot_client_note_off(client, 0, 60));
+  ASSERT_OK(earshot_client_set_bend(client, 0, 3));
+  ASSERT_OK(earshot_client_set_controller(client, 0, EARSHOT_CONTROLLER_EXPRESSION, 0.5F));
+  ASSERT_OK(earshot_client_set_controller(client, 0, 256 + EARSHOT_CONTROLLER_VOLUME, 0));
+  wait();
+  EXPECT_NEAR(level(hertz_of(63)), usual_tone_level / 4, usual_tone_level / 40);
+}
+
+TEST_F(CApi, ABankOpensFromTheMounts) {
+  earshot_mounts* mounts = nullptr;
+  ASSERT_OK(earshot_mounts_create(&mounts));
+  ASSERT_OK(earshot_mounts_add_folder(mounts, folder.path().c_str()));
+  earshot_client_options options = earshot_client_defaults();
+  options.mounts = mounts;
+  options.offline = options.bank_in_mounts = true;
+  options.bank = "bank";
+  earshot_client_destroy(std::exchange(client, nullptr));
+  ASSERT_OK(earshot_client_create(&options, &client));
+  earshot_mounts_destroy(mounts);
+  ASSERT_OK(earshot_client_note_on(client, 0, 60, 100));
+  wait();
+  EXPECT_NEAR(level(hertz_of(60)), usual_tone_level, usual_tone_level / 10);
+}
+
 TEST_F(CApi, ASongIsReadArrangedWrittenAndPerformed) {
   const Blob file = read_blob(folder / "trio.mid");
   earshot_song* song = nullptr;

@@ -70,7 +70,10 @@ void run_song(const Blob& input) {
 }
 
 Seeds chunk_seeds() {
-  Seeds seeds{blob_of(song::Chunker{short_song(), {}}.next())};
+  const song::Chunk rich{.levelling = 9,
+                         .channels = {{0, {{1, {{0, 5}, {9, 80}}}, {200, {{0, 64}}}}}},
+                         .parts = {{.notes = {{10, 20, 60, 100, false, -5, 300}}}}};
+  Seeds seeds{blob_of(song::Chunker{short_song(), {}}.next()), blob_of(song::encode_chunk(rich))};
   for (const bool live : {false, true}) {
     const auto chunks = musician_chunks(short_song(), {.live = live}).value();
     const std::vector<std::uint8_t> deflated = encode_musician_chunk(chunks.front()).value();
@@ -87,6 +90,7 @@ void run_chunk(const Blob& input) {
     const std::vector<std::uint8_t> again = song::encode_chunk(*ours);
     insist(again.size() > song::Chunk::most_bytes || song::decode_chunk(Bytes{again}) == ours,
            "a chunk survives a round trip");
+    insist(check_song(ours->as_song()), "a chunk's notes and curves are in range");
   }
   // As it is, and as one stored block, so that changes get past the inflater.
   const Blob stored = "\1" + little(input.size(), 2) + little(~input.size(), 2) + input;

@@ -151,13 +151,22 @@ Traffic record(bool is_live) {
   World world;
   Blob up;
   Client client = make_client([&](Delivery, Packet packet) { up += framed(packet); });
-  const Song song{.tracks = {{.notes = {{Seconds{0}, Seconds{0.3}}, {Seconds{0.2}, Seconds{5}}}}}};
+  const auto controls = std::make_shared<Controls>();
+  controls->set_position(Controller::modulation, Seconds{0.1}, 1);
+  controls->set_position(key_pressure(60), Seconds{0.3}, 0.5F);
+  const Song song{.tracks = {{.notes = {{Seconds{0}, Seconds{0.3}},
+                                        {Seconds{0.2}, Seconds{5}, 60, 100, 5, 200}},
+                              .controls = controls}}};
+  client.live().set_portamento(0, 100ms);
   if (!is_live) (void)client.performer().get_ready(std::make_shared<Song>(song));
   for (int count = 0; count < ticks; ++count) {
     if (count == 4) client.performer().start_band();
     if (count == 6) client.musicians().query(bystander);
     if (is_live && count % 6 == 4) client.live().note_on(0, 60);
     if (is_live && count % 6 == 1) client.live().note_off(0, 60);
+    if (is_live && count == 17) client.live().note_on(0, 64);
+    if (is_live && count % 4 == 0) client.live().set_bend(0, static_cast<float>(count) / 8);
+    if (is_live && count == 12) client.live().set_controller(0, key_pressure(60), 1);
     if (count == 10) seen.save = blob_of(world.server.save(world.now));
     world.step();
     for_each_packet(world.to_stranger, [&](int, Packet packet) { (void)client.receive(packet); });

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "performance/chunks/chunker.hpp"
+#include "support/chunks.hpp"
 #include "support/disk.hpp"
 #include "support/songs.hpp"
 
@@ -11,28 +11,6 @@ namespace earshot::test {
 namespace {
 
 using song::Chunk;
-
-/// Each is decoded alone.
-std::vector<Chunk> chunks_of(const Song& song, const PerformanceBudget& budget = {}) {
-  std::vector<Chunk> chunks;
-  for (song::Chunker chunker{song, budget}; !chunker.is_done();) {
-    const std::vector<std::uint8_t> bytes = chunker.next();
-    EXPECT_LE(bytes.size(), song::chunk_bytes_for(budget));
-    chunks.push_back(song::decode_chunk(Bytes{bytes}).value());
-  }
-  return chunks;
-}
-
-std::vector<Note> notes_in(const std::vector<Chunk>& chunks, int track) {
-  std::vector<Note> notes;
-  for (const Chunk& chunk : chunks) {
-    for (const Chunk::Part& part : chunk.parts) {
-      if (part.track != track) continue;
-      for (const Chunk::Strike& strike : part.notes) notes.push_back(chunk.note_of(strike));
-    }
-  }
-  return notes;
-}
 
 TEST(Chunks, CarryEveryNoteOfARealSong) {
   const Song song = song_in(read_blob(openmsx / "tttheme2.mid"));
@@ -62,13 +40,8 @@ TEST(Chunks, ThinCurvesWithinFiveCentsAndHalfADecibel) {
     controls.pan.set(at, static_cast<float>(std::cos(step / 90.0)));
   }
   Controls received;
-  for (const Chunk& chunk : chunks_of(song_of({note(0, 16)}, 0, controls))) {
-    for (std::size_t kind = 0; kind < song::chunk_curves.size(); ++kind) {
-      for (const Chunk::Point& point : chunk.channels.at(0).curves[kind])
-        (received.*song::chunk_curves[kind])
-            .set(chunk.time_of(point), song::value_of_level(kind, point.level));
-    }
-  }
+  for (const Chunk& chunk : chunks_of(song_of({note(0, 16)}, 0, controls)))
+    for (const Chunk::Channel& channel : chunk.channels) chunk.draw(channel, received);
   for (int step = 0; step < 800; ++step) {
     const Seconds at{step * 0.02 + 0.01};
     const auto decibels = [at](const Controls& each) {
@@ -104,7 +77,7 @@ TEST(Chunks, OfRandomSongsKeepToAnyBudget) {
     for (int track = upto(round % 3 == 0 ? 255 : 6); track >= 0; --track) {
       Controls controls;
       for (int step = upto(300); step > 0; --step)
-        (controls.*song::chunk_curves[upto(3)])
+        song::curve_to_change(controls, song::common_controls[upto(8)])
             .set(Seconds{6 - step * 0.02}, static_cast<float>(upto(100)) / 100);
       std::vector<Note> notes;
       for (int count = upto(30); count > 0; --count)

@@ -1,6 +1,8 @@
 #include "api/packets.hpp"
 #include "performance/chunks/chunker.hpp"
+#include "performance/song/loudness.hpp"
 #include "support/concert.hpp"
+#include "support/tone_font.hpp"
 
 namespace earshot::test {
 namespace {
@@ -40,10 +42,8 @@ class HostilePerformer : public testing::Test {
   }
   static ChunkBytes chunk_of(int index, const std::vector<song::Chunk::Strike>& notes,
                              Instrument instrument = held_tone) {
-    const std::vector<song::Chunk::Point> flat{{}};
-    return {song::encode_chunk({.index = index,
-                                .channels = {{0, {flat, flat, flat, flat}}},
-                                .parts = {{.instrument = instrument, .notes = notes}}})};
+    return {song::encode_chunk(
+        {.index = index, .channels = {{}}, .parts = {{.instrument = instrument, .notes = notes}}})};
   }
 
   Concert game;
@@ -90,6 +90,62 @@ TEST_F(HostilePerformer, LiveNotesAreHeldToBothBudgets) {
             1 + 64);
 }
 
+TEST_F(HostilePerformer, ChunksThatCompressWellStillPayForEachNote) {
+  const std::vector<song::Chunk::Strike> notes(1000, {3000, 0, 84, 1});
+  ASSERT_LT(chunk_of(0, notes).bytes.size(), 100);
+  for (int count = 0; count < 4; ++count) ASSERT_TRUE(post(chunk_of(0, notes)));
+  ASSERT_TRUE(post(chunk_of(1, std::vector<song::Chunk::Strike>(500, {0, 10, 72, 100}))));
+  game.wait(5s);
+  EXPECT_EQ(std::ranges::count(game.heard[bob.id], 72, [](auto& each) { return each.first.key; }),
+            0);
+}
+
+TEST_F(HostilePerformer, ALevellingIsHeldToWhatIsSafe) {
+  const Player& cat = game.join({.client = {.loading = Loading::in_step, .bank = tone_font()}});
+  song::Chunk chunk{.channels = {{}},
+                    .parts = {{.instrument = held_tone, .notes = {{2000, 250, 84, 127}}}}};
+  const int safe = song::safe_decibels(chunk.as_song());
+  ASSERT_LT(safe, song::most_levelling - 12);
+  // The meter is read before the limiter, which would hide the difference.
+  const auto level_with = [&](int levelling) {
+    chunk.levelling = levelling;
+    EXPECT_TRUE(post(ChunkBytes{song::encode_chunk(chunk)}));
+    ++chunk.index;
+    game.wait(2s);
+    const double level = decibels(cat.client->musicians().level(eve.id));
+    game.wait(2s);
+    return level;
+  };
+  const double honest = level_with(safe - 6);
+  EXPECT_NEAR(level_with(song::most_levelling), honest + 6, 0.5);
+}
+
+TEST_F(HostilePerformer, LiveControlsOutOfRangeAreRefused) {
+  for (const LiveControls::Change change : {LiveControls::Change{1, 0, song::last_control + 1, 0},
+                                            {1, 0, song::bend_control, 6401},
+                                            {1, 0, song::control_of(Controller::volume), -1},
+                                            {1, 0, song::control_of(Controller::reverb), 128}})
+    EXPECT_EQ(post(LiveControls{game.now(), {change}}).error().code, Errc::bad_packet);
+  EXPECT_FALSE(post(LiveControls{game.now(), {LiveControls::most_changes + 1, {1, 0, 1, 1}}}));
+}
+
+TEST_F(HostilePerformer, LiveControlsAreHeldToTheBudgetAndCostANewcomerLittle) {
+  request(PerformerCommand{PerformerCommand::Kind::stop});
+  ASSERT_TRUE(post(LiveNote{.serial = 1, .start = game.now(), .instrument = held_tone, .key = 84}));
+  const std::size_t before = bob.bytes();
+  for (int count = 0; count < 500; ++count, game.wait(2ms)) {
+    LiveControls flood{count % 2 == 0 ? latest_time : -latest_time};
+    for (int index = 0; index < 64; ++index)
+      flood.changes.push_back(
+          {1U + count, count % 16, count / 16 % 4 * 64 + index, 1 + count % 60});
+    ASSERT_TRUE(post(flood));
+  }
+  EXPECT_THAT(bob.bytes() - before, testing::AllOf(testing::Gt(500), testing::Lt(2 * 13 * 256)));
+  const Player& cat = game.enter();
+  game.wait(500ms);
+  EXPECT_LT(cat.bytes(), 6000);
+}
+
 TEST_F(HostilePerformer, CannotMakeAListenerLoadWithoutBound) {
   constexpr std::size_t budget = 4 << 20;
   const Player& cat =
@@ -109,6 +165,7 @@ TEST_F(HostilePerformer, ChangedPacketsInEitherDirectionDoNoHarm) {
   Player& cat = game.enter();
   game.wait(1s);
   cat.client->live().note_on(0, 60);
+  cat.client->live().set_bend(0, 1);
   game.wait(1s);
   Client client =
       Client::create({.send = [](auto...) {}, .loading = Loading::in_step, .bank = tones()})

@@ -32,6 +32,12 @@ TEST(MidiPort, ItsNotesAreHeard) {
     game.pass(200ms);
     return game.level(ann, 69) > near_level / 2;
   }));
+  keys.sendMessage(bytes_of(hex("e07f7f")).data(), 3);
+  EXPECT_TRUE(eventually([&] {
+    input.poll(live);
+    game.pass(200ms);
+    return game.level(ann, 71) > near_level / 2;
+  }));
 }
 
 }  // namespace

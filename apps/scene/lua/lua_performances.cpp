@@ -125,6 +125,98 @@ int note(lua_State* lua) {
   return 0;
 }
 
+/// The first argument is the performer.
+int give(const Call& call, ControlOrder order, const Value& options) {
+  const PlayerId player = call.player(call.argument(1, "the performer"));
+  if (const auto value = options["instrument"]) order.instrument = instrument_in(call, *value);
+  call.stage.order(player, order);
+  return 0;
+}
+
+Value layer_options(const Call& call, int index) {
+  Value options = call.argument(index, "the options");
+  options.expect_options({"instrument"});
+  return options;
+}
+
+int bend(lua_State* lua) {
+  const Call call{lua};
+  call.expect_arguments(3);
+  constexpr float farthest = Controls::farthest_bend;
+  return give(call,
+              {.kind = ControlOrder::Kind::bend,
+               .value = call.argument(2, "the semitones").amount(-farthest, farthest)},
+              layer_options(call, 3));
+}
+
+int portamento(lua_State* lua) {
+  const Call call{lua};
+  call.expect_arguments(3);
+  return give(
+      call,
+      {.kind = ControlOrder::Kind::portamento,
+       .value = call.argument(2, "the seconds").amount(0, ControlOrder::longest_portamento)},
+      layer_options(call, 3));
+}
+
+int pedal(lua_State* lua) {
+  using enum ControlOrder::Kind;
+  constexpr auto pedals = std::to_array<std::pair<std::string_view, ControlOrder::Kind>>(
+      {{"sustain", sustain}, {"sostenuto", sostenuto}, {"soft", controller}});
+  const Call call{lua};
+  call.expect_arguments(4);
+  return give(call,
+              {.kind = call.argument(2, "the pedal").one_of(pedals),
+               .value = call.argument(3, "whether it is down").boolean() ? 1.0F : 0.0F,
+               .controller = Controller::soft_pedal},
+              layer_options(call, 4));
+}
+
+int controller(lua_State* lua) {
+  using enum Controller;
+  constexpr auto names =
+      std::to_array<std::pair<std::string_view, Controller>>({{"modulation", modulation},
+                                                              {"breath", breath},
+                                                              {"volume", volume},
+                                                              {"pan", pan},
+                                                              {"expression", expression},
+                                                              {"reverb", reverb},
+                                                              {"chorus", chorus},
+                                                              {"master_volume", master_volume},
+                                                              {"pressure", pressure}});
+  constexpr int last_number = 119;
+  const Call call{lua};
+  call.expect_arguments(4);
+  const Value which = call.argument(2, "the controller");
+  ControlOrder order{.value = call.argument(3, "the position").amount(0, 1),
+                     .controller = which.is_number()
+                                       ? static_cast<Controller>(which.integer(0, last_number))
+                                       : which.one_of(names)};
+  const Value options = call.argument(4, "the options");
+  options.expect_options({"instrument", "key"});
+  if (const auto key = options["key"]) {
+    if (order.controller != pressure) raise(lua, "only \"pressure\" takes a key");
+    order.controller = key_pressure(key->integer(0, 127));
+  }
+  return give(call, order, options);
+}
+
+int set_rule(lua_State* lua, const char* function, bool PlaybackRules::* rule) {
+  const Call call{lua};
+  call.expect_arguments(1);
+  call.expect_opening(function);
+  call.stage.rules().*rule = call.argument(1, "whether it is on").boolean();
+  return 0;
+}
+
+int song_effects(lua_State* lua) {
+  return set_rule(lua, "song_effects", &PlaybackRules::song_effects);
+}
+
+int level_songs(lua_State* lua) {
+  return set_rule(lua, "level_songs", &PlaybackRules::level_songs);
+}
+
 int mute(lua_State* lua) {
   const Call call{lua};
   call.expect_arguments(3);
@@ -139,7 +231,16 @@ int mute(lua_State* lua) {
 
 void add_performance_functions(lua_State* lua) {
   add_type<PerformanceObject>(lua, {{"stop", stop}, {"add", add}});
-  add_functions(lua, {{"perform", perform}, {"band", band}, {"note", note}, {"mute", mute}});
+  add_functions(lua, {{"perform", perform},
+                      {"band", band},
+                      {"note", note},
+                      {"bend", bend},
+                      {"portamento", portamento},
+                      {"pedal", pedal},
+                      {"controller", controller},
+                      {"mute", mute},
+                      {"song_effects", song_effects},
+                      {"level_songs", level_songs}});
 }
 
 }  // namespace earshot::apps

@@ -65,7 +65,7 @@ namespace earshot {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec3, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackRules, voices, voices_per_sound, doppler, air_absorption,
-                                   travel_time)
+                                   travel_time, song_effects, level_songs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusSend, to, volume)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ducking, under, volume, threshold_db, attack, release)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusSetup, bus, name, parent, volume, paused, pauses_with_parent,
@@ -95,6 +95,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MapItem, kind, number, name, at, to, facing, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneEnd, time, was_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SongFingerprint, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoteOrder, key, velocity, instrument, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ControlOrder, kind, instrument, value, controller)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuteOrder, performer, muted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkOrder, latency, jitter, loss, duplication, bytes_per_second)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StallOrder, length)
@@ -146,6 +147,7 @@ Result<SceneMessage> read_message(std::string_view text) {
     if (json.at(0) == 12) return json.at(1).get<MixState>();
     if (json.at(0) == 13) return json.at(1).get<MeterOrder>();
     if (json.at(0) == 14) return json.at(1).get<SoundOrder>();
+    if (json.at(0) == 15) return json.at(1).get<ControlOrder>();
     return json.at(1).get<SceneEnd>();
   } catch (const nlohmann::json::exception&) {
     return fail(Errc::bad_packet, "the server sent a message that `earshot serve` would not");

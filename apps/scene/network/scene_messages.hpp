@@ -40,9 +40,9 @@ struct MapItem {
 };
 struct ViewEnd {};
 
-using SceneMessage =
-    std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder, MuteOrder, MapItem,
-                 ViewEnd, LinkOrder, StallOrder, SongFingerprint, MixState, MeterOrder, SoundOrder>;
+using SceneMessage = std::variant<Welcome, Pose, SceneEnd, SongOrder, StopOrder, NoteOrder,
+                                  MuteOrder, MapItem, ViewEnd, LinkOrder, StallOrder,
+                                  SongFingerprint, MixState, MeterOrder, SoundOrder, ControlOrder>;
 
 [[nodiscard]] std::string write_message(const SceneMessage& message);
 [[nodiscard]] Result<SceneMessage> read_message(std::string_view text);

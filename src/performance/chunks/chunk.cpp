@@ -1,20 +1,10 @@
 #include "performance/chunks/chunk.hpp"
 
 #include "performance/chunks/adaptive_model.hpp"
+#include "performance/song/loudness.hpp"
 
 namespace earshot::song {
 namespace {
-
-constexpr std::size_t pan_curve = 2, bend_curve = 3;
-// Volume and expression fall in steps of 0.25 dB to silence, and bends go in steps of 4 cents.
-constexpr float levels_per_decade = 160, silent_level = 400;
-constexpr float levels_per_side = 63, levels_per_semitone = 25;
-constexpr float farthest_bend = Controls::farthest_bend * levels_per_semitone;
-constexpr auto level_ranges =
-    std::to_array<std::pair<float, float>>({{0, silent_level},
-                                            {0, silent_level},
-                                            {-levels_per_side, levels_per_side},
-                                            {-farthest_bend, farthest_bend}});
 
 constexpr int longest_ms = static_cast<int>(Song::max_length.count()) * 1000;
 constexpr int last_track = PerformanceCost::most_tracks - 1;
@@ -26,23 +16,23 @@ class Layout {
   explicit Layout(Coder& coder) : coder_{coder} {}
 
   [[nodiscard]] bool walk(Chunk& chunk) {
-    chunk.span =
-        Chunk::longest_span - plain(Chunk::longest_span - chunk.span, Chunk::longest_span - 1);
+    constexpr int most_halvings = std::countr_zero(unsigned{Chunk::longest_span});
+    const int halvings = most_halvings - std::countr_zero(static_cast<unsigned>(chunk.span));
+    chunk.span = Chunk::longest_span >> plain(halvings, most_halvings);
     span_ms_ = chunk.span * Chunk::span_unit_ms;
     chunk.index = plain(chunk.index, longest_ms / span_ms_);
-    notes_left_ = chunk.span * Chunk::most_notes;
-    points_left_ = chunk.span * Chunk::most_points;
 
     chunk.channels.resize(plain(static_cast<int>(chunk.channels.size()), last_track + 1));
     for (int number = -1; Chunk::Channel & channel : chunk.channels) {
       number = channel.number = next_number(channel.number, number);
-      for (std::size_t kind = 0; kind < channel.curves.size(); ++kind)
-        walk_curve(kind, channel.curves[kind]);
+      walk_curves(channel.curves);
     }
     if (chunk.channels.empty()) return sound_;
 
     walk_instants(chunk);
     if (instants_.empty()) return sound_;
+    chunk.levelling = least_levelling +
+                      plain(chunk.levelling - least_levelling, most_levelling - least_levelling);
     chunk.parts.resize(1 + plain(static_cast<int>(chunk.parts.size()) - 1, last_track));
     for (int track = -1; Chunk::Part & part : chunk.parts) {
       track = part.track = next_number(part.track, track);
@@ -50,6 +40,7 @@ class Layout {
       sound_ = sound_ && std::ranges::binary_search(chunk.channels, part.channel, {},
                                                     &Chunk::Channel::number);
       walk_notes(part.notes);
+      walk_glides(part.notes);
     }
     return sound_;
   }
@@ -73,15 +64,33 @@ class Layout {
     return 1 + more;
   }
 
-  void walk_curve(std::size_t kind, std::vector<Chunk::Point>& points) {
-    CurveModel& model = curves_[kind];
-    const auto in_range = [&](int level) {
-      return within(level, static_cast<int>(level_ranges[kind].first),
-                    static_cast<int>(level_ranges[kind].second));
+  void walk_curves(std::map<Control, std::vector<Chunk::Point>>& curves) {
+    for (const Control control : common_controls) {
+      if (coder_.code(curves_[control].is_present, curves.contains(control)))
+        walk_curve(control, curves[control]);
+    }
+    for (Control previous = -1; sound_;) {
+      const auto next = std::find_if(curves.upper_bound(previous), curves.end(),
+                                     [](const auto& each) { return !is_common(each.first); });
+      if (!coder_.code(has_rare_[previous < 0 ? 0 : 1], next != curves.end())) return;
+      const int gap = rare_gaps_.code(coder_, next != curves.end() ? next->first - previous : 0);
+      previous = within(previous + gap, previous + 1, last_control);
+      sound_ = sound_ && !is_common(previous);
+      if (sound_) walk_curve(previous, curves[previous]);
+    }
+  }
+
+  void walk_curve(Control control, std::vector<Chunk::Point>& points) {
+    // Rare controls are too rare to learn from one by one.
+    CurveModel& model = is_common(control) ? curves_[control] : rare_curves_;
+    const auto in_range = [this, range = level_range(control)](int level) {
+      return within(level, range.first, range.second);
     };
+    sound_ = sound_ && points_left_-- > 0;
     const bool changes = coder_.code(model.changes, points.size() > 1);
     points.resize(changes ? 1 + count(model.counts, points.size() - 1, --points_left_) : 1);
-    points[0].level = in_range(model.first.code(coder_, points[0].level));
+    const int rest = resting_level(control);
+    points[0].level = in_range(rest + model.first.code(coder_, points[0].level - rest));
     for (std::size_t i = 1; i < points.size(); ++i) {
       const auto [at, level] = points[i - 1];
       points[i].at = within(at + model.gaps.code(coder_, points[i].at - at), at + 1,
@@ -136,37 +145,38 @@ class Layout {
     }
   }
 
+  void walk_glides(std::vector<Chunk::Strike>& notes) {
+    const auto slides = [](const Chunk::Strike& note) { return note.glide != 0; };
+    if (!coder_.code(has_glides_, std::ranges::any_of(notes, slides))) return;
+    for (Chunk::Strike& note : notes) {
+      note.glide = within(glides_.code(coder_, note.glide), INT8_MIN, INT8_MAX);
+      if (slides(note))
+        note.glide_ms = within(glide_times_.code(coder_, note.glide_ms), 1, UINT16_MAX);
+    }
+  }
+
   struct CurveModel {
-    BitModel changes;
+    BitModel is_present, changes;
     Magnitudes counts;
     AdaptiveModel first{0}, gaps{0}, steps{0};
   };
 
   Coder& coder_;
   bool sound_ = true;
-  int span_ms_ = 0, notes_left_ = 0, points_left_ = 0;
+  int span_ms_ = 0;
+  int notes_left_ = Chunk::most_bytes, points_left_ = Chunk::most_bytes * Chunk::points_per_byte;
   std::vector<int> instants_;
   Magnitudes number_gaps_, note_counts_;
   std::array<Magnitudes, 2> oddities_;
-  BitModel is_unusual_, is_accented_, is_bent_later_;
-  std::array<CurveModel, chunk_curves.size()> curves_;
+  BitModel is_unusual_, is_accented_, is_bent_later_, has_glides_;
+  std::array<BitModel, 2> has_rare_;
+  std::map<Control, CurveModel> curves_;
+  CurveModel rare_curves_;
+  AdaptiveModel rare_gaps_{0}, glides_{0}, glide_times_{0};
   AdaptiveModel instruments_{32}, skips_{0}, keys_{60}, lengths_{32}, velocities_{100};
 };
 
 }  // namespace
-
-float exact_level(std::size_t curve, float value) {
-  if (curve == pan_curve) return value * levels_per_side;
-  if (curve == bend_curve) return value * levels_per_semitone;
-  return value > 0 ? std::min(-levels_per_decade * std::log10(value), silent_level) : silent_level;
-}
-
-float value_of_level(std::size_t curve, int level) {
-  const auto steps = static_cast<float>(level);
-  if (curve == pan_curve) return steps / levels_per_side;
-  if (curve == bend_curve) return steps / levels_per_semitone;
-  return steps < silent_level ? std::pow(10.0F, -steps / levels_per_decade) : 0;
-}
 
 Seconds Chunk::notes_end() const {
   Seconds last = end();
@@ -174,6 +184,46 @@ Seconds Chunk::notes_end() const {
     for (const Strike& strike : part.notes) last = std::max(last, note_of(strike).end());
   }
   return last;
+}
+
+std::size_t Chunk::least_cost() const {
+  std::size_t notes = 0;
+  std::size_t points = 0;
+  for (const Part& part : parts) notes += part.notes.size();
+  for (const Channel& channel : channels) {
+    for (const auto& [control, curve] : channel.curves) points += curve.size();
+  }
+  return std::max(notes, (points + points_per_byte - 1) / points_per_byte);
+}
+
+void Chunk::draw(const Channel& channel, Controls& controls) const {
+  for (const Control control : controls_in(controls))
+    curve_to_change(controls, control)
+        .set(start(), value_of_level(control, resting_level(control)));
+  for (const auto& [control, points] : channel.curves) {
+    Curve& curve = curve_to_change(controls, control);
+    for (const Point& point : points)
+      curve.set(time_of(point), value_of_level(control, point.level));
+  }
+}
+
+Song Chunk::as_song() const {
+  const Chunk first{.span = span};
+  std::map<int, std::shared_ptr<Controls>> controls;
+  for (const Channel& channel : channels)
+    first.draw(channel, *(controls[channel.number] = std::make_shared<Controls>()));
+  Song song{.length = first.end()};
+  for (const Part& part : parts) {
+    Track& track = song.tracks.emplace_back(Track{.instrument = part.instrument,
+                                                  .variation = part.variation,
+                                                  .controls = controls[part.channel],
+                                                  .settings = {.accent = part.accent}});
+    for (const Strike& strike : part.notes) {
+      Note& note = track.notes.emplace_back(first.note_of(strike));
+      note.length = std::min(note.length, Song::max_length - first.end());
+    }
+  }
+  return song;
 }
 
 std::vector<std::uint8_t> encode_chunk(const Chunk& chunk) {
@@ -187,7 +237,9 @@ Result<Chunk> decode_chunk(Bytes bytes) {
   if (bytes.size() > Chunk::most_bytes)
     return fail(Errc::bad_packet, "a chunk of notes holds over 1024 bytes");
   RangeDecoder decoder{bytes};
-  if (Chunk chunk; Layout{decoder}.walk(chunk) && decoder.at_end()) return chunk;
+  if (Chunk chunk;
+      Layout{decoder}.walk(chunk) && decoder.at_end() && chunk.least_cost() <= Chunk::most_bytes)
+    return chunk;
   return fail(Errc::bad_packet, "a chunk of notes is cut short or damaged");
 }
 

@@ -2,33 +2,41 @@
 
 // A stretch of a song as Earshot streams it. docs/protocol.md gives the layout.
 
+#include <algorithm>
 #include <array>
-#include <cmath>
+#include <map>
 
 #include "core/bytes.hpp"
 #include "earshot/chunks.hpp"
+#include "performance/chunks/levels.hpp"
 
 namespace earshot::song {
 
-/// The curve's value on its grid, before rounding.
-[[nodiscard]] float exact_level(std::size_t curve, float value);
-[[nodiscard]] float value_of_level(std::size_t curve, int level);
-
-inline constexpr std::array chunk_curves{&Controls::volume, &Controls::expression, &Controls::pan,
-                                         &Controls::bend};
+/// The controls that most songs use and every SoundFont obeys. They cost the fewest bits, and a
+/// tight budget leaves out the others first.
+inline constexpr std::array common_controls{
+    control_of(Controller::volume),     control_of(Controller::pan),
+    control_of(Controller::expression), bend_control,
+    control_of(Controller::reverb),     control_of(Controller::chorus),
+    control_of(Controller::modulation), control_of(Controller::master_volume),
+    control_of(Controller::soft_pedal)};
+[[nodiscard]] inline bool is_common(Control control) {
+  return std::ranges::find(common_controls, control) != common_controls.end();
+}
 
 struct Chunk {
   static constexpr std::size_t most_bytes = 1024;
   static constexpr int span_unit_ms = 250, longest_span = 16;
   static constexpr int length_unit_ms = 4, point_unit_ms = 4;
-  /// The limits for each unit of span.
-  static constexpr int most_notes = 48, most_points = 256;
+  /// However well they compress, notes and points cost a listener time. See `least_cost`.
+  static constexpr int points_per_byte = 4;
 
   struct Strike {
     int at_ms = 0;  ///< From the chunk's start.
     int length = 0;
     int key = 0, velocity = 0;
     bool bent_later = false;  ///< The note is bent in a later chunk.
+    int glide = 0, glide_ms = 0;
     bool operator==(const Strike&) const = default;
   };
   struct Part {
@@ -46,17 +54,21 @@ struct Chunk {
   /// The controls that some tracks share. A channel has the number of the first such track.
   struct Channel {
     int number = 0;
-    std::array<std::vector<Point>, chunk_curves.size()> curves{};  ///< Each begins at 0.
+    /// Each begins at 0. A control that has no curve is at rest for the whole chunk.
+    std::map<Control, std::vector<Point>> curves{};
     bool operator==(const Channel&) const = default;
   };
 
-  int index = 0;
-  int span = longest_span;
+  int index = 0;            ///< Counted in chunks of this span.
+  int span = longest_span;  ///< A power of two.
+  int levelling = 0;        ///< The song's `levelling_decibels`, as the performer states it.
   std::vector<Channel> channels{};  ///< In order of number: all that sound during the chunk.
   std::vector<Part> parts{};        ///< In order of track.
   bool operator==(const Chunk&) const = default;
 
   [[nodiscard]] static Seconds length_of(int span) { return Seconds{span * span_unit_ms / 1e3}; }
+  /// The start in units of span, which tells a song's chunks apart.
+  [[nodiscard]] int place() const { return index * span; }
   /// In the song's own time.
   [[nodiscard]] Seconds start() const { return index * length_of(span); }
   [[nodiscard]] Seconds end() const { return start() + length_of(span); }
@@ -64,19 +76,23 @@ struct Chunk {
     return start() + Seconds{point.at * point_unit_ms / 1e3};
   }
   [[nodiscard]] Note note_of(const Strike& strike) const {
-    return {start() + Seconds{strike.at_ms / 1e3}, Seconds{strike.length * (length_unit_ms / 1e3)},
-            static_cast<std::uint8_t>(strike.key), static_cast<std::uint8_t>(strike.velocity)};
+    return {start() + Seconds{strike.at_ms / 1e3},  Seconds{strike.length * (length_unit_ms / 1e3)},
+            static_cast<std::uint8_t>(strike.key),  static_cast<std::uint8_t>(strike.velocity),
+            static_cast<std::int8_t>(strike.glide), static_cast<std::uint16_t>(strike.glide_ms)};
   }
   /// When the chunk and all of its notes have ended.
   [[nodiscard]] Seconds notes_end() const;
+  /// The fewest bytes of a budget that the chunk counts as.
+  [[nodiscard]] std::size_t least_cost() const;
+  /// Replaces the curves from the chunk's start onward with those of one of its channels.
+  void draw(const Channel& channel, Controls& controls) const;
+  /// The chunk's notes and curves as a song that begins with the chunk.
+  [[nodiscard]] Song as_song() const;
 };
 
-/// The longest chunks that fit a packet at this budget.
-[[nodiscard]] inline int span_for(const PerformanceBudget& budget) {
-  return std::min(PerformanceBudget::most_bytes / budget.bytes_per_second, Chunk::longest_span);
-}
-[[nodiscard]] inline std::size_t chunk_bytes_for(const PerformanceBudget& budget) {
-  return budget.bytes_per_second * span_for(budget) * Chunk::span_unit_ms / 1000;
+/// What the chunks of one longest span may cost together.
+[[nodiscard]] inline std::size_t span_bytes_for(const PerformanceBudget& budget) {
+  return budget.bytes_per_second * Chunk::longest_span * Chunk::span_unit_ms / 1000;
 }
 [[nodiscard]] inline bool is_valid(const PerformanceBudget& budget) {
   return budget.bytes_per_second >= PerformanceBudget::fewest_bytes &&
@@ -84,6 +100,7 @@ struct Chunk {
          budget.voices <= PerformanceBudget::most_voices;
 }
 
+/// The chunk's `least_cost` must not be over `Chunk::most_bytes`.
 [[nodiscard]] std::vector<std::uint8_t> encode_chunk(const Chunk& chunk);
 /// Whatever the bytes are, the work is bounded and every number of the result is in range.
 [[nodiscard]] Result<Chunk> decode_chunk(Bytes bytes);

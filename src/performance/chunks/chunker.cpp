@@ -7,43 +7,17 @@
 #include <set>
 
 #include "performance/song/as_played.hpp"
+#include "performance/song/loudness.hpp"
 
 namespace earshot::song {
 namespace {
 
-/// A note's release is still heard, and steered, for about this long.
-constexpr Seconds tail{1};
-/// A level is kept until the true one is this far off: 0.25 dB, any change of pan, or 5 cents.
-constexpr std::array slack{1.0F, 1.0F, 0.5F, 1.25F};
-/// At this coarseness and above, a curve keeps its first value for the whole chunk.
-constexpr int flat = 1024;
+/// A note's release is still heard, and steered, for up to this long.
+constexpr Seconds tail{4};
+constexpr int window_ms = Chunk::longest_span * Chunk::span_unit_ms;
+constexpr Seconds window_length{window_ms / 1e3};
 
-std::vector<Chunk::Point> thinned(const Controls& controls, std::size_t kind, Seconds start,
-                                  int span, int coarseness) {
-  const Curve& curve = controls.*chunk_curves[kind];
-  constexpr Seconds unit{Chunk::point_unit_ms / 1e3};
-  const int end = coarseness < flat ? span * Chunk::span_unit_ms / Chunk::point_unit_ms : 1;
-  std::vector<Chunk::Point> points;
-  for (int at = 0; at < end;) {
-    // A change moves back to the grid, so that it never comes after a note that it was meant for.
-    const Seconds until = start + (at + 1) * unit - Seconds{1e-7};
-    const float level = exact_level(kind, curve.at(until));
-    if (points.empty() || std::abs(level - static_cast<float>(points.back().level)) >=
-                              slack[kind] * static_cast<float>(coarseness))
-      points.push_back({at, static_cast<int>(std::lround(level))});
-    const double next = (curve.next_change(until) - start) / unit + 1e-6;
-    at = std::max(at + coarseness, static_cast<int>(std::min<double>(next, end)));
-  }
-  return points;
-}
-
-bool has_room_for_points(const Chunk& chunk) {
-  std::ptrdiff_t points = 0;
-  for (const Chunk::Channel& channel : chunk.channels) {
-    for (const auto& curve : channel.curves) points += std::ssize(curve) - 1;
-  }
-  return points <= std::ptrdiff_t{chunk.span} * Chunk::most_points;
-}
+std::int64_t start_ms(int place) { return std::int64_t{place} * Chunk::span_unit_ms; }
 
 }  // namespace
 
@@ -55,11 +29,11 @@ Result<void> check_performable(const Song& song) {
 }
 
 Chunker::Chunker(const Song& song, const PerformanceBudget& budget, Seconds from)
-    : span_{span_for(budget)}, most_bytes_{chunk_bytes_for(budget)} {
+    : most_bytes_{span_bytes_for(budget)}, levelling_{levelling_decibels(song)} {
   Crop span = song.span();
   span.from = std::clamp(from, span.from, span.to);
-  index_ = static_cast<int>(span.from / Chunk::length_of(span_));
-  last_index_ = index_;
+  window_ = static_cast<int>(span.from / window_length);
+  last_window_ = window_;
 
   const std::vector<bool> heard = song.heard_tracks();
   for (const Track& track : song.tracks) {
@@ -75,7 +49,7 @@ Chunker::Chunker(const Song& song, const PerformanceBudget& budget, Seconds from
   keep_to_voices(budget.voices);
   for (const Entry& entry : notes_) {
     const Seconds end = std::min(entry.note.end() + Seconds{0.001}, Song::max_length);
-    last_index_ = std::max(last_index_, static_cast<int>(end / Chunk::length_of(span_)));
+    last_window_ = std::max(last_window_, static_cast<int>(end / window_length));
   }
 }
 
@@ -95,7 +69,7 @@ void Chunker::add_track(const Track& track, Crop span, bool is_cropped) {
     const float loudness =
         static_cast<float>(note->velocity) * (track.settings.accent ? 1.41F : 1) *
         std::max(position(note->start), position(note->start + note->length / 2));
-    const std::int64_t earliest = std::int64_t{index_} * span_ * Chunk::span_unit_ms;
+    const std::int64_t earliest = std::int64_t{window_} * window_ms;
     notes_.push_back({std::max<std::int64_t>(std::llround(note->start.count() * 1e3), earliest),
                       *note, static_cast<int>(lanes_.size()) - 1, loudness});
   }
@@ -119,98 +93,123 @@ void Chunker::keep_to_voices(int voices) {
     const std::size_t quietest = held.extract(held.begin()).value().second;
     Note& victim = notes_[quietest].note;
     victim.length = note.start - victim.start;
+    notes_[quietest].is_cut_short = true;
     dropped[quietest] = victim.length < Seconds{0.05};
     ++cost_.over_voices;
   }
   std::erase_if(notes_, [&](const Entry& entry) { return dropped[&entry - notes_.data()]; });
 }
 
-std::vector<Chunk::Channel> Chunker::channels(std::span<const Entry> notes, int coarseness) const {
-  std::set<int> numbers;
-  for (const Entry& entry : notes) numbers.insert(lanes_[entry.track].heading.channel);
-  for (const auto& [number, until] : sounding_until_) {
-    if (until > next_start() && coarseness < flat) numbers.insert(number);
+void Chunker::add_channels(Chunk& chunk, std::span<const Entry> notes,
+                           const CurveDetail& detail) const {
+  // When each channel's last note ends.
+  std::map<int, Seconds> ends;
+  for (const Entry& entry : notes) {
+    if (entry.at_ms >= start_ms(chunk.place() + chunk.span)) continue;
+    const bool is_new = entry.at_ms >= start_ms(chunk.place());
+    Seconds& end = ends[lanes_[entry.track].heading.channel];
+    end = std::max(end, is_new ? chunk.end() : entry.note.end());
   }
-  std::vector<Chunk::Channel> channels;
-  for (const int number : numbers) {
-    Chunk::Channel& channel = channels.emplace_back(Chunk::Channel{number});
-    for (std::size_t kind = 0; kind < chunk_curves.size(); ++kind)
-      channel.curves[kind] =
-          thinned(*lanes_[number].controls, kind, next_start(), span_, coarseness);
+  for (const auto& [number, end] : ends) {
+    // A late joiner needs the curves of held notes. Released notes need only the changes.
+    const Controls& controls = *lanes_[number].controls;
+    constexpr Seconds grid{Chunk::point_unit_ms / 1e3};
+    if (end > chunk.start() ||
+        controls.next_change(chunk.start() - grid) < std::min(end + tail, chunk.end()))
+      chunk.channels.push_back({number, thinned(controls, chunk, detail)});
   }
-  return channels;
 }
 
-std::vector<Chunk::Part> Chunker::parts(std::span<const Entry> notes) const {
-  const int span_ms = span_ * Chunk::span_unit_ms;
+void Chunker::add_parts(Chunk& chunk, std::span<const Entry> notes) const {
+  const int span_ms = chunk.span * Chunk::span_unit_ms;
   std::map<int, Chunk::Part> by_track;
-  for (const auto& [at_ms, note, track, loudness] : notes) {
+  for (const auto& [at_ms, note, track, loudness, is_cut_short] : notes) {
+    const std::int64_t at = at_ms - start_ms(chunk.place());
+    if (at < 0 || at >= span_ms) continue;
     Chunk::Strike strike{
-        static_cast<int>(at_ms - std::int64_t{index_} * span_ms),
+        static_cast<int>(at),
         static_cast<int>(std::lround(note.length.count() * 1e3 / Chunk::length_unit_ms)), note.key,
         note.velocity};
     strike.bent_later = strike.at_ms + strike.length * Chunk::length_unit_ms >= span_ms &&
                         lanes_[track].controls->bend.next_change(note.start) < note.end();
+    if (note.glide != 0 && note.glide_ms != 0)
+      std::tie(strike.glide, strike.glide_ms) = std::tie(note.glide, note.glide_ms);
     by_track.try_emplace(track, lanes_[track].heading).first->second.notes.push_back(strike);
   }
-  std::vector<Chunk::Part> parts;
   for (auto& [track, part] : by_track) {
     std::ranges::stable_sort(part.notes, {},
                              [](const auto& each) { return std::pair{each.at_ms, each.key}; });
-    parts.push_back(std::move(part));
+    chunk.parts.push_back(std::move(part));
   }
-  return parts;
 }
 
-std::vector<std::uint8_t> Chunker::encoded(std::span<const Entry> notes, int coarseness) const {
-  Chunk chunk{index_, span_, channels(notes, coarseness), parts(notes)};
-  while (!has_room_for_points(chunk)) chunk.channels = channels(notes, coarseness *= 2);
-  return encode_chunk(chunk);
+// NOLINTNEXTLINE(misc-no-recursion): a span is halved at most four times.
+Chunker::Draft Chunker::draft(std::span<const Entry> notes, const CurveDetail& detail, int place,
+                              int span) const {
+  Chunk chunk{.index = place / span, .span = span, .levelling = levelling_};
+  add_channels(chunk, notes, detail);
+  add_parts(chunk, notes);
+  std::size_t cost = chunk.least_cost();
+  if (cost <= Chunk::most_bytes) {
+    std::vector<std::uint8_t> bytes = encode_chunk(chunk);
+    cost = std::max(cost, bytes.size());
+    if (cost <= Chunk::most_bytes) return {{{place, std::move(bytes)}}, cost};
+  }
+  // The shortest span alone needs more bytes a second than the largest budget has.
+  if (span == 1) return {{}, cost * Chunk::longest_span};
+
+  Draft halves = draft(notes, detail, place, span / 2);
+  Draft second = draft(notes, detail, place + span / 2, span / 2);
+  std::ranges::move(second.chunks, std::back_inserter(halves.chunks));
+  // A server takes no halves if its budget fits a packet.
+  halves.cost = std::max(halves.cost + second.cost, Chunk::most_bytes + 1);
+  return halves;
 }
 
-/// Encodes the chunk within the budget, and leaves in `notes` only the notes that were kept.
-std::vector<std::uint8_t> Chunker::encode_within_budget(std::vector<Entry>& notes) {
-  int coarseness = 1;
-  // Curves are made coarser until they take no more than half of the bytes.
-  for (; coarseness < flat; coarseness *= 2) {
-    const Chunk curves{index_, span_, channels(notes, coarseness)};
-    if (has_room_for_points(curves) && encode_chunk(curves).size() <= most_bytes_ / 2) break;
-    cost_.coarse_curves = true;
-    if (auto bytes = encoded(notes, 2 * coarseness); bytes.size() <= most_bytes_) return bytes;
+Chunker::Draft Chunker::draft_within_budget(std::span<const Entry> notes) {
+  const int place = window_ * Chunk::longest_span;
+  Draft whole = draft(notes, curve_details.front(), place, Chunk::longest_span);
+  const std::size_t full_cost = whole.cost;
+  cost_.peak_bytes_per_second =
+      std::max(cost_.peak_bytes_per_second, static_cast<double>(full_cost) / window_length.count());
+  for (const CurveDetail& detail : std::span{curve_details}.subspan(1)) {
+    if (whole.cost > most_bytes_) whole = draft(notes, detail, place, Chunk::longest_span);
   }
+  cost_.coarse_curves = cost_.coarse_curves || whole.cost != full_cost;
+  if (whole.cost <= most_bytes_) return whole;
+
+  // The search has the same bounds for every budget, so a larger one never ends lower.
+  Draft best = draft({}, curve_details.back(), place, Chunk::longest_span);
   std::size_t fitting = 0;
   for (std::size_t too_many = notes.size(); too_many - fitting > 1;) {
     const std::size_t count = std::midpoint(fitting, too_many);
-    (encoded(std::span{notes}.first(count), coarseness).size() <= most_bytes_ ? fitting
-                                                                              : too_many) = count;
+    Draft tried = draft(notes.first(count), curve_details.back(), place, Chunk::longest_span);
+    (tried.cost <= most_bytes_ ? fitting : too_many) = count;
+    if (fitting == count) best = std::move(tried);
   }
-  notes.resize(fitting);
-  return encoded(notes, coarseness);
+  for (const Entry& lost : notes.subspan(fitting)) {
+    if (lost.at_ms < start_ms(place)) continue;
+    ++cost_.over_bytes;
+    if (lost.is_cut_short) --cost_.over_voices;
+  }
+  return best;
+}
+
+void Chunker::encode_window() {
+  const std::int64_t end_ms = std::int64_t{window_ + 1} * window_ms;
+  std::erase_if(ringing_,
+                [&](const Entry& each) { return each.note.end() + tail <= next_start(); });
+  for (; next_note_ < notes_.size() && notes_[next_note_].at_ms < end_ms; ++next_note_)
+    ringing_.push_back(notes_[next_note_]);
+  std::ranges::stable_sort(ringing_, std::greater{}, &Entry::loudness);
+  ready_ = draft_within_budget(ringing_).chunks;
+  ++window_;
 }
 
 std::vector<std::uint8_t> Chunker::next() {
-  const std::int64_t end_ms = std::int64_t{index_ + 1} * span_ * Chunk::span_unit_ms;
-  std::vector<Entry> notes;
-  for (; next_note_ < notes_.size() && notes_[next_note_].at_ms < end_ms; ++next_note_)
-    notes.push_back(notes_[next_note_]);
-  const std::size_t wanted = notes.size();
-  std::ranges::stable_sort(notes, std::greater{}, &Entry::loudness);
-  notes.resize(std::min(wanted, static_cast<std::size_t>(span_) * Chunk::most_notes));
-
-  std::vector<std::uint8_t> bytes = encoded(notes, 1);
-  const double share =
-      notes.empty() ? 1 : static_cast<double>(wanted) / static_cast<double>(notes.size());
-  cost_.peak_bytes_per_second =
-      std::max(cost_.peak_bytes_per_second,
-               share * static_cast<double>(bytes.size()) / Chunk::length_of(span_).count());
-  if (bytes.size() > most_bytes_) bytes = encode_within_budget(notes);
-  cost_.over_bytes += wanted - notes.size();
-
-  for (const Entry& entry : notes) {
-    Seconds& until = sounding_until_[lanes_[entry.track].heading.channel];
-    until = std::max(until, entry.note.end() + tail);
-  }
-  ++index_;
+  if (ready_.empty()) encode_window();
+  std::vector<std::uint8_t> bytes = std::move(ready_.front().bytes);
+  ready_.pop_front();
   return bytes;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
+#include <deque>
 
-#include "performance/chunks/chunk.hpp"
+#include "performance/chunks/thinning.hpp"
 
 namespace earshot::song {
 
@@ -10,14 +10,21 @@ namespace earshot::song {
 [[nodiscard]] Result<void> check_performable(const Song& song);
 
 /// Cuts a song, as it is heard, into one chunk after another that keep to a budget.
+///
+/// The budget is applied to one *window* of the longest span at a time. A window that is too large
+/// for a packet is halved until its chunks fit. What a choice of notes costs never depends on the
+/// budget, so more bytes never lose more notes.
 class Chunker {
  public:
   /// The song must have passed `check_performable`. Chunks start at `from`, or at the crop's start.
   Chunker(const Song& song, const PerformanceBudget& budget, Seconds from = Seconds{0});
 
-  [[nodiscard]] bool is_done() const { return index_ > last_index_; }
+  [[nodiscard]] bool is_done() const { return ready_.empty() && window_ > last_window_; }
   /// In the song's own time.
-  [[nodiscard]] Seconds next_start() const { return index_ * Chunk::length_of(span_); }
+  [[nodiscard]] Seconds next_start() const {
+    return Chunk::length_of(1) *
+           (ready_.empty() ? window_ * Chunk::longest_span : ready_.front().place);
+  }
   [[nodiscard]] std::vector<std::uint8_t> next();
   /// The cost of the chunks so far. The mean is not filled in.
   [[nodiscard]] const PerformanceCost& cost() const { return cost_; }
@@ -28,29 +35,41 @@ class Chunker {
     Note note;
     int track;
     float loudness;
+    bool is_cut_short = false;
   };
   struct Lane {
     Chunk::Part heading;
     std::shared_ptr<const Controls> controls;
   };
+  struct Encoded {
+    int place;
+    std::vector<std::uint8_t> bytes;
+  };
+  /// The chunks of a window, or of a part of one.
+  struct Draft {
+    std::deque<Encoded> chunks;
+    std::size_t cost = 0;
+  };
 
   void add_track(const Track& track, Crop span, bool is_cropped);
   void keep_to_voices(int voices);
-  /// `coarseness` is 1 unless the curves do not fit.
-  [[nodiscard]] std::vector<Chunk::Channel> channels(std::span<const Entry> notes,
-                                                     int coarseness) const;
-  [[nodiscard]] std::vector<Chunk::Part> parts(std::span<const Entry> notes) const;
-  [[nodiscard]] std::vector<std::uint8_t> encoded(std::span<const Entry> notes,
-                                                  int coarseness) const;
-  [[nodiscard]] std::vector<std::uint8_t> encode_within_budget(std::vector<Entry>& notes);
+  // `notes` are those of the window, and earlier ones that still ring in it.
+  void add_channels(Chunk& chunk, std::span<const Entry> notes, const CurveDetail& detail) const;
+  void add_parts(Chunk& chunk, std::span<const Entry> notes) const;
+  [[nodiscard]] Draft draft(std::span<const Entry> notes, const CurveDetail& detail, int place,
+                            int span) const;
+  /// `notes` must be in order of loudness.
+  [[nodiscard]] Draft draft_within_budget(std::span<const Entry> notes);
+  void encode_window();
 
-  int span_;
   std::size_t most_bytes_;
-  int index_ = 0, last_index_ = 0;
+  int levelling_;
+  int window_ = 0, last_window_ = 0;
   std::vector<Lane> lanes_;
   std::vector<Entry> notes_;  // In order of start.
   std::size_t next_note_ = 0;
-  std::map<int, Seconds> sounding_until_;  // For each channel, by the notes that were sent.
+  std::vector<Entry> ringing_;  // Those that may be heard in the window, whether sent or not.
+  std::deque<Encoded> ready_;
   PerformanceCost cost_;
 };
 

@@ -7,7 +7,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int drum_layer = 9;
 constexpr Time sign_of_life_interval = 250ms;
 
 /// The burst is half of the server's, so that packets which bunch up on the way still fit.
@@ -15,13 +14,16 @@ TokenBucket bucket_for(const PerformanceBudget& budget) {
   return {1.0 * budget.bytes_per_second, 6.0 * budget.bytes_per_second};
 }
 
-bool is_layer(int layer) { return layer >= 0 && layer < LivePlayer::layers; }
-
 }  // namespace
 
 LiveInstrument::LiveInstrument(Sampler& sampler, SongStreamer& streamer)
     : sampler_{sampler}, streamer_{streamer}, link_{streamer.link}, bytes_{bucket_for(budget_)} {
-  layers_[drum_layer].instrument = first_drum_kit;
+  for (int layer = 0; layer < LivePlayer::layers; ++layer) {
+    song::MidiKeys::Hooks hooks{
+        std::bind_front(&LiveInstrument::start, this, layer),
+        [this](song::MidiKeys::NoteId serial) { end(static_cast<std::uint32_t>(serial)); }};
+    layers_.push_back({song::MidiChannel{layer}, song::MidiKeys{std::move(hooks)}});
+  }
 }
 
 Time LiveInstrument::now() const { return sampler_.next_output_time(); }
@@ -33,17 +35,21 @@ bool LiveInstrument::has_audience() const {
          (state == PerformerState::idle || state == PerformerState::ready);
 }
 
-void LiveInstrument::set_instrument(int layer, Instrument instrument) {
-  layers_[layer].instrument = instrument;
-  if (sampler_.performances_on) sampler_.library.preload_keys(instrument, Note{}.velocity);
+void LiveInstrument::set_sound(int layer, song::MidiChannel::Sound sound) {
+  layers_[layer].sound = sound;
+  if (sampler_.performances_on) sampler_.library.preload_keys(sound.instrument, Note{}.velocity);
+}
+
+TokenBucket& LiveInstrument::bytes() {
+  if (const auto& policy = link_.policy(); policy && policy->budget != budget_)
+    bytes_ = bucket_for(budget_ = policy->budget);
+  return bytes_;
 }
 
 bool LiveInstrument::make_room(int velocity) {
-  if (const auto& policy = link_.policy(); policy && policy->budget != budget_)
-    bytes_ = bucket_for(budget_ = policy->budget);
   // Later notes are unknown, so as the byte budget runs low the quieter notes are dropped first.
   loudest_lately_ = std::max(static_cast<float>(velocity), loudest_lately_ * 0.98F);
-  if (velocity < (1 - 2 * bytes_.fullness(now())) * loudest_lately_) return false;
+  if (velocity < (1 - 2 * bytes().fullness(now())) * loudest_lately_) return false;
 
   const auto quietest = std::ranges::min_element(held_, {}, [](const auto& each) {
     return std::tuple{each.second.key_is_down, each.second.note.velocity, each.second.start};
@@ -51,114 +57,136 @@ bool LiveInstrument::make_room(int velocity) {
   const bool is_full = std::ssize(held_) >= budget_.voices;
   if (is_full && quietest->second.key_is_down && quietest->second.note.velocity > velocity)
     return false;
-  if (!bytes_.try_consume(protocol::live_note_bytes, now())) return false;
+  if (!bytes().try_consume(protocol::live_note_bytes, now())) return false;
   if (is_full) end(quietest->first);
   return true;
 }
 
 /// The estimate of the server's clock jitters, which must not be heard in the rhythm.
-Time LiveInstrument::stamp(Time start) {
+Time LiveInstrument::stamp(Time time, bool is_note) {
   const Time estimate = link_.server_time().value_or(Time{0}) - link_.output_time() -
                         to_time(sampler_.mixer.longest_lead(), sampler_.mixer.rate());
   Time offset = clock_offset_.value_or(estimate);
   const Time error = estimate - offset;
-  const bool may_jump = start > last_note_ + 2s || std::chrono::abs(error) > 100ms;
-  offset += may_jump ? error : std::clamp<Time>(error / 16, -200us, 200us);
+  const bool may_jump = time > last_note_ + 2s || std::chrono::abs(error) > 100ms;
+  // A wheel sends so often that its small steps would add up between two notes.
+  const Time step = is_note ? 200us : 0us;
+  offset += may_jump ? error : std::clamp(error / 16, -step, step);
   clock_offset_ = offset;
-  return std::clamp<Time>(std::chrono::round<std::chrono::milliseconds>(start + offset),
+  return std::clamp<Time>(std::chrono::round<std::chrono::milliseconds>(time + offset),
                           -protocol::latest_time, protocol::latest_time);
 }
 
+LiveInstrument::Held* LiveInstrument::find(int layer, int key) {
+  for (auto& [serial, held] : held_) {
+    if (held.note.layer == layer && held.note.key == key) return &held;
+  }
+  return nullptr;
+}
+
 void LiveInstrument::note_on(int layer, int key, int velocity) {
-  end({layer, key});
-  const bool is_sent = has_audience();
-  if (is_sent && !make_room(velocity)) {
-    ++sampler_.stats.over_cap;
-    link_.flush();
-    return;
-  }
-  const Time start = now();
-  const protocol::LiveNote note{.serial = ++serial_,
-                                .start = is_sent ? stamp(start) : Time{0},
-                                .layer = static_cast<std::uint8_t>(layer),
-                                .instrument = static_cast<std::uint8_t>(layers_[layer].instrument),
-                                .key = static_cast<std::uint8_t>(key),
-                                .velocity = static_cast<std::uint8_t>(velocity)};
-  held_[{layer, key}] = {note, start, is_sent};
-  last_note_ = start;
-  if (take_ && !take_->began) take_->began = start;
-
-  if (!scheduler_ && sampler_.performances_on)
-    open_for_live_notes(scheduler_, sampler_, {}, 2 * PerformanceBudget::most_voices);
-  if (scheduler_) {
-    strike(*scheduler_, note, start);
-    sampler_.library.update();
-    scheduler_->update();
-  }
-  if (!is_sent) return;
-  link_.introduce();
-  link_.post(0, note);
-  link_.flush();
-}
-
-void LiveInstrument::end(Place place) {
-  auto ended = held_.extract(place);
-  if (!ended) return;
-  Held& held = ended.mapped();
-  const Time length = std::min(now() - held.start, protocol::longest_song);
-  if (scheduler_) scheduler_->end_note(held.note.serial, length);
-  record(held, now());
-  held.note.length = std::chrono::round<std::chrono::milliseconds>(length);
-  if (held.is_sent) link_.post(0, held.note);
-}
-
-template <class Chosen>
-void LiveInstrument::end_all(const Chosen& chosen) {
-  for (auto next = held_.begin(); next != held_.end();) {
-    const auto& [place, held] = *next++;
-    if (chosen(held)) end(place);
-  }
+  layers_[layer].keys.strike(key, velocity, layers_[layer].channel.has_portamento());
   link_.flush();
 }
 
 void LiveInstrument::note_off(int layer, int key) {
-  const auto found = held_.find({layer, key});
-  if (found == held_.end()) return;
-  found->second.key_is_down = false;
-  if (layers_[layer].sustained) return;
-  end(found->first);
+  if (Held* held = find(layer, key)) held->key_is_down = false;
+  layers_[layer].keys.lift(key);
   link_.flush();
 }
 
-void LiveInstrument::set_sustain(int layer, bool down) {
-  layers_[layer].sustained = down;
-  if (!down)
-    end_all([&](const Held& held) { return held.note.layer == layer && !held.key_is_down; });
+std::uint32_t LiveInstrument::start(int layer, int key, int velocity, int from) {
+  if (const Held* same = find(layer, key)) end(same->note.serial);
+  LiveLayer& own = layers_[layer];
+  const Time start = now();
+  const std::uint32_t serial = ++serial_;
+  const bool is_sent = has_audience();
+  if (is_sent) {
+    link_.introduce();
+    if (!std::exchange(own.is_heard, true)) controls_.set(layer, *own.channel.controls(), start);
+    while (send_controls(/*before_note=*/true)) continue;
+    if (!make_room(velocity)) {
+      ++sampler_.stats.over_cap;
+      return serial;
+    }
+  }
+  protocol::LiveNote note{.serial = serial,
+                          .start = is_sent ? stamp(start, /*is_note=*/true) : Time{0},
+                          .layer = static_cast<std::uint8_t>(layer),
+                          .instrument = static_cast<std::uint8_t>(own.sound.instrument),
+                          .key = static_cast<std::uint8_t>(key),
+                          .velocity = static_cast<std::uint8_t>(velocity),
+                          .variation = static_cast<std::uint8_t>(own.sound.variation)};
+  if (own.slide_ms > 0) from = own.last_key.value_or(key);
+  if (const int slide_ms = own.slide_ms > 0 ? own.slide_ms : own.channel.portamento_ms();
+      slide_ms > 0 && from != key) {
+    note.glide = static_cast<std::int8_t>(from - key);
+    note.glide_ms = static_cast<std::uint16_t>(slide_ms);
+  }
+  own.last_key = key;
+  last_note_ = start;
+  play_here(held_[serial] = {note, start, is_sent});
+  if (is_sent) link_.post(0, note);
+  return serial;
 }
 
-void LiveInstrument::release_layer(int layer) {
-  layers_[layer].sustained = false;
-  end_all([&](const Held& held) { return held.note.layer == layer; });
+void LiveInstrument::play_here(const Held& held) {
+  if (is_recording_ && !take_) {
+    take_.emplace(held.start);
+    for (int layer = 0; layer < LivePlayer::layers; ++layer)
+      take_->add_controls(layer, *layers_[layer].channel.controls(), held.start);
+  }
+  if (!scheduler_ && sampler_.performances_on)
+    open_for_live_notes(scheduler_, sampler_, {}, 2 * PerformanceBudget::most_voices);
+  if (!scheduler_) return;
+  strike(*scheduler_, held.note, held.start, layers_[held.note.layer].channel.controls());
+  sampler_.library.update();
+  scheduler_->update();
 }
 
-void LiveInstrument::record(const Held& held, Time end) {
-  if (!take_) return;
-  const Time began = take_->began.value_or(Time::max());
-  if (held.start < began || take_->notes == Song::max_notes || end - began > protocol::longest_song)
-    return;
-  ++take_->notes;
-  take_->tracks[{held.note.layer, held.note.instrument}].push_back(
-      {held.start - began, end - held.start, held.note.key, held.note.velocity});
+void LiveInstrument::end(std::uint32_t serial) {
+  auto ended = held_.extract(serial);
+  if (!ended) return;
+  Held& held = ended.mapped();
+  const Time length = std::min(now() - held.start, protocol::longest_song);
+  if (scheduler_) scheduler_->end_note(serial, length);
+  if (take_) take_->add_note(held.note, held.start, now());
+  held.note.length = std::chrono::round<std::chrono::milliseconds>(length);
+  if (held.is_sent) link_.post(0, held.note);
 }
 
-void LiveInstrument::start_take() { take_ = Take{}; }
+void LiveInstrument::follow_controls(int layer, Time time) {
+  Controls& controls = *layers_[layer].channel.controls();
+  if (take_) take_->add_controls(layer, controls, time);
+  if (layers_[layer].is_heard) controls_.set(layer, controls, time);
+  song::forget_before(controls, time - live_curve_memory);
+  if (scheduler_) {
+    scheduler_->reread_controls();
+    scheduler_->update();
+  }
+  send_controls(/*before_note=*/false);
+  link_.flush();
+}
+
+bool LiveInstrument::send_controls(bool before_note) {
+  if (!has_audience()) return false;
+  LiveControlSender::Changes changes = controls_.take_due(bytes(), budget_, now(), before_note);
+  if (changes.empty()) return false;
+  link_.post(0, protocol::LiveControls{stamp(now(), /*is_note=*/false), std::move(changes)});
+  return true;
+}
+
+void LiveInstrument::start_take() {
+  is_recording_ = true;
+  take_.reset();
+}
 
 Song LiveInstrument::finish_take() {
-  for (const auto& [place, held] : held_) record(held, now());
+  is_recording_ = false;
   Song song{.musician = {.live = true}};
-  for (auto& [sound, notes] : std::exchange(take_, std::nullopt).value_or(Take{}).tracks) {
-    std::ranges::stable_sort(notes, {}, &Note::start);
-    song.tracks.push_back({.instrument = sound.second, .notes = std::move(notes)});
+  if (auto take = std::exchange(take_, std::nullopt)) {
+    for (const auto& [serial, held] : held_) take->add_note(held.note, held.start, now());
+    song.tracks = std::move(*take).tracks();
   }
   song.length = song.notes_end();
   return song;
@@ -169,59 +197,17 @@ void LiveInstrument::update() {
     scheduler_->update();
     if (scheduler_->is_idle()) scheduler_.reset();
   }
+  send_controls(/*before_note=*/false);
   if (held_.empty() || now() < next_sign_of_life_ || !has_audience()) return;
   next_sign_of_life_ = now() + sign_of_life_interval;
   link_.channel().owe_acks();
 }
 
 void LiveInstrument::reset() {
-  for (auto& [place, held] : held_) held.is_sent = false;
+  for (auto& [serial, held] : held_) held.is_sent = false;
+  for (LiveLayer& layer : layers_) layer.is_heard = false;
+  controls_ = {};
   clock_offset_.reset();
 }
-
-void LivePlayer::set_instrument(int layer, Instrument instrument) {
-  if (is_layer(layer) && instrument >= 0 && instrument <= last_instrument)
-    instrument_->set_instrument(layer, instrument);
-}
-
-void LivePlayer::note_on(int layer, int key, int velocity) {
-  if (is_layer(layer) && key >= 0 && key <= 127 && velocity >= 1 && velocity <= 127)
-    instrument_->note_on(layer, key, velocity);
-}
-
-void LivePlayer::note_off(int layer, int key) { instrument_->note_off(layer, key); }
-
-void LivePlayer::set_sustain(int layer, bool down) {
-  if (is_layer(layer)) instrument_->set_sustain(layer, down);
-}
-
-void LivePlayer::release_all() {
-  for (int layer = 0; layer < layers; ++layer) instrument_->release_layer(layer);
-}
-
-void LivePlayer::receive_midi(std::span<const std::uint8_t> message) {
-  constexpr int note_off_kind = 8, note_on_kind = 9, controller = 11, program = 12;
-  constexpr int pedal = 64, all_sound_off = 120, reset_controllers = 121, all_notes_off = 123;
-  if (message.size() < 2 || message[1] > 127) return;
-  const int kind = message[0] >> 4;
-  const int layer = message[0] & 15;
-  const int first = message[1];
-  if (kind == program) set_instrument(layer, first + (layer == drum_layer ? first_drum_kit : 0));
-  if (message.size() < 3) return;
-  const int second = message[2];
-  if (kind == note_on_kind && second > 0) {
-    note_on(layer, first, second);
-  } else if (kind == note_on_kind || kind == note_off_kind) {
-    note_off(layer, first);
-  } else if (kind == controller && (first == pedal || first == reset_controllers)) {
-    set_sustain(layer, first == pedal && second >= 64);
-  } else if (kind == controller && (first == all_sound_off || first >= all_notes_off)) {
-    instrument_->release_layer(layer);
-  }
-}
-
-void LivePlayer::start_take() { instrument_->start_take(); }
-
-Song LivePlayer::finish_take() { return instrument_->finish_take(); }
 
 }  // namespace earshot

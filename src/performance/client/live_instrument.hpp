@@ -1,21 +1,44 @@
 #pragma once
 
-#include "core/token_bucket.hpp"
+#include <deque>
+
+#include "performance/client/live_control_sender.hpp"
+#include "performance/client/live_take.hpp"
 #include "performance/client/song_streamer.hpp"
 #include "performance/sampler/note_scheduler.hpp"
+#include "performance/song/midi_keys.hpp"
 
 namespace earshot {
 
-/// The implementation of `LivePlayer`. Its times are output times.
+struct LiveLayer {
+  song::MidiChannel channel;
+  song::MidiKeys keys;
+  song::MidiChannel::Sound sound = channel.sound();
+  int slide_ms = 0;  ///< From `set_portamento`. Unlike MIDI's, it also joins detached notes.
+  std::optional<int> last_key{};
+  bool is_heard = false;  ///< Its controls are sent only once one of its notes has been.
+};
+
+/// Plays, sends and records what a `LivePlayer` does. Its times are output times, and its callers
+/// check the ranges of their arguments.
 class LiveInstrument {
  public:
   LiveInstrument(Sampler& sampler, SongStreamer& streamer);
+  LiveInstrument(const LiveInstrument&) = delete;
+  LiveInstrument& operator=(const LiveInstrument&) = delete;
+  ~LiveInstrument() = default;
 
-  void set_instrument(int layer, Instrument instrument);
+  void set_sound(int layer, song::MidiChannel::Sound sound);
   void note_on(int layer, int key, int velocity);
   void note_off(int layer, int key);
-  void set_sustain(int layer, bool down);
-  void release_layer(int layer);
+  /// Calls `edit` with the layer and the time, and passes on what it has changed.
+  template <class Edit>
+  void change(int layer, const Edit& edit) {
+    const Time time = now();
+    edit(layers_[layer], Seconds{time});
+    follow_controls(layer, time);
+  }
+  [[nodiscard]] const LiveLayer& layer(int number) const { return layers_[number]; }
 
   void start_take();
   [[nodiscard]] Song finish_take();
@@ -25,43 +48,40 @@ class LiveInstrument {
   void reset();
 
  private:
-  struct Layer {
-    Instrument instrument = 0;
-    bool sustained = false;
-  };
   struct Held {
     protocol::LiveNote note;
     Time start;
     bool is_sent = false, key_is_down = true;
   };
-  struct Take {
-    std::optional<Time> began;
-    std::map<std::pair<int, Instrument>, std::vector<Note>> tracks;
-    std::size_t notes = 0;
-  };
-  using Place = std::pair<int, int>;  // A layer and a key.
 
   [[nodiscard]] Time now() const;
   [[nodiscard]] bool has_audience() const;
+  [[nodiscard]] TokenBucket& bytes();
   /// Whether a new note fits the budget. May end a quieter note to make room.
   [[nodiscard]] bool make_room(int velocity);
-  [[nodiscard]] Time stamp(Time start);
-  void record(const Held& held, Time end);
-  void end(Place place);
-  template <class Chosen>
-  void end_all(const Chosen& chosen);
+  [[nodiscard]] Time stamp(Time time, bool is_note);
+  [[nodiscard]] Held* find(int layer, int key);
+  /// Returns the note's serial. `from` is the key that MIDI's portamento slides from.
+  std::uint32_t start(int layer, int key, int velocity, int from);
+  void play_here(const Held& held);
+  void end(std::uint32_t serial);
+  void follow_controls(int layer, Time time);
+  /// Returns whether there was anything to send.
+  bool send_controls(bool before_note);
 
   Sampler& sampler_;
   SongStreamer& streamer_;
   PerformanceLink& link_;
   std::optional<NoteScheduler> scheduler_;
-  std::array<Layer, LivePlayer::layers> layers_{};
-  std::map<Place, Held> held_;
+  std::deque<LiveLayer> layers_;
+  std::map<std::uint32_t, Held> held_;  // By serial.
   std::uint32_t serial_ = 0;
-  std::optional<Take> take_;
+  bool is_recording_ = false;
+  std::optional<LiveTake> take_;  // From the first note that is recorded.
 
   PerformanceBudget budget_;
   TokenBucket bytes_;
+  LiveControlSender controls_;
   float loudest_lately_ = 0;
   std::optional<Time> clock_offset_;  // The server's time less the output's.
   Time last_note_{0}, next_sign_of_life_{0};

@@ -23,7 +23,7 @@ constexpr Time longest_wait = 3s;
 constexpr int preload_reach = 24;
 
 Note endless(const protocol::LiveNote& note, Time start) {
-  return {start, Song::max_length, note.key, note.velocity};
+  return {start, Song::max_length, note.key, note.velocity, note.glide, note.glide_ms};
 }
 
 }  // namespace
@@ -37,9 +37,15 @@ void open_for_live_notes(std::optional<NoteScheduler>& scheduler, Sampler& sampl
   scheduler->begin({});
 }
 
-void strike(NoteScheduler& scheduler, const protocol::LiveNote& note, Time start) {
-  scheduler.set_instrument(note.layer, note.instrument);
-  scheduler.add(note.layer, endless(note, start), false, note.serial);
+Part part_of(const protocol::LiveNote& note, std::shared_ptr<const Controls> controls) {
+  return {
+      .instrument = note.instrument, .variation = note.variation, .controls = std::move(controls)};
+}
+
+void strike(NoteScheduler& scheduler, const protocol::LiveNote& note, Time start,
+            std::shared_ptr<const Controls> controls) {
+  scheduler.set_part(note.layer, part_of(note, std::move(controls)));
+  scheduler.add(note.layer, endless(note, start), /*bent=*/true, note.serial);
 }
 
 void LiveJitterBuffer::note_arrival(Time lead, Time output) {
@@ -64,12 +70,33 @@ LivePerformance::LivePerformance(Sampler& sampler, const protocol::PerformanceBe
                                  Loads loads, const PlayoutClock& clock)
     : ClientPerformance{sampler, begun, std::move(loads)},
       lag_{clock.slowest_lead() - to_time(block_frames, sampler.mixer.rate()) -
-           (begun.aligned ? begun.info.band_upstream : begun.info.upstream)} {}
+           (begun.aligned ? begun.info.band_upstream : begun.info.upstream)} {
+  for (auto& controls : layers_) controls = std::make_shared<Controls>();
+}
 
-bool LivePerformance::add(const protocol::LiveNote& note) {
-  if (arrivals_.size() == most_arrivals) return false;
-  arrivals_.push_back(note);
+bool LivePerformance::add(const LiveEvent& event) {
+  if (arrivals_.size() + control_arrivals_.size() == most_arrivals) return false;
+  if (const auto* note = std::get_if<protocol::LiveNote>(&event)) {
+    arrivals_.push_back(*note);
+  } else {
+    control_arrivals_.push_back(std::get<protocol::LiveControls>(event));
+  }
   return true;
+}
+
+Time LivePerformance::due(Time stamp) const {
+  return std::min(stamp - offset_, sampler_.next_output_time() + longest_wait);
+}
+
+void LivePerformance::move_controls(const protocol::LiveControls& controls) {
+  const Time forgotten = sampler_.next_output_time() - live_curve_memory;
+  const Time at = controls.at ? due(*controls.at) : forgotten;
+  for (const auto& [serial, layer, control, level] : controls.changes) {
+    Curve& curve = song::curve_to_change(*layers_[layer], control);
+    curve.set(at, song::value_of_level(control, level));
+    curve.forget_before(forgotten);
+  }
+  if (scheduler_) scheduler_->reread_controls();
 }
 
 void LivePerformance::time_arrivals() {
@@ -87,13 +114,13 @@ void LivePerformance::open() {
 void LivePerformance::begin_note(const protocol::LiveNote& note) {
   if (!scheduler_) return;
   NoteScheduler& scheduler = *scheduler_;
-  const Time start = std::min(note.start - offset_, sampler_.next_output_time() + longest_wait);
-  scheduler.set_instrument(note.layer, note.instrument);
-  if (scheduler.would_load(note.layer, endless(note, start), false) && !may_load()) {
+  const Time start = due(note.start);
+  scheduler.set_part(note.layer, part_of(note, layers_[note.layer]));
+  if (scheduler.would_load(note.layer, endless(note, start), /*bent=*/true) && !may_load()) {
     ++sampler_.stats.too_late;
     return;
   }
-  strike(scheduler, note, start);
+  strike(scheduler, note, start, layers_[note.layer]);
   // The next note cannot be foreseen, but it is likely to be on the same instrument.
   if (!preloaded_.contains(note.instrument) && may_load(2 * preload_reach)) {
     preloaded_.insert(note.instrument);
@@ -102,6 +129,10 @@ void LivePerformance::begin_note(const protocol::LiveNote& note) {
 }
 
 void LivePerformance::feed() {
+  // Controls may arrive out of order and still in time, so the earlier ones are applied first.
+  std::ranges::stable_sort(control_arrivals_, {}, &protocol::LiveControls::at);
+  for (protocol::LiveControls& controls : std::exchange(control_arrivals_, {}))
+    move_controls(controls_seen_.accept(std::move(controls)));
   for (const protocol::LiveNote& note : std::exchange(arrivals_, {})) {
     if (notes_seen_.is_new(note.serial) &&
         notes_seen_.held().size() < 2 * PerformanceBudget::most_voices) {

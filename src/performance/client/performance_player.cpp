@@ -5,7 +5,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t most_records = 2048, most_early_chunks = 48, most_early_notes = 512;
+constexpr std::size_t most_records = 2048, most_early_chunks = 48, most_early_events = 512;
 /// After a game frame longer than this, notes are late because the game did not read them.
 constexpr Time hitch = 100ms;
 /// A server sends a packet at least once a second.
@@ -27,11 +27,11 @@ Result<bool> PerformancePlayer::handle(const protocol::PerformanceMessage& messa
       return true;
     });
   }
-  if (const auto* note = std::get_if<protocol::LiveNote>(&message.payload)) {
-    if (record.live) return record.live->add(*note);
-    if (record.early_notes.size() == most_early_notes) return false;
-    record.early_notes.push_back(*note);
-  } else if (const auto* position = std::get_if<protocol::PerformerPosition>(&message.payload)) {
+  if (const auto* note = std::get_if<protocol::LiveNote>(&message.payload))
+    return add_live(record, *note);
+  if (const auto* controls = std::get_if<protocol::LiveControls>(&message.payload))
+    return add_live(record, *controls);
+  if (const auto* position = std::get_if<protocol::PerformerPosition>(&message.payload)) {
     if (message.number > record.position_number) record.position = *position;
     record.position_number = std::max(record.position_number, message.number);
   } else if (const auto* begun = std::get_if<protocol::PerformanceBegun>(&message.payload)) {
@@ -43,6 +43,13 @@ Result<bool> PerformancePlayer::handle(const protocol::PerformanceMessage& messa
   return true;
 }
 
+bool PerformancePlayer::add_live(Record& record, const LiveEvent& event) {
+  if (record.live) return record.live->add(event);
+  if (record.early_events.size() == most_early_events) return false;
+  record.early_events.push_back(event);
+  return true;
+}
+
 void PerformancePlayer::open(Record& record) {
   const std::optional<protocol::PerformanceBegun> begun = std::exchange(record.begun, std::nullopt);
   if (!begun) return;
@@ -50,13 +57,13 @@ void PerformancePlayer::open(Record& record) {
       loads_.try_emplace(begun->info.performer, ClientPerformance::new_loads()).first->second;
   if (begun->info.live) {
     record.live = std::make_unique<LivePerformance>(sampler_, *begun, loads, link_.clock());
-    for (const protocol::LiveNote& note : record.early_notes) (void)record.live->add(note);
+    for (const LiveEvent& event : record.early_events) (void)record.live->add(event);
   } else {
     record.song = std::make_unique<SongPerformance>(sampler_, *begun, loads);
     for (song::Chunk& chunk : record.early_chunks) record.song->add(std::move(chunk));
   }
   record.early_chunks.clear();
-  record.early_notes.clear();
+  record.early_events.clear();
 }
 
 void PerformancePlayer::time_live_performances(Time elapsed) {

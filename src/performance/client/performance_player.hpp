@@ -48,7 +48,7 @@ class PerformancePlayer {
     std::unique_ptr<LivePerformance> live;
     std::optional<protocol::PerformanceBegun> begun;  // Kept until the performance can be created.
     std::vector<song::Chunk> early_chunks;
-    std::vector<protocol::LiveNote> early_notes;
+    std::vector<LiveEvent> early_events;
     std::optional<protocol::PerformerPosition> position;
     std::optional<Time> end;
     std::uint64_t position_number = 0, end_number = 0;
@@ -61,6 +61,7 @@ class PerformancePlayer {
   };
 
   [[nodiscard]] bool has_songs() const;
+  [[nodiscard]] static bool add_live(Record& record, const LiveEvent& event);
   void open(Record& record);
   [[nodiscard]] std::optional<Vec3> host_position(const ClientPerformance& performance) const;
   void test_occlusion(const Listeners& listeners);

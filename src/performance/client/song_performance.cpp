@@ -1,6 +1,6 @@
 #include "performance/client/song_performance.hpp"
 
-#include <set>
+#include "performance/song/loudness.hpp"
 
 namespace earshot {
 namespace {
@@ -8,6 +8,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Seconds horizon = 3s, spare = 1s;
+/// Curves are kept for this long before the newest chunk, which comes several seconds early.
+constexpr Seconds curve_memory = 12s;
 constexpr std::size_t most_chunks = 48;
 /// A note may be bent up by a chunk that has yet to come, and its sound must last for that.
 constexpr float unknown_bend = 12;
@@ -30,41 +32,35 @@ void SongPerformance::add(song::Chunk chunk) {
     for (const song::Chunk::Part& part : oldest.mapped().chunk.parts)
       std::erase_if(pending_, [&](const Pending& each) { return each.part == &part; });
   }
-  const int index = chunk.index;
+  const int place = chunk.place();
+  if (chunks_.contains(place)) return;
   const Seconds until = chunk.notes_end() + spare;
-  const auto [place, is_new] = chunks_.try_emplace(index, Kept{std::move(chunk), until});
-  if (!is_new) return;
-  redraw_curves();
-  queue(place->second.chunk);
+  const int levelling = std::min(chunk.levelling, song::safe_decibels(chunk.as_song()));
+  const Kept& kept = chunks_.emplace(place, Kept{std::move(chunk), until, levelling}).first->second;
+  draw_curves(kept.chunk);
+  queue(kept);
 }
 
-void SongPerformance::queue(const song::Chunk& chunk) {
+void SongPerformance::queue(const Kept& kept) {
   if (!scheduler_) return;
-  for (const song::Chunk::Part& part : chunk.parts) {
+  for (const song::Chunk::Part& part : kept.chunk.parts) {
     for (const song::Chunk::Strike& strike : part.notes)
-      pending_.push_back({chunk.note_of(strike), &part, strike.bent_later});
+      pending_.push_back({kept.chunk.note_of(strike), &part, strike.bent_later, kept.levelling});
   }
   std::ranges::stable_sort(pending_, {}, [](const Pending& each) { return each.note.start; });
 }
 
-void SongPerformance::redraw_curves() {
-  std::set<int> drawn;
-  for (const auto& [index, kept] : chunks_) {
-    for (const song::Chunk::Channel& written : kept.chunk.channels) {
-      Channel& channel = channels_[written.number];
-      const bool is_first = drawn.insert(written.number).second;
-      if (is_first) channel.top_bend = 0;
-      for (std::size_t kind = 0; kind < song::chunk_curves.size(); ++kind) {
-        Curve& curve = (*channel.controls).*song::chunk_curves[kind];
-        if (is_first) curve = Curve{song::value_of_level(kind, written.curves[kind][0].level)};
-        for (const song::Chunk::Point& point : written.curves[kind]) {
-          const float value = song::value_of_level(kind, point.level);
-          curve.set(kept.chunk.time_of(point), value);
-          if (&curve == &channel.controls->bend)
-            channel.top_bend = std::max(channel.top_bend, value);
-        }
-      }
+void SongPerformance::draw_curves(const song::Chunk& chunk) {
+  for (const song::Chunk::Channel& written : chunk.channels) {
+    Channel& channel = channels_[written.number];
+    song::forget_before(*channel.controls, chunk.start() - curve_memory);
+    for (auto later = chunks_.find(chunk.place()); later != chunks_.end(); ++later) {
+      const song::Chunk& each = later->second.chunk;
+      const auto own =
+          std::ranges::find(each.channels, written.number, &song::Chunk::Channel::number);
+      if (own != each.channels.end()) each.draw(*own, *channel.controls);
     }
+    channel.top_bend = Part::of({.controls = channel.controls}).top_bend;
   }
   if (scheduler_) scheduler_->reread_controls();
 }
@@ -75,7 +71,7 @@ void SongPerformance::open() {
                                                     .voices = voices(),
                                                     .emitter = emitter()});
   pending_.clear();
-  for (const auto& [index, kept] : chunks_) queue(kept.chunk);
+  for (const auto& [place, kept] : chunks_) queue(kept);
 }
 
 bool SongPerformance::try_add(NoteScheduler& scheduler, const Pending& pending) {
@@ -87,6 +83,7 @@ bool SongPerformance::try_add(NoteScheduler& scheduler, const Pending& pending) 
   const bool bent = pending.bent_later || part.bends(pending.note);
   scheduler.set_part(written.track, part);
   if (scheduler.would_load(written.track, pending.note, bent) && !may_load()) return false;
+  scheduler.set_levelling(pending.levelling);
   scheduler.add(written.track, pending.note, bent);
   return true;
 }

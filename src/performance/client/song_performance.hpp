@@ -17,11 +17,13 @@ class SongPerformance : public ClientPerformance {
   struct Kept {
     song::Chunk chunk;
     Seconds until;
+    int levelling;  // What the performer asks for, as far as it is safe.
   };
   struct Pending {
     Note note;
     const song::Chunk::Part* part;
     bool bent_later;
+    int levelling;
   };
   struct Channel {
     std::shared_ptr<Controls> controls = std::make_shared<Controls>();
@@ -30,15 +32,16 @@ class SongPerformance : public ClientPerformance {
 
   void open() override;
   void feed() override;
-  void queue(const song::Chunk& chunk);
-  void redraw_curves();
+  void queue(const Kept& kept);
+  /// Draws the curves of a chunk that has just come, and again those of the chunks after it.
+  void draw_curves(const song::Chunk& chunk);
   /// Returns false if the note has to wait for its turn to load.
   [[nodiscard]] bool try_add(NoteScheduler& scheduler, const Pending& pending);
   [[nodiscard]] Seconds now() const;
   /// The frame of output at which the song's time is 0.
   [[nodiscard]] OutputFrame origin_frame() const;
 
-  std::map<int, Kept> chunks_;  // By index.
+  std::map<int, Kept> chunks_;  // By `Chunk::place`.
   std::map<int, Channel> channels_;
   std::vector<Pending> pending_;  // In order of start. They point into the chunks.
 };

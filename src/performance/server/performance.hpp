@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "performance/live_control_tracker.hpp"
 #include "performance/live_note_tracker.hpp"
 
 namespace earshot {
@@ -33,8 +34,9 @@ struct ServerPerformance {
   bool is_published = false;
 
   // What a listener who subscribes late must be sent.
-  std::map<int, KeptChunk> chunks{};  ///< By index.
+  std::map<int, KeptChunk> chunks{};  ///< By `Chunk::place`.
   protocol::LiveNoteTracker notes{};
+  protocol::LiveControlTracker controls{};
 
   std::set<int> seen_chunks{};
   Time last_note{0};

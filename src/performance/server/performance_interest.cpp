@@ -94,8 +94,8 @@ void PerformanceInterest::place(const ServerPerformance& performance) {
 bool PerformanceInterest::add_chunk(ServerPerformance& performance, const song::Chunk& chunk,
                                     protocol::ChunkBytes bytes, Time now) {
   const Seconds forgotten = now - chunk_memory - performance.info.origin;
-  const double oldest = std::max(forgotten / song::Chunk::length_of(chunk.span) - 1, 0.0);
-  if (chunk.index < oldest || !performance.seen_chunks.insert(chunk.index).second) return false;
+  const double oldest = forgotten / song::Chunk::length_of(1) - song::Chunk::longest_span;
+  if (chunk.place() < oldest || !performance.seen_chunks.insert(chunk.place()).second) return false;
   while (*performance.seen_chunks.begin() < oldest)
     performance.seen_chunks.erase(performance.seen_chunks.begin());
 
@@ -107,7 +107,7 @@ bool PerformanceInterest::add_chunk(ServerPerformance& performance, const song::
   // A margin, because listeners play with a delay and hear a note's release after its end.
   constexpr Time spare = 1s;
   const Time until = performance.info.origin + std::chrono::ceil<Time>(chunk.notes_end()) + spare;
-  performance.chunks.emplace(chunk.index,
+  performance.chunks.emplace(chunk.place(),
                              ServerPerformance::KeptChunk{encoded, std::move(bytes), until});
   std::erase_if(performance.chunks, [now](const auto& kept) { return kept.second.until < now; });
   if (performance.chunks.size() > most_kept_chunks)
@@ -125,6 +125,12 @@ void PerformanceInterest::add_note(ServerPerformance& performance, const protoco
   } else {
     performance.notes.hold(note);
   }
+}
+
+void PerformanceInterest::add_controls(ServerPerformance& performance,
+                                       const protocol::LiveControls& controls) {
+  const protocol::LiveControls fresh = performance.controls.accept(controls);
+  if (!fresh.changes.empty()) broadcast(performance, encode(fresh));
 }
 
 /// A live note cannot wait for the listeners' next review.
@@ -189,7 +195,9 @@ Subscriber::Subscription PerformanceInterest::subscribe(Subscriber& subscriber,
            .min_distance = protocol::Decimal{ranges_.min_distance},
            .range = protocol::Decimal{ranges_.hearing},
            .budget = world_.options.performances.budget}));
-  for (const auto& [index, kept] : performance.chunks) post(subscriber, net_id, kept.encoded);
+  for (const auto& [place, kept] : performance.chunks) post(subscriber, net_id, kept.encoded);
+  for (const protocol::LiveControls& controls : performance.controls.recall())
+    post(subscriber, net_id, encode(controls));
   for (auto [serial, note] : performance.notes.held()) {
     note.recalled = true;
     post(subscriber, net_id, encode(note));

@@ -65,6 +65,8 @@ class PerformanceInterest {
                  protocol::ChunkBytes bytes, Time now);
   /// Records and forwards the start or end of a note. The caller must have checked the tracker.
   void add_note(ServerPerformance& performance, const protocol::LiveNote& note, Time now);
+  /// Records and forwards the changes that are new.
+  void add_controls(ServerPerformance& performance, const protocol::LiveControls& controls);
   /// Flushes every subscriber except the performer, whose client may be the caller.
   void flush_audience(const ServerPerformance& performance, Time now);
 

@@ -159,6 +159,9 @@ void Performers::open_performance(Performer& performer, Time origin, std::option
     info.band_upstream = std::max(info.band_upstream, round_trip_of(*member->subscriber) / 2);
   performer.performance = &interest_.open(std::move(info), subscriber.at(), subscriber.instance());
   publish(performer, now);
+  if (from) return;
+  performer.performance->controls = performer.controls;
+  relay_.recall_controls(*performer.performance, now);
 }
 
 void Performers::close_performance(Performer& performer, Time time) {
@@ -178,12 +181,14 @@ Result<void> Performers::handle(Subscriber& sender, const protocol::PerformanceP
   sender.channel.handle(packet, [&](const protocol::PerformanceMessage& message) {
     const auto* const chunk = std::get_if<protocol::ChunkBytes>(&message.payload);
     const auto* const note = std::get_if<protocol::LiveNote>(&message.payload);
-    if (chunk == nullptr && note == nullptr) {
+    const auto* const controls = std::get_if<protocol::LiveControls>(&message.payload);
+    if (chunk == nullptr && note == nullptr && controls == nullptr) {
       outcome = fail(Errc::bad_packet, "a client sent what only a server may");
       return true;
     }
     Performer& own = performer(sender);  // A first note can overtake the hello.
     if (note != nullptr) return handle(own, *note, now);
+    if (controls != nullptr) return handle(own, *controls, now);
     const auto taken = handle(own, message.net_id, *chunk, now);
     if (!taken) outcome = fail(taken.error());
     return taken.value_or(true);
@@ -202,16 +207,21 @@ Result<void> Performers::handle(Subscriber& sender, const protocol::PerformanceP
 Result<bool> Performers::handle(Performer& performer, protocol::NetSoundId net_id,
                                 const protocol::ChunkBytes& bytes, Time now) {
   if (!performer.plays_song() || !performer.offer || performer.offer->net_id != net_id) return true;
-  const std::size_t size = bytes.bytes.size();
-  if (size > song::chunk_bytes_for(rules_.budget))
+  const std::size_t most = song::span_bytes_for(rules_.budget);
+  const auto too_large = [] {
     return fail(Errc::over_limit, "a chunk of notes is over the performer's budget");
-  if (!performer.bytes.try_consume(static_cast<double>(std::max(size, least_chunk_bytes)), now))
-    return false;
+  };
+  const std::size_t size = std::max(bytes.bytes.size(), least_chunk_bytes);
+  if (size > most) return too_large();
+  if (!performer.bytes.try_consume(static_cast<double>(size), now)) return false;
   const auto chunk = song::decode_chunk(Bytes{bytes.bytes});
   if (!chunk) return fail(chunk.error());
-  ServerPerformance& performance = *performer.performance;
-  if (chunk->span != song::span_for(rules_.budget))
+  const std::size_t cost = std::max(size, chunk->least_cost());
+  if (cost > most) return too_large();
+  if (chunk->span != song::Chunk::longest_span && most <= song::Chunk::most_bytes)
     return fail(Errc::bad_packet, "a chunk of notes is not of the length that was asked for");
+  if (!performer.bytes.try_consume(static_cast<double>(cost - size), now)) return false;
+  ServerPerformance& performance = *performer.performance;
   if (chunk->start() > now + farthest_ahead - performance.info.origin) return false;
   if (interest_.add_chunk(performance, *chunk, bytes, now)) relay_.pass_on(performance, bytes, now);
   return true;
@@ -247,6 +257,19 @@ bool Performers::handle(Performer& performer, protocol::LiveNote note, Time now)
     pass_on(*performer.performance, quietest, now);
   }
   pass_on(*performer.performance, note, now);
+  return true;
+}
+
+bool Performers::handle(Performer& performer, protocol::LiveControls controls, Time now) {
+  if (!performer.bytes.try_consume(protocol::LiveControls::cost_of(controls.changes.size()), now))
+    return false;
+  // A level is never dropped for its time, as no other message would correct it.
+  controls.at = std::clamp(controls.at.value_or(now), now - farthest_stamp, now + farthest_stamp);
+  controls = performer.controls.accept(std::move(controls));
+  if (performer.performance == nullptr || performer.plays_song() || controls.changes.empty())
+    return true;
+  interest_.add_controls(*performer.performance, controls);
+  relay_.pass_on(*performer.performance, controls, now);
   return true;
 }
 

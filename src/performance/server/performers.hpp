@@ -39,6 +39,7 @@ class Performers {
     std::optional<PlayerId> starter;
     ServerPerformance* performance = nullptr;
     protocol::LiveNoteTracker begun;  // Every live note already considered, in any performance.
+    protocol::LiveControlTracker controls;  // They stay where they are between performances.
     Time heard{0};
     TokenBucket bytes, starts, questions;
     /// Sent at the next update, as the client may be the caller.
@@ -58,10 +59,11 @@ class Performers {
   void handle(Performer& performer, const protocol::Query& query, Time now);
   void handle(Performer& performer, const protocol::Offer& offer, Time now);
   void handle(Performer& performer, const protocol::PerformerCommand& command, Time now);
-  /// These two return false if the client must resend the payload later.
+  /// These three return false if the client must resend the payload later.
   [[nodiscard]] Result<bool> handle(Performer& performer, protocol::NetSoundId net_id,
                                     const protocol::ChunkBytes& bytes, Time now);
   [[nodiscard]] bool handle(Performer& performer, protocol::LiveNote note, Time now);
+  [[nodiscard]] bool handle(Performer& performer, protocol::LiveControls controls, Time now);
 
   /// Starts `lead`, who is ready, and all other members who are ready with the same song.
   void start_together(Performer& lead, std::span<Performer* const> band,

@@ -50,6 +50,8 @@ Result<void> RelayIn::import(Packet bytes, Time now) {
     return {};
   if (chunk_bytes != nullptr) {
     interest_.add_chunk(*remote.performance, *chunk, *chunk_bytes, now);
+  } else if (const auto* controls = std::get_if<protocol::LiveControls>(&relayed->content)) {
+    handle(remote, *controls, now);
   } else {
     handle(remote, std::get<protocol::LiveNote>(relayed->content), now);
   }
@@ -123,6 +125,12 @@ void RelayIn::handle(RemotePerformer& remote, protocol::LiveNote note, Time now)
   note.start = protocol::to_moment(note.start + remote.shift);
   if (ends || begins) interest_.add_note(performance, note, now);
   interest_.flush_audience(performance, now);
+}
+
+void RelayIn::handle(RemotePerformer& remote, protocol::LiveControls controls, Time now) {
+  if (controls.at) controls.at = protocol::to_moment(*controls.at + remote.shift);
+  interest_.add_controls(*remote.performance, controls);
+  interest_.flush_audience(*remote.performance, now);
 }
 
 void RelayIn::end_performance(RemotePerformer& remote, Time now) {

@@ -35,6 +35,7 @@ class RelayIn {
   void begin_performance(RemotePerformer& remote, const protocol::Status& status,
                          protocol::PerformanceInfo info);
   void handle(RemotePerformer& remote, protocol::LiveNote note, Time now);
+  void handle(RemotePerformer& remote, protocol::LiveControls controls, Time now);
   void end_performance(RemotePerformer& remote, Time now);
 
   PerformanceInterest& interest_;

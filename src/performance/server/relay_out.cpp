@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time moving_interval = 200ms, playing_interval = 1s, idle_interval = 5s;
-/// Notes that still sound are repeated, for servers that have just begun to listen.
+/// Live controls and notes that still sound are repeated, for servers that have missed them.
 constexpr Time notes_interval = 2s;
 
 }  // namespace
@@ -20,7 +20,7 @@ RelayOut::RelayOut(std::function<void(PlayerId, Packet)> send) : send_{std::move
 }
 
 void RelayOut::send(PlayerId performer, std::uint64_t performance,
-                    decltype(protocol::Relayed::content) content, Time now) {
+                    protocol::Relayed::Content content, Time now) {
   if (!send_) return;
   send_(performer,
         protocol::write_packet(wire_, protocol::Relayed{server_, ++sent_, now, performer,
@@ -55,11 +55,17 @@ void RelayOut::report(const Musician& musician, const ServerPerformance* perform
 
   if (performance == nullptr || now < told.notes + notes_interval) return;
   told.notes = now;
-  for (const auto& [index, kept] : performance->chunks) pass_on(*performance, kept.chunk, now);
+  for (const auto& [start, kept] : performance->chunks) pass_on(*performance, kept.chunk, now);
+  recall_controls(*performance, now);
   for (auto [serial, note] : performance->notes.held()) {
     note.recalled = true;
     pass_on(*performance, note, now);
   }
+}
+
+void RelayOut::recall_controls(const ServerPerformance& performance, Time now) {
+  for (const protocol::LiveControls& controls : performance.controls.recall())
+    pass_on(performance, controls, now);
 }
 
 void RelayOut::report_gone(PlayerId player, Time now) {

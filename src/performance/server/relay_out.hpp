@@ -14,12 +14,11 @@ class RelayOut {
   /// null.
   void report(const Musician& musician, const ServerPerformance* performance, Time now);
   void report_gone(PlayerId player, Time now);
-  void pass_on(const ServerPerformance& performance, const protocol::ChunkBytes& chunk, Time now) {
-    send(performance.info.performer, performance.number, chunk, now);
+  void pass_on(const ServerPerformance& performance, protocol::Relayed::Content content, Time now) {
+    send(performance.info.performer, performance.number, std::move(content), now);
   }
-  void pass_on(const ServerPerformance& performance, const protocol::LiveNote& note, Time now) {
-    send(performance.info.performer, performance.number, note, now);
-  }
+  /// Sends the levels of all of the performance's live controls.
+  void recall_controls(const ServerPerformance& performance, Time now);
 
  private:
   struct Told {
@@ -30,8 +29,8 @@ class RelayOut {
     Time status{0}, notes{0};
   };
 
-  void send(PlayerId performer, std::uint64_t performance,
-            decltype(protocol::Relayed::content) content, Time now);
+  void send(PlayerId performer, std::uint64_t performance, protocol::Relayed::Content content,
+            Time now);
 
   std::function<void(PlayerId, Packet)> send_;
   std::uint64_t server_ = 0, sent_ = 0;
