@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "performance/song/limits.hpp"
@@ -90,8 +91,8 @@ class MidiReader {
     song_.musician.as_converter = true;
     set_tempo(midi_.fixed_tempo.value_or(default_tempo));
     // A track's first port holds from its start. MuseScore names it after the program.
-    for (auto event = midi_.events.rbegin(); event != midi_.events.rend(); ++event) {
-      if (is_port(*event)) sources_[event->track].port = static_cast<int>(file_[event->data_at]);
+    for (const MidiEvent& event : std::views::reverse(midi_.events)) {
+      if (is_port(event)) sources_[event.track].port = static_cast<int>(file_[event.data_at]);
     }
     for (const MidiEvent& event : midi_.events) {
       if (midi_.sequential && event.track != event_.track && !midi_.fixed_tempo)
