@@ -1,9 +1,15 @@
-earshot_require(faudio fluidsynth sndfile)
+earshot_require(ebur128 eigen faudio fluidsynth sndfile)
+
+add_library(earshot_hold_to_avx2 MODULE avx2/hold.cpp)
+target_link_libraries(earshot_hold_to_avx2 PRIVATE EarshotDep::hwy)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(earshot_bench ${sources})
+add_executable(earshot_bench ${sources} ${PROJECT_SOURCE_DIR}/tests/oracle/likeness.cpp)
+add_dependencies(earshot_bench earshot_hold_to_avx2)
 target_include_directories(earshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
-target_compile_definitions(earshot_bench PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot>")
+target_compile_definitions(earshot_bench PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot>"
+  EARSHOT_HOLD_TO_AVX2="$<TARGET_FILE:earshot_hold_to_avx2>")
 # OpenAL is loaded at run time, so that two versions can be measured together.
 target_link_libraries(earshot_bench PRIVATE
-  Earshot::client Earshot::warcraft3 EarshotDep::fmt EarshotDep::hwy EarshotDep::fluidsynth EarshotDep::sdl2 EarshotDep::faudio EarshotDep::sndfile ${CMAKE_DL_LIBS})
+  Earshot::client Earshot::warcraft3 EarshotDep::ebur128 EarshotDep::eigen EarshotDep::fmt EarshotDep::hwy
+  EarshotDep::fluidsynth EarshotDep::sdl2 EarshotDep::faudio EarshotDep::sndfile ${CMAKE_DL_LIBS})

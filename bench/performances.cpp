@@ -155,12 +155,12 @@ void time_live_notes(double loss) {
       stumbles[stumbles.size() * 99 / 100], loss == 0 ? verdict(added.back() <= 60) : "");
 }
 
-void time_crowd(const std::vector<MidiFile>& songs) {
+void time_crowd(const std::filesystem::path& font, const std::vector<MidiFile>& songs) {
   constexpr int performers = 50;
   constexpr Time measured = 30s;
   Hall hall;
   hall.records = false;
-  Hall::Guest& listener = hall.enter(song_client_options());
+  Hall::Guest& listener = hall.enter(song_client_options(font));
   std::vector<Hall::Guest*> band;
   for (int index = 0; index < performers; ++index) {
     const auto angle = static_cast<float>(index);
@@ -188,7 +188,8 @@ void time_crowd(const std::vector<MidiFile>& songs) {
     hall.pass(4s);
   }
   const double share = listener.seconds / Seconds{measured}.count();
-  fmt::print("\n{} performers in earshot of a walking listener\n", performers);
+  fmt::print("\n{} performers in earshot of a walking listener, on {}\n", performers,
+             font.stem().string());
   fmt::print(
       "  {:.1f}% of one core; {} notes, {} late, {} over a cap, {:.0f} voices, {} MB of notes  "
       "{}\n",
@@ -204,7 +205,7 @@ void bench_performances() {
   compare_bytes(songs);
   fmt::print("\nA live note: from the key to the listener's ear, less the two links' latency\n");
   for (const double loss : {0.0, 0.1}) time_live_notes(loss);
-  time_crowd(songs);
+  for (const auto& font : soundfonts) time_crowd(font, songs);
 }
 
 }  // namespace earshot::bench

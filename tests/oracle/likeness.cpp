@@ -1,0 +1,131 @@
+#include "oracle/likeness.hpp"
+
+#include <numeric>
+#include <unsupported/Eigen/FFT>
+
+#include "earshot/client.hpp"
+#include "earshot/song_file.hpp"
+#include "oracle/fluidsynth.hpp"
+#include "support/signal.hpp"
+
+namespace earshot::test {
+namespace {
+
+constexpr std::size_t frame_size = 2048, bands = 64;
+
+/// The power of both channels in each mel band of each frame.
+std::vector<double> mel_powers(View stereo) {
+  const auto mel = [](double hertz) { return std::log(1 + hertz / 700); };
+  std::vector<float> window(frame_size);
+  std::vector<double> places(frame_size / 2);  // Of each bin, in band widths from the lowest edge.
+  for (std::size_t i = 0; i < frame_size; ++i) {
+    const double share = static_cast<double>(i) / frame_size;
+    window[i] = static_cast<float>(1 - std::cos(tau * share));
+    if (i < places.size())
+      places[i] = (bands + 1) * (mel(share * FluidSynth::rate) - mel(40)) / (mel(16'000) - mel(40));
+  }
+  Eigen::FFT<float> fft;
+  std::vector<float> frame(frame_size);
+  std::vector<std::complex<float>> spectrum;
+  std::vector<double> powers;
+  for (; stereo.size() >= 2 * frame_size; stereo = stereo.subspan(2 * frame_size)) {
+    std::array<double, bands + 2> edges{};
+    for (std::size_t channel = 0; channel < 2; ++channel) {
+      for (std::size_t i = 0; i < frame_size; ++i) frame[i] = stereo[2 * i + channel] * window[i];
+      fft.fwd(spectrum, frame);
+      for (std::size_t bin = 0; bin < places.size(); ++bin) {
+        if (places[bin] < 0 || places[bin] >= bands + 1) continue;
+        const auto below = static_cast<std::size_t>(places[bin]);
+        const double share = places[bin] - static_cast<double>(below);
+        edges[below] += (1 - share) * std::norm(spectrum[bin]);
+        edges[below + 1] += share * std::norm(spectrum[bin]);
+      }
+    }
+    powers.insert(powers.end(), edges.begin() + 1, edges.end() - 1);
+  }
+  return powers;
+}
+
+double mel_distance(const std::vector<double>& ours, const std::vector<double>& theirs) {
+  const double match = std::reduce(theirs.begin(), theirs.end()) /
+                       std::max(std::reduce(ours.begin(), ours.end()), 1e-30);
+  const double floor = std::max(1e-6 * std::ranges::max(theirs), 1e-30);
+  double sum = 0;
+  double cells = 0;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    if (std::max(ours[i] * match, theirs[i]) <= floor) continue;
+    sum += std::abs(10 * std::log10(std::max(ours[i] * match, floor) / std::max(theirs[i], floor)));
+    ++cells;
+  }
+  return cells > 0 ? sum / cells : INFINITY;
+}
+
+double correlation(View stereo) {
+  double both = 0;
+  double left = 0;
+  double right = 0;
+  for (std::size_t i = 0; i < stereo.size(); i += 2) {
+    both += stereo[i] * stereo[i + 1];
+    left += stereo[i] * stereo[i];
+    right += stereo[i + 1] * stereo[i + 1];
+  }
+  return both / std::sqrt(left * right + 1e-30);
+}
+
+Signal render(const std::filesystem::path& font, Song song, std::size_t samples) {
+  ClientOptions options{.send = [](Delivery, Packet) {}, .loading = Loading::in_step};
+  options.rules.song_effects = false;
+  options.bank = Bank::open(font).value();
+  Client client = Client::create(options).value();
+  (void)client.songs().play(std::make_shared<Song>(std::move(song))).value();
+  Signal out(samples);
+  for (std::size_t at = 0; at < samples; at += 512) {
+    client.update();
+    client.render(std::span{out}.subspan(at, 512));
+  }
+  return out;
+}
+
+/// Moves each note's start and end to FluidSynth's event, if that is within a few milliseconds.
+Song in_step_with(Song song, std::span<const FluidSynth::Event> events) {
+  std::array<std::array<std::vector<Seconds>, 2>, 128> times;
+  for (const auto& [key, on, seconds] : events) times[key % 128][on ? 1 : 0].emplace_back(seconds);
+  const auto moved = [](const std::vector<Seconds>& sent, Seconds time) {
+    constexpr Seconds reach{0.008}, delay{1.0 * FluidSynth::block / FluidSynth::rate};
+    const std::span near{std::ranges::lower_bound(sent, time - reach),
+                         std::ranges::upper_bound(sent, time + reach)};
+    const auto gap = [time](Seconds each) { return std::chrono::abs(each - time); };
+    return delay + (near.empty() ? time : std::ranges::min(near, {}, gap));
+  };
+  for (Track& track : song.tracks) {
+    for (Note& note : track.notes) {
+      const Seconds end = moved(times[note.key][0], note.end());
+      note.start = moved(times[note.key][1], note.start);
+      note.length = std::max(end - note.start, Seconds{0});
+    }
+    std::ranges::stable_sort(track.notes, {}, &Note::start);
+  }
+  return song;
+}
+
+}  // namespace
+
+std::optional<Likeness> compare_with_fluidsynth(const std::filesystem::path& font,
+                                                std::span<const std::uint8_t> midi,
+                                                Seconds longest) {
+  const Song song = read_song(midi, {.on_problem = nullptr}).value();
+  const double seconds = std::min(std::max(song.length, song.notes_end()), longest).count();
+  Signal theirs((static_cast<std::size_t>(seconds * FluidSynth::rate) / frame_size + 1) * 2 *
+                frame_size);
+  FluidSynth synthesizer{font, midi};
+  synthesizer.render(theirs);
+  const Signal ours = render(font, song, theirs.size());
+  if (std::max(peak(ours), peak(theirs)) < 1e-6) return std::nullopt;
+
+  const std::vector<double> wanted = mel_powers(theirs);
+  const Signal in_step = render(font, in_step_with(song, synthesizer.events), theirs.size());
+  return Likeness{mel_distance(mel_powers(ours), wanted), mel_distance(mel_powers(in_step), wanted),
+                  std::abs(correlation(ours) - correlation(theirs))};
+}
+
+}  // namespace earshot::test
