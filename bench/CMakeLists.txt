@@ -4,7 +4,7 @@ add_library(earshot_hold_to_avx2 MODULE avx2/hold.cpp)
 target_link_libraries(earshot_hold_to_avx2 PRIVATE EarshotDep::hwy)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(earshot_bench ${sources} ${PROJECT_SOURCE_DIR}/tests/oracle/likeness.cpp)
+add_executable(earshot_bench ${sources} ${PROJECT_SOURCE_DIR}/tests/oracles/likeness.cpp)
 add_dependencies(earshot_bench earshot_hold_to_avx2)
 target_include_directories(earshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(earshot_bench PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot>"

@@ -3,7 +3,7 @@
 #include <ebur128.h>
 #include <fmt/format.h>
 
-#include "oracle/likeness.hpp"
+#include "oracles/likeness.hpp"
 #include "song_peer.hpp"
 #include "support/signal.hpp"
 

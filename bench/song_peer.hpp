@@ -6,7 +6,7 @@
 #include "bench.hpp"
 #include "earshot/client.hpp"
 #include "earshot/song_file.hpp"
-#include "oracle/fluidsynth.hpp"
+#include "oracles/fluidsynth.hpp"
 #include "workload.hpp"
 
 namespace earshot::bench {

@@ -1,11 +1,11 @@
-#include "oracle/likeness.hpp"
+#include "oracles/likeness.hpp"
 
 #include <numeric>
 #include <unsupported/Eigen/FFT>
 
 #include "earshot/client.hpp"
 #include "earshot/song_file.hpp"
-#include "oracle/fluidsynth.hpp"
+#include "oracles/fluidsynth.hpp"
 #include "support/signal.hpp"
 
 namespace earshot::test {
