@@ -121,7 +121,9 @@ class LaneFilter {
     tangent_.value = hn::MulAdd(tangent_.step, hn::Set(floats, 0.5F), tangent_.value);
   }
 
-  /// Filters `wide` frames, for which the cutoff holds still.
+  /// Filters `wide` frames, for which the cutoff holds still. `LowPass` says that every output is
+  /// the low-pass signal alone, which halves the arithmetic.
+  template <bool LowPass>
   HWY_INLINE void run(int first) {
     const Floats one = hn::Set(floats, 1);
     const Floats g = tangent_.next();
@@ -133,9 +135,10 @@ class LaneFilter {
       const Floats error = hn::Sub(in, low_);
       const Floats band = hn::MulAdd(to_band, error, hn::Mul(keep, band_));
       const Floats low = hn::MulAdd(to_low, error, hn::MulAdd(to_band, band_, low_));
-      Floats out = hn::Mul(in, dry_.next());
-      out = hn::MulAdd(hn::Add(band, band_), band_share_.next(), out);
-      out = hn::MulAdd(hn::Add(low, low_), low_share_.next(), out);
+      Floats out = hn::Mul(hn::Add(low, low_), LowPass ? hn::Set(floats, 0.5F) : low_share_.next());
+      if constexpr (!LowPass)
+        out =
+            hn::MulAdd(hn::Add(band, band_), band_share_.next(), hn::MulAdd(in, dry_.next(), out));
       band_ = band;
       low_ = low;
       return out;
@@ -206,9 +209,13 @@ class LaneFilter {
 
 inline void filter(std::span<FilterJob> jobs, int frames) {
   for (std::size_t first = 0; first < jobs.size(); first += lanes) {
-    LaneFilter filters{jobs.subspan(first, std::min<std::size_t>(lanes, jobs.size() - first)),
-                       frames};
-    for (int frame = 0; frame < frames; frame += wide) filters.run(frame);
+    const std::span some = jobs.subspan(first, std::min<std::size_t>(lanes, jobs.size() - first));
+    LaneFilter filters{some, frames};
+    if (std::ranges::all_of(some, &FilterJob::is_low_pass)) {
+      for (int frame = 0; frame < frames; frame += wide) filters.run<true>(frame);
+    } else {
+      for (int frame = 0; frame < frames; frame += wide) filters.run<false>(frame);
+    }
     filters.store_states();
   }
 }

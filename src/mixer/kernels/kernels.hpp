@@ -100,6 +100,11 @@ struct FilterJob {
   float* samples;
   FilterSetting from, to;
   FilterState state;
+
+  [[nodiscard]] bool is_low_pass() const {
+    return from.low == 1 && to.low == 1 && from.dry == 0 && to.dry == 0 && from.band == 0 &&
+           to.band == 0;
+  }
 };
 
 /// A signal, and its weight in each value of a wide frame at the first frame and after the last.

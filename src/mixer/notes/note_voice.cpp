@@ -125,21 +125,25 @@ NoteVoice::Edge NoteVoice::edge_at(std::int64_t frame) const {
   float cutoff = s.cutoff;
   if (is_modulated_) {
     const double age = age_at(frame);
-    const float lfo = articulation_.lfo.at(age);
+    const float lfo = s.lfo_to_pitch != 0 || s.lfo_to_cutoff != 0 ? articulation_.lfo.at(age) : 0;
+    const float vibrato = s.vibrato_to_pitch != 0 ? articulation_.vibrato.at(age) : 0;
     const float envelope = articulation_.envelope(age, length_);
     const float cents = lfo * s.lfo_to_pitch + envelope * s.envelope_to_pitch +
-                        articulation_.vibrato.at(age) * s.vibrato_to_pitch +
-                        articulation_.glide(age);
+                        vibrato * s.vibrato_to_pitch + articulation_.glide(age);
     if (cents != 0) speed *= std::exp2(cents / 1200);
     cutoff += lfo * s.lfo_to_cutoff + envelope * s.envelope_to_cutoff;
   }
   return {unit_step_ * std::clamp(speed, slowest_pace, fastest_pace), cutoff};
 }
 
-FilterSetting NoteVoice::filter_at(float cutoff, float rate) const {
-  constexpr float key_0_hertz = 8.1757989F;
-  const float cents = std::clamp(cutoff, NoteSetting::lowest_cutoff, NoteSetting::open_cutoff);
-  return {filters::tangent(key_0_hertz * std::exp2(cents / 1200) / rate), damping_, 0, 0, 1};
+float NoteVoice::tangent_of(float cutoff, int tier) noexcept {
+  constexpr double key_0_hertz = 8.1757989;
+  const float cents = std::clamp(cutoff, NoteSetting::lowest_cutoff, NoteSetting::open_cutoff) -
+                      1200 * static_cast<float>(tier);
+  if (std::exchange(tangent_for_, cents) != cents)
+    tangent_ = filters::tangent(static_cast<float>(key_0_hertz * frame_seconds_) *
+                                std::exp2(cents / 1200));
+  return tangent_;
 }
 
 void NoteVoice::leave_loop() noexcept {
@@ -238,10 +242,9 @@ Row& NoteVoice::add_row(const Plan& plan, int tier, Block& block) noexcept {
   RowMixer& rows = block.target.rows;
   if (!is_filtered_) return rows.add(tier);
   return rows.add(tier, tier == tier_ ? &filter_ : nullptr, [&](FilterJob& job) {
-    const auto rate = static_cast<float>(block.context.rate << tier);
-    job.to = filter_at(plan.to.cutoff, rate);
-    job.from = plan.from.cutoff == plan.to.cutoff ? job.to : filter_at(plan.from.cutoff, rate);
-    if (!was_filtered_) job.from = {job.from.tangent, damping_, 1, 0, 0};
+    const float wet = was_filtered_ ? 1 : 0;
+    job.from = {tangent_of(plan.from.cutoff, tier), damping_, 1 - wet, 0, wet};
+    job.to = {tangent_of(plan.to.cutoff, tier), damping_, 0, 0, 1};
     job.state = filter_;
   });
 }

@@ -98,10 +98,10 @@ class NoteVoice {
   }
   [[nodiscard]] float gain_at(std::int64_t frame) const;
   [[nodiscard]] Edge edge_at(std::int64_t frame) const;
-  [[nodiscard]] FilterSetting filter_at(float cutoff, float rate) const;
 
   void read_controls(const BlockContext& context, std::int64_t first) noexcept;
   void prepare_setting() noexcept;
+  [[nodiscard]] float tangent_of(float cutoff, int tier) noexcept;
   void leave_loop() noexcept;
   void place_knots(Plan& plan, std::int64_t clock, int first) noexcept;
   void play(const Plan& plan, Playhead& playhead, int tier, Sweep level, Block& block) noexcept;
@@ -119,6 +119,8 @@ class NoteVoice {
   float gain_ = 0, level_ = 1;
   float unit_band_;  // The source's bandwidth divided by the output's, at speed 1.
   float damping_ = 0;
+  float tangent_ = 0,
+        tangent_for_ = INFINITY;  // The filter's last setting, and its cutoff on its tier.
   std::int8_t tier_ = 0;
   bool fresh_ = true, finished_ = false, is_gliding_ = false;
   bool is_modulated_ = false, wants_filter_ = false, is_filtered_ = false, was_filtered_ = false;

@@ -65,7 +65,7 @@ struct NoteRecording {
   float pan = 0;
 };
 
-/// Any thread may call these functions. Only `record` reads samples.
+/// Any thread may call these functions. Only `record` and `levelling` read samples.
 class Bank::Impl {
  public:
   virtual ~Impl() = default;
@@ -77,6 +77,8 @@ class Bank::Impl {
   [[nodiscard]] virtual Patch patch(const Strike& strike) const = 0;
   [[nodiscard]] virtual Tone tone(const Layer& layer, const Controls& controls,
                                   Seconds time) const = 0;
+  /// The gain that makes the bank as loud as `song::levelling_decibels` takes it to be.
+  [[nodiscard]] virtual float levelling() const { return 1; }
   /// Reads at least `length` of the sample, if it has that much. Errors name the file.
   [[nodiscard]] virtual Result<NoteRecording> record(SampleId sample, Seconds length) const = 0;
 };

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "performance/fonts/reading.hpp"
+#include "performance/instruments/font_loudness.hpp"
 #include "performance/instruments/font_patch.hpp"
 
 namespace earshot {
@@ -51,6 +52,11 @@ class FontBank final : public Bank::Impl {
     return font::tone_of(font_, layer, controls, time);
   }
 
+  [[nodiscard]] float levelling() const override {
+    std::call_once(measured_, [this] { levelling_ = measure_levelling(*this); });
+    return levelling_;
+  }
+
   [[nodiscard]] Result<NoteRecording> record(SampleId id, Seconds length) const override {
     const font::Sample& sample = font_.samples[id];
     auto audio = font::read_sample(*file_, sample, std::llround(length.count() * sample.rate) + 1);
@@ -64,6 +70,8 @@ class FontBank final : public Bank::Impl {
   std::unique_ptr<File> file_;
   std::string name_;
   std::optional<Error> problem_;
+  mutable std::once_flag measured_;
+  mutable float levelling_ = 1;
 };
 
 std::shared_ptr<const Bank::Impl> open_system_font() {

@@ -21,6 +21,7 @@ struct NoteSound {
   Seconds reach = Seconds::max();  ///< A note that plays further than this is cut short.
   Seconds length{0};               ///< The length of the clip, played once.
   float pan = 0;
+  float gain = 1;  ///< The bank's levelling, which is found off the game thread.
   std::vector<float> levels;
   float loudest = 0;
 };

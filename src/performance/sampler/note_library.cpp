@@ -5,6 +5,7 @@ namespace earshot {
 NoteLibrary::NoteLibrary(const ClientOptions& options, Problems& problems)
     : bank_{options.bank},
       rate_{options.rate},
+      levels_songs_{options.rules.level_songs},
       problems_{problems},
       cache_{options.note_cache_bytes, options.loading,
              [this](const Request& wanted) { return load(wanted); }} {}
@@ -109,10 +110,10 @@ NoteLibrary::Loaded NoteLibrary::load(const Request& request) {
   const auto bits = static_cast<std::uint64_t>(request.key);
   auto recording = bank().record(static_cast<SampleId>(bits >> 1), request.length);
   if (!recording) problems_.post(recording.error().message, recording.error());
-  const Loaded sound = recording
-                           ? std::make_shared<NoteSound>(std::move(*recording), request.length,
-                                                         (bits & 1) != 0, rate_)
-                           : std::make_shared<NoteSound>();
+  const auto sound = recording ? std::make_shared<NoteSound>(std::move(*recording), request.length,
+                                                             (bits & 1) != 0, rate_)
+                               : std::make_shared<NoteSound>();
+  if (levels_songs_) sound->gain = bank().levelling();
   if (request.allowance) *request.allowance -= static_cast<std::int64_t>(sound->bytes());
   return fits() ? sound : nullptr;
 }

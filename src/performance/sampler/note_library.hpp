@@ -86,6 +86,7 @@ class NoteLibrary {
 
   Bank bank_;
   int rate_;
+  bool levels_songs_;
   Problems& problems_;
   std::unordered_map<SoundKey, Entry> entries_;
   Cache cache_;

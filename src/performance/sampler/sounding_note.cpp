@@ -17,7 +17,8 @@ SoundingNote::SoundingNote(std::vector<Loading> layers, float gain, bool bent, b
     const float other = is_narrowed ? levels[*layer.partner] : 0;
     if (is_narrowed && std::pair{other, *layer.partner} > std::pair{levels[i], i}) continue;
     const float both = other > 0 ? std::hypot(levels[i], other) / levels[i] : 1;
-    voices_.push_back({layer, use->sound(), std::move(layers[i].use), gain * both, is_narrowed});
+    const float total = gain * both * use->sound()->gain;
+    voices_.push_back({layer, use->sound(), std::move(layers[i].use), total, is_narrowed});
   }
 }
 

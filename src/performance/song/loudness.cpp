@@ -22,7 +22,7 @@ struct Family {
   double decay_seconds;  // In which the power falls by a factor of e.
   double ring_seconds;   // How much longer than its length a note counts as lasting.
 };
-constexpr Family held{-24, 1e3, 0.08}, plucked{-21, 0.5, 0.06}, drum{-19, 0.07, 0.3};
+constexpr Family held{-24.5, 1e3, 0.08}, plucked{-23.5, 0.5, 0.06}, drum{-20.5, 0.07, 0.3};
 
 /// The power of each block that the song's notes would give, in the units of LUFS.
 std::vector<double> block_powers(const Song& song) {
