@@ -66,8 +66,12 @@ void bench_likeness() {
     Figures in_step;
     Figures correlations;
     for (const MidiFile& file : songs) {
-      const auto likeness = test::compare_with_fluidsynth(font, file.bytes);
+      const auto likeness = test::compare_with_fluidsynth(
+          font, file.bytes, Seconds{std::getenv("LONG") ? atof(std::getenv("LONG")) : 1e9});
       if (!likeness) continue;
+      if (std::getenv("EACH"))
+        fmt::print(stderr, "{:<40}{:6.2f}{:6.2f}{:6.2f}\n", file.name, likeness->distance,
+                   likeness->distance_in_step, likeness->correlation_gap);
       distances.all.emplace_back(likeness->distance, file.name);
       in_step.all.emplace_back(likeness->distance_in_step, file.name);
       correlations.all.emplace_back(likeness->correlation_gap, file.name);

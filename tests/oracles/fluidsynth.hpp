@@ -8,11 +8,9 @@
 #include <stdexcept>
 #include <vector>
 
-namespace earshot::test {
+#include "support/real_fonts.hpp"
 
-inline const std::filesystem::path fluid_r3 = "/usr/share/sounds/sf2/FluidR3_GM.sf2";
-inline const std::filesystem::path musescore_general =
-    "/usr/share/sounds/sf3/MuseScore_General_Full.sf3";
+namespace earshot::test {
 
 /// FluidSynth playing a MIDI file by itself at 48 kHz: dry, and otherwise as it comes.
 class FluidSynth {

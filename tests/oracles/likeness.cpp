@@ -86,24 +86,62 @@ Signal render(const std::filesystem::path& font, Song song, std::size_t samples)
   return out;
 }
 
-/// Moves each note's start and end to FluidSynth's event, if that is within a few milliseconds.
+/// Where FluidSynth's file player put a song's events. It is early or late by up to half a tick
+/// and a block, and loses a little more at each change of tempo.
+class PlayerTiming {
+ public:
+  PlayerTiming(const Song& song, std::span<const FluidSynth::Event> events) {
+    for (const auto& [key, on, seconds] : events)
+      sent_[key % 128][on ? 1 : 0].emplace_back(seconds +
+                                                1.0 * FluidSynth::block / FluidSynth::rate);
+    std::multimap<Seconds, int> starts;
+    for (const Track& track : song.tracks) {
+      for (const Note& note : track.notes) starts.emplace(note.start, note.key);
+    }
+    for (const auto& [time, key] : starts)
+      lag_.set(time, static_cast<float>((of_event(time, key, true) - time).count()));
+  }
+
+  [[nodiscard]] Seconds of_event(Seconds time, int key, bool on) const {
+    constexpr Seconds reach{0.03};
+    const Seconds expected = time + Seconds{lag_.at(time)};
+    const std::vector<Seconds>& sent = sent_[key][on ? 1 : 0];
+    const std::span near{std::ranges::lower_bound(sent, expected - reach),
+                         std::ranges::upper_bound(sent, expected + reach)};
+    const auto gap = [&](Seconds each) { return std::chrono::abs(each - expected); };
+    return near.empty() ? expected : std::ranges::min(near, {}, gap);
+  }
+  [[nodiscard]] Curve of_curve(const Curve& curve) const {
+    Curve moved{curve.at(Seconds::min())};
+    for (const auto& [at, value] : curve.points())
+      moved.set(std::max(at + Seconds{lag_.at(at)} - Seconds{1e-6}, Seconds{0}), value);
+    return moved;
+  }
+
+ private:
+  std::array<std::array<std::vector<Seconds>, 2>, 128> sent_;
+  Curve lag_{0};
+};
+
 Song in_step_with(Song song, std::span<const FluidSynth::Event> events) {
-  std::array<std::array<std::vector<Seconds>, 2>, 128> times;
-  for (const auto& [key, on, seconds] : events) times[key % 128][on ? 1 : 0].emplace_back(seconds);
-  const auto moved = [](const std::vector<Seconds>& sent, Seconds time) {
-    constexpr Seconds reach{0.008}, delay{1.0 * FluidSynth::block / FluidSynth::rate};
-    const std::span near{std::ranges::lower_bound(sent, time - reach),
-                         std::ranges::upper_bound(sent, time + reach)};
-    const auto gap = [time](Seconds each) { return std::chrono::abs(each - time); };
-    return delay + (near.empty() ? time : std::ranges::min(near, {}, gap));
-  };
+  const PlayerTiming timing{song, events};
+  std::map<std::shared_ptr<const Controls>, std::shared_ptr<Controls>> moved;
   for (Track& track : song.tracks) {
     for (Note& note : track.notes) {
-      const Seconds end = moved(times[note.key][0], note.end());
-      note.start = moved(times[note.key][1], note.start);
+      const Seconds end = timing.of_event(note.end(), note.key, false);
+      note.start = std::max(timing.of_event(note.start, note.key, true), Seconds{0});
       note.length = std::max(end - note.start, Seconds{0});
     }
     std::ranges::stable_sort(track.notes, {}, &Note::start);
+    std::shared_ptr<Controls>& controls = moved[track.controls];
+    if (!controls) {
+      controls = std::make_shared<Controls>(*track.controls);
+      for (Curve* curve :
+           {&controls->volume, &controls->expression, &controls->pan, &controls->bend})
+        *curve = timing.of_curve(*curve);
+      for (auto& [controller, curve] : controls->others) curve = timing.of_curve(curve);
+    }
+    track.controls = controls;
   }
   return song;
 }

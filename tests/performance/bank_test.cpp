@@ -145,6 +145,7 @@ TEST_F(Banks, TheSystemSoundFontIsInTuneAtAnyRateAndSofterVelocitiesAreSofter) {
 
 TEST_F(Banks, AClosedHiHatCutsOffAnOpenOne) {
   constexpr int closed = 42, open = 46;
+  options.rules.song_effects = false;
   play(song_of({note(0, 0.05, open), note(5, 0.05, open), note(5.2, 0.01, closed, 1)},
                first_drum_kit));
   EXPECT_NEAR(loudness(5, 5.2), loudness(0, 0.2), 0.01);

@@ -3,12 +3,12 @@
 namespace earshot {
 namespace {
 
-/// A send at General MIDI's usual position is then about 14 dB below the dry sound.
+/// The default modulator sends at most a fifth, which is then 10 dB below the dry sound.
 constexpr Environment hall{.level = 1.5F,
                            .decay_seconds = SongEffects::tail_seconds,
                            .brightness = 0.5F,
                            .size_metres = 18};
-/// The default modulator sends at most a fifth, which is then 6 dB below the dry sound.
+/// The same send to the chorus is 6 dB below it.
 constexpr float chorus_gain = 2.5F;
 
 }  // namespace

@@ -86,8 +86,11 @@ Seconds SoundingNote::silent_from(Seconds length) const {
     Seconds end{shape.silent_from(length.count())};
     const NoteSetting& setting = layer.tone.setting;
     const bool keeps_speed = !bent_ && setting.envelope_to_pitch == 0;
-    if (!sound->loop && keeps_speed)
-      end = std::min(end, Seconds{shape.volume.delay} + sound->length / setting.speed);
+    if (keeps_speed && (!sound->loop || layer.leaves_loop)) {
+      const Seconds last_pass =
+          std::max(Seconds{shape.volume.delay}, sound->loop ? length : Seconds{0});
+      end = std::min(end, last_pass + sound->length / setting.speed);
+    }
     latest = std::max(latest, end);
   }
   return latest;
