@@ -39,7 +39,7 @@ struct PerformanceCost {
                                                        const PerformanceBudget& budget = {});
 
 /// A chunk of a song as the Musician add-on streams it, for tools that bridge to the add-on. The
-/// layout comes from the add-on's source, and has never been checked against the running add-on.
+/// bytes match those from the add-on's own code, but have never been tried in the running game.
 struct MusicianChunk {
   /// A note, or in a live chunk, the start or end of a note.
   struct Event {
@@ -77,8 +77,8 @@ struct MusicianChunk {
 [[nodiscard]] Result<MusicianChunk> decode_musician_chunk(std::span<const std::uint8_t> deflated);
 
 /// Returns the chunks that the add-on would send for a song. Each chunk takes its mode, length,
-/// song id, position and player from `header`. Fails as `check_song` does, and if the song does not
-/// fit the format.
+/// song id, position and player from `header`. A song with no crop starts at its first note. Fails
+/// as `check_song` does, and if the song does not fit the format.
 [[nodiscard]] Result<std::vector<MusicianChunk>> musician_chunks(const Song& song,
                                                                  const MusicianChunk& header = {});
 

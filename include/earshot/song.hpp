@@ -134,6 +134,20 @@ struct TrackSettings {
   bool operator==(const TrackSettings&) const = default;
 };
 
+/// Where Musician's converter reads a MIDI track otherwise than a synthesizer plays it. Only
+/// Musician's formats and checksum use it, and a change applies only while the track still has the
+/// value that was `heard`.
+struct ConverterChanges {
+  /// Another length for the note at an index.
+  struct Length {
+    std::uint32_t note = 0;
+    Seconds heard{0}, converted{0};
+  };
+
+  Instrument heard = 0, converted = 0;
+  std::vector<Length> lengths{};
+};
+
 /// The notes that one instrument plays in a song.
 struct Track {
   std::string name{};
@@ -144,6 +158,7 @@ struct Track {
   /// The controllers, which are never null. Tracks of the same channel share them.
   std::shared_ptr<const Controls> controls = std::make_shared<Controls>();
   TrackSettings settings{};
+  std::optional<ConverterChanges> converter{};
 
   /// Returns the instrument from the settings if they have one, and otherwise the track's own.
   [[nodiscard]] Instrument played_instrument() const {

@@ -32,14 +32,15 @@ struct SongReading {
   /// none.
   std::string name = "song";
   std::string encoding = "UTF-8";  ///< The encoding of titles and names, as iconv spells it.
-  /// Called once if any text is not in that encoding, and once if the file needed repairs.
+  /// Called once with `Errc::bad_text` if any text is not in that encoding, and once with
+  /// `Errc::cut_short` if a MIDI file needed repairs of any kind.
   std::function<void(const Error&)> on_problem = print_problem;
   /// Called for each kind of data in the file that a `Song` cannot hold, such as "lyrics".
   std::function<void(std::string_view)> on_loss{};
 };
 
 /// Parses a song file, whose content decides the format. Fails with `Errc::bad_song` if the file is
-/// truncated, damaged or of no known format, and with `Errc::over_limit` if it is too large.
+/// damaged beyond repair or of no known format, and with `Errc::over_limit` if it is too large.
 [[nodiscard]] Result<Song> read_song(std::span<const std::uint8_t> bytes,
                                      const SongReading& reading = {});
 
@@ -51,7 +52,8 @@ struct SongBytes {
 
 /// Encodes a song. Musician's formats get a settings block only if the song has a crop or a track
 /// setting. MIDI has no settings, so the `arranged` song is written. Fails as `check_song` does,
-/// and if the song is too large for the format.
+/// and if the song is too large for the format. Except in MIDI, text that is not UTF-8 is taken as
+/// Latin-1.
 [[nodiscard]] Result<SongBytes> write_song(const Song& song, SongFormat format);
 
 /// Returns Musician's CRC of the notes, which a band uses to check that all members have the same

@@ -77,7 +77,7 @@ TEST(MidiControls, EverySystemResetReturnsToPowerOn) {
     const Song song = song_in(
         midi({hex("00b00008 00c013 00b00701 000a00 005b7f 006500 006400 00060c 00407f 00e00060"
                   "00f0077f7f04010000f7") +
-              a_note + reset + hex("00c000 14e00060") + a_note + hex("7fff0100")}));
+              a_note + reset + hex("14e00060") + a_note + hex("7fff0100")}));
     ASSERT_THAT(sounds_of(song), testing::UnorderedElementsAre(Pair(0, 0), Pair(19, 8)));
     for (const Track& track : song.tracks) EXPECT_NEAR(track.notes.at(0).length.count(), 0.1, 1e-9);
     const Track& track = song.tracks[0];

@@ -51,6 +51,16 @@ TEST_F(MidiSound, SostenutoHoldsANoteUntilItLifts) {
   EXPECT_LT(share(3.3, 3.6), 0.03);
 }
 
+TEST_F(MidiSound, APedalThatIsNeverLiftedHoldsANoteToTheEnd) {
+  play_file("pedal-never-lifted.mid");
+  EXPECT_GT(share(4, 4.2), 0.8);
+}
+
+TEST_F(MidiSound, UnderThePedalALoudNoteRingsOnThroughASoftOneOfItsKey) {
+  play_file("soft-after-loud.mid");
+  EXPECT_GT(share(3.5, 3.8), 0.7);
+}
+
 TEST(MidiNotes, SostenutoHoldsOnlyTheKeysThatWereDownAsItWasPressed) {
   EXPECT_EQ(notes_of("00903c64 14b04250 00903e64 00b0427f 14803c00 003e00 14b04200"),
             "60@0+300 62@100+100");

@@ -48,11 +48,12 @@ TEST(MidiRepairs, DamagedFilesPlayWithOneMessage) {
 }
 
 TEST(MidiRepairs, StrayBytesLeaveTheNotesInPlace) {
-  const Blob whole = midi({two_notes, two_notes});
+  const Blob other = hex("00913c64 64813c00 00913e50 64813e00");
+  const Blob whole = midi({two_notes, other});
   const std::size_t second = whole.rfind("MTrk");
   for (const Blob& file :
-       {midi({hex("00 3c64") + two_notes.substr(1), two_notes}),
-        midi({hex("00f8 00f20102 00f17f 00fe") + two_notes, two_notes}),
+       {midi({hex("00 3c64") + two_notes.substr(1), other}),
+        midi({hex("00f8 00f20102 00f17f 00fe") + two_notes, other}),
         Blob{whole}.insert(second, 3, '\0'), Blob{whole}.insert(14, "junk"),
         Blob{whole}.replace(4, 4, big(0, 4)), Blob{whole}.replace(4, 4, little(6)),
         "ID3" + Blob(5000, '\0') + whole, "Content-Type: audio/midi\r\n\r\n" + whole}) {

@@ -16,6 +16,13 @@ std::string notes_of(std::string_view events) {
   return spelt(song_in(midi({hex(events)})).tracks.at(0));
 }
 
+/// As Musician's converter pairs them. A tick is 10 ms.
+std::string converted(std::string_view events) {
+  Song song = song_in(midi({hex(events)}, 1, 50));
+  song.musician.as_converter = false;
+  return spelt(song_in(written(song, SongFormat::mus)).tracks.at(0));
+}
+
 const Blob scale = hex("00903c64 643c00 003e50 643e00");
 
 TEST(Midi, KeepsVelocityAndExactTimesUnderATempoOnAnotherTrack) {
@@ -49,8 +56,10 @@ TEST(Midi, RunningStatusGoesOnAcrossMetaAndSystemEvents) {
   EXPECT_EQ(notes_of("00903c64 00ff010141 643c00 00f0027ef7 003e64 643e00"), "60@0+500 62@500+500");
 }
 
-TEST(Midi, AnOffClosesTheNewestNoteAndAStrayOneNothing) {
-  EXPECT_EQ(notes_of("00803c00 00903c64 143c64 143c00 143c00 143c00"), "60@0+300 60@100+100");
+TEST(Midi, AKeyStruckAgainEndsItsEarlierNoteButNotForMusician) {
+  const auto* const events = "00803c00 00903c64 283c64 283c00 283c00 283c00";
+  EXPECT_EQ(notes_of(events), "60@0+200 60@200+200");
+  EXPECT_EQ(converted(events), "60@0+1200 60@400+400");
 }
 
 TEST(Midi, ANoteNeverClosedLastsToTheEndOfItsOwnTrackOrUntilAllNotesAreOff) {
@@ -59,12 +68,30 @@ TEST(Midi, ANoteNeverClosedLastsToTheEndOfItsOwnTrackOrUntilAllNotesAreOff) {
   EXPECT_EQ(spelt(song.tracks.at(1)), "62@0+100");
 }
 
-TEST(Midi, ThePedalHoldsNotesUntilItLiftsOrTheKeyIsStruckAgain) {
+TEST(Midi, ThePedalHoldsNotesUntilItLifts) {
   EXPECT_EQ(notes_of("00b0407f 00903c64 003e64 143c00 003e00 143c64 143c00 14b04000"),
-            "60@0+200 62@0+400 60@200+200");
+            "60@0+400 62@0+400 60@200+200");
   EXPECT_EQ(notes_of("00b0407f 00903c64 003c64 143c00 003c00 14b04000 7fff0100"),
             "60@0+200 60@0+200");
-  EXPECT_EQ(notes_of("00b0407f 00903c64 143c00 7fff0100"), "60@0+100") << "never lifted";
+  EXPECT_EQ(notes_of("00b0407f 00903c64 143c00 7fff0100"), "60@0+735") << "never lifted";
+  EXPECT_EQ(converted("00b0407f 00903c64 283c00 283c64 283c00 7fff0100"), "60@0+800 60@800+400");
+}
+
+TEST(Midi, AChannelHasOneProgramButMusicianGetsEachTracksOwn) {
+  Song song = song_in(midi({hex("00c02e 01903c64 283c64 283c00 283c00"), hex("00c018")}));
+  song = song_in(written(song, SongFormat::esong));
+  EXPECT_EQ(song.tracks.at(0).instrument, 24);
+  const Track theirs = song_in(written(song, SongFormat::mus)).tracks.at(0);
+  EXPECT_EQ(theirs.instrument, 46);
+  EXPECT_NEAR(theirs.notes.at(0).length.count(), 0.6, 0.025);
+
+  song.tracks[0].instrument = 73;
+  song.tracks[0].notes[0].length = Seconds{0.1};
+  const Track edited = song_in(written(song, SongFormat::mus)).tracks.at(0);
+  EXPECT_EQ(edited.instrument, 73);
+  EXPECT_NEAR(edited.notes.at(0).length.count(), 0.1, 0.025);
+  song.tracks[0].converter = {.lengths = {{0, Seconds{0.1}, Seconds{-1}}}};
+  EXPECT_FALSE(check_song(song));
 }
 
 TEST(Midi, KeepsVolumeExpressionPanAndBendsWithTheirRangeAndTuning) {
@@ -195,16 +222,15 @@ void expect_alike(const Song& copy, const Song& song) {
       };
       return a.key == b.key && a.velocity == b.velocity &&
              std::chrono::abs(a.start - b.start).count() < 1e-6 && near(&Controls::volume) &&
-             near(&Controls::expression) && near(&Controls::pan) && near(&Controls::bend);
+             near(&Controls::expression) && near(&Controls::pan) && near(&Controls::bend) &&
+             std::chrono::abs(a.length - b.length).count() < 1e-6 &&
+             std::ranges::all_of(
+                 was.controls->others,
+                 [&](const auto& each) {
+                   return is.controls->position(each.first, time) == each.second.at(time);
+                 });
     };
     EXPECT_TRUE(std::ranges::equal(is.notes, was.notes, same)) << "track " << index + 1;
-    // Which of two notes on one key an off belongs to is not in the file.
-    const auto held = [](const Track& track) {
-      double sum = 0;
-      for (const Note& each : track.notes) sum += each.length.count();
-      return sum;
-    };
-    EXPECT_NEAR(held(is), held(was), 1e-3);
   }
 }
 
@@ -234,6 +260,16 @@ TEST(MidiOut, AppliesTheSettingsAndTheCrop) {
   EXPECT_EQ(spelt(copy.tracks[1]), "64@1001+2499") << "a harp's note is not begun late";
   EXPECT_EQ(copy.tracks[1].instrument, 46);
   EXPECT_THAT(write_song(song, SongFormat::midi)->losses, ElementsAre(HasSubstr("6 notes")));
+}
+
+TEST(MidiOut, AKeyThatOverlapsItselfUsesThePedalOrIsListedAsLost) {
+  Song song = song_of({note(0, 2), note(1, 2), note(2, 0.5, 62)});
+  EXPECT_EQ(spelt(song_in(written(song, SongFormat::midi)).tracks.at(0)), spelt(song.tracks[0]));
+  EXPECT_THAT(write_song(song, SongFormat::midi)->losses, testing::IsEmpty());
+  song = song_of({note(0, 2), note(1, 2), note(1.25, 0.5, 62)});
+  EXPECT_EQ(spelt(song_in(written(song, SongFormat::midi)).tracks.at(0)),
+            "60@0+1000 60@1000+2000 62@1250+500");
+  EXPECT_THAT(write_song(song, SongFormat::midi)->losses, ElementsAre(HasSubstr("struck again")));
 }
 
 TEST(MidiOut, MoreTracksThanChannelsKeepTheirOwnControls) {

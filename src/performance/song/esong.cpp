@@ -68,11 +68,15 @@ bool other_curves(Archive& archive, Field& others) {
   return others.size() == entries.size();
 }
 
-/// The place of a track's differences from Musician's converter, of which there are none.
-template <class Archive>
-bool no_converter_changes(Archive& archive) {
-  bool present = false;
-  return archive.field(present) && !present;
+template <class Archive, class Field>
+bool converter_changes(Archive& archive, Field& field) {
+  return archive.maybe(field, [&](auto& changes) {
+    return fields(archive, changes.heard, changes.converted) &&
+           archive.list(changes.lengths, Song::max_notes, [&](auto& length) {
+             return archive.field(length.note) && seconds(archive, length.heard) &&
+                    seconds(archive, length.converted);
+           });
+  });
 }
 
 template <class Archive, class Field>
@@ -88,7 +92,7 @@ bool describe_track(Archive& archive, std::uint32_t version, Field& track) {
                                fields(archive, note.key, note.velocity) &&
                                (version < 2 || fields(archive, note.glide, note.glide_ms));
                       }) &&
-         (version < 2 || no_converter_changes(archive));
+         (version < 2 || converter_changes(archive, track.converter));
 }
 
 /// Tracks share controls, so the controls are listed apart, with each track's index into that list.

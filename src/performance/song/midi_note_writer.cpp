@@ -20,10 +20,15 @@ class NoteWriter {
   void write() {
     for (; at_ < edges_.size(); ++at_) {
       const Note& note = *edge().note;
+      if (pedal_until_ && *pedal_until_ <= edge().tick) {
+        control(midi::pedal, 0);
+        pedal_until_.reset();
+      }
       if (edge().on) {
+        if (down_[note.key] != nullptr) free_key(*down_[note.key]);
         choose_sound();
         strike(note);
-      } else {
+      } else if (down_[note.key] == &note) {
         lift(note.key);
       }
     }
@@ -55,6 +60,22 @@ class NoteWriter {
     variation_ = track.variation;
     edge().writer->add(edge().tick,
                        {midi::program | output_.channel, instrument_ % first_drum_kit});
+  }
+
+  /// A key that is struck again ends its earlier note, unless the pedal holds that. The pedal will
+  /// do only if no other note must end sooner.
+  void free_key(const Note& earlier) {
+    const std::int64_t end = output_.ticks(earlier.end());
+    if (end > edge().tick) {
+      for (next_end_ = std::max(next_end_, at_); edges_[next_end_].on;) ++next_end_;
+      if (!pedal_until_ && edges_[next_end_].tick == end) {
+        control(midi::pedal, 127);
+        pedal_until_ = end;
+      }
+      if (pedal_until_ != end)
+        output_.losses.insert("the ends of some notes whose keys are struck again");
+    }
+    lift(earlier.key);
   }
 
   void strike(const Note& note) {
@@ -95,7 +116,8 @@ class NoteWriter {
 
   const ChannelOutput& output_;
   std::vector<Edge> edges_;
-  std::size_t at_ = 0;
+  std::size_t at_ = 0, next_end_ = 0;
+  std::optional<std::int64_t> pedal_until_;
   std::set<const Track*> introduced_;
   Instrument instrument_ = no_instrument;
   int variation_ = 0, slide_ms_ = 0, last_key_ = -1;

@@ -223,16 +223,17 @@ class MidiReader {
 
   NoteId start(const Channel& channel, int key, int velocity, int from) {
     const int number = event_.status & 15;
-    const auto [heard, variation] = channel.state.sound();
-    const Instrument instrument = channel.converter.instrument(event_.track, heard);
+    const auto [instrument, variation] = channel.state.sound();
+    const Instrument converted = channel.converter.instrument(event_.track, instrument);
     const auto [entry, is_new] = tracks_.try_emplace(
-        {event_.track, number, instrument, source().port, instrument, variation});
+        {event_.track, number, converted, source().port, instrument, variation});
     Track& track = entry->second;
     if (is_new) {
       track = {.instrument = instrument,
                .variation = variation,
                .channel = number + 1,
                .controls = channel.state.controls()};
+      if (converted != instrument) track.converter = {instrument, converted};
     }
     notes_.push_back({&track, static_cast<std::uint32_t>(track.notes.size()), event_.track});
     Note& note = track.notes.emplace_back(Note{.start = now_,
@@ -259,7 +260,12 @@ class MidiReader {
     }
     for (const Started& started : notes_) {
       Note& note = started.track->notes[started.index];
-      note.length = started.converter_end.value_or(started.end.value_or(now_)) - note.start;
+      const Seconds end = started.end.value_or(now_);
+      note.length = end - note.start;
+      if (!started.converter_end || *started.converter_end == end) continue;
+      auto& changes = started.track->converter;
+      if (!changes) changes = {started.track->instrument, started.track->instrument};
+      changes->lengths.push_back({started.index, note.length, *started.converter_end - note.start});
     }
   }
 

@@ -29,8 +29,8 @@ namespace flag {
 inline constexpr unsigned has_instrument = 1, muted = 2, solo = 4, accent = 8;
 }
 
-/// Returns the song with the tracks that Musician would give it. Musician has no banks, so the
-/// variations of an instrument share a track.
+/// Returns the song with the tracks and lengths that Musician would give it. Musician has no banks,
+/// so the variations of an instrument share a track.
 [[nodiscard]] Song with_musician_tracks(Song song);
 
 /// Returns the crop that the add-on gives a song that has none: its notes, in whole hundredths of a

@@ -1,28 +1,41 @@
 #include <algorithm>
+#include <utility>
 
 #include "performance/song/musician.hpp"
 
 namespace earshot::song {
 namespace {
 
-/// Whether the track goes on from the one before it, on a later bank.
-bool is_variation(const Track& track, const Track& before) {
-  return track.variation > before.variation && track.instrument == before.instrument &&
-         track.channel == before.channel && track.controls == before.controls &&
-         track.name == before.name && track.settings == before.settings;
+void apply_converter_changes(Track& track) {
+  const auto changes = std::exchange(track.converter, std::nullopt);
+  if (!changes) return;
+  if (track.instrument == changes->heard) track.instrument = changes->converted;
+  for (const auto& [index, heard, converted] : changes->lengths) {
+    if (index < track.notes.size() && track.notes[index].length == heard)
+      track.notes[index].length = converted;
+  }
+}
+
+bool is_alike(const Track& track, const Track& before) {
+  return track.instrument == before.instrument && track.channel == before.channel &&
+         track.controls == before.controls && track.name == before.name &&
+         track.settings == before.settings;
 }
 
 }  // namespace
 
 Song with_musician_tracks(Song song) {
   std::vector<Track> tracks;
-  for (Track& track : song.tracks) {
-    if (tracks.empty() || !is_variation(track, tracks.back())) {
+  for (std::pair<Instrument, int> sound; Track & track : song.tracks) {
+    // The tracks that one MIDI track gave are in rising order of their sounds.
+    const auto before = std::exchange(sound, {track.instrument, track.variation});
+    apply_converter_changes(track);
+    if (tracks.empty() || sound <= before || !is_alike(track, tracks.back())) {
       tracks.push_back(std::move(track));
       continue;
     }
     Track& merged = tracks.back();
-    merged.variation = track.variation;
+    merged.variation = std::max(merged.variation, track.variation);  // To list it as lost.
     merged.notes.insert(merged.notes.end(), track.notes.begin(), track.notes.end());
   }
   for (Track& track : tracks) std::ranges::stable_sort(track.notes, {}, &Note::start);

@@ -72,6 +72,15 @@ bool is_valid(const Beats& beats) {
          });
 }
 
+bool is_valid(const ConverterChanges& changes, const std::vector<Note>& notes) {
+  return within(changes.converted, 0, last_instrument) &&
+         std::ranges::all_of(changes.lengths, [&](const ConverterChanges::Length& length) {
+           const bool applies =
+               length.note < notes.size() && notes[length.note].length == length.heard;
+           return !applies || is_valid(Note{notes[length.note].start, length.converted});
+         });
+}
+
 /// Empty if nothing is wrong. `checked` holds the controls that have been looked at.
 std::string_view fault_of(const Track& track, std::set<const Controls*>& checked) {
   constexpr int farthest = TrackSettings::farthest_transpose;
@@ -86,6 +95,8 @@ std::string_view fault_of(const Track& track, std::set<const Controls*>& checked
     return "a note's time, key or velocity is out of range";
   if (!std::ranges::is_sorted(track.notes, {}, &Note::start))
     return "its notes are not in order of start";
+  if (track.converter && !is_valid(*track.converter, track.notes))
+    return "its changes for Musician's converter are out of range";
   if (!track.controls ||
       (checked.insert(track.controls.get()).second && !is_valid(*track.controls)))
     return "its controls are missing or out of range";
