@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "earshot/client.hpp"
+#include "earshot/song_audio.hpp"
 
 namespace earshot::apps::cli {
 namespace {
@@ -45,7 +46,7 @@ class LoudnessMeter {
 
 ClientOptions offline_options(const Mounts& mounts, std::function<void(const Error&)> on_problem) {
   return {.mounts = mounts,
-          .rules = {.voices = 1, .note_voices = 1},
+          .rules = {.voices = 1},
           .limiter = false,
           .loading = Loading::in_step,
           .on_problem = std::move(on_problem)};
@@ -55,7 +56,7 @@ ClientOptions offline_options(const Mounts& mounts, std::function<void(const Err
 
 Result<FileMeasure> measure_file(const Mounts& mounts, const AssetName& name) {
   const auto info = mounts.open(name).and_then(
-      [&](const std::unique_ptr<File>& file) { return read_audio_info(*file, name.text()); });
+      [&](const std::unique_ptr<File>& file) { return read_sound_info(*file, name.text()); });
   if (!info) return fail(info.error());
 
   FileMeasure measure{.duration = info->duration()};

@@ -77,7 +77,7 @@ struct PlaybackRules {
   /// Whether notes from a SoundFont get the reverb and chorus that their song asks for.
   bool song_effects = true;
   /// Whether each song that a SoundFont plays is given one gain, which brings it to about -18 LUFS.
-  /// If false, songs are as loud as FluidSynth plays them, which is from -45 to -20 LUFS.
+  /// If false, songs are as loud as the font makes them, which is mostly from -45 to -20 LUFS.
   bool level_songs = true;
 };
 
@@ -93,7 +93,8 @@ struct ClientOptions {
   /// the client. A client that has no server can leave it empty.
   std::function<void(Delivery, Packet)> send{};
   Mounts mounts{};  ///< The sound files.
-  /// Decodes formats that are not built in. See `open_with_ffmpeg`.
+  /// Decodes formats that are not built in. See `open_with_ffmpeg`. It is offered song files too,
+  /// and those that it refuses play on `bank`.
   DecoderFactory other_formats{};
   Space space{};  ///< The host's axes and units, which should match the server's.
   PlaybackRules rules = defaults<PlaybackRules>();

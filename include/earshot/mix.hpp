@@ -71,7 +71,8 @@ struct BusSend {
   float volume = 1;  ///< A linear gain, from 0 to `max_volume`.
 };
 
-/// Turns a bus down while another bus's output is over a threshold.
+/// Turns a bus down while another bus's output is over a threshold. One for `Bus::soundtrack` under
+/// `Bus::performance` replaces the default, by which music gives way to a performer.
 struct Ducking {
   Bus under{};
   float volume = 0.3F;       ///< The linear gain while ducked, from 0 to 1.

@@ -190,6 +190,15 @@ TEST_F(FontPlaying, TheFontsOwnModulatorsFollowTheirControllersWithoutAClick) {
   EXPECT_LT(sharpest_bend(heard(0.9, 2.5)), 2.5 * sharpest_bend(heard(0.5, 0.8)));
 }
 
+TEST_F(FontPlaying, ATransposedNoteKeepsItsKeysAftertouch) {
+  use_tone({}, {{10, attenuation, 200}});
+  controls.set_position(key_pressure(57), Seconds{0}, 1);
+  Song song = song_of({note(0, 1, 57, 127)}, 0, controls);
+  song.tracks[0].settings.transpose = 12;
+  play(song);
+  EXPECT_NEAR(decibels_at(0.5), -20, 0.01);
+}
+
 TEST_F(FontPlaying, TheSoftPedalSoftensOnlyNewNotesAndMasterVolumeAllOfThem) {
   use_tone({});
   controls.set_position(Controller::soft_pedal, Seconds{0.3}, 1);

@@ -19,6 +19,7 @@ struct Strike {
   int variation = 0;
   Note note;
   const Controls& controls;
+  int transpose = 0;  ///< What has been added to the key that the controls know.
 };
 
 /// How a layer sounds at one position of the controllers, before any bend or master volume.
@@ -44,7 +45,7 @@ struct Layer {
   std::optional<std::size_t> partner{};
 
   // What the bank needs to find a later tone.
-  int key = 0, velocity = 0;
+  int key = 0, velocity = 0, pressed_key = 0;
   const font::Zone *preset_zone = nullptr, *zone = nullptr;
 };
 

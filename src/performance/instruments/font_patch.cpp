@@ -39,7 +39,7 @@ Generators generators_of(const Font& font, const Layer& layer, const Controls& c
     sum.values[i] += layer.preset_zone->generators.values[i];
   for (const Zone* zone : {layer.zone, layer.preset_zone})
     modulate(sum, font.modulator_lists[zone->modulators],
-             {layer.key, layer.velocity, controls, time});
+             {layer.key, layer.velocity, layer.pressed_key, controls, time});
   return sum;
 }
 
@@ -113,6 +113,7 @@ Layer layer_of(const Font& font, const Zone& preset_zone, const Zone& zone, cons
                                     -1.0F, 1.0F),
               .key = fixed_or(fixed_key, strike.note.key),
               .velocity = fixed_or(fixed_velocity, velocity),
+              .pressed_key = std::clamp(strike.note.key - strike.transpose, 0, 127),
               .preset_zone = &preset_zone,
               .zone = &zone};
   const Generators generators = generators_of(font, layer, strike.controls, strike.note.start);

@@ -35,7 +35,7 @@ float position_of(unsigned source, const Sources& sources) {
     case key:
       return static_cast<float>(sources.key) / 127;
     case key_aftertouch:
-      return controller(key_pressure(sources.key));
+      return controller(key_pressure(sources.pressed_key));
     case aftertouch:
       return controller(Controller::pressure);
     case wheel:

@@ -10,6 +10,7 @@ namespace earshot::font {
 /// What a note's modulators can read.
 struct Sources {
   int key, velocity;
+  int pressed_key;  ///< Before any transposition.
   const Controls& controls;
   Seconds time;
 };

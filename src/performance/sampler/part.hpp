@@ -19,10 +19,12 @@ struct Part {
   float gain = 1;
   std::shared_ptr<const Controls> controls = std::make_shared<Controls>();
   float top_bend = 0;  ///< The highest bend of any of the part's notes.
+  int transpose = 0;   ///< It is in the notes' keys already.
 
   [[nodiscard]] static Part of(const Track& track) {
     Part part{track.played_instrument(), track.played_variation(),
               track.settings.accent ? 2.0F : 1.0F, track.controls};
+    part.transpose = track.settings.transpose;
     part.top_bend = track.controls->bend.at(Seconds::min());
     for (const Curve::Point& point : track.controls->bend.points())
       part.top_bend = std::max(part.top_bend, point.value);
@@ -38,7 +40,7 @@ struct Part {
            controls->bend.next_change(note.start) < note.end();
   }
   [[nodiscard]] Strike strike(const Note& note) const {
-    return {instrument, variation, note, *controls};
+    return {instrument, variation, note, *controls, transpose};
   }
   /// The most that bends multiply a note's speed by.
   [[nodiscard]] float top_speed(bool bent) const {
