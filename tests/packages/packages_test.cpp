@@ -23,7 +23,7 @@ TEST_F(Packages, AServerIsConfiguredWithoutLookingForAnyAudioLibrary) {
   ASSERT_TRUE(shell(R"(cmake -S "$source" -B out -G Ninja -DEARSHOT_CLIENT=OFF >/dev/null
                        cat out/CMakeCache.txt out/build.ninja)"));
   EXPECT_THAT(output, HasSubstr("libearshot-server.so"));
-  for (const char* const name : {"sndfile", "fluidsynth", "SDL2", "hwy", "mpg123"})
+  for (const char* const name : {"sndfile", "SDL2", "hwy", "mpg123"})
     EXPECT_EQ(output.find(name), output.npos) << name;
 }
 
@@ -34,7 +34,7 @@ TEST_F(Packages, TheDebHoldsAWorkingCommandAndNamesWhatItNeeds) {
       export PKG_CONFIG_PATH=root/usr/lib/pkgconfig
       cc "$source/examples/two_clients/two_clients.c" $(pkg-config --cflags --libs earshot)
       dpkg-deb --field earshot_*.deb Depends)"));
-  EXPECT_THAT(output, testing::AllOf(HasSubstr("libfluidsynth3"), HasSubstr("fluid-soundfont-gm")));
+  EXPECT_THAT(output, testing::AllOf(HasSubstr("libmpg123"), HasSubstr("fluid-soundfont-gm"), testing::Not(HasSubstr("libfluidsynth"))));
   EXPECT_GT(rms(read_recording(folder / "out.wav").samples), 0.005);
   expect_two_clients("LD_LIBRARY_PATH=root/usr/lib ./a.out");
 }
@@ -55,7 +55,7 @@ TEST_F(Packages, TheBundleRendersFromAnOddPathWithItsOwnLibraries) {
                   .level,
               0.5, 0.02);
   EXPECT_GT(rms(read_recording(folder / "jig.wav").samples), 0.005);
-  for (const char* const ours : {"libmpg123", "libfluidsynth", "libogg"})
+  for (const char* const ours : {"libmpg123", "libvorbisfile", "libogg"})
     EXPECT_THAT(output, HasSubstr(fmt::format("sounds é/bin/../lib/{}", ours)));
   for (const char* const hosts : {"libc.so", "libstdc++", "libdrm"})
     EXPECT_THAT(output, testing::Not(HasSubstr(fmt::format("../lib/{}", hosts))));
