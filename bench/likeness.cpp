@@ -66,6 +66,7 @@ void bench_likeness() {
     Figures in_step;
     Figures correlations;
     for (const MidiFile& file : songs) {
+      if (!test::fluidsynths_fault(file.name).empty()) continue;
       const auto likeness = test::compare_with_fluidsynth(
           font, file.bytes, Seconds{std::getenv("LONG") ? atof(std::getenv("LONG")) : 1e9});
       if (!likeness) continue;

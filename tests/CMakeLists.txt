@@ -1,4 +1,4 @@
-earshot_require(fluidsynth gmock rapidcheck sndfile flac ogg)
+earshot_require(eigen fluidsynth gmock rapidcheck sndfile flac ogg)
 include(GoogleTest)
 
 # The programs share the support library's precompiled header, so they all need the same flags.
@@ -48,7 +48,8 @@ function(add_tests name)
 endfunction()
 
 add_tests(core FOLDERS api assets effects mixer net performance soundtrack world)
-add_tests(oracle FOLDERS oracles LINKS EarshotDep::fluidsynth)
+add_tests(oracle FOLDERS oracles LINKS EarshotDep::eigen EarshotDep::fluidsynth)
+target_sources(earshot_oracle_tests PRIVATE oracles/likeness.cpp)
 # FluidSynth's compile definitions do not match those of the precompiled header.
 set_target_properties(earshot_oracle_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 

@@ -6,6 +6,8 @@
 #include "earshot/client.hpp"
 #include "earshot/song_file.hpp"
 #include "oracles/fluidsynth.hpp"
+#include "performance/song/midi_events.hpp"
+#include "performance/song/midi_output.hpp"
 #include "support/signal.hpp"
 
 namespace earshot::test {
@@ -70,6 +72,36 @@ double correlation(View stereo) {
     right += stereo[i + 1] * stereo[i + 1];
   }
   return both / std::sqrt(left * right + 1e-30);
+}
+
+/// FluidSynth has no ports, so it plays each port's tracks as a file of their own.
+std::vector<song::Buffer> files_by_port(std::span<const std::uint8_t> midi) {
+  const Bytes file{midi};
+  const song::MidiEvents read = song::read_midi_events(file).value();
+  std::map<int, int> ports;  // Of each track.
+  std::set<int> used;
+  for (const song::MidiEvent& event : read.events) {
+    if (event.status == song::midi::meta && event.first == song::midi::port)
+      used.insert(ports.try_emplace(event.track, file[event.data_at]).first->second);
+  }
+  if (used.size() <= 1) return {{midi.begin(), midi.end()}};
+
+  std::vector<song::Buffer> files;
+  for (const int port : used) {
+    song::TrackWriter track;
+    for (const auto& [tick, data_at, data_size, number, status, first, second] : read.events) {
+      if (status == song::midi::meta && first == song::midi::tempo)
+        track.add(tick, {status, first}, file.sub(data_at, data_size).text());
+      if (status >= song::midi::system_exclusive || ports[number] != port) continue;
+      const bool is_short = (status & 0xe0) == song::midi::program;
+      is_short ? track.add(tick, {status, first}) : track.add(tick, {status, first, second});
+    }
+    song::Buffer& bytes =
+        files.emplace_back(song::Buffer{'M', 'T', 'h', 'd', 0, 0, 0, 6, 0, 0, 0, 1});
+    song::put_big(bytes, read.ticks_per_quarter, 2);
+    track.write(bytes, read.events.back().tick);
+  }
+  return files;
 }
 
 Signal render(const std::filesystem::path& font, Song song, std::size_t samples) {
@@ -148,6 +180,15 @@ Song in_step_with(Song song, std::span<const FluidSynth::Event> events) {
 
 }  // namespace
 
+std::string_view fluidsynths_fault(std::string_view name) {
+  if (name.starts_with("jazz-running-status-")) return "it cannot read the file";
+  if (name == "jazz-2-tracks-type-2") return "it plays the tracks of format 2 together";
+  if (name == "jazz-control-00-20-bank-select") return "it ignores General MIDI 2's banks";
+  if (name == "jazz-rpn-00-00-pitch-bend-range") return "it ignores the cents of a bend range";
+  if (name.ends_with("drum-part-change")) return "it keeps drums on a part that GS makes melodic";
+  return {};
+}
+
 std::optional<Likeness> compare_with_fluidsynth(const std::filesystem::path& font,
                                                 std::span<const std::uint8_t> midi,
                                                 Seconds longest) {
@@ -155,13 +196,20 @@ std::optional<Likeness> compare_with_fluidsynth(const std::filesystem::path& fon
   const double seconds = std::min(std::max(song.length, song.notes_end()), longest).count();
   Signal theirs((static_cast<std::size_t>(seconds * FluidSynth::rate) / frame_size + 1) * 2 *
                 frame_size);
-  FluidSynth synthesizer{font, midi};
-  synthesizer.render(theirs);
+  std::vector<FluidSynth::Event> events;
+  for (const song::Buffer& file : files_by_port(midi)) {
+    FluidSynth synthesizer{font, file};
+    Signal part(theirs.size());
+    synthesizer.render(part);
+    std::ranges::transform(theirs, part, theirs.begin(), std::plus{});
+    std::ranges::copy(synthesizer.events, std::back_inserter(events));
+  }
+  std::ranges::stable_sort(events, {}, &FluidSynth::Event::seconds);
   const Signal ours = render(font, song, theirs.size());
   if (std::max(peak(ours), peak(theirs)) < 1e-6) return std::nullopt;
 
   const std::vector<double> wanted = mel_powers(theirs);
-  const Signal in_step = render(font, in_step_with(song, synthesizer.events), theirs.size());
+  const Signal in_step = render(font, in_step_with(song, events), theirs.size());
   return Likeness{mel_distance(mel_powers(ours), wanted), mel_distance(mel_powers(in_step), wanted),
                   std::abs(correlation(ours) - correlation(theirs))};
 }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "earshot/time.hpp"
 
@@ -18,6 +19,9 @@ struct Likeness {
   /// The difference between the two left-right correlations.
   double correlation_gap = 0;
 };
+
+/// Why FluidSynth is no oracle for a file of the vectors, by the file's stem. Empty if it is one.
+[[nodiscard]] std::string_view fluidsynths_fault(std::string_view name);
 
 /// Compares at most `longest` of the song. Empty if both are silent.
 [[nodiscard]] std::optional<Likeness> compare_with_fluidsynth(const std::filesystem::path& font,

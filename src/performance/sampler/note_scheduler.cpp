@@ -272,7 +272,10 @@ bool NoteScheduler::make_room(const NoteVoice& newcomer, Seconds time) {
       }
     }
   }
-  ++sampler_.stats.over_cap;
+  // Nothing is lost with the last of a release that is 40 dB below the new note.
+  const bool is_spent = quietest != nullptr && quietest->note.end() < time &&
+                        weight(*quietest) < 1e-4F * weight(newcomer);
+  if (!is_spent) ++sampler_.stats.over_cap;
   if (quietest != nullptr) cut(*quietest, time, cut_fade);
   return quietest != nullptr;
 }
