@@ -67,12 +67,8 @@ void bench_likeness() {
     Figures correlations;
     for (const MidiFile& file : songs) {
       if (!test::fluidsynths_fault(file.name).empty()) continue;
-      const auto likeness = test::compare_with_fluidsynth(
-          font, file.bytes, Seconds{std::getenv("LONG") ? atof(std::getenv("LONG")) : 1e9});
+      const auto likeness = test::compare_with_fluidsynth(font, file.bytes);
       if (!likeness) continue;
-      if (std::getenv("EACH"))
-        fmt::print(stderr, "{:<40}{:6.2f}{:6.2f}{:6.2f}\n", file.name, likeness->distance,
-                   likeness->distance_in_step, likeness->correlation_gap);
       distances.all.emplace_back(likeness->distance, file.name);
       in_step.all.emplace_back(likeness->distance_in_step, file.name);
       correlations.all.emplace_back(likeness->correlation_gap, file.name);
@@ -99,9 +95,6 @@ void bench_loudness() {
       levels.push_back(loudness.lufs);
       peak = std::max(peak, loudness.peak);
       limited += loudness.peak > 1 ? 1 : 0;
-      if (std::getenv("EACH"))
-        fmt::print("{:<34}{:6.1f} {:6.1f}\n", file.name, loudness.lufs,
-                   test::decibels(loudness.peak));
     }
     std::ranges::sort(levels);
     const auto near =

@@ -13,6 +13,8 @@ namespace {
 
 using Path = std::filesystem::path;
 
+constexpr double first_sound = 1e-4;
+
 double target_ratio() { return is_held_to_avx2() ? 5 : 8; }
 
 std::string path_of(std::string_view song) { return openmsx / fmt::format("{}.mid", song); }
@@ -59,7 +61,7 @@ double seconds_to_sound(const Path& font, const std::string& song, const std::st
   Process play{{"env", "SDL_AUDIODRIVER=disk", "SDL_DISKAUDIOFILE=" + out, EARSHOT_COMMAND, "play",
                 song, "--bank", font, "--seconds", "0.6"}};
   test::Signal heard;
-  while (test::peak(heard) < 1e-4 && play.age() < 5) {
+  while (test::peak(heard) < first_sound && play.age() < 5) {
     std::this_thread::sleep_for(std::chrono::milliseconds{2});
     std::ifstream file{out, std::ios::binary};
     heard.assign(std::size_t{2} * rate, 0);
@@ -70,14 +72,25 @@ double seconds_to_sound(const Path& font, const std::string& song, const std::st
   return seconds;
 }
 
+/// A song may begin with a note at no volume.
+double opening_silence(const Path& font, const MidiFile& file) {
+  Client client = Client::create(song_client_options(font)).value();
+  require(client.songs().play(file.song).has_value(), "a song was refused");
+  test::Signal heard(std::size_t{2} * rate / 4);
+  client.update();
+  client.render(heard);
+  return static_cast<double>(test::onset(heard, first_sound)) / 2 / rate;
+}
+
 void time_first_notes(const Path& font, const std::vector<MidiFile>& songs,
                       const Scratch& scratch) {
   std::vector<double> waits;
   for (const MidiFile& file : songs) {
     Seconds first = Song::max_length;
     for (const Track& track : file.song->tracks) first = std::min(first, track.notes.front().start);
-    if (first < Seconds{0.01})
-      waits.push_back(seconds_to_sound(font, path_of(file.name), scratch.path / "raw"));
+    if (first >= Seconds{0.01}) continue;
+    waits.push_back(seconds_to_sound(font, path_of(file.name), scratch.path / "raw") -
+                    opening_silence(font, file));
   }
   std::ranges::sort(waits);
   fmt::print(

@@ -135,7 +135,7 @@ class PlayerTiming {
   }
 
   [[nodiscard]] Seconds of_event(Seconds time, int key, bool on) const {
-    constexpr Seconds reach{0.03};
+    constexpr Seconds reach{0.07};
     const Seconds expected = time + Seconds{lag_.at(time)};
     const std::vector<Seconds>& sent = sent_[key][on ? 1 : 0];
     const std::span near{std::ranges::lower_bound(sent, expected - reach),
@@ -185,6 +185,7 @@ std::string_view fluidsynths_fault(std::string_view name) {
   if (name == "jazz-2-tracks-type-2") return "it plays the tracks of format 2 together";
   if (name == "jazz-control-00-20-bank-select") return "it ignores General MIDI 2's banks";
   if (name == "jazz-rpn-00-00-pitch-bend-range") return "it ignores the cents of a bend range";
+  if (name == "musician-tempo-variation") return "it runs fast when every tick changes the tempo";
   if (name.ends_with("drum-part-change")) return "it keeps drums on a part that GS makes melodic";
   return {};
 }

@@ -40,8 +40,10 @@ TEST(SoundLikeFluidSynth, TheOpeningOfEveryVector) {
   int heard = 0;
   for (const auto& entry : fs::directory_iterator{*folder / "midi"}) {
     const fs::path& path = entry.path();
-    if (path.extension() == ".mid" && fluidsynths_fault(path.stem().string()).empty())
-      heard += expect_alike(fluid_r3, path, 10) ? 1 : 0;
+    if (path.extension() != ".mid" || !fluidsynths_fault(path.stem().string()).empty()) continue;
+    // This file is one note, above whose band FluidSynth's interpolator leaves images.
+    const double most = path.stem() == "musician-channel-program-change-test" ? 1.3 : 1;
+    heard += expect_alike(fluid_r3, path, 10, most) ? 1 : 0;
   }
   EXPECT_GE(heard, 30);
 }

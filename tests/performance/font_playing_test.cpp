@@ -90,7 +90,7 @@ TEST_F(FontPlaying, TheVolumeEnvelopeHasAllSixStages) {
   EXPECT_NEAR(decibels_at(2.5), -12, 0.1);
   EXPECT_NEAR(decibels_at(3.5), -24, 0.1);
   EXPECT_NEAR(decibels_at(4.5), -48, 0.1);
-  EXPECT_EQ(peak(heard(5.02, 5.5)), 0);
+  EXPECT_EQ(peak(heard(4.77, 5.5)), 0);
 }
 
 TEST_F(FontPlaying, AShortNoteIsReleasedFromWhereItsAttackHadGot) {
@@ -187,7 +187,7 @@ TEST_F(FontPlaying, TheFontsOwnModulatorsFollowTheirControllersWithoutAClick) {
   EXPECT_NEAR(decibels_at(0.5), 0, 0.01);
   EXPECT_NEAR(decibels_at(1.5), -24, 0.2);
   EXPECT_NEAR(decibels_at(2.5), -44, 0.2);
-  EXPECT_LT(sharpest_bend(heard(0.9, 2.5)), 2.5 * sharpest_bend(heard(0.5, 0.8)));
+  EXPECT_LT(sharpest_bend(heard(0.9, 2.5)), 1.5 * sharpest_bend(heard(0.5, 0.8)));
 }
 
 TEST_F(FontPlaying, ATransposedNoteKeepsItsKeysAftertouch) {
@@ -272,6 +272,18 @@ TEST_F(FontPlaying, TheReverbSendRingsOnInStereoUntilTheSongIsStopped) {
   EXPECT_GT(largest_difference(heard(1.55, 1.65, 0), heard(1.55, 1.65, 1)), rms(heard(1.55, 1.65)));
   songs().stop(song);
   EXPECT_LT(peak(heard(1.72, 3)), 1e-9);
+}
+
+TEST_F(FontPlaying, InACrowdOnlyTheEightLoudestSongsKeepTheirReverb) {
+  options.rules.song_effects = true;
+  use_tone({});
+  controls.set_position(Controller::reverb, Seconds{0}, 1);
+  play(song_of({note(0, 1, 93, 127)}, 0, controls), {.volume = 0.2F});
+  play(song_of({note(0, 1, 81, 127)}, 0, controls), {.volume = 0.4F});
+  for (int count = 0; count < 7; ++count)
+    play(song_of({note(0, 1, 45, 127)}, 0, controls), {.volume = 0.3F});
+  EXPECT_NEAR(level_of(93, 0.5, 1), 0.2 * full, 1e-4);
+  EXPECT_GT(level_of(81, 1.05, 1.25), 30 * level_of(93, 1.05, 1.25));
 }
 
 TEST_F(FontPlaying, TheChorusSendMakesASteadyToneWaverWithoutNoise) {

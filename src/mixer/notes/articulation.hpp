@@ -44,8 +44,8 @@ struct Lfo {
 struct Articulation {
   /// After its attack, the volume envelope's level is linear in decibels over this range.
   static constexpr float range_decibels = 96;
-  /// A note ends when its volume envelope has fallen to this level, which is 72 dB down.
-  static constexpr float lowest_level = 0.25F;
+  /// A note ends when its volume envelope has fallen to this level, which is 60 dB down.
+  static constexpr float lowest_level = 0.375F;
 
   NoteEnvelope volume{}, modulation{};
   Lfo lfo{}, vibrato{};

@@ -2,13 +2,19 @@
 
 #include <cassert>
 
+#include "core/prefetch.hpp"
+
 namespace earshot {
 namespace {
 
-/// Below the last bit of 16-bit audio.
-constexpr float inaudible = 0x1p-17F;
-/// A note this far below all notes together is masked by them. It is 60 dB.
-constexpr float masking = 1e-3F;
+/// In a crowd only the nearest performers keep their reverb and chorus, which hide the others'.
+constexpr std::ptrdiff_t most_wet = 8;
+
+/// A note 60 dB below all notes together is masked by them. A crowd leaves no gaps in the spectrum
+/// to be heard through, so there it is as little as 40 dB.
+float masking_of(int voices) {
+  return 1e-3F * std::clamp(static_cast<float>(voices) / 128, 1.0F, 10.0F);
+}
 
 }  // namespace
 
@@ -71,21 +77,26 @@ void NoteMixer::start_due(const BlockContext& context) noexcept {
 
 void NoteMixer::mix(const BlockContext& context, MixTarget& target) noexcept {
   start_due(context);
-  NoteVoice::Block block{context, target, std::max(masking * std::sqrt(energy_), inaudible)};
+  NoteVoice::Block block{context, target, std::max(masked_, NoteVoice::inaudible)};
   int sounding = 0;
-  for (NoteVoice* const voice : playing_) {
+  for (std::size_t index = 0; index < playing_.size(); ++index) {
+    NoteVoice* const voice = playing_[index];
+    if (index + 2 < playing_.size()) prefetch(playing_[index + 2], sizeof(NoteVoice));
     if (voice->sum().review(context)) sums_.push_back(&voice->sum());
     if (voice->finished()) continue;
     voice->mix(block);
     ++sounding;
   }
-  energy_ = block.energy;
+  masked_ = masking_of(block.audible) * std::sqrt(block.energy);
   mixed_count_ = block.mixed;
   silent_count_ = sounding - block.mixed;
   if (playing_.empty()) return;
 
   target.rows.finish();
   for (NoteSum* const sum : sums_) sum->finish(context, target.rows);
+  if (std::ssize(sums_) > most_wet)
+    std::ranges::nth_element(sums_, sums_.begin() + most_wet, std::greater{}, &NoteSum::claim);
+  for (std::ptrdiff_t rank = 0; NoteSum* const sum : sums_) sum->set_wet(rank++ < most_wet);
   sums_.clear();
   target.rows.finish();
   std::erase_if(playing_, [this](NoteVoice* voice) {

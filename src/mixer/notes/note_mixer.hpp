@@ -58,7 +58,7 @@ class NoteMixer {
   std::vector<Waiting> waiting_;
   std::vector<NoteVoice*> playing_;
   std::vector<NoteSum*> sums_;
-  float energy_ = 0;
+  float masked_ = 0;
   int mixed_count_ = 0, silent_count_ = 0;
 };
 

@@ -74,18 +74,18 @@ void NoteSum::clear() noexcept {
 void NoteSum::finish_effects(const BlockContext& context, const Kernels& kernels) noexcept {
   constexpr float fade_seconds = 0.03F;
   const float fall = block_frames / (fade_seconds * static_cast<float>(context.rate));
-  const bool fades = is_stopped.load(std::memory_order_relaxed);
-  effects_gain_.move_to(fades ? std::max(effects_gain_.to - fall, 0.0F) : 1);
+  const bool fades = !is_wet_ || is_stopped.load(std::memory_order_relaxed);
+  effects_gain_.move_to(std::clamp(effects_gain_.to + (fades ? -fall : fall), 0.0F, 1.0F));
   width_.move_to(approach(width_.to, width.load(std::memory_order_relaxed), context.glide));
   effects_->finish(kernels, effects_gain_, width_, {tiers_[0].samples[0], tiers_[0].samples[1]});
-  if (effects_gain_.is_zero()) effects_->clear();
+  if (effects_gain_.to == 0) effects_->clear();
   if (effects_->is_ringing()) tiers_[0].blocks_to_drain = drain_blocks_;
 }
 
 void NoteSum::finish(const BlockContext& context, RowMixer& rows) noexcept {
   if (!is_ringing()) return;
   mixed_at_ = context.clock;
-  if (effects_) finish_effects(context, rows.kernels());
+  if (effects() != nullptr) finish_effects(context, rows.kernels());
   const Spatialiser::Movement movement = spatialiser_.move(context);
   const Sweep on_ears = movement.on_ears;
   BusInput& bus = *context.state_of(bus_).input;

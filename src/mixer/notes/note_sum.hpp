@@ -25,8 +25,14 @@ class NoteSum {
     chosen.blocks_to_drain = drain_blocks_;
     return {chosen.samples[0], chosen.samples[1]};
   }
-  /// Null if the notes are dry.
-  [[nodiscard]] SongEffects* effects() const { return effects_.get(); }
+  /// Null while the notes are dry.
+  [[nodiscard]] SongEffects* effects() const {
+    return is_wet_ || effects_gain_.to > 0 ? effects_.get() : nullptr;
+  }
+  /// The greatest claims get their effects. A sum that has them is favoured, so that none flutters.
+  [[nodiscard]] float claim() const { return effects_ ? gain_ * (is_wet_ ? 1.2F : 1) : 0; }
+  /// Fades the effects in or out.
+  void set_wet(bool wet) noexcept { is_wet_ = wet; }
   /// Passes the block on. All notes must have been mixed.
   void finish(const BlockContext& context, RowMixer& rows) noexcept;
 
@@ -55,6 +61,7 @@ class NoteSum {
   Sweep audible_;  // Goes to 0 while the bus is paused.
   std::unique_ptr<SongEffects> effects_;
   Sweep effects_gain_, width_;
+  bool is_wet_ = true;
   Spatialiser spatialiser_;
 };
 

@@ -102,7 +102,11 @@ void NoteVoice::read_controls(const BlockContext& context, std::int64_t first) n
   for (std::size_t i = 0; i < values.size(); ++i)
     values[i] = approach(values[i], target_[i], context.glide);
   is_gliding_ = values != target_;
-  setting_ = std::bit_cast<NoteSetting>(values);
+  // A filter that closed or opened any faster would tick.
+  constexpr float most_cents = 600;
+  const float cutoff = std::exchange(setting_, std::bit_cast<NoteSetting>(values)).cutoff;
+  is_gliding_ = is_gliding_ || std::abs(setting_.cutoff - cutoff) > most_cents;
+  setting_.cutoff = std::clamp(setting_.cutoff, cutoff - most_cents, cutoff + most_cents);
   prepare_setting();
 }
 
@@ -210,6 +214,7 @@ void NoteVoice::mix(Block& block) noexcept {
   const StereoGain pan = plan.pan_from + plan.pan_to;
   const float peak = gain * std::max(pan.left, pan.right) / 2 * playhead_.peak() * sum_->gain();
   block.energy += peak * peak;
+  block.audible += peak > inaudible ? 1 : 0;
   // A note's attack is always mixed, and the gap between the two limits prevents flutter.
   const bool is_young = articulation_.volume.is_rising(age_at(clock - block_frames));
   const float least = is_young ? 0 : block.masked * (level_ > 0 ? 1 : 2);

@@ -50,13 +50,16 @@ class NoteControls {
 /// builds it; after that only the audio thread touches it.
 class NoteVoice {
  public:
+  /// Below the last bit of 16-bit audio.
+  static constexpr float inaudible = 0x1p-17F;
+
   /// What the notes of one block share.
   struct Block {
     const BlockContext& context;
     MixTarget& target;
-    float masked;      ///< A note whose peak at the output is below this is not mixed.
-    float energy = 0;  ///< The sum of the squares of the notes' peaks.
-    int mixed = 0;
+    float masked;                ///< A note whose peak at the output is below this is not mixed.
+    float energy = 0;            ///< The sum of the squares of the notes' peaks.
+    int audible = 0, mixed = 0;  ///< The first counts those that would be heard alone.
   };
 
   NoteVoice(const NoteSpec& spec, int rate);

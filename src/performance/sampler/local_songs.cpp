@@ -63,8 +63,7 @@ LocalSong::LocalSong(Sampler& sampler, SongId id, std::shared_ptr<const Song> so
     : sampler_{sampler},
       song_{std::move(song)},
       span_{span_from(*song_, options.from)},
-      // The audio thread may mix another block while the first notes are being started.
-      start_margin_{loading == Loading::threads ? block_frames : 0},
+      is_real_time_{loading == Loading::threads},
       scheduler_{sampler, {.source = {.song = id}, .voices = options.voices, .from = span_.from}},
       feeds_(song_->tracks.size()) {
   for (const Track& track : song_->tracks) {
@@ -75,7 +74,7 @@ LocalSong::LocalSong(Sampler& sampler, SongId id, std::shared_ptr<const Song> so
   }
   const std::vector<bool> heard = track_settings_.heard_tracks();
   for (std::size_t track = 0; track < feeds_.size(); ++track) rewind(track, heard[track]);
-  scheduler_.set_min_lengths(needs_of(*song_, span_, sampler.library));
+  if (!is_real_time_) scheduler_.set_min_lengths(needs_of(*song_, span_, sampler.library));
   scheduler_.set_levelling(song::levelling_decibels(*song_));
   scheduler_.set_placement({.gain = options.volume});
 }
@@ -122,14 +121,22 @@ void LocalSong::feed(Seconds until) {
 
 bool LocalSong::update() {
   const Seconds now = scheduler_.now();
+  if (is_real_time_ && !scheduler_.has_begun()) {
+    // Until then only the opening is loaded, and only as far as it plays, so that it starts soon.
+    if (fed_until_ < now + opening) feed(now + opening);
+    if (!scheduler_.is_ready(now + opening)) return true;
+    scheduler_.set_min_lengths(needs_of(*song_, span_, sampler_.library));
+    // The audio thread may mix another block while the first notes are being started.
+    scheduler_.begin(sampler_.mixer.next_output_frame() + block_frames);
+    scheduler_.update();
+  }
   // Notes are fed in steps, so that feeding stops when the cache is full.
   while (fed_until_ <
          now + (sampler_.library.is_full() ? std::min(short_horizon, horizon_) : horizon_)) {
     feed(std::max(fed_until_, now) + feed_step);
     sampler_.library.update();
   }
-  if (!scheduler_.has_begun() && scheduler_.is_ready(now + opening))
-    scheduler_.begin(sampler_.mixer.next_output_frame() + start_margin_);
+  if (!scheduler_.has_begun()) scheduler_.begin(sampler_.mixer.next_output_frame());
   scheduler_.update();
   return !all_fed_ || !scheduler_.is_idle();
 }

@@ -33,7 +33,7 @@ class LocalSong {
   std::shared_ptr<const Song> song_;
   Song track_settings_;  // The song's tracks with their current settings, but without their notes.
   Crop span_;
-  std::int64_t start_margin_;
+  bool is_real_time_;
   NoteScheduler scheduler_;
   std::vector<Feed> feeds_;
   Seconds horizon_{4};

@@ -24,9 +24,8 @@ NoteLibrary::Need NoteLibrary::need_of(const Layer& layer, std::uint32_t take, c
                                        Seconds length, bool bent) const {
   const bool is_font = bank().is_font();
   const NoteSetting& setting = layer.tone.setting;
-  // A font's controllers may raise the pitch later on.
-  const float speed = setting.speed * setting.headroom(layer.articulation) * part.top_speed(bent) *
-                      (is_font ? 1.03F : 1);
+  // The modulation wheel may add vibrato later on, but that averages out.
+  const float speed = setting.speed * setting.headroom(layer.articulation) * part.top_speed(bent);
   const double lasts =
       layer.articulation.silent_from(std::max(length, Part::shortest_hold).count());
   return {sound_key(layer.sample + take, bent || is_font),
@@ -92,8 +91,8 @@ bool NoteLibrary::would_load(Need need) const {
 void NoteLibrary::request(Entry& entry, Seconds length, OutputFrame due,
                           std::shared_ptr<std::int64_t> allowance) {
   if (entry.sound_ && entry.sound_->reach >= length) return;
-  // Lengthening a sound means reading it again, so its length grows in large steps.
-  if (entry.sound_) length = std::max(length, 1.5 * entry.sound_->reach);
+  // Lengthening a sound means reading it again, so it grows in large steps during play.
+  if (entry.sound_ && !allowance) length = std::max(length, 1.5 * entry.sound_->reach);
   const bool is_being_made = entry.loads() > 0 && entry.asked_ >= length;
   entry.asked_ = std::max(entry.asked_, length);
   const bool was_waiting = cache_.amend(entry, due, [&](Request& waiting, bool is_sooner) {
