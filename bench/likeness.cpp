@@ -3,6 +3,7 @@
 #include <ebur128.h>
 #include <fmt/format.h>
 
+#include "mixer/dsp/limiter.hpp"
 #include "oracles/likeness.hpp"
 #include "song_peer.hpp"
 #include "support/signal.hpp"
@@ -94,7 +95,7 @@ void bench_loudness() {
       const Loudness loudness = loudness_of(font, file);
       levels.push_back(loudness.lufs);
       peak = std::max(peak, loudness.peak);
-      limited += loudness.peak > 1 ? 1 : 0;
+      limited += loudness.peak > Limiter::ceiling ? 1 : 0;
     }
     std::ranges::sort(levels);
     const auto near =

@@ -12,9 +12,9 @@ constexpr double block_seconds = 0.4;
 /// Later than this in a note, it is not counted. That bounds the work for each note.
 constexpr double longest_counted = 8;
 
-constexpr double usual_lufs = -19;
+constexpr double usual_lufs = -18.75;
 /// No block is levelled above the first, which leaves room for peaks, nor heard above the second.
-constexpr double loudest_levelled_lufs = -15, loudest_safe_lufs = -6;
+constexpr double loudest_levelled_lufs = -11, loudest_safe_lufs = -6;
 
 /// How a family of instruments sounds at full velocity and volume, with no levelling.
 struct Family {
