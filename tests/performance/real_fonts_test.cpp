@@ -81,7 +81,7 @@ TEST_F(RealFonts, SoftAndLoudSongsComeOutAlikeOnEitherFontAndKeepTheirDynamics) 
     std::vector<Note> notes;
     for (int step = 0; step < 64; ++step)
       notes.push_back(
-          note(step / 4 * 0.5, 0.45, 48 + step * 7 % 24, step < 32 ? velocity : velocity / 2));
+          note((step - step % 4) / 8.0, 0.45, 48 + step * 7 % 24, step < 32 ? velocity : velocity / 2));
     return song_of(notes, 48);
   };
   for (const auto& font : {fluid_r3, musescore_general}) {

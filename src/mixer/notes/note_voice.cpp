@@ -8,7 +8,7 @@ namespace {
 constexpr auto relaxed = std::memory_order_relaxed;
 
 /// The lowest tier on which a note of this bandwidth leaves no alias below 20 kHz.
-std::int8_t tier_for(float band) { return band > 2.7F ? 2 : band > 1.16F ? 1 : 0; }
+std::uint8_t tier_for(float band) { return band > 2.7F ? 2 : band > 1.16F ? 1 : 0; }
 
 float share_of(std::int64_t part, std::int64_t whole) {
   return static_cast<float>(std::clamp<std::int64_t>(part, 0, whole)) / static_cast<float>(whole);
@@ -227,7 +227,7 @@ void NoteVoice::mix(Block& block) noexcept {
     filter_ = {};
   } else {
     const auto speed = static_cast<float>(std::max(plan.from.step, plan.to.step) / unit_step_);
-    if (const std::int8_t tier = tier_for(unit_band_ * speed); tier > tier_) {
+    if (const std::uint8_t tier = tier_for(unit_band_ * speed); tier > tier_) {
       Playhead leaving = playhead_;
       const int old_tier = std::exchange(tier_, tier);
       play(plan, leaving, old_tier, {heard.from, 0}, block);

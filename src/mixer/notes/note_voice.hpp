@@ -124,7 +124,7 @@ class NoteVoice {
   float damping_ = 0;
   float tangent_ = 0,
         tangent_for_ = INFINITY;  // The filter's last setting, and its cutoff on its tier.
-  std::int8_t tier_ = 0;
+  std::uint8_t tier_ = 0;
   bool fresh_ = true, finished_ = false, is_gliding_ = false;
   bool is_modulated_ = false, wants_filter_ = false, is_filtered_ = false, was_filtered_ = false;
   bool eases_in_, joins_late_, leaves_loop_;
