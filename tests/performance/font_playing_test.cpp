@@ -306,6 +306,17 @@ TEST_F(FontPlaying, ANoteThatOthersMaskIsNotMixedUntilTheyEnd) {
   EXPECT_NEAR(decibels_at(1.5, 81), 2 * decibels(3 / 127.0), 0.1);
 }
 
+TEST_F(FontPlaying, NotesThatHaveDiedAwayUnderAPedalBlockNoNewOnes) {
+  use_tone({{volume_decay, -3600}, {volume_sustain, 1000}});
+  std::vector<Note> notes;
+  for (int step = 0; step < 100; ++step) notes.push_back(note(0.1 * step, 20, 69, 127));
+  play(song_of(notes, 0, controls), {.voices = 8});
+  EXPECT_NEAR(rms(heard(9.9, 10)), rms(heard(0.9, 1)), 1e-4);
+  EXPECT_EQ(stats().over_cap, 0);
+  run_to(31);
+  EXPECT_EQ(events.size(), 200);
+}
+
 TEST_F(FontPlaying, OnlyTheSamplesThatAreNeededAreLoaded) {
   const Sf2Sample long_one{.frames = sine(440, 10), .root_key = 69};
   use({.samples = {long_one, long_one},

@@ -448,5 +448,17 @@ TEST(Registry, WithPresenceOffAPlayerKnowsOnlyTheBandTheNearAndVersionsAskedFor)
   EXPECT_FALSE(mate.client->musicians().find(ann.id));
 }
 
+TEST(PerformedVoices, OldPedalledNotesGiveWayToASofterHeldOne) {
+  Concert concert{{.performances = {.allowed = true, .budget = {.voices = 4}}}};
+  const Player& player = concert.enter();
+  Song song =
+      song_of({note(0, 9, 60, 127), note(0, 9, 62, 127), note(0, 9, 64, 127), note(0, 9, 65, 127)},
+              plucked_tone);
+  song.tracks.push_back(song_of({note(4, 2, 81)}, held_tone).tracks[0]);
+  ASSERT_TRUE(player.client->performer().play(shared(song)));
+  concert.wait(6s);
+  EXPECT_THAT(concert.level(player, 81), is_near_level());
+}
+
 }  // namespace
 }  // namespace earshot::test

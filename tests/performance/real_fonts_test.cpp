@@ -80,8 +80,8 @@ TEST_F(RealFonts, SoftAndLoudSongsComeOutAlikeOnEitherFontAndKeepTheirDynamics) 
   const auto song_with = [](int velocity) {
     std::vector<Note> notes;
     for (int step = 0; step < 64; ++step)
-      notes.push_back(
-          note((step - step % 4) / 8.0, 0.45, 48 + step * 7 % 24, step < 32 ? velocity : velocity / 2));
+      notes.push_back(note((step - step % 4) / 8.0, 0.45, 48 + step * 7 % 24,
+                           step < 32 ? velocity : velocity / 2));
     return song_of(notes, 48);
   };
   for (const auto& font : {fluid_r3, musescore_general}) {
@@ -95,6 +95,34 @@ TEST_F(RealFonts, SoftAndLoudSongsComeOutAlikeOnEitherFontAndKeepTheirDynamics) 
       EXPECT_NEAR(loud - decibels(rms(heard(start + 5, start + 8))), 12, 4) << font << velocity;
       run_to(start + 12);
     }
+  }
+}
+
+TEST_F(RealFonts, ALateSwellAndAReplacedInstrumentAreLevelledToo) {
+  options.limiter = false;
+  Controls swell;
+  swell.expression.set(Seconds{0}, 0.2F);
+  swell.expression.set(Seconds{12}, 1);
+  play(song_of({note(0, 16, 48), note(0, 16, 55), note(0, 16, 64)}, 48, swell));
+  EXPECT_NEAR(decibels(rms(heard(13, 16))), -21, 5);
+
+  run_to(20);
+  Song song = song_of({note(0, 4, 48), note(0, 4, 55), note(0, 4, 64)});
+  song.tracks[0].settings.instrument = 19;
+  play(song);
+  EXPECT_NEAR(decibels(rms(heard(21, 24))), -21, 5);
+}
+
+TEST_F(RealFonts, LiveChordsAreAsLoudAsSongsOnAPianoAndOnBrass) {
+  options.limiter = false;
+  (void)songs();
+  for (const Instrument instrument : {0, 61}) {
+    const double start = elapsed();
+    client->live().set_instrument(0, instrument);
+    for (const int key : {48, 60, 64, 67}) client->live().note_on(0, key);
+    EXPECT_NEAR(decibels(rms(heard(start, start + 0.5))), -20, 4) << instrument;
+    client->live().release_all();
+    run_to(start + 3);
   }
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 /// A note's release is still heard, and steered, for up to this long.
 constexpr Seconds tail{4};
+/// In this time a plucked note comes to sound as if its velocity were e times less.
+constexpr Seconds pluck_decay{3};
 constexpr int window_ms = Chunk::longest_span * Chunk::span_unit_ms;
 constexpr Seconds window_length{window_ms / 1e3};
 
@@ -78,19 +80,33 @@ void Chunker::add_track(const Track& track, Crop span, bool is_cropped) {
 void Chunker::keep_to_voices(int voices) {
   using End = std::pair<Seconds, std::size_t>;
   std::priority_queue<End, std::vector<End>, std::greater<>> ends;
-  std::set<std::pair<float, std::size_t>> held;
+  // A plucked note fades, so these are ranked by their level at time 0, and apart from the rest.
+  std::array<std::set<std::pair<double, std::size_t>>, 2> held;
+  auto& [steady, fading] = held;
+  const auto fades = [&](std::size_t index) {
+    return is_plucked(lanes_[notes_[index].track].heading.instrument);
+  };
+  const auto rank = [&](std::size_t index) {
+    return std::pair{std::log(notes_[index].loudness + 1e-6) +
+                         (fades(index) ? notes_[index].note.start / pluck_decay : 0),
+                     index};
+  };
   std::vector<bool> dropped(notes_.size());
   for (std::size_t index = 0; index < notes_.size(); ++index) {
     const Note& note = notes_[index].note;
     for (; !ends.empty() && ends.top().first <= note.start; ends.pop())
-      held.erase({notes_[ends.top().second].loudness, ends.top().second});
+      held[fades(ends.top().second) ? 1 : 0].erase(rank(ends.top().second));
     ends.emplace(note.end(), index);
-    held.emplace(notes_[index].loudness, index);
+    held[fades(index) ? 1 : 0].insert(rank(index));
     cost_.peak_voices = std::max(cost_.peak_voices, static_cast<int>(ends.size()));
-    if (std::ssize(held) <= voices) continue;
+    if (std::ssize(steady) + std::ssize(fading) <= voices) continue;
 
     // A note that has sounded for a while is cut short instead of dropped.
-    const std::size_t quietest = held.extract(held.begin()).value().second;
+    const bool has_faded =
+        steady.empty() || (!fading.empty() && fading.begin()->first - note.start / pluck_decay <
+                                                  steady.begin()->first);
+    auto& kind = has_faded ? fading : steady;
+    const std::size_t quietest = kind.extract(kind.begin()).value().second;
     Note& victim = notes_[quietest].note;
     victim.length = note.start - victim.start;
     notes_[quietest].is_cut_short = true;

@@ -17,8 +17,9 @@ constexpr Seconds last_moment = 40ms;
 constexpr Seconds glide_lag = 12ms;
 constexpr Seconds cut_fade = 15ms;
 constexpr Seconds choke_fade = 60ms;
-/// Live notes cannot be foreseen. This suits two hands on a piano.
-constexpr int live_levelling = 14;
+/// Live notes cannot be foreseen. These suit chords, which keep their level if they are not
+/// plucked.
+constexpr int live_plucked_decibels = 14, live_held_decibels = 8;
 
 }  // namespace
 
@@ -26,7 +27,6 @@ NoteScheduler::NoteScheduler(Sampler& sampler, const Setup& setup)
     : sampler_{sampler},
       source_{setup.source},
       voice_cap_{setup.voices},
-      levelling_{setup.source.live ? live_levelling : 0},
       from_{setup.from},
       grace_{setup.grace},
       emitter_{setup.emitter} {
@@ -122,7 +122,8 @@ void NoteScheduler::add(std::size_t track, const Note& note, bool bent, std::uin
   if (has_passed(note, patch.plucked, present)) return;
 
   const bool is_font = library.bank().is_font();
-  const int decibels = is_font && sampler_.levels_songs ? levelling_ : 0;
+  const int live = patch.plucked ? live_plucked_decibels : live_held_decibels;
+  const int decibels = !is_font || !sampler_.levels_songs ? 0 : source_.live ? live : levelling_;
   UpcomingNote upcoming{.track = track,
                         .note = note,
                         .layers = {},
@@ -185,7 +186,13 @@ void NoteScheduler::update() {
 
   const Seconds until = heard();
   const std::size_t told = sampler_.events.size();
-  for (NoteVoice& voice : voices_) tell(voice, until);
+  const bool is_full = std::ssize(voices_) >= voice_cap();
+  for (NoteVoice& voice : voices_) {
+    // A pedal may hold any number of notes that have died away, and they must not block new ones.
+    if (is_full && voice.silent_at < until)
+      voice.note.length = std::min(voice.note.length, voice.silent_at - voice.note.start);
+    tell(voice, until);
+  }
   if (sampler_.events.size() > told + 1)
     std::ranges::stable_sort(std::span{sampler_.events}.subspan(told), {}, &NoteEvent::time);
   sampler_.notes -= static_cast<std::ptrdiff_t>(std::erase_if(voices_, [&](const NoteVoice& voice) {
@@ -253,7 +260,7 @@ bool NoteScheduler::try_start(UpcomingNote& upcoming, Seconds present) {
 }
 
 bool NoteScheduler::make_room(const NoteVoice& newcomer, Seconds time) {
-  const int cap = std::min(sampler_.voices_for_each(), voice_cap_);
+  const int cap = voice_cap();
   const bool has_slots = sampler_.mixer.notes().room() >= newcomer.sound.voices();
   if (has_slots && std::ssize(voices_) < cap) return true;
   // A note is ranked by its attack until that has passed, so slow attacks are not stolen early.
@@ -272,8 +279,9 @@ bool NoteScheduler::make_room(const NoteVoice& newcomer, Seconds time) {
       }
     }
   }
-  // Nothing is lost with the last of a release that is 40 dB below the new note.
-  const bool is_spent = quietest != nullptr && quietest->note.end() < time &&
+  // Nothing is lost with the last of a note that is 40 dB below the new note.
+  const bool is_spent = quietest != nullptr &&
+                        std::min(quietest->note.end(), quietest->note.start + 2s) < time &&
                         weight(*quietest) < 1e-4F * weight(newcomer);
   if (!is_spent) ++sampler_.stats.over_cap;
   if (quietest != nullptr) cut(*quietest, time, cut_fade);

@@ -101,6 +101,7 @@ class NoteScheduler {
   [[nodiscard]] SoundingNote::Circumstances circumstances(std::size_t track, Seconds time) const {
     return {*lanes_[track].part.controls, time, placement_.width};
   }
+  [[nodiscard]] int voice_cap() const { return std::min(sampler_.voices_for_each(), voice_cap_); }
   [[nodiscard]] bool keeps_pairs(int key) const;
   [[nodiscard]] static float power_of(const NoteVoice& voice, Seconds time);
 
@@ -117,7 +118,7 @@ class NoteScheduler {
   Sampler& sampler_;
   NoteEvent source_;
   int voice_cap_;
-  int levelling_;
+  int levelling_ = 0;
   Seconds from_, grace_;
   std::optional<OutputFrame> origin_;  // The frame of the song's time 0.
   Emitter emitter_;
