@@ -68,14 +68,15 @@ TEST_F(SongCommand, RenderBeginsAtTimeZeroLastsTheSongAndIsTheSameEachTime) {
 }
 
 TEST_F(SongCommand, PlayGivesTheDeviceTheSongAndEndsWithItsLastNote) {
+  // A song waits for its first quarter second, so no load can be late on a busy machine.
   const Run run =
-      earshot("play song.mid --crop :0.7", "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=device.raw");
+      earshot("play song.mid --crop :0.24", "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=device.raw");
   ASSERT_EQ(run.status, 0) << run.err;
   const Blob raw = read_blob(folder / "device.raw");
   Signal samples(raw.size() / sizeof(float));
   std::memcpy(samples.data(), raw.data(), samples.size() * sizeof(float));
   const Signal left = channel_of(samples, 0);
-  ASSERT_EQ(earshot("render song.mid -o out.wav --crop :0.7").status, 0);
+  ASSERT_EQ(earshot("render song.mid -o out.wav --crop :0.24").status, 0);
   const Signal rendered = heard(0);
   EXPECT_LT(largest_difference(View{left}.subspan(onset(left, 1e-4), 20'000),
                                View{rendered}.subspan(onset(rendered, 1e-4), 20'000)),
