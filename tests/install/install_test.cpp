@@ -79,11 +79,11 @@ std::set<std::string> matches(const std::string& text, const char* pattern) {
 }
 
 std::set<std::string> functions_of_the_header() {
-  return matches(read_blob(EARSHOT_SOURCE_DIR "/include/earshot/earshot.h") +
-                     read_blob(EARSHOT_SOURCE_DIR "/include/earshot/client_sounds.h") +
-                     read_blob(EARSHOT_SOURCE_DIR "/include/earshot/host_audio.h") +
-                     read_blob(EARSHOT_SOURCE_DIR "/include/earshot/mix.h"),
-                 R"( (earshot_\w+)\()");
+  std::string text;
+  for (const auto& part :
+       std::filesystem::directory_iterator{EARSHOT_SOURCE_DIR "/include/earshot/c"})
+    text += read_blob(part.path());
+  return matches(text, R"(\nEARSHOT_API [\w *]+\s(earshot_\w+)\()");
 }
 
 TEST_F(Installed, TheSharedLibraryExportsTheHeadersFunctionsAndNoMore) {

@@ -1,0 +1,112 @@
+#ifndef EARSHOT_C_PERFORMER_H
+#define EARSHOT_C_PERFORMER_H
+
+// The part of the C API that plays songs and live notes. See docs/performances.md.
+
+#include "client.h"
+#include "songs.h"
+
+// NOLINTBEGIN(readability-identifier-naming): C has no namespaces.
+
+/// Plays a song on this client only, and stores its handle in `*playing`, or 0 on failure.
+/// `playing` may be NULL. See `SongPlayer::play`.
+EARSHOT_API earshot_status earshot_client_play_song(earshot_client* client,
+                                                    const earshot_song* song, double from_seconds,
+                                                    earshot_playing* playing);
+/// Stops a song at once. A song that has already ended is ignored.
+EARSHOT_API earshot_status earshot_client_stop_song(earshot_client* client,
+                                                    earshot_playing playing);
+/// Returns the position that is being heard in seconds, or a negative number once the song is over.
+EARSHOT_API double earshot_client_song_position(earshot_client* client, earshot_playing playing);
+
+/// The results of `earshot_client_performer_state`. See `PerformerState`.
+enum { EARSHOT_IDLE, EARSHOT_READY, EARSHOT_STARTING, EARSHOT_PLAYING };
+/// Performs a song for nearby players, in place of the current one. See `Performer::play`.
+EARSHOT_API earshot_status earshot_client_perform(earshot_client* client, const earshot_song* song,
+                                                  double from_seconds);
+/// Marks the player as ready to play the song with the band. See `Performer::get_ready`.
+EARSHOT_API earshot_status earshot_client_get_ready(earshot_client* client,
+                                                    const earshot_song* song);
+/// Starts this player, if ready, and all band members who are ready with the same song.
+EARSHOT_API earshot_status earshot_client_start_band(earshot_client* client);
+/// Stops everyone who is playing the song that this player started.
+EARSHOT_API earshot_status earshot_client_stop_band(earshot_client* client);
+/// Stops this player's song, or cancels their readiness. The rest of the band keeps playing.
+EARSHOT_API earshot_status earshot_client_stop_performing(earshot_client* client);
+/// Returns the position of the player's performance in the song's own seconds, or a negative number
+/// unless the song is playing.
+EARSHOT_API double earshot_client_performance_position(earshot_client* client);
+/// Returns EARSHOT_IDLE, EARSHOT_READY, EARSHOT_STARTING or EARSHOT_PLAYING.
+EARSHOT_API int32_t earshot_client_performer_state(earshot_client* client);
+
+/// Sets the instrument for a layer's later live notes. Layers are from 0 to 15. Instruments are
+/// General MIDI programs from 0, and drum kits from 128 to 255. Here and in the next seven
+/// functions, a number out of range does nothing and returns EARSHOT_OK.
+EARSHOT_API earshot_status earshot_client_set_instrument(earshot_client* client, int32_t layer,
+                                                         int32_t instrument);
+/// Starts a live note. Keys are from 0 to 127, and velocities from 1 to 127.
+EARSHOT_API earshot_status earshot_client_note_on(earshot_client* client, int32_t layer,
+                                                  int32_t key, int32_t velocity);
+/// Releases a key. The note ends now, or when the layer's sustain pedal is lifted.
+EARSHOT_API earshot_status earshot_client_note_off(earshot_client* client, int32_t layer,
+                                                   int32_t key);
+/// Presses or lifts a layer's sustain pedal.
+EARSHOT_API earshot_status earshot_client_set_sustain(earshot_client* client, int32_t layer,
+                                                      bool down);
+/// Presses or lifts a layer's sostenuto pedal, which holds only the keys that are down as it is
+/// pressed.
+EARSHOT_API earshot_status earshot_client_set_sostenuto(earshot_client* client, int32_t layer,
+                                                        bool down);
+/// Bends a layer's notes by up to 256 semitones either way.
+EARSHOT_API earshot_status earshot_client_set_bend(earshot_client* client, int32_t layer,
+                                                   float semitones);
+/// Moves a layer's controller to a position from 0 to 1. `controller` is a MIDI controller's number
+/// up to 119, or one of the constants below.
+EARSHOT_API earshot_status earshot_client_set_controller(earshot_client* client, int32_t layer,
+                                                         int32_t controller, float position);
+/// Makes each later note of a layer slide from the one before it in this time, of up to 16 s. A
+/// time of 0 turns that off.
+EARSHOT_API earshot_status earshot_client_set_portamento(earshot_client* client, int32_t layer,
+                                                         earshot_time time);
+/// Controllers. See `Controller`. Add a key to EARSHOT_CONTROLLER_KEY_PRESSURE for its aftertouch.
+enum {
+  EARSHOT_CONTROLLER_MODULATION = 1,
+  EARSHOT_CONTROLLER_BREATH = 2,
+  EARSHOT_CONTROLLER_VOLUME = 7,
+  EARSHOT_CONTROLLER_PAN = 10,
+  EARSHOT_CONTROLLER_EXPRESSION = 11,
+  EARSHOT_CONTROLLER_SOFT_PEDAL = 67,
+  EARSHOT_CONTROLLER_REVERB = 91,
+  EARSHOT_CONTROLLER_CHORUS = 93,
+  EARSHOT_CONTROLLER_MASTER_VOLUME = 126,
+  EARSHOT_CONTROLLER_PRESSURE = 127,
+  EARSHOT_CONTROLLER_KEY_PRESSURE = 128
+};
+/// Ends every live note and lifts every pedal.
+EARSHOT_API earshot_status earshot_client_release_all(earshot_client* client);
+/// Plays one complete MIDI message, whose channel selects the layer. See
+/// `LivePlayer::receive_midi`.
+EARSHOT_API earshot_status earshot_client_receive_midi(earshot_client* client,
+                                                       const uint8_t* message, size_t size);
+
+/// A player who can perform or is performing. See `Musician`.
+typedef struct earshot_musician {
+  earshot_id player;
+  uint64_t band;
+  bool is_ready, is_playing, live;
+  const char* title;  ///< The title of the song that is playing. It is safe to print.
+  earshot_vec3 at;
+} earshot_musician;
+/// Lists this player as a musician even while they are not performing. `version` is the game's own
+/// version. Fails with EARSHOT_OVER_LIMIT if it is longer than 32 bytes.
+EARSHOT_API earshot_status earshot_client_say_hello(earshot_client* client, const char* version);
+/// Calls `visit` for each known musician, in order of player id.
+EARSHOT_API earshot_status earshot_client_list_musicians(
+    earshot_client* client, void (*visit)(void* user, const earshot_musician* one), void* user);
+/// Mutes or unmutes a performer on this client only.
+EARSHOT_API earshot_status earshot_client_set_muted(earshot_client* client, earshot_id player,
+                                                    bool muted);
+
+// NOLINTEND(readability-identifier-naming)
+
+#endif

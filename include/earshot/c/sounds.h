@@ -1,0 +1,68 @@
+#ifndef EARSHOT_C_SOUNDS_H
+#define EARSHOT_C_SOUNDS_H
+
+// The part of the C API that describes a sound, for servers and clients alike.
+
+#include "basics.h"
+
+// NOLINTBEGIN(readability-identifier-naming): C has no namespaces.
+
+typedef uint64_t earshot_sound;  ///< The handle of one playback of a sound. 0 means none.
+
+/// The buses. The values after the named ones, below EARSHOT_BUS_COUNT, are the host's to use.
+enum {
+  EARSHOT_BUS_EFFECTS,
+  EARSHOT_BUS_DIALOGUE,
+  EARSHOT_BUS_INTERFACE,
+  EARSHOT_BUS_SOUNDTRACK,
+  EARSHOT_BUS_PERFORMANCE,
+  EARSHOT_BUS_MOVIE,
+  EARSHOT_BUS_COUNT = 16,
+  EARSHOT_BUS_MASTER = 255  ///< The root of the tree of buses. No sound plays on it directly.
+};
+
+/// The kinds of audience: everyone except `players`, only `players`, or the entity's owner.
+enum { EARSHOT_TO_ALL_BUT, EARSHOT_TO_ONLY, EARSHOT_TO_OWNER };
+/// The players who may hear a sound. A zeroed struct or a NULL pointer means everyone.
+typedef struct earshot_audience {
+  int32_t kind;
+  const earshot_id* players;
+  size_t count;
+} earshot_audience;
+
+/// The value of one of a defined sound's parameters.
+typedef struct earshot_parameter {
+  const char* name;
+  float value;
+} earshot_parameter;
+
+/// How to play a sound. See `SoundOptions` for the fields.
+typedef struct earshot_sound_options {
+  bool has_place;  ///< If false, `at` is ignored.
+  earshot_vec3 at;
+  earshot_id on;  ///< An entity, or EARSHOT_NONE.
+  uint8_t channel;
+  bool unplaced;
+  earshot_audience to;
+  float volume, pitch;
+  bool loop, merged_loop;
+  earshot_time fade_in, offset, delay;
+  float min_distance, range;    ///< If negative, they default to 1 m and 100 m.
+  earshot_vec3 cone_direction;  ///< All zeros means no cone.
+  float cone_inner_degrees, cone_outer_degrees, cone_outer_volume;
+  bool through_walls;
+  int16_t priority;
+  uint8_t bus;
+  earshot_id predicted_by;  ///< A player, or EARSHOT_NONE.
+  uint64_t prediction_key;
+  float reverb;
+  const earshot_parameter* parameters;
+  size_t parameter_count;
+  bool relative;  ///< Only for a client's own sounds.
+} earshot_sound_options;
+/// Returns the options for a sound with no position that everyone hears once, at full volume.
+EARSHOT_API earshot_sound_options earshot_sound_defaults(void);
+
+// NOLINTEND(readability-identifier-naming)
+
+#endif
