@@ -38,7 +38,7 @@ Audience from_c(const earshot_audience* audience) {
 
 SoundOptions from_c(const earshot_sound_options* options) {
   if (options == nullptr) return {};
-  const earshot_sound_options& from = *options;
+  const earshot_sound_options from = load(options, "options", earshot_sound_init);
   const auto distance = [](float units) { return units < 0 ? std::nullopt : std::optional{units}; };
   SoundOptions made{.at = from_c(from.has_place ? &from.at : nullptr),
                     .on = maybe<EntityId>(from.on),
@@ -127,16 +127,18 @@ void earshot_bytes_free(earshot_bytes* bytes) {
   if (bytes != nullptr) delete[] std::exchange(*bytes, {}).data;
 }
 
-earshot_sound_options earshot_sound_defaults() {
-  const earshot::Cone cone;
-  return {.on = EARSHOT_NONE,
-          .volume = 1,
-          .pitch = 1,
-          .min_distance = -1,
-          .range = -1,
-          .cone_inner_degrees = cone.inner_degrees,
-          .cone_outer_degrees = cone.outer_degrees,
-          .cone_outer_volume = cone.outer_volume,
-          .predicted_by = EARSHOT_NONE,
-          .reverb = 1};
+earshot_status earshot_sound_init(earshot_sound_options* options) {
+  return earshot::c::store_result(options, "options", [] {
+    const earshot::Cone cone;
+    return earshot_sound_options{.on = EARSHOT_NONE,
+                                 .volume = 1,
+                                 .pitch = 1,
+                                 .min_distance = -1,
+                                 .range = -1,
+                                 .cone_inner_degrees = cone.inner_degrees,
+                                 .cone_outer_degrees = cone.outer_degrees,
+                                 .cone_outer_volume = cone.outer_volume,
+                                 .predicted_by = EARSHOT_NONE,
+                                 .reverb = 1};
+  });
 }

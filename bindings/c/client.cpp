@@ -61,11 +61,9 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
   }
   if (from.on_note == nullptr) return made;
   made.on_note = [from](const NoteEvent& note) {
-    const earshot_note_event event{
-        to_c(note.song), static_cast<earshot_id>(note.performer.value_or(PlayerId{EARSHOT_NONE})),
-        note.track,      note.key,
-        note.velocity,   note.on,
-        note.live};
+    const auto event = with_size<earshot_note_event>(
+        {to_c(note.song), static_cast<earshot_id>(note.performer.value_or(PlayerId{EARSHOT_NONE})),
+         note.track, note.key, note.velocity, note.on, note.live});
     from.on_note(from.user, &event);
   };
   return made;
@@ -73,8 +71,8 @@ ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
 
 }  // namespace
 
-earshot_client_options earshot_client_defaults() {
-  return answer_or(earshot_client_options{}, [] {
+earshot_status earshot_client_init(earshot_client_options* options) {
+  return store_result(options, "options", [] {
     const ClientOptions usual;
     return earshot_client_options{.space = to_c(usual.space),
                                   .rate = usual.rate,
@@ -91,9 +89,9 @@ earshot_status earshot_client_create(const earshot_client_options* options,
   return attempt([&] {
     earshot_client*& made = cleared(client, "client");
     const ReentryGuard reentry;
-    return bank_of(given(options, "options"))
-        .and_then(
-            [&](const Bank& bank) { return Client::create(options_of(*options, bank, reentry)); })
+    const earshot_client_options from = load(options, "options", earshot_client_init);
+    return bank_of(from)
+        .and_then([&](const Bank& bank) { return Client::create(options_of(from, bank, reentry)); })
         .map([&](Client created) { made = new earshot_client{std::move(created), reentry}; });
   });
 }

@@ -34,27 +34,28 @@ void earshot::c::add_sound_callbacks(const earshot_client_options& from, ClientO
   if (from.on_sound != nullptr) {
     to.on_sound = [tell = from.on_sound, user = from.user](const SoundEvent& event) {
       const std::string name{event.name};
-      const earshot_sound_event told{.sound = to_c(event.sound),
-                                     .started = event.started,
-                                     .is_local = event.is_local,
-                                     .name = name.c_str(),
-                                     .entity = id_of(event.entity),
-                                     .bus = static_cast<std::uint8_t>(event.bus),
-                                     .fate = static_cast<int>(event.fate)};
+      const auto told = with_size<earshot_sound_event>({.sound = to_c(event.sound),
+                                                        .started = event.started,
+                                                        .is_local = event.is_local,
+                                                        .name = name.c_str(),
+                                                        .entity = id_of(event.entity),
+                                                        .bus = static_cast<std::uint8_t>(event.bus),
+                                                        .fate = static_cast<int>(event.fate)});
       tell(user, &told);
     };
   }
   if (from.on_caption != nullptr) {
     to.on_caption = [tell = from.on_caption, user = from.user](const Caption& caption) {
       const std::string line{caption.text};
-      const earshot_caption told{.sound = to_c(caption.sound),
-                                 .text = line.c_str(),
-                                 .has_bearing = caption.bearing.has_value(),
-                                 .bearing = caption.bearing.value_or(0),
-                                 .loudness = caption.loudness,
-                                 .elapsed = caption.elapsed.count(),
-                                 .remaining = caption.remaining.value_or(Time{-1}).count(),
-                                 .entity = id_of(caption.entity)};
+      const auto told =
+          with_size<earshot_caption>({.sound = to_c(caption.sound),
+                                      .text = line.c_str(),
+                                      .has_bearing = caption.bearing.has_value(),
+                                      .bearing = caption.bearing.value_or(0),
+                                      .loudness = caption.loudness,
+                                      .elapsed = caption.elapsed.count(),
+                                      .remaining = caption.remaining.value_or(Time{-1}).count(),
+                                      .entity = id_of(caption.entity)});
       tell(user, &told);
     };
   }

@@ -15,7 +15,7 @@ earshot_status earshot_client_add_clip(earshot_client* client, const char* name,
                                        const float* samples, size_t frames,
                                        const earshot_clip_format* format) {
   return with(client, [&](Client& it) {
-    const earshot_clip_format& from = given(format, "format");
+    const earshot_clip_format from = load(format, "format");
     ClipFormat clip{.rate = from.rate, .channels = from.channels};
     if (from.loop_start != 0 || from.loop_end != 0)
       clip.loop = LoopPoints{from.loop_start, from.loop_end};
@@ -30,9 +30,12 @@ earshot_status earshot_client_remove_clip(earshot_client* client, const char* na
   return with(client, [&](Client& it) { it.remove_clip(text(name, "name")); });
 }
 
-earshot_stream_format earshot_stream_defaults() {
-  const StreamFormat format;
-  return {format.rate, format.channels, format.capacity.count(), format.prebuffer.count()};
+earshot_status earshot_stream_init(earshot_stream_format* format) {
+  return store_result(format, "format", [] {
+    const StreamFormat format;
+    return earshot_stream_format{format.rate, format.channels, format.capacity.count(),
+                                 format.prebuffer.count()};
+  });
 }
 
 earshot_status earshot_client_play_stream(earshot_client* client,
@@ -42,7 +45,7 @@ earshot_status earshot_client_play_stream(earshot_client* client,
   if (stream != nullptr) *stream = nullptr;
   return with(client, [&](Client& it) {
     earshot_stream*& made = given(stream, "stream");
-    const earshot_stream_format& from = given(format, "format");
+    const earshot_stream_format from = load(format, "format", earshot_stream_init);
     return it
         .play_stream({from.rate, from.channels, Time{from.capacity}, Time{from.prebuffer}},
                      from_c(options))
@@ -64,12 +67,13 @@ earshot_status earshot_stream_finish(earshot_stream* stream) {
 
 earshot_status earshot_stream_get_state(const earshot_stream* stream, earshot_stream_state* state) {
   return with(stream, [&](const PushedStream& it) {
-    given(state, "state") = {.sound = to_c(it.sound()),
-                             .is_open = it.is_open(),
-                             .room = it.room(),
-                             .frames_queued = it.frames_queued(),
-                             .frames_heard = it.frames_heard(),
-                             .underruns = it.underruns()};
+    store(state, "state",
+          {.sound = to_c(it.sound()),
+           .is_open = it.is_open(),
+           .room = it.room(),
+           .frames_queued = it.frames_queued(),
+           .frames_heard = it.frames_heard(),
+           .underruns = it.underruns()});
   });
 }
 

@@ -10,10 +10,10 @@ namespace {
 static_assert(EARSHOT_HRTF_FILTERS == Hrtf::filter_count && EARSHOT_HRTF_TAPS == Hrtf::taps);
 static_assert(Bus{EARSHOT_BUS_MASTER} == Bus::master);
 
-template <class From, class Convert>
-auto converted(const From* first, std::size_t count, const char* name, Convert convert) {
-  std::vector<std::invoke_result_t<Convert, From>> made;
-  for (const From& each : items(first, count, name)) made.push_back(convert(each));
+template <class From, class To>
+std::vector<To> converted(const auto& all, To (*convert)(const From&)) {
+  std::vector<To> made;
+  for (const From& each : all) made.push_back(convert(each));
   return made;
 }
 
@@ -34,8 +34,9 @@ Hrtf::Ring ring_of(const earshot_hrtf_ring& from) {
 inserts::Processor processor_of(const earshot_insert& from) {
   given(from.process, "a processor's process");
   return {[process = from.process, user = from.user](const BusBlock& block) {
-    const earshot_bus_block plain{block.channels.data(), block.channels.size(), block.reverb,
-                                  block.frames, block.rate};
+    const earshot_bus_block plain{
+        block.channels.data(), block.channels.size(), block.reverb, block.frames, block.rate,
+        sizeof plain};
     process(user, &plain);
   }};
 }
@@ -68,15 +69,18 @@ std::optional<float> unless_negative(float value) {
 }
 
 BusSetup bus_of(const earshot_bus_setup& from) {
-  BusSetup made{.bus = Bus{from.bus},
-                .name = from.name != nullptr ? from.name : "",
-                .parent = Bus{from.parent},
-                .volume = from.volume,
-                .paused = from.paused,
-                .reverb = unless_negative(from.reverb),
-                .inserts = converted(from.inserts, from.insert_count, "inserts", insert_of),
-                .sends = converted(from.sends, from.send_count, "sends", send_of),
-                .ducking = converted(from.ducking, from.ducking_count, "ducking", ducking_of)};
+  BusSetup made{
+      .bus = Bus{from.bus},
+      .name = from.name != nullptr ? from.name : "",
+      .parent = Bus{from.parent},
+      .volume = from.volume,
+      .paused = from.paused,
+      .reverb = unless_negative(from.reverb),
+      .inserts = converted(
+          load_all(from.inserts, from.insert_count, "inserts", earshot_insert_init), insert_of),
+      .sends = converted(items(from.sends, from.send_count, "sends"), send_of),
+      .ducking = converted(
+          load_all(from.ducking, from.ducking_count, "ducking", earshot_ducking_init), ducking_of)};
   if (from.pauses_with_parent >= 0) made.pauses_with_parent = from.pauses_with_parent != 0;
   if (from.in_world >= 0) made.in_world = from.in_world != 0;
   if (from.player_volume >= 0)
@@ -89,8 +93,10 @@ MixSnapshot::Change change_of(const earshot_snapshot_change& from) {
 }
 
 MixSnapshot snapshot_of(const earshot_snapshot& from) {
-  return {std::string{text(from.name, "a snapshot's name")},
-          converted(from.changes, from.change_count, "changes", change_of)};
+  return {
+      std::string{text(from.name, "a snapshot's name")},
+      converted(load_all(from.changes, from.change_count, "changes", earshot_snapshot_change_init),
+                change_of)};
 }
 
 Preferences::Level level_of(earshot_level from) {
@@ -110,15 +116,16 @@ std::shared_ptr<const Hrtf> earshot::c::from_c(const earshot_hrtf* hrtf) {
   const float* taps = &given(hrtf->filters, "the head's filters");
   for (auto& filter : made->filters)
     taps = std::ranges::copy_n(taps, Hrtf::taps, filter.begin()).in;
-  made->rings = converted(hrtf->rings, hrtf->ring_count, "rings", ring_of);
+  made->rings = converted(items(hrtf->rings, hrtf->ring_count, "rings"), ring_of);
   return made;
 }
 
 MixSetup earshot::c::from_c(const earshot_mix_setup* mix) {
   if (mix == nullptr) return {};
-  return {converted(mix->buses, mix->bus_count, "buses", bus_of),
-          converted(mix->snapshots, mix->snapshot_count, "snapshots", snapshot_of),
-          unless_negative(mix->dialogue_lead_db)};
+  const earshot_mix_setup from = load(mix, "mix", earshot_mix_init);
+  return {converted(load_all(from.buses, from.bus_count, "buses", earshot_bus_init), bus_of),
+          converted(items(from.snapshots, from.snapshot_count, "snapshots"), snapshot_of),
+          unless_negative(from.dialogue_lead_db)};
 }
 
 earshot_status earshot_client_set_speakers(earshot_client* client, int speakers) {
@@ -159,7 +166,7 @@ earshot_status earshot_client_get_meter(const earshot_client* client, uint8_t bu
 earshot_status earshot_client_apply_preferences(earshot_client* client,
                                                 const earshot_preferences* preferences) {
   return with(client, [&](Client& it) {
-    const earshot_preferences& from = given(preferences, "preferences");
+    const earshot_preferences from = load(preferences, "preferences", earshot_preferences_init);
     it.set_preferences(
         {.music = level_of(from.music),
          .effects = level_of(from.effects),

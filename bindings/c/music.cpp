@@ -25,7 +25,7 @@ earshot_status earshot_music_play(earshot_server* server, int kind, const char* 
                                   &Soundtrack::play_theme};
     return std::invoke(commands[choice(kind, EARSHOT_MUSIC_THEME, "kind")], it.soundtrack(),
                        playlist_of(tracks, count),
-                       options != nullptr ? options_of(*options) : MusicOptions{});
+                       options != nullptr ? options_of(load(options, "options")) : MusicOptions{});
   });
 }
 
@@ -61,16 +61,17 @@ earshot_status earshot_music_seek(earshot_server* server, bool in_theme, earshot
   });
 }
 
-earshot_status earshot_music_get_status(earshot_server* server, earshot_id player,
-                                        earshot_music_status* status) {
+earshot_status earshot_music_get_status_sized(earshot_server* server, earshot_id player,
+                                              earshot_music_status* status) {
   return with(server, [&](Server& it) {
-    earshot_music_status& made = cleared(status, "status");
+    store(status, "status", {});
     const auto known = it.soundtrack().status(PlayerId{player});
     if (!known) return;
-    made = {.position = known->position.count(),
-            .is_theme = known->is_theme,
-            .stopped = known->stopped};
+    earshot_music_status made{.position = known->position.count(),
+                              .is_theme = known->is_theme,
+                              .stopped = known->stopped};
     known->track.copy(made.track, sizeof made.track - 1);
+    store(status, "status", made);
   });
 }
 

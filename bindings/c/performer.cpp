@@ -108,7 +108,8 @@ earshot_status earshot_client_list_musicians(earshot_client* client,
                                  each.playing.has_value(),
                                  playing.live,
                                  playing.title.c_str(),
-                                 to_c(playing.at)};
+                                 to_c(playing.at),
+                                 sizeof one};
       visit(user, &one);
     }
   });

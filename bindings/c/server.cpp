@@ -49,13 +49,15 @@ SoundId id_of(earshot_sound sound) { return handle_of<SoundId>(sound); }
 
 }  // namespace
 
-earshot_server_options earshot_server_defaults() {
-  const ServerOptions usual;
-  return {.space = to_c(usual.space),
-          .replicate_entities = usual.replicate_entities,
-          .max_sounds = usual.max_sounds,
-          .seed = usual.soundtrack.seed,
-          .hearing_interval = usual.hearing_interval.count()};
+earshot_status earshot_server_init(earshot_server_options* options) {
+  return store_result(options, "options", [] {
+    const ServerOptions usual;
+    return earshot_server_options{.space = to_c(usual.space),
+                                  .replicate_entities = usual.replicate_entities,
+                                  .max_sounds = usual.max_sounds,
+                                  .seed = usual.soundtrack.seed,
+                                  .hearing_interval = usual.hearing_interval.count()};
+  });
 }
 
 earshot_status earshot_server_create(const earshot_server_options* options,
@@ -63,7 +65,7 @@ earshot_status earshot_server_create(const earshot_server_options* options,
   return attempt([&] {
     earshot_server*& made = cleared(server, "server");
     const ReentryGuard reentry;
-    const ServerOptions chosen = options_of(given(options, "options"), reentry);
+    const ServerOptions chosen = options_of(load(options, "options", earshot_server_init), reentry);
     return Server::create(chosen).map([&](Server created) {
       made = new earshot_server{std::move(created), chosen.mounts, chosen.on_problem, reentry};
     });

@@ -44,10 +44,11 @@ earshot_status earshot_song_read(const uint8_t* bytes, size_t size, const char* 
 
 void earshot_song_destroy(earshot_song* song) { delete song; }
 
-earshot_status earshot_song_get_info(const earshot_song* song, earshot_song_info* info) {
+earshot_status earshot_song_get_info_sized(const earshot_song* song, earshot_song_info* info) {
   return with(song, [&](const Shared& it) {
-    given(info, "info") = {song->title.c_str(),   it->length.count(), it->span().from.count(),
-                           it->span().to.count(), it->tracks.size(),  it->note_count()};
+    store(info, "info",
+          {song->title.c_str(), it->length.count(), it->span().from.count(), it->span().to.count(),
+           it->tracks.size(), it->note_count()});
   });
 }
 
@@ -55,15 +56,15 @@ earshot_status earshot_song_get_repairs(const earshot_song* song, const char** m
   return with(song, [&](const Shared&) { given(message, "message") = song->repairs.c_str(); });
 }
 
-earshot_status earshot_song_get_track(const earshot_song* song, size_t track,
-                                      earshot_track_info* info) {
+earshot_status earshot_song_get_track_sized(const earshot_song* song, size_t track,
+                                            earshot_track_info* info) {
   return with(song, [&](const Shared& it) {
     const Track& own = it->tracks[checked_track(*it, track)];
     const TrackSettings& set = own.settings;
-    given(info, "info") = {
-        song->names[track].c_str(),
-        own.notes.size(),
-        {set.muted, set.solo, set.accent, own.played_instrument(), set.transpose}};
+    store(info, "info",
+          {song->names[track].c_str(),
+           own.notes.size(),
+           {set.muted, set.solo, set.accent, own.played_instrument(), set.transpose}});
   });
 }
 

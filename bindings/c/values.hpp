@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "boundary.hpp"
 #include "earshot/server.hpp"
+#include "struct_size.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the C API's names.
 struct earshot_mounts {

@@ -65,16 +65,14 @@ earshot_war3_value result_of(const Value& value) {
 }  // namespace
 
 // The tables' names are literals, so each ends in a zero.
-bool earshot_war3_get_native(size_t index, earshot_war3_native* native) {
+bool earshot_war3_get_native_sized(size_t index, earshot_war3_native* native) {
   return answer_or(false, [&] {
     if (index >= natives().size()) return false;
     const Native& own = natives()[index];
-    given(native, "native") = {own.name.data(),
-                               reinterpret_cast<const std::uint8_t*>(own.takes.data()),
-                               own.takes.size(),
-                               static_cast<int>(own.returns),
-                               own.origin == Native::Origin::blizzard,
-                               own.sleeps};
+    store(
+        native, "native",
+        {own.name.data(), reinterpret_cast<const std::uint8_t*>(own.takes.data()), own.takes.size(),
+         static_cast<int>(own.returns), own.origin == Native::Origin::blizzard, own.sleeps});
     return true;
   });
 }
@@ -105,7 +103,8 @@ earshot_status earshot_war3_create(earshot_server* server, const earshot_war3_op
   return attempt([&] {
     earshot_war3*& made = cleared(audio, "audio");
     earshot_server& host = given(server, "server");
-    const earshot_war3_options from = options != nullptr ? *options : earshot_war3_options{};
+    const earshot_war3_options from =
+        options != nullptr ? load(options, "options") : earshot_war3_options{};
     const Edition edition = from.reign_of_chaos ? Edition::reign_of_chaos : Edition::frozen_throne;
     made = new earshot_war3{{host.object,
                              Data{host.mounts, {edition, host.on_problem}},

@@ -9,7 +9,7 @@
 // - A NULL pointer fails with EARSHOT_BAD_ARGUMENT, unless the comment allows NULL. An array of 0
 //   items may be NULL, and so may the mounts and the optional callbacks in an options struct.
 // - Initialise an options struct with its `_defaults` function. A pointer to options that have no
-//   required field may be NULL.
+//   required field may be NULL. Start any other struct from zeros, and see `earshot_struct_size`.
 // - Strings are UTF-8. Earshot copies the data that it is given. Data that it passes to a callback
 //   is valid only during that call, and a callback must return normally.
 // - Inside `send`, `hear`, `occlusion` and a server's `on_problem`, calls on the same server or
@@ -34,6 +34,7 @@
 #include "c/client_sounds.h"
 #include "c/files.h"
 #include "c/host_audio.h"
+#include "c/inline.h"
 #include "c/mix.h"
 #include "c/performer.h"
 #include "c/server.h"

@@ -62,6 +62,16 @@ typedef uint64_t earshot_id;     ///< The host's own number for a player or an e
 #define EARSHOT_SECOND INT64_C(1000000)
 #define EARSHOT_MAX_PACKET 1200  ///< The size of the largest packet, in bytes.
 
+/// The size of a struct as the program was compiled, which lets the program run on a later library.
+///
+/// - A struct that has this field may gain fields after it. Any other struct never changes.
+/// - The library reads and writes only that many bytes. Fields that the program lacks take their
+///   defaults. Fields that the library lacks must be zero going in, and are zero coming out.
+/// - The `_defaults` functions set it. Otherwise set it to the struct's `sizeof`, also in a struct
+///   that the library is to fill. Except in an array, 0 means the fields up to this one.
+/// - In a struct that is passed to a callback, it is the library's size.
+typedef uint64_t earshot_struct_size;
+
 /// A position or a direction, in the host's space.
 typedef struct earshot_vec3 {
   float x, y, z;

@@ -18,6 +18,7 @@ typedef struct earshot_note_event {
   size_t track;
   int32_t key, velocity;
   bool on, live;
+  earshot_struct_size struct_size;
 } earshot_note_event;
 
 struct earshot_sound_event;  // These two are in client_sounds.h.
@@ -59,9 +60,10 @@ typedef struct earshot_client_options {
   /// Each turns off a rule that is on by default: `song_effects` and `level_songs`.
   bool no_song_effects, no_song_levelling;
   bool bank_in_mounts;  ///< If true, `bank` is a name in `mounts`, and not a path.
+  earshot_struct_size struct_size;
 } earshot_client_options;
-/// Returns the default options. A client that has a server must still set `send`.
-EARSHOT_API earshot_client_options earshot_client_defaults(void);
+/// Stores the default options. A client that has a server must still set `send`.
+EARSHOT_API earshot_status earshot_client_init(earshot_client_options* options);
 
 /// Creates a client. On failure `*client` is NULL. See `Client::create` and `Bank::open`.
 EARSHOT_API earshot_status earshot_client_create(const earshot_client_options* options,

@@ -36,6 +36,7 @@ typedef struct earshot_sound_event {
   earshot_id entity;  ///< It may be EARSHOT_NONE.
   uint8_t bus;
   int32_t fate;
+  earshot_struct_size struct_size;
 } earshot_sound_event;
 
 /// A caption that this player can hear, for `on_caption`. See `Caption`.
@@ -47,6 +48,7 @@ typedef struct earshot_caption {
   earshot_time elapsed;
   earshot_time remaining;  ///< Negative for the last line of a loop.
   earshot_id entity;       ///< It may be EARSHOT_NONE.
+  earshot_struct_size struct_size;
 } earshot_caption;
 
 /// One of the listeners of a split screen. A direction of all zeros means that of the space.

@@ -20,6 +20,7 @@
 typedef struct earshot_clip_format {
   int32_t rate, channels;
   int64_t loop_start, loop_end;  ///< In frames. If both are 0, a loop plays the whole clip.
+  earshot_struct_size struct_size;
 } earshot_clip_format;
 
 /// Copies `frames` frames of interleaved samples into a clip, which `name` then means on this
@@ -39,6 +40,7 @@ typedef struct earshot_stream earshot_stream;
 typedef struct earshot_stream_format {
   int32_t rate, channels;
   earshot_time capacity, prebuffer;
+  earshot_struct_size struct_size;
 } earshot_stream_format;
 
 /// A stream's state, from `earshot_stream_get_state`.
@@ -47,10 +49,11 @@ typedef struct earshot_stream_state {
   bool is_open;                ///< False once it has been finished, or its sound has ended.
   size_t room;                 ///< How many frames a push would take now.
   uint64_t frames_queued, frames_heard, underruns;
+  earshot_struct_size struct_size;
 } earshot_stream_state;
 
-/// Returns the format of a mono stream at 48 kHz that can queue one second.
-EARSHOT_API earshot_stream_format earshot_stream_defaults(void);
+/// Stores the format of a mono stream at 48 kHz that can queue one second.
+EARSHOT_API earshot_status earshot_stream_init(earshot_stream_format* format);
 /// Starts a sound that plays what is pushed to `*stream`. `options` may be NULL.
 EARSHOT_API earshot_status earshot_client_play_stream(earshot_client* client,
                                                       const earshot_stream_format* format,

@@ -70,6 +70,7 @@ typedef struct earshot_bus_block {
   size_t channel_count;
   float* reverb;  ///< NULL while there is no reverb.
   int32_t frames, rate;
+  earshot_struct_size struct_size;
 } earshot_bus_block;
 
 /// The kinds of insert. See the namespace `inserts`.
@@ -93,9 +94,10 @@ typedef struct earshot_insert {
   /// not call the client.
   void (*process)(void* user, const earshot_bus_block* block);
   void* user;  ///< Passed to `process`. It must outlive the client.
+  earshot_struct_size struct_size;
 } earshot_insert;
-/// Returns an insert of this kind with the usual settings.
-EARSHOT_API earshot_insert earshot_insert_defaults(int32_t kind);
+/// Stores an insert of this kind with the usual settings.
+EARSHOT_API earshot_status earshot_insert_init(earshot_insert* insert, int32_t kind);
 
 /// A copy of a bus's output that goes to another bus. See `BusSend`.
 typedef struct earshot_bus_send {
@@ -108,9 +110,10 @@ typedef struct earshot_ducking {
   uint8_t under;
   float volume, threshold_db;
   earshot_time attack, release;
+  earshot_struct_size struct_size;
 } earshot_ducking;
-/// Returns the usual ducking under a bus.
-EARSHOT_API earshot_ducking earshot_ducking_defaults(uint8_t under);
+/// Stores the usual ducking under a bus.
+EARSHOT_API earshot_status earshot_ducking_init(earshot_ducking* ducking, uint8_t under);
 
 /// Which of the player's volumes applies to a bus. See `PlayerVolume`.
 enum {
@@ -138,17 +141,20 @@ typedef struct earshot_bus_setup {
   size_t send_count;
   const earshot_ducking* ducking;
   size_t ducking_count;
+  earshot_struct_size struct_size;
 } earshot_bus_setup;
-/// Returns a description of this bus as a child of EARSHOT_BUS_MASTER, with the usual values.
-EARSHOT_API earshot_bus_setup earshot_bus_defaults(uint8_t bus);
+/// Stores a description of this bus as a child of EARSHOT_BUS_MASTER, with the usual values.
+EARSHOT_API earshot_status earshot_bus_init(earshot_bus_setup* setup, uint8_t bus);
 
 /// What a snapshot does to one bus. See `MixSnapshot::Change`.
 typedef struct earshot_snapshot_change {
   uint8_t bus;
   float volume, low_pass, high_pass;
+  earshot_struct_size struct_size;
 } earshot_snapshot_change;
-/// Returns a change that leaves this bus as it is.
-EARSHOT_API earshot_snapshot_change earshot_snapshot_change_defaults(uint8_t bus);
+/// Stores a change that leaves this bus as it is.
+EARSHOT_API earshot_status earshot_snapshot_change_init(earshot_snapshot_change* change,
+                                                        uint8_t bus);
 
 /// A named change to the mix that fades in and out. See `MixSnapshot`.
 typedef struct earshot_snapshot {
@@ -164,9 +170,10 @@ typedef struct earshot_mix_setup {
   const earshot_snapshot* snapshots;
   size_t snapshot_count;
   float dialogue_lead_db;  ///< If it is negative, dialogue turns nothing down.
+  earshot_struct_size struct_size;
 } earshot_mix_setup;
-/// Returns the default mix.
-EARSHOT_API earshot_mix_setup earshot_mix_defaults(void);
+/// Stores the default mix.
+EARSHOT_API earshot_status earshot_mix_init(earshot_mix_setup* setup);
 
 // ---- Changing the mix while it plays
 
@@ -196,9 +203,10 @@ typedef struct earshot_preferences {
   earshot_level master, music, effects, performances, dialogue;
   bool has_dialogue;  ///< If false, `dialogue` is ignored and `effects` applies.
   bool night_mode;
+  earshot_struct_size struct_size;
 } earshot_preferences;
-/// Returns the preferences in which everything is on, at full volume.
-EARSHOT_API earshot_preferences earshot_preferences_defaults(void);
+/// Stores the preferences in which everything is on, at full volume.
+EARSHOT_API earshot_status earshot_preferences_init(earshot_preferences* preferences);
 /// Applies all of the player's own settings. Fails if a volume is NaN.
 EARSHOT_API earshot_status earshot_client_apply_preferences(earshot_client* client,
                                                             const earshot_preferences* preferences);

@@ -96,6 +96,7 @@ typedef struct earshot_musician {
   bool is_ready, is_playing, live;
   const char* title;  ///< The title of the song that is playing. It is safe to print.
   earshot_vec3 at;
+  earshot_struct_size struct_size;
 } earshot_musician;
 /// Lists this player as a musician even while they are not performing. `version` is the game's own
 /// version. Fails with EARSHOT_OVER_LIMIT if it is longer than 32 bytes.

@@ -63,9 +63,10 @@ typedef struct earshot_server_options {
   earshot_occlusion_test occlusion;
   earshot_time hearing_interval;
   const char* definitions;  ///< The name of a definitions file in `mounts`, or NULL.
+  earshot_struct_size struct_size;
 } earshot_server_options;
-/// Returns the default options. The caller must still set `send`.
-EARSHOT_API earshot_server_options earshot_server_defaults(void);
+/// Stores the default options. The caller must still set `send`.
+EARSHOT_API earshot_status earshot_server_init(earshot_server_options* options);
 
 /// Creates a server. On failure `*server` is NULL. See `Server::create`.
 EARSHOT_API earshot_status earshot_server_create(const earshot_server_options* options,

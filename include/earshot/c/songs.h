@@ -25,6 +25,7 @@ typedef struct earshot_song_info {
   const char* title;
   double seconds, crop_from, crop_to;  ///< With no crop, the last two span the whole song.
   size_t tracks, notes;
+  earshot_struct_size struct_size;
 } earshot_song_info;
 
 /// A summary of a track. The name is safe to print, and is valid as long as the song.
@@ -32,6 +33,7 @@ typedef struct earshot_track_info {
   const char* name;
   size_t notes;
   earshot_track_settings settings;
+  earshot_struct_size struct_size;
 } earshot_track_info;
 
 /// Parses a song file, whose content decides the format. `name` is used in messages and as a
@@ -42,13 +44,14 @@ EARSHOT_API earshot_status earshot_song_read(const uint8_t* bytes, size_t size, 
 /// Destroys a song. A client that is playing the song keeps playing it. `song` may be NULL.
 EARSHOT_API void earshot_song_destroy(earshot_song* song);
 /// Gets a song's title, length, crop and counts.
-EARSHOT_API earshot_status earshot_song_get_info(const earshot_song* song, earshot_song_info* info);
+EARSHOT_API earshot_status earshot_song_get_info_sized(const earshot_song* song,
+                                                       earshot_song_info* info);
 /// Gets the message that says what was repaired in the song's file, which is empty if nothing was.
 /// The text lasts as long as the song.
 EARSHOT_API earshot_status earshot_song_get_repairs(const earshot_song* song, const char** message);
 /// Gets one track, counted from 0. Fails with EARSHOT_BAD_ARGUMENT if the song has no such track.
-EARSHOT_API earshot_status earshot_song_get_track(const earshot_song* song, size_t track,
-                                                  earshot_track_info* info);
+EARSHOT_API earshot_status earshot_song_get_track_sized(const earshot_song* song, size_t track,
+                                                        earshot_track_info* info);
 /// Changes a track's settings for later playbacks, but not for those in progress. Fails, and
 /// changes nothing, for an unknown track or settings out of range.
 EARSHOT_API earshot_status earshot_song_set_track(earshot_song* song, size_t track,

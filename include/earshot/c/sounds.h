@@ -59,9 +59,10 @@ typedef struct earshot_sound_options {
   const earshot_parameter* parameters;
   size_t parameter_count;
   bool relative;  ///< Only for a client's own sounds.
+  earshot_struct_size struct_size;
 } earshot_sound_options;
-/// Returns the options for a sound with no position that everyone hears once, at full volume.
-EARSHOT_API earshot_sound_options earshot_sound_defaults(void);
+/// Stores the options for a sound with no position that everyone hears once, at full volume.
+EARSHOT_API earshot_status earshot_sound_init(earshot_sound_options* options);
 
 // NOLINTEND(readability-identifier-naming)
 

@@ -19,6 +19,7 @@ typedef struct earshot_music_options {
   int32_t order, first_track;
   earshot_time offset, fade_in;
   bool loop_points;
+  earshot_struct_size struct_size;
 } earshot_music_options;
 
 /// The track that a player is hearing, and the position in it.
@@ -26,6 +27,7 @@ typedef struct earshot_music_status {
   char track[256];  ///< Empty if there is no music.
   earshot_time position;
   bool is_theme, stopped;
+  earshot_struct_size struct_size;
 } earshot_music_status;
 
 /// Starts `count` tracks as the background, a list or a theme. `options` may be NULL. Fails unless
@@ -51,8 +53,8 @@ EARSHOT_API earshot_status earshot_music_set_volume(earshot_server* server, bool
 EARSHOT_API earshot_status earshot_music_seek(earshot_server* server, bool in_theme,
                                               earshot_time position, const earshot_audience* to);
 /// Gets the server's estimate of the player's music as of the last update.
-EARSHOT_API earshot_status earshot_music_get_status(earshot_server* server, earshot_id player,
-                                                    earshot_music_status* status);
+EARSHOT_API earshot_status earshot_music_get_status_sized(earshot_server* server, earshot_id player,
+                                                          earshot_music_status* status);
 /// Frees a player's music state, now or when they leave. See `Soundtrack::forget`.
 EARSHOT_API earshot_status earshot_music_forget(earshot_server* server, earshot_id player);
 

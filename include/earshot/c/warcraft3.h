@@ -44,11 +44,12 @@ typedef struct earshot_war3_native {
   int32_t returns;
   bool is_blizzard;  ///< A VM that runs `Blizzard.j` itself should not bind this native.
   bool sleeps;       ///< The result is the number of seconds for which the script must sleep.
+  earshot_struct_size struct_size;
 } earshot_war3_native;
 
 /// Gets a native by its index from 0, or returns false past the last one. The pointers in the
 /// result last as long as the program.
-EARSHOT_API bool earshot_war3_get_native(size_t index, earshot_war3_native* native);
+EARSHOT_API bool earshot_war3_get_native_sized(size_t index, earshot_war3_native* native);
 /// Gets a script constant by its index from 0, or returns false past the last one. The name lasts
 /// as long as the program.
 EARSHOT_API bool earshot_war3_get_constant(size_t index, const char** name,
@@ -66,6 +67,7 @@ EARSHOT_API earshot_space earshot_war3_space(void);
 typedef struct earshot_war3_options {
   bool reign_of_chaos, rounds_percentages;
   uint64_t seed;
+  earshot_struct_size struct_size;
 } earshot_war3_options;
 
 /// Creates the game's audio, with the server's mounts and `on_problem`. Destroy it before the
