@@ -4,7 +4,7 @@ function(earshot_c_library name file)
   add_library(Earshot::${name} ALIAS earshot_${name})
   set_target_properties(earshot_${name} PROPERTIES
     EXPORT_NAME ${name} OUTPUT_NAME ${file} VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    SOVERSION 1  # It changes only if older programs would no longer run.
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_include_directories(earshot_${name} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -22,7 +22,8 @@ function(earshot_c_library name file)
 endfunction()
 
 add_library(earshot_c_shared_half OBJECT
-  basics.cpp mix_defaults.cpp mounts.cpp music.cpp server.cpp songs.cpp struct_size.cpp)
+  basics.cpp definitions.cpp files.cpp mix_defaults.cpp mounts.cpp music.cpp musicians.cpp server.cpp
+  server_options.cpp songs.cpp struct_size.cpp)
 target_compile_definitions(earshot_c_shared_half
   PUBLIC EARSHOT_BUILDING_C PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earshot_c_shared_half PUBLIC earshot_quake2)
@@ -33,8 +34,19 @@ endif()
 earshot_c_library(c_server earshot-server)
 
 if(EARSHOT_CLIENT)
+  add_library(earshot_c_client_half OBJECT
+    client.cpp client_options.cpp client_sounds.cpp decoders.cpp host_audio.cpp keyboard.cpp mix.cpp
+    performer.cpp preferences.cpp)
+  target_link_libraries(earshot_c_client_half
+    PUBLIC earshot_c_shared_half earshot_client $<TARGET_NAME_IF_EXISTS:earshot_warcraft3_midi>)
+  target_compile_definitions(earshot_c_client_half PRIVATE EARSHOT_WARCRAFT3=$<BOOL:${EARSHOT_WARCRAFT3}>)
   earshot_c_library(c earshot)
-  target_sources(earshot_c PRIVATE client.cpp client_sounds.cpp host_audio.cpp mix.cpp performer.cpp)
-  target_link_libraries(earshot_c PRIVATE earshot_client $<TARGET_NAME_IF_EXISTS:earshot_warcraft3_midi>)
-  target_compile_definitions(earshot_c PRIVATE EARSHOT_WARCRAFT3=$<BOOL:${EARSHOT_WARCRAFT3}>)
+  target_link_libraries(earshot_c PRIVATE earshot_c_client_half)
+endif()
+
+# It holds the whole API, because a handle and the last error belong to one library.
+if(EARSHOT_SDL)
+  earshot_c_library(c_engine earshot-engine)
+  target_sources(earshot_c_engine PRIVATE engine.cpp)
+  target_link_libraries(earshot_c_engine PRIVATE earshot_c_client_half earshot_sdl)
 endif()

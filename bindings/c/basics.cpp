@@ -39,7 +39,7 @@ Audience from_c(const earshot_audience* audience) {
 SoundOptions from_c(const earshot_sound_options* options) {
   if (options == nullptr) return {};
   const earshot_sound_options from = load(options, "options", earshot_sound_init);
-  const auto distance = [](float units) { return units < 0 ? std::nullopt : std::optional{units}; };
+
   SoundOptions made{.at = from_c(from.has_place ? &from.at : nullptr),
                     .on = maybe<EntityId>(from.on),
                     .channel = from.channel,
@@ -52,8 +52,8 @@ SoundOptions from_c(const earshot_sound_options* options) {
                     .fade_in = Time{from.fade_in},
                     .offset = Time{from.offset},
                     .delay = Time{from.delay},
-                    .min_distance = distance(from.min_distance),
-                    .range = distance(from.range),
+                    .min_distance = unless_negative(from.min_distance),
+                    .range = unless_negative(from.range),
                     .through_walls = from.through_walls,
                     .priority = from.priority,
                     .bus = Bus{from.bus},
@@ -65,6 +65,7 @@ SoundOptions from_c(const earshot_sound_options* options) {
     made.cone = {from_c(from.cone_direction), from.cone_inner_degrees, from.cone_outer_degrees,
                  from.cone_outer_volume};
   }
+  if (from.has_instance) made.instance = InstanceId{from.instance};
   if (const auto player = maybe<PlayerId>(from.predicted_by))
     made.predicted = {*player, PredictionKey{from.prediction_key}};
   return made;
@@ -111,6 +112,16 @@ OcclusionTest occlusion_of(earshot_occlusion_test test, void* user, const Reentr
   }});
 }
 
+SnapshotSound from_c(earshot_snapshot_sound event) {
+  static_assert(static_cast<int>(EntityEvent::owner_only) == EARSHOT_EVENT_OWNER_ONLY);
+  return {choice(event.event, EntityEvent::owner_only, "the event"), SoundIndex{event.sound}};
+}
+
+void visit_names(std::span<const std::string> names, earshot_visit_name visit, void* user) {
+  given(visit, "visit");
+  for (const std::string& name : names) visit(user, name.c_str());
+}
+
 earshot_bytes copy_for_caller(std::span<const std::uint8_t> bytes) {
   auto* const copy = new std::uint8_t[bytes.size()];
   std::ranges::copy(bytes, copy);
@@ -141,4 +152,11 @@ earshot_status earshot_sound_init(earshot_sound_options* options) {
                                  .predicted_by = EARSHOT_NONE,
                                  .reverb = 1};
   });
+}
+
+const char* earshot_fate_name(int32_t fate) {
+  // The descriptions are literals, so each ends in a zero.
+  return fate >= 0 && fate <= EARSHOT_FATE_PARTLY_HEARD
+             ? &to_string(static_cast<earshot::Fate>(fate)).front()
+             : nullptr;
 }

@@ -1,102 +1,37 @@
 #include "client.hpp"
 
-#if EARSHOT_WARCRAFT3
-#include "earshot/warcraft3/midi.hpp"
-#endif
-
 using namespace earshot;
 using namespace earshot::c;
 
 namespace {
 
-Result<Bank> bank_of(const earshot_client_options& from) {
-  if (from.bank == nullptr) return Bank{};
-  return from.bank_in_mounts ? Bank::open(from_c(from.mounts), from.bank)
-                             : Bank::open(path_of(from.bank));
-}
-
-ClientOptions options_of(const earshot_client_options& from, const Bank& bank,
-                         const ReentryGuard& reentry) {
-  ClientOptions made{
-      .mounts = from_c(from.mounts),
-      .space = from_c(from.space),
-      .rules = {.voices = from.voices,
-                .voices_per_sound = from.voices_per_sound,
-                .stealing =
-                    from.steal_soonest_to_end ? Stealing::soonest_to_end : Stealing::quietest,
-                .curve = from.linear_distance ? DistanceCurve::linear : DistanceCurve::inverse,
-                .pan = from.linear_pan ? PanLaw::linear : PanLaw::equal_power,
-                .doppler = from.doppler,
-                .music_crossfade = Time{from.music_crossfade},
-                .air_absorption = from.air_absorption,
-                .travel_time = from.travel_time,
-                .song_effects = !from.no_song_effects,
-                .level_songs = !from.no_song_levelling},
-      .rate = from.rate,
-      .buffer = from.buffer < 0 ? std::nullopt : std::optional{Time{from.buffer}},
-      .loading = from.offline ? Loading::in_step : Loading::threads,
-      .cache_bytes = from.cache_bytes,
-      .on_problem = reporter(from.on_problem, from.user),
-      .bank = bank};
-  // These throw for a bad value. In the list above, GCC 12 would then destroy `rules` twice.
-  made.speakers = speakers_of(from.speakers);
-  made.hrtf = from_c(from.hrtf);
-  made.mix = from_c(from.mix);
-  if (from.send != nullptr) {
-    made.send = [from](Delivery delivery, Packet packet) {
-      from.send(from.user, delivery == Delivery::reliable, packet.data(), packet.size());
-    };
-    made.send = reentry.locked_during(made.send);
-  }
-  if (from.definitions != nullptr) made.definitions = from.definitions;
-  add_sound_callbacks(from, made);
-  made.occlusion = occlusion_of(from.occlusion, from.user, reentry);
-  made.occlusion_interval = Time{from.occlusion_interval};
-  if (from.warcraft3_midi) {
-#if EARSHOT_WARCRAFT3
-    made.other_formats = warcraft3::midi_decoder(made.mounts, bank);
-#else
-    throw std::invalid_argument{"this Earshot was built without Warcraft III"};
-#endif
-  }
-  if (from.on_note == nullptr) return made;
-  made.on_note = [from](const NoteEvent& note) {
-    const auto event = with_size<earshot_note_event>(
-        {to_c(note.song), static_cast<earshot_id>(note.performer.value_or(PlayerId{EARSHOT_NONE})),
-         note.track, note.key, note.velocity, note.on, note.live});
-    from.on_note(from.user, &event);
-  };
-  return made;
+Result<void> store_time(std::optional<Time> known, earshot_time* time) {
+  earshot_time& made = cleared(time, "time");
+  return found(known, "no packet has arrived from the server").map([&](Time own) {
+    made = own.count();
+  });
 }
 
 }  // namespace
-
-earshot_status earshot_client_init(earshot_client_options* options) {
-  return store_result(options, "options", [] {
-    const ClientOptions usual;
-    return earshot_client_options{.space = to_c(usual.space),
-                                  .rate = usual.rate,
-                                  .voices = usual.rules.voices,
-                                  .voices_per_sound = usual.rules.voices_per_sound,
-                                  .buffer = -1,
-                                  .cache_bytes = usual.cache_bytes,
-                                  .occlusion_interval = usual.occlusion_interval.count()};
-  });
-}
 
 earshot_status earshot_client_create(const earshot_client_options* options,
                                      earshot_client** client) {
   return attempt([&] {
     earshot_client*& made = cleared(client, "client");
     const ReentryGuard reentry;
-    const earshot_client_options from = load(options, "options", earshot_client_init);
-    return bank_of(from)
-        .and_then([&](const Bank& bank) { return Client::create(options_of(from, bank, reentry)); })
-        .map([&](Client created) { made = new earshot_client{std::move(created), reentry}; });
+    return client_options_of(load(options, "options", earshot_client_init), reentry)
+        .and_then(Client::create)
+        .map([&](Client created) {
+          auto owned = std::make_unique<Client>(std::move(created));
+          Client& object = *owned;
+          made = new earshot_client{std::move(owned), object, reentry};
+        });
   });
 }
 
-void earshot_client_destroy(earshot_client* client) { delete client; }
+void earshot_client_destroy(earshot_client* client) {
+  if (client != nullptr && client->owned) delete client;
+}
 
 void earshot_client_render(earshot_client* client, float* out, size_t frames) {
   earshot_client_render_channels(client, out, frames, 2);
@@ -178,4 +113,51 @@ earshot_status earshot_client_set_preferences(earshot_client* client, float musi
   preferences.effects = {effects > 0, effects};
   preferences.performances = {performances > 0, performances};
   return earshot_client_apply_preferences(client, &preferences);
+}
+
+earshot_status earshot_client_loop_menu_music(earshot_client* client, const char* const* tracks,
+                                              size_t count) {
+  return with(client, [&](Client& it) {
+    return it.play_menu_music(playlist_of(tracks, count), /*loop_points=*/true);
+  });
+}
+
+earshot_status earshot_client_play_event(earshot_client* client, earshot_id entity,
+                                         earshot_snapshot_sound event, earshot_time time,
+                                         const earshot_sound_options* options) {
+  return with(client, [&](Client& it) {
+    return it.play_event(EntityId{entity}, from_c(event), Time{time}, from_c(options));
+  });
+}
+
+earshot_status earshot_client_play_movie(earshot_client* client, const char* name,
+                                         earshot_time offset) {
+  return with(client, [&](Client& it) { return it.play_movie(text(name, "name"), Time{offset}); });
+}
+
+earshot_status earshot_client_stop_movie(earshot_client* client) {
+  return with(client, [&](Client& it) { it.stop_movie(); });
+}
+
+earshot_time earshot_client_movie_position(const earshot_client* client) {
+  return client != nullptr ? client->object.movie_position().value_or(Time{-1}).count() : -1;
+}
+
+earshot_status earshot_client_get_heard_time(const earshot_client* client, earshot_time* time) {
+  return with(client, [&](const Client& it) { return store_time(it.heard_time(), time); });
+}
+
+earshot_status earshot_client_get_steering_time(const earshot_client* client, earshot_time* time) {
+  return with(client, [&](const Client& it) { return store_time(it.steering_time(), time); });
+}
+
+earshot_status earshot_client_get_stats(const earshot_client* client, earshot_client_stats* stats) {
+  return with(client, [&](const Client& it) {
+    const ClientStats own = it.stats();
+    store(stats, "stats",
+          {own.mixer.mixed_voices, own.mixer.virtual_voices, own.mixer.mixed_voice_frames,
+           own.mixer.stream_dropouts, own.cache_bytes, own.open_streams, own.notes.played,
+           own.notes.not_in_bank, own.notes.too_late, own.notes.over_cap, own.notes.cache_bytes,
+           own.notes.loading});
+  });
 }

@@ -18,17 +18,17 @@ std::optional<Vec3> direction_of(earshot_vec3 direction) {
   return from_c(direction) != Vec3{} ? std::optional{from_c(direction)} : std::nullopt;
 }
 
-template <class Start>
-earshot_status start(earshot_client* client, earshot_client_sound* sound, const Start& action) {
-  if (sound != nullptr) *sound = 0;
-  return with(client, [&](Client& it) {
-    return action(it).map([&](ClientSoundId started) {
-      if (sound != nullptr) *sound = to_c(started);
-    });
-  });
-}
-
 }  // namespace
+
+std::vector<Listener> earshot::c::listeners_of(const earshot_listener* listeners,
+                                               std::size_t count) {
+  if (count == 0 || count > max_listeners)
+    throw std::invalid_argument{"there must be from 1 to 4 listeners"};
+  std::vector<Listener> all;
+  for (const earshot_listener& each : items(listeners, count, "listeners"))
+    all.push_back({from_c(each.at), direction_of(each.ahead), direction_of(each.up), each.jumped});
+  return all;
+}
 
 void earshot::c::add_sound_callbacks(const earshot_client_options& from, ClientOptions& to) {
   if (from.on_sound != nullptr) {
@@ -68,14 +68,14 @@ earshot_status earshot_client_load(earshot_client* client, const char* name) {
 earshot_status earshot_client_play(earshot_client* client, const char* name,
                                    const earshot_sound_options* options,
                                    earshot_client_sound* sound) {
-  return start(client, sound,
-               [&](Client& it) { return it.play(text(name, "name"), from_c(options)); });
+  return with_result(client, sound,
+                     [&](Client& it) { return it.play(text(name, "name"), from_c(options)); });
 }
 
 earshot_status earshot_client_predict_sound(earshot_client* client, uint64_t key, const char* name,
                                             const earshot_sound_options* options,
                                             earshot_client_sound* sound) {
-  return start(client, sound, [&](Client& it) {
+  return with_result(client, sound, [&](Client& it) {
     return it.predict(PredictionKey{key}, text(name, "name"), from_c(options));
   });
 }
@@ -155,15 +155,7 @@ earshot_status earshot_client_set_time_scale(earshot_client* client, float scale
 
 earshot_status earshot_client_set_listeners(earshot_client* client,
                                             const earshot_listener* listeners, size_t count) {
-  return with(client, [&](Client& it) {
-    if (count == 0 || count > max_listeners)
-      throw std::invalid_argument{"there must be from 1 to 4 listeners"};
-    std::vector<Listener> all;
-    for (const earshot_listener& each : items(listeners, count, "listeners"))
-      all.push_back(
-          {from_c(each.at), direction_of(each.ahead), direction_of(each.up), each.jumped});
-    it.set_listeners(all);
-  });
+  return with(client, [&](Client& it) { it.set_listeners(listeners_of(listeners, count)); });
 }
 
 earshot_status earshot_client_reload(earshot_client* client, const char* name) {

@@ -32,9 +32,9 @@ earshot_status earshot_client_remove_clip(earshot_client* client, const char* na
 
 earshot_status earshot_stream_init(earshot_stream_format* format) {
   return store_result(format, "format", [] {
-    const StreamFormat format;
-    return earshot_stream_format{format.rate, format.channels, format.capacity.count(),
-                                 format.prebuffer.count()};
+    const StreamFormat usual;
+    return earshot_stream_format{usual.rate, usual.channels, usual.capacity.count(),
+                                 usual.prebuffer.count()};
   });
 }
 

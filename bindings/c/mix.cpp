@@ -64,10 +64,6 @@ Ducking ducking_of(const earshot_ducking& from) {
   return {Bus{from.under}, from.volume, from.threshold_db, Time{from.attack}, Time{from.release}};
 }
 
-std::optional<float> unless_negative(float value) {
-  return value < 0 ? std::nullopt : std::optional{value};
-}
-
 BusSetup bus_of(const earshot_bus_setup& from) {
   BusSetup made{
       .bus = Bus{from.bus},
@@ -97,11 +93,6 @@ MixSnapshot snapshot_of(const earshot_snapshot& from) {
       std::string{text(from.name, "a snapshot's name")},
       converted(load_all(from.changes, from.change_count, "changes", earshot_snapshot_change_init),
                 change_of)};
-}
-
-Preferences::Level level_of(earshot_level from) {
-  if (std::isnan(from.volume)) throw std::invalid_argument{"a volume is NaN"};
-  return {from.on, from.volume};
 }
 
 }  // namespace
@@ -160,19 +151,5 @@ earshot_status earshot_client_get_meter(const earshot_client* client, uint8_t bu
   return with(client, [&](const Client& it) {
     const BusMeter read = it.meter(Bus{bus});
     given(meter, "meter") = {read.peak, read.rms};
-  });
-}
-
-earshot_status earshot_client_apply_preferences(earshot_client* client,
-                                                const earshot_preferences* preferences) {
-  return with(client, [&](Client& it) {
-    const earshot_preferences from = load(preferences, "preferences", earshot_preferences_init);
-    it.set_preferences(
-        {.music = level_of(from.music),
-         .effects = level_of(from.effects),
-         .performances = level_of(from.performances),
-         .dialogue = from.has_dialogue ? std::optional{level_of(from.dialogue)} : std::nullopt,
-         .master = level_of(from.master),
-         .night_mode = from.night_mode});
   });
 }

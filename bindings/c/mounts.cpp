@@ -8,12 +8,16 @@ namespace {
 
 class HostFile final : public File {
  public:
-  HostFile(const earshot_reader& reader, const AssetName& name)
+  HostFile(const earshot_reader& reader, earshot_revision revision_of, const AssetName& name)
       : read_{reader.read},
+        revision_{revision_of},
         file_{reader.open(reader.user, name.text().c_str(), &size_), reader.close} {}
 
   [[nodiscard]] bool exists() const { return file_ != nullptr; }
   [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] std::int64_t revision() const noexcept override {
+    return revision_ != nullptr ? revision_(file_.get()) : 0;
+  }
   Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
     const std::size_t count = std::min<std::uint64_t>(into.size(), size_ - std::min(offset, size_));
     if (count == 0 || read_(file_.get(), offset, into.data(), count)) return count;
@@ -22,22 +26,25 @@ class HostFile final : public File {
 
  private:
   decltype(earshot_reader::read) read_;
+  earshot_revision revision_;
   std::uint64_t size_ = 0;
   std::unique_ptr<void, void (*)(void*)> file_;
 };
 
 class HostMount final : public Mount {
  public:
-  explicit HostMount(const earshot_reader& reader) : reader_{reader} {}
+  HostMount(const earshot_reader& reader, earshot_revision revision)
+      : reader_{reader}, revision_{revision} {}
 
   [[nodiscard]] Result<std::unique_ptr<File>> open(const AssetName& name) const override {
-    auto file = std::make_unique<HostFile>(reader_, name);
+    auto file = std::make_unique<HostFile>(reader_, revision_, name);
     if (!file->exists()) return fail(Errc::not_found, "no such file");
     return file;
   }
 
  private:
   earshot_reader reader_;
+  earshot_revision revision_;
 };
 
 }  // namespace
@@ -64,10 +71,16 @@ earshot_status earshot_mounts_add_pak(earshot_mounts* mounts, const char* path) 
 }
 
 earshot_status earshot_mounts_add_reader(earshot_mounts* mounts, const earshot_reader* reader) {
+  return earshot_mounts_add_watched_reader(mounts, reader, nullptr);
+}
+
+earshot_status earshot_mounts_add_watched_reader(earshot_mounts* mounts,
+                                                 const earshot_reader* reader,
+                                                 earshot_revision revision) {
   return with(mounts, [&](Mounts& all) {
     given(given(reader, "reader").open, "the reader's open");
     given(reader->read, "the reader's read");
     given(reader->close, "the reader's close");
-    all.add(std::make_shared<HostMount>(*reader));
+    all.add(std::make_shared<HostMount>(*reader, revision));
   });
 }

@@ -20,14 +20,9 @@ int earshot_client_performer_state(earshot_client* client) {
 
 earshot_status earshot_client_play_song(earshot_client* client, const earshot_song* song,
                                         double from_seconds, earshot_playing* playing) {
-  return with(client, [&](Client& it) {
-    if (playing != nullptr) *playing = 0;
-    const std::shared_ptr<const Song>& notes = given(song, "song").object;
-    auto played =
-        it.songs().play(notes, {.from = std::max(Seconds{from_seconds}, notes->span().from)});
-    if (played && playing != nullptr) *playing = to_c(*played);
-    return played;
-  });
+  earshot_song_options options = earshot_song_defaults();
+  options.from_seconds = from_seconds;
+  return earshot_client_play_song_with(client, song, &options, playing);
 }
 
 earshot_status earshot_client_stop_song(earshot_client* client, earshot_playing playing) {
@@ -95,24 +90,9 @@ earshot_status earshot_client_release_all(earshot_client* client) {
   return with(client, [&](Client& it) { it.live().release_all(); });
 }
 
-earshot_status earshot_client_list_musicians(earshot_client* client,
-                                             void (*visit)(void* user, const earshot_musician* one),
+earshot_status earshot_client_list_musicians(earshot_client* client, earshot_visit_musician visit,
                                              void* user) {
-  return with(client, [&](Client& it) {
-    given(visit, "visit");
-    for (const Musician& each : it.musicians().list()) {
-      const Musician::Playing playing = each.playing.value_or(Musician::Playing{});
-      const earshot_musician one{static_cast<earshot_id>(each.player),
-                                 static_cast<std::uint64_t>(each.band),
-                                 each.ready.has_value(),
-                                 each.playing.has_value(),
-                                 playing.live,
-                                 playing.title.c_str(),
-                                 to_c(playing.at),
-                                 sizeof one};
-      visit(user, &one);
-    }
-  });
+  return with(client, [&](Client& it) { visit_musicians(it.musicians().list(), visit, user); });
 }
 
 earshot_status earshot_client_set_muted(earshot_client* client, earshot_id player, bool muted) {
@@ -129,7 +109,96 @@ earshot_status earshot_client_receive_midi(earshot_client* client, const uint8_t
 }
 
 earshot_status earshot_client_say_hello(earshot_client* client, const char* version) {
+  return earshot_client_say_hello_with(client, version, MusicianVersion{}.protocol);
+}
+
+bool earshot_client_is_muted(earshot_client* client, earshot_id player) {
+  return client != nullptr && client->object.musicians().is_muted(PlayerId{player});
+}
+
+earshot_status earshot_client_say_hello_with(earshot_client* client, const char* version,
+                                             uint32_t protocol) {
   return with(client, [&](Client& it) {
-    return it.musicians().say_hello({std::string{text(version, "version")}});
+    return it.musicians().say_hello({std::string{text(version, "version")}, protocol});
   });
+}
+
+earshot_status earshot_client_query_musician(earshot_client* client, earshot_id player) {
+  return with(client, [&](Client& it) { it.musicians().query(PlayerId{player}); });
+}
+
+earshot_status earshot_client_find_musician(earshot_client* client, earshot_id player,
+                                            earshot_visit_musician visit, void* user) {
+  return with(client, [&](Client& it) {
+    return found(it.musicians().find(PlayerId{player}), "the player is not a known musician")
+        .map([&](const Musician& one) { visit_musicians({&one, 1}, visit, user); });
+  });
+}
+
+float earshot_client_performer_level(earshot_client* client, earshot_id player) {
+  return client != nullptr ? client->object.musicians().level(PlayerId{player}) : 0;
+}
+
+earshot_status earshot_client_get_budget(earshot_client* client, earshot_budget* budget) {
+  return with(client, [&](Client& it) {
+    earshot_budget& made = cleared(budget, "budget");
+    return found(it.performer().budget(), "the server has not sent its budget")
+        .map([&](PerformanceBudget own) { made = {own.bytes_per_second, own.voices}; });
+  });
+}
+
+earshot_status earshot_client_start_take(earshot_client* client) {
+  return with(client, [&](Client& it) { it.live().start_take(); });
+}
+
+earshot_status earshot_client_finish_take(earshot_client* client, earshot_song** song) {
+  return with(client, [&](Client& it) {
+    earshot_song*& made = cleared(song, "song");
+    made = new_song(it.live().finish_take());
+  });
+}
+
+earshot_status earshot_song_init(earshot_song_options* options) {
+  return store_result(options, "options", [] {
+    return earshot_song_options{.volume = 1, .voices = SongOptions{}.voices};
+  });
+}
+
+earshot_status earshot_client_play_song_with(earshot_client* client, const earshot_song* song,
+                                             const earshot_song_options* options,
+                                             earshot_playing* playing) {
+  return with_result(client, playing, [&](Client& it) {
+    const std::shared_ptr<const Song>& notes = given(song, "song").object;
+    if (options == nullptr) return it.songs().play(notes);
+    const earshot_song_options from = load(options, "options", earshot_song_init);
+    return it.songs().play(notes, {std::max(Seconds{from.from_seconds}, notes->span().from),
+                                   from.volume, from.voices});
+  });
+}
+
+earshot_status earshot_client_set_song_track(earshot_client* client, earshot_playing playing,
+                                             size_t track, const earshot_track_settings* settings) {
+  return with(client, [&](Client& it) {
+    it.songs().set_track(handle_of<SongId>(playing), track,
+                         settings_of(given(settings, "settings")));
+  });
+}
+
+earshot_status earshot_client_set_song_volume(earshot_client* client, earshot_playing playing,
+                                              float volume) {
+  return with(client,
+              [&](Client& it) { it.songs().set_volume(handle_of<SongId>(playing), volume); });
+}
+
+float earshot_client_song_level(earshot_client* client, earshot_playing playing, size_t track) {
+  return client != nullptr ? client->object.songs().level(handle_of<SongId>(playing), track) : 0;
+}
+
+earshot_status earshot_client_preload_song(earshot_client* client, const earshot_song* song) {
+  return with(client, [&](Client& it) { it.songs().preload(*given(song, "song").object); });
+}
+
+earshot_status earshot_client_preload_instrument(earshot_client* client, int32_t instrument,
+                                                 int32_t velocity) {
+  return with(client, [&](Client& it) { it.songs().preload(instrument, velocity); });
 }

@@ -5,74 +5,30 @@ using namespace earshot::c;
 
 namespace {
 
-ServerOptions options_of(const earshot_server_options& from, const ReentryGuard& reentry) {
-  given(from.send, "the options' send");
-  ServerOptions made{.send =
-                         [from](PlayerId to, Delivery delivery, Packet packet) {
-                           from.send(from.user, static_cast<earshot_id>(to),
-                                     delivery == Delivery::reliable, packet.data(), packet.size());
-                         },
-                     .mounts = from_c(from.mounts),
-                     .space = from_c(from.space),
-                     .replicate_entities = from.replicate_entities,
-                     .only_clients_know_places = from.only_clients_know_places,
-                     .max_sounds = from.max_sounds,
-                     .soundtrack = {.seed = from.seed},
-                     .performances = {.allowed = from.performances_allowed},
-                     .hearing_interval = Time{from.hearing_interval},
-                     .on_problem = reporter(from.on_problem, from.user),
-                     .occlusion = occlusion_of(from.occlusion, from.user, reentry),
-                     .definitions = from.definitions != nullptr ? from.definitions : ""};
-  if (from.hear != nullptr) {
-    made.hearing = [from, hear = reentry.locked_during(std::function{from.hear})](
-                       PlayerId player, Vec3 listener, Vec3 sound) {
-      const Hearing full;
-      earshot_hearing heard{full.audible, full.volume, full.cutoff};
-      const earshot_vec3 here = to_c(listener);
-      const earshot_vec3 there = to_c(sound);
-      hear(from.user, static_cast<earshot_id>(player), &here, &there, &heard);
-      return Hearing{heard.audible, heard.volume, heard.cutoff};
-    };
-  }
-  made.on_player_dropped = [from, report = made.on_problem](PlayerId player, const Error& why) {
-    if (from.on_player_dropped == nullptr) return report(why);
-    from.on_player_dropped(from.user, static_cast<earshot_id>(player), why.message.c_str());
-  };
-  if (from.on_sound_ended != nullptr)
-    made.on_sound_ended = [from](SoundId sound) { from.on_sound_ended(from.user, to_c(sound)); };
-  made.send = reentry.locked_during(made.send);
-  made.on_problem = reentry.locked_during(made.on_problem);
-  return made;
-}
-
 SoundId id_of(earshot_sound sound) { return handle_of<SoundId>(sound); }
 
 }  // namespace
-
-earshot_status earshot_server_init(earshot_server_options* options) {
-  return store_result(options, "options", [] {
-    const ServerOptions usual;
-    return earshot_server_options{.space = to_c(usual.space),
-                                  .replicate_entities = usual.replicate_entities,
-                                  .max_sounds = usual.max_sounds,
-                                  .seed = usual.soundtrack.seed,
-                                  .hearing_interval = usual.hearing_interval.count()};
-  });
-}
 
 earshot_status earshot_server_create(const earshot_server_options* options,
                                      earshot_server** server) {
   return attempt([&] {
     earshot_server*& made = cleared(server, "server");
     const ReentryGuard reentry;
-    const ServerOptions chosen = options_of(load(options, "options", earshot_server_init), reentry);
+    const earshot_server_options from = load(options, "options", earshot_server_init);
+    given(from.send, "the options' send");
+    const ServerOptions chosen = server_options_of(from, reentry);
     return Server::create(chosen).map([&](Server created) {
-      made = new earshot_server{std::move(created), chosen.mounts, chosen.on_problem, reentry};
+      auto owned = std::make_unique<Server>(std::move(created));
+      Server& object = *owned;
+      made =
+          new earshot_server{std::move(owned), object, chosen.mounts, chosen.on_problem, reentry};
     });
   });
 }
 
-void earshot_server_destroy(earshot_server* server) { delete server; }
+void earshot_server_destroy(earshot_server* server) {
+  if (server != nullptr && server->owned) delete server;
+}
 
 bool earshot_server_is_playing(const earshot_server* server, earshot_sound sound) {
   return server != nullptr && server->object.is_playing(id_of(sound));
@@ -217,12 +173,8 @@ earshot_status earshot_server_set_length(earshot_server* server, const char* nam
 
 earshot_status earshot_server_play(earshot_server* server, const char* name,
                                    const earshot_sound_options* options, earshot_sound* sound) {
-  return with(server, [&](Server& it) {
-    if (sound != nullptr) *sound = 0;
-    auto played = it.play(text(name, "name"), from_c(options));
-    if (played && sound != nullptr) *sound = to_c(*played);
-    return played;
-  });
+  return with_result(server, sound,
+                     [&](Server& it) { return it.play(text(name, "name"), from_c(options)); });
 }
 
 earshot_status earshot_server_stop(earshot_server* server, earshot_sound sound, earshot_time fade) {
@@ -325,5 +277,79 @@ earshot_status earshot_environment_named(const char* name, earshot_environment* 
       return;
     }
     throw std::invalid_argument{printable(name) + " is not an environment"};
+  });
+}
+
+earshot_status earshot_server_remove_player_heard_out(earshot_server* server, earshot_id player) {
+  return with(server,
+              [&](Server& it) { it.remove_player(PlayerId{player}, Departure::heard_out); });
+}
+
+earshot_status earshot_server_index(earshot_server* server, const char* name, uint16_t* index) {
+  return with_result(server, index, [&](Server& it) {
+    given(index, "index");
+    return it.index(text(name, "name"));
+  });
+}
+
+earshot_status earshot_server_play_index(earshot_server* server, uint16_t index,
+                                         const earshot_sound_options* options,
+                                         earshot_sound* sound) {
+  return with_result(server, sound,
+                     [&](Server& it) { return it.play(SoundIndex{index}, from_c(options)); });
+}
+
+earshot_status earshot_server_raise_event(earshot_server* server, earshot_id entity,
+                                          earshot_snapshot_sound event) {
+  return with(server, [&](Server& it) { it.raise_event(EntityId{entity}, from_c(event)); });
+}
+
+earshot_status earshot_server_event_for(earshot_server* server, earshot_id player,
+                                        earshot_id entity, bool selected,
+                                        earshot_snapshot_sound* event) {
+  return with(server, [&](Server& it) {
+    earshot_snapshot_sound& made = cleared(event, "event");
+    const SnapshotSound own = it.event_for(PlayerId{player}, EntityId{entity}, selected);
+    made = {static_cast<std::uint8_t>(own.event), static_cast<std::uint16_t>(own.sound)};
+  });
+}
+
+earshot_status earshot_server_get_stats(const earshot_server* server, earshot_id player,
+                                        earshot_player_stats* stats) {
+  return with(server, [&](const Server& it) {
+    return found(it.stats(PlayerId{player}), "the player is not connected")
+        .map([&](const PlayerStats& own) {
+          store(stats, "stats",
+                {own.bytes_sent, own.bytes_per_second, own.sounds, own.round_trip.count(),
+                 own.delay.count(), own.rate_limit, own.sounds_left_out});
+        });
+  });
+}
+
+earshot_status earshot_server_get_player_place(const earshot_server* server, earshot_id player,
+                                               earshot_vec3* at) {
+  return with(server, [&](const Server& it) {
+    return found(it.place_of(PlayerId{player}), "the player is not connected").map([&](Vec3 own) {
+      given(at, "at") = to_c(own);
+    });
+  });
+}
+
+earshot_status earshot_server_get_entity_place(const earshot_server* server, earshot_id entity,
+                                               earshot_vec3* at) {
+  return with(server, [&](const Server& it) {
+    return found(it.place_of(EntityId{entity}), "the entity has no position").map([&](Vec3 own) {
+      given(at, "at") = to_c(own);
+    });
+  });
+}
+
+earshot_status earshot_server_get_reach(const earshot_server* server, earshot_sound sound,
+                                        earshot_reach* reach) {
+  return with(server, [&](const Server& it) {
+    return found(it.reach_of(id_of(sound)), "the sound has ended or has no position")
+        .map([&](const Reach& own) {
+          store(reach, "reach", {to_c(own.at), own.min_distance, own.range});
+        });
   });
 }

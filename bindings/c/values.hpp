@@ -12,8 +12,13 @@ struct earshot_mounts {
   earshot::Mounts object;
 };
 
+struct earshot_file {
+  std::unique_ptr<earshot::File> object;
+};
+
 struct earshot_server {
-  earshot::Server object;
+  std::unique_ptr<earshot::Server> owned;  ///< Null if an engine owns the server.
+  earshot::Server& object;
   earshot::Mounts mounts;
   std::function<void(const earshot::Error&)> on_problem;
   earshot::c::ReentryGuard reentry;
@@ -67,6 +72,41 @@ Result<void> find_bus(const Half& half, const char* name, std::uint8_t* bus) {
   return {};
 }
 
+/// For a number whose default is given as any negative number.
+[[nodiscard]] inline std::optional<float> unless_negative(float value) {
+  return value < 0 ? std::nullopt : std::optional{value};
+}
+
+/// Stores a result that the caller may not want. It is 0 whenever the call fails.
+template <class Owner, class Number, class Action>
+earshot_status with_result(Owner* handle, Number* number, const Action& action) noexcept {
+  if (number != nullptr) *number = 0;
+  return with(handle, [&](auto& it) {
+    return action(it).map([&](auto made) {
+      if (number == nullptr) return;
+      if constexpr (std::is_enum_v<decltype(made)>) {
+        *number = static_cast<Number>(made);
+      } else {
+        *number = to_c(made);
+      }
+    });
+  });
+}
+
+/// Fails with `Errc::not_found` and this message if there is no value.
+template <class T>
+Result<T> found(std::optional<T> value, std::string_view message) {
+  if (!value) return fail(Errc::not_found, message);
+  return std::move(*value);
+}
+
+void visit_musicians(std::span<const Musician> musicians, earshot_visit_musician visit, void* user);
+void visit_names(std::span<const std::string> names, earshot_visit_name visit, void* user);
+[[nodiscard]] earshot_song* new_song(Song song, std::string repairs = {});
+[[nodiscard]] TrackSettings settings_of(const earshot_track_settings& from);
+[[nodiscard]] SnapshotSound from_c(earshot_snapshot_sound event);
+[[nodiscard]] ServerOptions server_options_of(const earshot_server_options& from,
+                                              const ReentryGuard& reentry);
 [[nodiscard]] Audience from_c(const earshot_audience* audience);
 [[nodiscard]] SoundOptions from_c(const earshot_sound_options* options);
 [[nodiscard]] Playlist playlist_of(const char* const* tracks, std::size_t count);

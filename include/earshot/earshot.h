@@ -12,14 +12,14 @@
 //   required field may be NULL. Start any other struct from zeros, and see `earshot_struct_size`.
 // - Strings are UTF-8. Earshot copies the data that it is given. Data that it passes to a callback
 //   is valid only during that call, and a callback must return normally.
-// - Inside `send`, `hear`, `occlusion` and a server's `on_problem`, calls on the same server or
-// client fail with EARSHOT_NOT_ALLOWED. The other callbacks may call any function except that
-// object's `update`, `receive`, `save`, `restore` and `destroy`.
+// - Inside `send`, `hear`, `occlusion`, `relay` and a server's `on_problem`, calls on the same
+//   server or client fail with EARSHOT_NOT_ALLOWED. The other callbacks may call any function
+//   except that object's `update`, `receive`, `save`, `restore` and `destroy`.
 // - Requests to a server take effect at its next update. A request to change a sound that has
 //   ended, or a player who is not connected, does nothing and returns EARSHOT_OK. Music is the
 //   exception: the server keeps it for players who are not connected.
-// - `libearshot-server` needs no audio library, and has every function except those that start with
-//   `earshot_client_`.
+// - Link one library. `libearshot-engine` has every function, `libearshot` lacks c/engine.h, and
+//   `libearshot-server` needs no audio library and has no client.
 //
 //     earshot_server_options options = earshot_server_defaults();
 //     options.send = send_to_client;
@@ -32,11 +32,17 @@
 #include "c/basics.h"
 #include "c/client.h"
 #include "c/client_sounds.h"
+#include "c/decoders.h"
+#include "c/definitions.h"
+#include "c/engine.h"
 #include "c/files.h"
 #include "c/host_audio.h"
 #include "c/inline.h"
+#include "c/keyboard.h"
 #include "c/mix.h"
+#include "c/musicians.h"
 #include "c/performer.h"
+#include "c/preferences.h"
 #include "c/server.h"
 #include "c/songs.h"
 #include "c/sounds.h"

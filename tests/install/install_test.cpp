@@ -27,7 +27,7 @@ TEST_F(Installed, FindPackageGivesBothLanguages) {
 TEST_F(Installed, FindPackageAsksOnlyForWhatIsWanted) {
   folder.write("bare/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
       project(Bare CXX)
-      find_package(Earshot REQUIRED COMPONENTS c c_server)
+      find_package(Earshot REQUIRED COMPONENTS c c_server c_engine)
       foreach(component client bogus)
         find_package(Earshot QUIET COMPONENTS ${component})
         message("${component}: ${Earshot_FOUND}")
@@ -73,24 +73,42 @@ TEST_F(Installed, PkgConfigServesPlainC) {
   expect_two_clients("LD_LIBRARY_PATH=moved/lib ./a.out");
 }
 
+TEST_F(Installed, PkgConfigServesTheEngineAndEachHeaderStandsAlone) {
+  folder.write("main.c", R"(#include <earshot/earshot.h>
+      int main(void) {
+        earshot_engine_options options = {.output = EARSHOT_OUTPUT_HOST};
+        earshot_engine* engine;
+        if (earshot_engine_open(&options, &engine) != EARSHOT_OK) return 1;
+        earshot_engine_destroy(engine);
+      })");
+  EXPECT_TRUE(shell(R"(mv mövéd moved
+      export PKG_CONFIG_PATH=moved/lib/pkgconfig
+      cc -std=c99 -pedantic-errors -fsyntax-only moved/include/earshot/*.h moved/include/earshot/c/*.h
+      cc -std=c99 -pedantic-errors main.c $(pkg-config --cflags --libs earshot-engine)
+      LD_LIBRARY_PATH=moved/lib ./a.out)"));
+}
+
 std::set<std::string> matches(const std::string& text, const char* pattern) {
   const std::regex expression{pattern};
   return {std::sregex_token_iterator{text.begin(), text.end(), expression, 1}, {}};
 }
 
-std::set<std::string> functions_of_the_header() {
+std::set<std::string> functions_of_the_header(const std::string& left_out = "") {
   std::string text;
   for (const auto& part :
        std::filesystem::directory_iterator{EARSHOT_SOURCE_DIR "/include/earshot/c"})
-    text += read_blob(part.path());
+    if (part.path().filename() != left_out) text += read_blob(part.path());
   return matches(text, R"(\nEARSHOT_API [\w *]+\s(earshot_\w+)\()");
 }
 
 TEST_F(Installed, TheSharedLibraryExportsTheHeadersFunctionsAndNoMore) {
   ASSERT_TRUE(shell("nm --dynamic --defined-only mövéd/lib/libearshot.so"));
+  EXPECT_EQ(matches(output, R"(\w+ \w (\S+))"), functions_of_the_header("engine.h"));
+  ASSERT_TRUE(shell("nm --dynamic --defined-only mövéd/lib/libearshot-engine.so"));
   EXPECT_EQ(matches(output, R"(\w+ \w (\S+))"), functions_of_the_header());
   ASSERT_TRUE(shell("readelf --dynamic mövéd/lib/libearshot.so"));
-  EXPECT_THAT(output, HasSubstr("soname: [libearshot.so.0.1]"));
+  EXPECT_THAT(output, testing::Not(HasSubstr("SDL")));
+  EXPECT_THAT(output, HasSubstr("soname: [libearshot.so.1]"));
 }
 
 TEST_F(Installed, TheServersLibraryNeedsNoAudioLibrary) {

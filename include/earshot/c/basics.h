@@ -95,6 +95,9 @@ EARSHOT_API void earshot_bytes_free(earshot_bytes* bytes);
 /// go to standard error.
 typedef void (*earshot_on_problem)(void* user, earshot_status status, const char* message);
 
+/// Receives one name of a list.
+typedef void (*earshot_visit_name)(void* user, const char* name);
+
 // NOLINTEND(readability-identifier-naming)
 
 #endif

@@ -3,6 +3,7 @@
 
 // The part of the C API that plays what a server sends. See docs/multiplayer.md.
 
+#include "decoders.h"
 #include "server.h"
 
 // NOLINTBEGIN(readability-identifier-naming): C has no namespaces.
@@ -19,6 +20,7 @@ typedef struct earshot_note_event {
   int32_t key, velocity;
   bool on, live;
   earshot_struct_size struct_size;
+  double seconds;  ///< The song's own time, or for a live note, the time by frames of output.
 } earshot_note_event;
 
 struct earshot_sound_event;  // These two are in client_sounds.h.
@@ -61,6 +63,15 @@ typedef struct earshot_client_options {
   bool no_song_effects, no_song_levelling;
   bool bank_in_mounts;  ///< If true, `bank` is a name in `mounts`, and not a path.
   earshot_struct_size struct_size;
+  const earshot_bank* opened_bank;  ///< A bank that clients can share. It replaces `bank`.
+  const earshot_decoder* decoder;   ///< Decodes the formats that are not built in. It may be NULL.
+  bool limiter;
+  int32_t note_voices;
+  uint32_t reverberant_buses;  ///< Bit n is set for bus n.
+  int32_t duck_music_under;    ///< A bus, or negative for none.
+  float ducked_volume;
+  earshot_time patience, long_sound, stream_from;
+  uint64_t note_cache_bytes;
 } earshot_client_options;
 /// Stores the default options. A client that has a server must still set `send`.
 EARSHOT_API earshot_status earshot_client_init(earshot_client_options* options);
@@ -125,6 +136,51 @@ EARSHOT_API earshot_status earshot_client_set_bus_paused(earshot_client* client,
 /// Fails if a volume is NaN. `earshot_client_apply_preferences` has every setting.
 EARSHOT_API earshot_status earshot_client_set_preferences(earshot_client* client, float music,
                                                           float effects, float performances);
+
+/// Does the same as `earshot_client_play_menu_music`, but a track that has loop points plays its
+/// intro and then repeats its loop.
+EARSHOT_API earshot_status earshot_client_loop_menu_music(earshot_client* client,
+                                                          const char* const* tracks, size_t count);
+/// Plays the event from `earshot_server_event_for` once, however often its snapshot arrives. `time`
+/// is the snapshot's, on the server's clock. `options` may be NULL. See `Client::play_event`.
+EARSHOT_API earshot_status earshot_client_play_event(earshot_client* client, earshot_id entity,
+                                                     earshot_snapshot_sound event,
+                                                     earshot_time time,
+                                                     const earshot_sound_options* options);
+
+// ---- Movies
+
+/// Plays a file's audio on EARSHOT_BUS_MOVIE from `offset`, while all music waits.
+EARSHOT_API earshot_status earshot_client_play_movie(earshot_client* client, const char* name,
+                                                     earshot_time offset);
+/// Stops the movie's audio, if any is playing, and lets the music resume.
+EARSHOT_API earshot_status earshot_client_stop_movie(earshot_client* client);
+/// Returns the position in the movie that is being heard, or -1 once the movie is over.
+EARSHOT_API earshot_time earshot_client_movie_position(const earshot_client* client);
+
+// ---- Clocks and statistics
+
+/// Gets the server time of the next frame to be rendered. Fails with EARSHOT_NOT_FOUND until the
+/// first packet has arrived.
+EARSHOT_API earshot_status earshot_client_get_heard_time(const earshot_client* client,
+                                                         earshot_time* time);
+/// Does the same for the time at which to place the listener and the entities. See
+/// `Client::steering_time`.
+EARSHOT_API earshot_status earshot_client_get_steering_time(const earshot_client* client,
+                                                            earshot_time* time);
+
+/// A client's counters and memory use. See `ClientStats`, `MixerStats` and `NoteStats`.
+typedef struct earshot_client_stats {
+  int32_t mixed_voices, virtual_voices;
+  uint64_t mixed_voice_frames, stream_dropouts;
+  size_t cache_bytes, open_streams;
+  uint64_t notes_played, notes_not_in_bank, notes_too_late, notes_over_cap;
+  size_t note_cache_bytes, notes_loading;
+  earshot_struct_size struct_size;
+} earshot_client_stats;
+/// Gets the current voice counts, counters and cache sizes.
+EARSHOT_API earshot_status earshot_client_get_stats(const earshot_client* client,
+                                                    earshot_client_stats* stats);
 
 // NOLINTEND(readability-identifier-naming)
 

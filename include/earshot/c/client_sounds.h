@@ -17,17 +17,6 @@
 /// The handle of one playback of a sound on a client. 0 means none.
 typedef uint64_t earshot_client_sound;
 
-/// Whether a sound that has ended was heard, and if not, why. See `Fate`.
-enum {
-  EARSHOT_FATE_HEARD,
-  EARSHOT_FATE_TOO_LATE,
-  EARSHOT_FATE_OVER_A_CAP,
-  EARSHOT_FATE_FILE_MISSING,
-  EARSHOT_FATE_INAUDIBLE,
-  EARSHOT_FATE_STOPPED,
-  EARSHOT_FATE_PARTLY_HEARD = 13
-};
-
 /// The start or end of an effect, for `on_sound`. See `SoundEvent`.
 typedef struct earshot_sound_event {
   earshot_client_sound sound;

@@ -5,7 +5,10 @@
 // knows its sizes. A binding for another language writes its own.
 
 #include "host_audio.h"
+#include "keyboard.h"
 #include "mix.h"
+#include "performer.h"
+#include "preferences.h"
 #include "songs.h"
 #include "soundtrack.h"
 #include "warcraft3.h"
@@ -33,6 +36,22 @@ static inline earshot_client_options earshot_client_defaults(void) {
   earshot_client_options made;
   made.struct_size = sizeof made;
   earshot_client_init(&made);
+  return made;
+}
+
+/// Returns what `earshot_song_init` stores.
+static inline earshot_song_options earshot_song_defaults(void) {
+  earshot_song_options made;
+  made.struct_size = sizeof made;
+  earshot_song_init(&made);
+  return made;
+}
+
+/// Returns what `earshot_keyboard_init` stores.
+static inline earshot_keyboard_setup earshot_keyboard_defaults(void) {
+  earshot_keyboard_setup made;
+  made.struct_size = sizeof made;
+  earshot_keyboard_init(&made);
   return made;
 }
 

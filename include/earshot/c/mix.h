@@ -192,25 +192,6 @@ typedef struct earshot_meter {
 EARSHOT_API earshot_status earshot_client_get_meter(const earshot_client* client, uint8_t bus,
                                                     earshot_meter* meter);
 
-/// The switch and the linear volume, from 0 to 1, of one kind of sound.
-typedef struct earshot_level {
-  bool on;
-  float volume;
-} earshot_level;
-
-/// The player's own settings. See `Preferences`.
-typedef struct earshot_preferences {
-  earshot_level master, music, effects, performances, dialogue;
-  bool has_dialogue;  ///< If false, `dialogue` is ignored and `effects` applies.
-  bool night_mode;
-  earshot_struct_size struct_size;
-} earshot_preferences;
-/// Stores the preferences in which everything is on, at full volume.
-EARSHOT_API earshot_status earshot_preferences_init(earshot_preferences* preferences);
-/// Applies all of the player's own settings. Fails if a volume is NaN.
-EARSHOT_API earshot_status earshot_client_apply_preferences(earshot_client* client,
-                                                            const earshot_preferences* preferences);
-
 // NOLINTEND(readability-identifier-naming)
 
 #endif

@@ -4,6 +4,7 @@
 // The part of the C API that plays songs and live notes. See docs/performances.md.
 
 #include "client.h"
+#include "musicians.h"
 #include "songs.h"
 
 // NOLINTBEGIN(readability-identifier-naming): C has no namespaces.
@@ -61,27 +62,14 @@ EARSHOT_API earshot_status earshot_client_set_sostenuto(earshot_client* client, 
 EARSHOT_API earshot_status earshot_client_set_bend(earshot_client* client, int32_t layer,
                                                    float semitones);
 /// Moves a layer's controller to a position from 0 to 1. `controller` is a MIDI controller's number
-/// up to 119, or one of the constants below.
+/// up to 119, or one of the EARSHOT_CONTROLLER constants.
 EARSHOT_API earshot_status earshot_client_set_controller(earshot_client* client, int32_t layer,
                                                          int32_t controller, float position);
 /// Makes each later note of a layer slide from the one before it in this time, of up to 16 s. A
 /// time of 0 turns that off.
 EARSHOT_API earshot_status earshot_client_set_portamento(earshot_client* client, int32_t layer,
                                                          earshot_time time);
-/// Controllers. See `Controller`. Add a key to EARSHOT_CONTROLLER_KEY_PRESSURE for its aftertouch.
-enum {
-  EARSHOT_CONTROLLER_MODULATION = 1,
-  EARSHOT_CONTROLLER_BREATH = 2,
-  EARSHOT_CONTROLLER_VOLUME = 7,
-  EARSHOT_CONTROLLER_PAN = 10,
-  EARSHOT_CONTROLLER_EXPRESSION = 11,
-  EARSHOT_CONTROLLER_SOFT_PEDAL = 67,
-  EARSHOT_CONTROLLER_REVERB = 91,
-  EARSHOT_CONTROLLER_CHORUS = 93,
-  EARSHOT_CONTROLLER_MASTER_VOLUME = 126,
-  EARSHOT_CONTROLLER_PRESSURE = 127,
-  EARSHOT_CONTROLLER_KEY_PRESSURE = 128
-};
+
 /// Ends every live note and lifts every pedal.
 EARSHOT_API earshot_status earshot_client_release_all(earshot_client* client);
 /// Plays one complete MIDI message, whose channel selects the layer. See
@@ -89,24 +77,69 @@ EARSHOT_API earshot_status earshot_client_release_all(earshot_client* client);
 EARSHOT_API earshot_status earshot_client_receive_midi(earshot_client* client,
                                                        const uint8_t* message, size_t size);
 
-/// A player who can perform or is performing. See `Musician`.
-typedef struct earshot_musician {
-  earshot_id player;
-  uint64_t band;
-  bool is_ready, is_playing, live;
-  const char* title;  ///< The title of the song that is playing. It is safe to print.
-  earshot_vec3 at;
-  earshot_struct_size struct_size;
-} earshot_musician;
 /// Lists this player as a musician even while they are not performing. `version` is the game's own
 /// version. Fails with EARSHOT_OVER_LIMIT if it is longer than 32 bytes.
 EARSHOT_API earshot_status earshot_client_say_hello(earshot_client* client, const char* version);
 /// Calls `visit` for each known musician, in order of player id.
-EARSHOT_API earshot_status earshot_client_list_musicians(
-    earshot_client* client, void (*visit)(void* user, const earshot_musician* one), void* user);
+EARSHOT_API earshot_status earshot_client_list_musicians(earshot_client* client,
+                                                         earshot_visit_musician visit, void* user);
 /// Mutes or unmutes a performer on this client only.
 EARSHOT_API earshot_status earshot_client_set_muted(earshot_client* client, earshot_id player,
                                                     bool muted);
+
+/// Returns whether `earshot_client_set_muted` has muted the player.
+EARSHOT_API bool earshot_client_is_muted(earshot_client* client, earshot_id player);
+/// Does the same as `earshot_client_say_hello`, with a `MusicianVersion::protocol` other than 1.
+EARSHOT_API earshot_status earshot_client_say_hello_with(earshot_client* client,
+                                                         const char* version, uint32_t protocol);
+/// Asks the server about one player, for `earshot_client_find_musician`. See `Registry::query`.
+EARSHOT_API earshot_status earshot_client_query_musician(earshot_client* client, earshot_id player);
+/// Calls `visit` for one musician. Fails with EARSHOT_NOT_FOUND if the player is not known as one.
+EARSHOT_API earshot_status earshot_client_find_musician(earshot_client* client, earshot_id player,
+                                                        earshot_visit_musician visit, void* user);
+/// Returns the RMS amplitude of a performer's notes, for a meter. See `Registry::level`.
+EARSHOT_API float earshot_client_performer_level(earshot_client* client, earshot_id player);
+/// Gets the server's budget. Fails with EARSHOT_NOT_FOUND until the server has answered
+/// `earshot_client_say_hello`.
+EARSHOT_API earshot_status earshot_client_get_budget(earshot_client* client,
+                                                     earshot_budget* budget);
+/// Starts recording the live notes at the next one, and discards any recording so far.
+EARSHOT_API earshot_status earshot_client_start_take(earshot_client* client);
+/// Stops recording, and stores the song for the caller to destroy. See `LivePlayer::finish_take`.
+EARSHOT_API earshot_status earshot_client_finish_take(earshot_client* client, earshot_song** song);
+
+// ---- Steering a song on this client. These ignore a stale handle.
+
+/// How to play a song. See `SongOptions`.
+typedef struct earshot_song_options {
+  double from_seconds;
+  float volume;
+  int32_t voices;
+  earshot_struct_size struct_size;
+} earshot_song_options;
+/// Stores the options that play a song from its start, at full volume.
+EARSHOT_API earshot_status earshot_song_init(earshot_song_options* options);
+/// Does the same as `earshot_client_play_song`, with options, which may be NULL.
+EARSHOT_API earshot_status earshot_client_play_song_with(earshot_client* client,
+                                                         const earshot_song* song,
+                                                         const earshot_song_options* options,
+                                                         earshot_playing* playing);
+/// Overrides one track's settings for the rest of this playback. See `SongPlayer::set_track`.
+EARSHOT_API earshot_status earshot_client_set_song_track(earshot_client* client,
+                                                         earshot_playing playing, size_t track,
+                                                         const earshot_track_settings* settings);
+/// Sets a song's linear volume, clamped from 0 to 16.
+EARSHOT_API earshot_status earshot_client_set_song_volume(earshot_client* client,
+                                                          earshot_playing playing, float volume);
+/// Returns the RMS amplitude of a track's notes, for a meter.
+EARSHOT_API float earshot_client_song_level(earshot_client* client, earshot_playing playing,
+                                            size_t track);
+/// Starts loading the samples that a song needs, as far as the cache allows.
+EARSHOT_API earshot_status earshot_client_preload_song(earshot_client* client,
+                                                       const earshot_song* song);
+/// Starts loading every key of an instrument at that velocity, for live play.
+EARSHOT_API earshot_status earshot_client_preload_instrument(earshot_client* client,
+                                                             int32_t instrument, int32_t velocity);
 
 // NOLINTEND(readability-identifier-naming)
 

@@ -41,6 +41,16 @@ typedef struct earshot_environment {
 EARSHOT_API earshot_status earshot_environment_named(const char* name,
                                                      earshot_environment* environment);
 
+/// Whether one player heard a sound, for `on_verdict`. See `Verdict`.
+typedef struct earshot_verdict {
+  earshot_sound sound;
+  const char* name;
+  earshot_time began;
+  earshot_id player;
+  int32_t fate;
+  earshot_struct_size struct_size;
+} earshot_verdict;
+
 /// The settings and callbacks of a server. See `ServerOptions` for the fields.
 typedef struct earshot_server_options {
   void* user;  ///< Passed to every callback.
@@ -64,6 +74,18 @@ typedef struct earshot_server_options {
   earshot_time hearing_interval;
   const char* definitions;  ///< The name of a definitions file in `mounts`, or NULL.
   earshot_struct_size struct_size;
+  earshot_time unknown_length, timeout;
+  double max_bytes_per_second;
+  void (*on_verdict)(void* user, const earshot_verdict* verdict);
+  earshot_time music_stop_fade;  ///< For this and the next line, see `SoundtrackRules`.
+  bool random_backgrounds, random_lists, lists_repeat, themes_restart_tracks;
+  bool performer_presence;  ///< From here to `relay`, see `PerformanceRules`.
+  int32_t performance_bytes_per_second, performance_voices, nearest_performers;
+  /// Each takes its default if it is negative.
+  float performance_loading_range, performance_range, performance_min_distance;
+  earshot_time performance_start_delay;
+  /// Sends a packet, which the host passes to `earshot_server_import` on other servers.
+  void (*relay)(void* user, earshot_id performer, const uint8_t* bytes, size_t size);
 } earshot_server_options;
 /// Stores the default options. The caller must still set `send`.
 EARSHOT_API earshot_status earshot_server_init(earshot_server_options* options);
@@ -218,6 +240,60 @@ EARSHOT_API earshot_status earshot_server_set_band(earshot_server* server, earsh
 EARSHOT_API earshot_status earshot_server_start_band(earshot_server* server, uint64_t band);
 /// Stops the player's song or live notes, and cancels their readiness to play with the band.
 EARSHOT_API earshot_status earshot_server_stop_performer(earshot_server* server, earshot_id player);
+
+/// Does the same as `earshot_server_remove_player` for a client that plays out its buffered audio.
+/// See `Departure::heard_out`.
+EARSHOT_API earshot_status earshot_server_remove_player_heard_out(earshot_server* server,
+                                                                  earshot_id player);
+
+// ---- Sounds by index, and events in the host's own snapshots
+
+/// Gets a name's index in the sound table, and adds the name if it is new. See `Server::index`.
+EARSHOT_API earshot_status earshot_server_index(earshot_server* server, const char* name,
+                                                uint16_t* index);
+/// Does the same as `earshot_server_play`, and saves the lookup of the name.
+EARSHOT_API earshot_status earshot_server_play_index(earshot_server* server, uint16_t index,
+                                                     const earshot_sound_options* options,
+                                                     earshot_sound* sound);
+/// Attaches a sound event to an entity for one tick. See `Server::raise_event`.
+EARSHOT_API earshot_status earshot_server_raise_event(earshot_server* server, earshot_id entity,
+                                                      earshot_snapshot_sound event);
+/// Gets the event for this player's snapshot of the entity. See `Server::event_for`.
+EARSHOT_API earshot_status earshot_server_event_for(earshot_server* server, earshot_id player,
+                                                    earshot_id entity, bool selected,
+                                                    earshot_snapshot_sound* event);
+
+// ---- Questions. Each fails with EARSHOT_NOT_FOUND if there is no answer.
+
+/// The traffic and latency of one player's connection. See `PlayerStats`.
+typedef struct earshot_player_stats {
+  uint64_t bytes_sent;
+  double bytes_per_second;
+  size_t sounds;
+  earshot_time round_trip, delay;
+  double rate_limit;
+  uint64_t sounds_left_out;
+  earshot_struct_size struct_size;
+} earshot_player_stats;
+/// Gets the statistics of a connected player.
+EARSHOT_API earshot_status earshot_server_get_stats(const earshot_server* server, earshot_id player,
+                                                    earshot_player_stats* stats);
+/// Gets the position where a connected player was last placed.
+EARSHOT_API earshot_status earshot_server_get_player_place(const earshot_server* server,
+                                                           earshot_id player, earshot_vec3* at);
+/// Gets an entity's position, or the point that its glide had reached at the last update.
+EARSHOT_API earshot_status earshot_server_get_entity_place(const earshot_server* server,
+                                                           earshot_id entity, earshot_vec3* at);
+
+/// The position of a sound and the distances over which it is heard. See `Reach`.
+typedef struct earshot_reach {
+  earshot_vec3 at;
+  float min_distance, range;
+  earshot_struct_size struct_size;
+} earshot_reach;
+/// Gets the reach of a positioned sound as of the last update.
+EARSHOT_API earshot_status earshot_server_get_reach(const earshot_server* server,
+                                                    earshot_sound sound, earshot_reach* reach);
 
 // NOLINTEND(readability-identifier-naming)
 

@@ -60,9 +60,47 @@ typedef struct earshot_sound_options {
   size_t parameter_count;
   bool relative;  ///< Only for a client's own sounds.
   earshot_struct_size struct_size;
+  bool has_instance;  ///< If false, `instance` is ignored.
+  uint64_t instance;
 } earshot_sound_options;
 /// Stores the options for a sound with no position that everyone hears once, at full volume.
 EARSHOT_API earshot_status earshot_sound_init(earshot_sound_options* options);
+
+/// Whether a player heard a sound, and if not, why. See `Fate`.
+enum {
+  EARSHOT_FATE_HEARD,
+  EARSHOT_FATE_TOO_LATE,
+  EARSHOT_FATE_OVER_A_CAP,
+  EARSHOT_FATE_FILE_MISSING,
+  EARSHOT_FATE_INAUDIBLE,
+  EARSHOT_FATE_STOPPED,
+  EARSHOT_FATE_SENT,
+  EARSHOT_FATE_OUT_OF_RANGE,
+  EARSHOT_FATE_NOT_IN_AUDIENCE,
+  EARSHOT_FATE_BLOCKED,
+  EARSHOT_FATE_OTHER_INSTANCE,
+  EARSHOT_FATE_NO_PLACE,
+  EARSHOT_FATE_OVER_THE_RATE,
+  EARSHOT_FATE_PARTLY_HEARD
+};
+
+/// Returns a short description of a fate, such as "out of range", or NULL for an unknown fate.
+EARSHOT_API const char* earshot_fate_name(int32_t fate);
+
+/// What an entity did in one tick. See `EntityEvent`.
+enum {
+  EARSHOT_EVENT_NONE,
+  EARSHOT_EVENT_ATTACK,
+  EARSHOT_EVENT_DEATH,
+  EARSHOT_EVENT_MOVE,
+  EARSHOT_EVENT_ACKNOWLEDGEMENT,
+  EARSHOT_EVENT_OWNER_ONLY
+};
+/// A sound event for the host's own snapshot of an entity. See `SnapshotSound`.
+typedef struct earshot_snapshot_sound {
+  uint8_t event;
+  uint16_t sound;  ///< From `earshot_server_index`.
+} earshot_snapshot_sound;
 
 // NOLINTEND(readability-identifier-naming)
 
