@@ -74,7 +74,7 @@ if(EARSHOT_FUZZ)
 endif()
 
 earshot_folder(assets/codecs USES assets/headers PRIVATE EarshotDep::flac EarshotDep::mpg123
-               EarshotDep::opusfile EarshotDep::sndfile EarshotDep::vorbisfile)
+               EarshotDep::opusfile EarshotDep::vorbisfile)
 earshot_folder(assets/loading USES assets/codecs mixer/voices)
 earshot_folder(net/client USES net)
 earshot_folder(effects/client USES assets/loading effects mixer net/client)

@@ -1,3 +1,5 @@
+earshot_require(sndfile)
+
 # It is compiled with the tests too, so that warnings and clang-tidy see it.
 add_library(earshot_fuzz_targets OBJECT file_targets.cpp font_targets.cpp main.cpp network_targets.cpp)
 target_include_directories(earshot_fuzz_targets PRIVATE

@@ -8,6 +8,7 @@
 
 #include "assets/codecs/host_decoder.hpp"
 #include "assets/codecs/synthesizer.hpp"
+#include "assets/codecs/unrolled_loop.hpp"
 
 namespace earshot {
 namespace {
@@ -16,6 +17,9 @@ constexpr std::int64_t block_frames = 2048;
 
 OpenedDecoder open_decoder(FileCursor& cursor, const Layout& layout) {
   switch (layout.encoding) {
+    case Encoding::ima_adpcm:
+    case Encoding::ms_adpcm:
+      return open_adpcm_decoder(cursor, layout);
     case Encoding::mpeg:
       return open_mpeg_decoder(cursor, layout);
     case Encoding::vorbis:
@@ -33,12 +37,13 @@ OpenedDecoder open_decoder(FileCursor& cursor, const Layout& layout) {
 
 Result<AudioReader> AudioReader::open(std::unique_ptr<File> file, const Layout& layout,
                                       std::string name) {
-  auto cursor = std::make_unique<FileCursor>(std::move(file), layout.data);
+  auto cursor = std::make_unique<FileCursor>(std::move(file), layout.data, layout.hidden);
   auto decoder = open_decoder(*cursor, layout);
   if (!decoder) {
     const Error cause = cursor->failure().value_or(decoder.error());
     return fail(cause.code, fmt::format("{}: {}", name, cause.message));
   }
+  if (layout.turn) *decoder = unroll_loop(std::move(*decoder), layout);
   return AudioReader{std::move(cursor), std::move(*decoder), layout, std::move(name)};
 }
 

@@ -1,17 +1,20 @@
 #include <FLAC/stream_decoder.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "assets/codecs/decoder.hpp"
+#include "assets/codecs/downmix.hpp"
 
 namespace earshot {
 namespace {
 
 class FlacDecoder final : public Decoder {
  public:
-  FlacDecoder(FileCursor& cursor, int channels) : cursor_{cursor}, channels_{channels} {}
+  FlacDecoder(FileCursor& cursor, const AudioInfo& info)
+      : cursor_{cursor}, channels_{info.channels}, rate_{info.rate} {}
 
   [[nodiscard]] bool open() {
     return handle_ &&
@@ -79,11 +82,21 @@ class FlacDecoder final : public Decoder {
   static void on_error(Flac /*flac*/, FLAC__StreamDecoderErrorStatus /*status*/, void* /*self*/) {}
 
   bool append(const FLAC__FrameHeader& header, const FLAC__int32* const* planes) {
-    if (static_cast<int>(header.channels) != channels_) return false;
+    if (static_cast<int>(header.sample_rate) != rate_) {
+      cursor_.set_failure({Errc::bad_audio,
+                           fmt::format("its sample rate changes from {} to {} Hz, and that part is "
+                                       "silent; encode it again at one rate",
+                                       rate_, header.sample_rate)});
+      return false;
+    }
     const float scale = std::ldexp(1.0F, 1 - static_cast<int>(header.bits_per_sample));
-    block_.resize(std::size_t{header.blocksize} * header.channels);
+    block_.resize(std::size_t{header.blocksize} * channels_);
     used_ = 0;
     block_first_ = static_cast<std::int64_t>(header.number.sample_number);
+    if (static_cast<int>(header.channels) != channels_) {
+      mix_down(header, planes, scale);
+      return true;
+    }
     float* into = block_.data();
     for (std::uint32_t frame = 0; frame < header.blocksize; ++frame) {
       for (int channel = 0; channel < channels_; ++channel) {
@@ -93,8 +106,22 @@ class FlacDecoder final : public Decoder {
     return true;
   }
 
+  /// A frame with other channels than the stream's first goes to its front pair, or its only one.
+  void mix_down(const FLAC__FrameHeader& header, const FLAC__int32* const* planes, float scale) {
+    std::ranges::fill(block_, 0.0F);
+    const auto all_gains = downmix_gains({.info = {.channels = static_cast<int>(header.channels)}});
+    for (std::size_t channel = 0; channel < all_gains.size(); ++channel) {
+      const ChannelGains& gains = all_gains[channel];
+      for (std::size_t frame = 0; frame < header.blocksize; ++frame) {
+        const float sample = static_cast<float>(planes[channel][frame]) * scale;
+        block_[frame * channels_] += sample * (channels_ == 1 ? gains.mid() : gains.left);
+        if (channels_ > 1) block_[frame * channels_ + 1] += sample * gains.right;
+      }
+    }
+  }
+
   FileCursor& cursor_;
-  int channels_;
+  int channels_, rate_;
   std::vector<float> block_;
   std::size_t used_ = 0;
   std::int64_t block_first_ = 0;
@@ -105,7 +132,7 @@ class FlacDecoder final : public Decoder {
 }  // namespace
 
 OpenedDecoder open_flac_decoder(FileCursor& cursor, const Layout& layout) {
-  auto decoder = std::make_unique<FlacDecoder>(cursor, layout.info.channels);
+  auto decoder = std::make_unique<FlacDecoder>(cursor, layout.info);
   if (!decoder->open()) return fail(Errc::bad_audio, "its FLAC header is damaged");
   return decoder;
 }

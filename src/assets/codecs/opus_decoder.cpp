@@ -16,9 +16,13 @@ class OggOpusDecoder final : public Decoder {
   std::int64_t read(float* into, std::int64_t frames) override {
     int count = OP_HOLE;
     while (count == OP_HOLE) {
-      count = op_read_float(handle_.get(), into, static_cast<int>(frames * channels_), nullptr);
+      // A stereo chain may have mono links.
+      const auto room = static_cast<int>(frames * channels_);
+      count = channels_ == 2 ? op_read_float_stereo(handle_.get(), into, room)
+                             : op_read_float(handle_.get(), into, room, nullptr);
     }
-    return count > 0 && op_channel_count(handle_.get(), -1) == channels_ ? count : 0;
+    const bool fits = channels_ == 2 || op_channel_count(handle_.get(), -1) == channels_;
+    return count > 0 && fits ? count : 0;
   }
   bool seek(std::int64_t frame) override {
     // After the library's own 80 ms pre-roll, the error in a held note is only 20 dB down, which

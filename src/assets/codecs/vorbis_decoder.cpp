@@ -47,9 +47,12 @@ class VorbisDecoder final : public Decoder {
       }
       position_ = ov_pcm_tell(&file_);
     }
-    if (count <= 0 || ov_info(&file_, -1)->channels != channels_) return 0;
+    if (count <= 0) return 0;
+    const bool is_mono = ov_info(&file_, -1)->channels == 1;
+    if (!is_mono && ov_info(&file_, -1)->channels != channels_) return 0;
     for (long frame = 0; frame < count; ++frame) {
-      for (int channel = 0; channel < channels_; ++channel) *into++ = planes[channel][frame];
+      for (int channel = 0; channel < channels_; ++channel)
+        *into++ = planes[is_mono ? 0 : channel][frame];
     }
     position_ += count;
     return count;

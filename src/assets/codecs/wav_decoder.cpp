@@ -1,120 +1,126 @@
-#include <sndfile.h>
+// Decodes the WAV encodings in which every sample has the same size and stands alone.
 
-#include <algorithm>
-#include <mutex>
+#include <array>
+#include <bit>
+#include <utility>
+#include <vector>
 
 #include "assets/codecs/decoder.hpp"
 
 namespace earshot {
 namespace {
 
-std::string chunk_header(std::string id, std::int64_t size) {
-  for (int shift = 0; shift < 32; shift += 8) id += static_cast<char>(size >> shift);
-  return id;
+/// ITU-T G.711 stores a sign, a 3-bit exponent and a 4-bit mantissa, with some bits inverted.
+constexpr std::array<float, 256> g711_table(Encoding law) {
+  std::array<float, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) {
+    const int code = byte ^ (law == Encoding::mu_law ? 0x7f : 0x55);
+    const int exponent = code >> 4 & 7;
+    const int mantissa = code & 15;
+    const int size = law == Encoding::mu_law ? ((8 * mantissa + 132) << exponent) - 132
+                     : exponent == 0         ? 16 * mantissa + 8
+                                             : (16 * mantissa + 264) << (exponent - 1);
+    table[byte] = static_cast<float>(code >= 128 ? size : -size) * 0x1p-15F;
+  }
+  return table;
 }
 
-int sample_format(Encoding encoding) {
-  switch (encoding) {
-    case Encoding::unsigned8:
-      return SF_FORMAT_PCM_U8;
-    case Encoding::signed24:
-      return SF_FORMAT_PCM_24;
-    case Encoding::signed32:
-      return SF_FORMAT_PCM_32;
-    case Encoding::float32:
-      return SF_FORMAT_FLOAT;
-    case Encoding::float64:
-      return SF_FORMAT_DOUBLE;
-    case Encoding::mu_law:
-      return SF_FORMAT_ULAW;
-    case Encoding::a_law:
-      return SF_FORMAT_ALAW;
-    default:
-      return SF_FORMAT_PCM_16;
+template <Encoding Law>
+constexpr std::array<float, 256> g711_values = g711_table(Law);
+
+/// Compilers turn this into one load, and a byte swap if that is needed.
+template <class Word, std::endian Order>
+Word load(const std::uint8_t* bytes) {
+  constexpr std::size_t last = sizeof(Word) - 1;
+  return [bytes]<std::size_t... At>(std::index_sequence<At...>) {
+    return static_cast<Word>(
+        ((Word{bytes[At]} << 8 * (Order == std::endian::big ? last - At : At)) | ...));
+  }(std::make_index_sequence<sizeof(Word)>{});
+}
+
+template <Encoding Kind, std::endian Order>
+float value_of(const std::uint8_t* bytes) {
+  if constexpr (Kind == Encoding::unsigned8) {
+    return static_cast<float>(bytes[0] - 128) * 0x1p-7F;
+  } else if constexpr (Kind == Encoding::signed16) {
+    return static_cast<float>(static_cast<std::int16_t>(load<std::uint16_t, Order>(bytes))) *
+           0x1p-15F;
+  } else if constexpr (Kind == Encoding::signed24 || Kind == Encoding::signed32) {
+    auto word = load<std::uint32_t, Order>(bytes);
+    // The fourth byte belongs to the next sample.
+    if (Kind == Encoding::signed24) word = Order == std::endian::big ? word & ~255U : word << 8;
+    return static_cast<float>(static_cast<std::int32_t>(word)) * 0x1p-31F;
+  } else if constexpr (Kind == Encoding::float32) {
+    return std::bit_cast<float>(load<std::uint32_t, Order>(bytes));
+  } else if constexpr (Kind == Encoding::float64) {
+    return static_cast<float>(std::bit_cast<double>(load<std::uint64_t, Order>(bytes)));
+  } else {
+    return g711_values<Kind>[bytes[0]];
   }
 }
 
-/// libsndfile never sees the file's own header, so that only one parser interprets it. Plain
-/// samples are read raw. ADPCM gets a tidy header, and its last block filled up, because libsndfile
-/// drops a partial one.
+template <Encoding Kind, std::int64_t Size, std::endian Order>
 class WavDecoder final : public Decoder {
  public:
-  WavDecoder(FileCursor& data, const Layout& layout) : data_{data}, size_{data.size()} {
-    if (layout.encoding != Encoding::adpcm) {
-      info_.samplerate = layout.info.rate;
-      info_.channels = layout.info.channels;
-      info_.format = SF_FORMAT_RAW | sample_format(layout.encoding) |
-                     (layout.big_endian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
-      return;
-    }
-    const std::string& format = layout.adpcm_format;
-    const std::int64_t block = layout.adpcm_block_size;
-    size_ = (size_ + block - 1) / block * block;
-    header_ = "WAVE" + chunk_header("fmt ", std::ssize(format)) + format +
-              std::string(format.size() % 2, '\0') + chunk_header("data", size_);
-    header_ = chunk_header("RIFF", std::ssize(header_) + size_) + header_;
-    size_ += std::ssize(header_);
-  }
-
-  [[nodiscard]] Result<void> open(int channels) {
-    SF_VIRTUAL_IO io{
-        .get_filelen = [](void* self) -> sf_count_t { return from(self).size_; },
-        .seek = [](sf_count_t offset, int whence, void* self) -> sf_count_t {
-          WavDecoder& wav = from(self);
-          offset += whence == SEEK_CUR ? wav.position_ : whence == SEEK_END ? wav.size_ : 0;
-          return offset < 0 ? -1 : wav.position_ = offset;
-        },
-        .read = [](void* into, sf_count_t count, void* self) -> sf_count_t {
-          return from(self).read_bytes(static_cast<char*>(into), count);
-        },
-        .write = nullptr,
-        .tell = [](void* self) -> sf_count_t { return from(self).position_; }};
-
-    // libsndfile keeps the error of the last open in a global.
-    static std::mutex opening;
-    const std::scoped_lock lock{opening};
-    file_.reset(sf_open_virtual(&io, SFM_READ, &info_, this));
-    if (file_ && info_.channels == channels) return {};
-    return fail(Errc::bad_audio, file_ ? "its WAV header is damaged" : sf_strerror(nullptr));
-  }
+  WavDecoder(FileCursor& data, int channels) : data_{data}, frame_size_{channels * Size} {}
 
   std::int64_t read(float* into, std::int64_t frames) override {
-    return sf_readf_float(file_.get(), into, frames);
+    if constexpr (Kind == Encoding::float32 && Order == std::endian::native) {
+      return read_bytes(into, frames);
+    } else {
+      bytes_.resize(frames * frame_size_ + 1);  // A 24-bit sample is loaded as four bytes.
+      frames = read_bytes(bytes_.data(), frames);
+      const std::uint8_t* const bytes = bytes_.data();
+      const std::int64_t count = frames * frame_size_ / Size;
+      for (std::int64_t i = 0; i < count; ++i) into[i] = value_of<Kind, Order>(bytes + i * Size);
+      return frames;
+    }
   }
-  bool seek(std::int64_t frame) override { return sf_seek(file_.get(), frame, SEEK_SET) == frame; }
+
+  bool seek(std::int64_t frame) override { return data_.seek(frame * frame_size_, SEEK_SET) >= 0; }
 
  private:
-  static WavDecoder& from(void* self) { return *static_cast<WavDecoder*>(self); }
-
-  std::int64_t read_bytes(char* into, std::int64_t count) {
-    count = std::max<std::int64_t>(std::min(count, size_ - position_), 0);
-    std::int64_t done = 0;
-    if (position_ < std::ssize(header_)) {
-      done = static_cast<std::int64_t>(header_.copy(into, count, position_));
-    }
-    if (done < count) {
-      data_.seek(position_ + done - std::ssize(header_), SEEK_SET);
-      done += data_.read(into + done, count - done);
-    }
-    if (data_.position() >= data_.size())
-      done = std::fill_n(into + done, count - done, '\0') - into;
-    position_ += done;
-    return done;
+  std::int64_t read_bytes(void* into, std::int64_t frames) {
+    const std::int64_t count = data_.read(into, frames * frame_size_);
+    // After a short read, the next must still start at a whole frame.
+    data_.seek(-(count % frame_size_), SEEK_CUR);
+    return count / frame_size_;
   }
 
   FileCursor& data_;
-  std::string header_;
-  std::int64_t size_, position_ = 0;
-  SF_INFO info_{};
-  std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file_{nullptr, sf_close};
+  std::int64_t frame_size_;
+  std::vector<std::uint8_t> bytes_;
 };
+
+template <Encoding Kind, std::int64_t Size>
+OpenedDecoder open(FileCursor& data, const Layout& layout) {
+  if (layout.big_endian)
+    return std::make_unique<WavDecoder<Kind, Size, std::endian::big>>(data, layout.info.channels);
+  return std::make_unique<WavDecoder<Kind, Size, std::endian::little>>(data, layout.info.channels);
+}
 
 }  // namespace
 
 OpenedDecoder open_wav_decoder(FileCursor& cursor, const Layout& layout) {
-  auto decoder = std::make_unique<WavDecoder>(cursor, layout);
-  if (auto opened = decoder->open(layout.info.channels); !opened) return fail(opened.error());
-  return decoder;
+  using enum Encoding;
+  switch (layout.encoding) {
+    case unsigned8:
+      return open<unsigned8, 1>(cursor, layout);
+    case signed24:
+      return open<signed24, 3>(cursor, layout);
+    case signed32:
+      return open<signed32, 4>(cursor, layout);
+    case float32:
+      return open<float32, 4>(cursor, layout);
+    case float64:
+      return open<float64, 8>(cursor, layout);
+    case mu_law:
+      return open<mu_law, 1>(cursor, layout);
+    case a_law:
+      return open<a_law, 1>(cursor, layout);
+    default:
+      return open<signed16, 2>(cursor, layout);
+  }
 }
 
 }  // namespace earshot

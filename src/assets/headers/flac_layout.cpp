@@ -27,10 +27,8 @@ std::optional<std::int64_t> samples_through(Bytes frame, const StreamInfo& strea
   const std::uint32_t size_code = frame[2] >> 4;
   const std::uint32_t rate_code = frame[2] & 15;
   const std::uint32_t channel_code = frame[3] >> 4;
-  if (!is_sync(frame) || size_code == 0 || rate_code == 15 ||
-      (channel_code < 8 ? channel_code + 1 : 2) != stream.channels) {
+  if (!is_sync(frame) || size_code == 0 || rate_code == 15 || channel_code > 10)
     return std::nullopt;
-  }
 
   // The frame's number is coded like UTF-8.
   const int leading_ones = std::countl_one(static_cast<std::uint8_t>(frame[4]));
@@ -70,8 +68,10 @@ bool is_whole(Bytes frame, bool junk_may_follow) {
 /// Sets the length from the last whole frame, since the header may lack it or claim too much.
 void measure(FileWindow& file, ByteRange audio, const StreamInfo& stream, AudioInfo& info) {
   constexpr int most_headers_tried = 16;
+  // With no stated length to fall back on, allow for a stream that has gained channels.
+  const std::uint32_t channels = stream.frames > 0 ? stream.channels : 8;
   const std::uint64_t largest_frame =
-      std::uint64_t{stream.block_size} * stream.channels * (stream.bits + 1) / 8 + 1024;
+      std::uint64_t{stream.block_size} * channels * (stream.bits + 1) / 8 + 1024;
   const std::uint64_t searched = std::min(audio.size(), 2 * largest_frame + (1 << 14));
   const Bytes tail = file.view(audio.end - searched, searched);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "assets/headers/foreign_formats.hpp"
 #include "assets/headers/tags.hpp"
 
 namespace earshot {
@@ -23,6 +24,10 @@ Result<Layout> read_container(FileWindow& file) {
       : magic.has(0, "fLaC") ? read_flac_layout
                              : read_mpeg_layout;
   auto layout = read(file, range);
+  // MPEG audio has no signature, so another format's outranks it.
+  if (read == read_mpeg_layout || !layout) {
+    if (const auto foreign = foreign_format(file, range.begin)) return fail(*foreign);
+  }
   if (layout && !layout->info.loop) layout->info.loop = tags.points(layout->info.rate);
   return layout;
 }
@@ -70,6 +75,15 @@ Error cut_short_notice(std::string_view name, const AudioInfo& info) {
   return {Errc::cut_short,
           printable(fmt::format("{}: the file is cut short; the {:.3f} s that are there will play",
                                 name, length.count()))};
+}
+
+Error cut_short_notice(std::string_view name, const Layout& layout) {
+  if (layout.change.empty()) return cut_short_notice(name, layout.info);
+  const std::chrono::duration<double> length = layout.info.duration();
+  return {Errc::cut_short,
+          printable(fmt::format("{}: {} at {:.3f} s, and only the part before that will play; "
+                                "encode it again in one format",
+                                name, layout.change, length.count()))};
 }
 
 }  // namespace earshot

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -116,7 +118,15 @@ std::int64_t count_frames(FileWindow& file, const FrameHeader& first, Layout& la
     const auto frame = header && header->continues(first)
                            ? Frame{at, *header}
                            : find_frame(file, range, {at, range.end});
-    if (!frame || !frame->header.continues(first)) break;
+    if (!frame) break;
+    if (const FrameHeader& next = frame->header; !next.continues(first)) {
+      layout.info.cut_short = true;
+      layout.change =
+          next.rate != first.rate
+              ? fmt::format("its sample rate changes from {} to {} Hz", first.rate, next.rate)
+              : fmt::format("its MPEG layer changes from {} to {}", first.layer, next.layer);
+      break;
+    }
     if (frame->end() > range.end) {
       layout.info.cut_short = true;
       break;
@@ -148,7 +158,10 @@ Result<Layout> read_mpeg_layout(FileWindow& file, ByteRange range) {
   if (info) {
     // Some encoders count the info frame itself.
     layout.info.cut_short |= count < info->frame_count - (info->gapless ? 0 : 1);
-    if (info->gapless) {
+    // A trim that would leave nothing is an encoder's mistake.
+    const bool is_possible =
+        layout.info.cut_short || info->delay + std::max(info->padding, decoder_delay) < end;
+    if (info->gapless && is_possible) {
       layout.lead_in = info->delay + decoder_delay;
       if (!layout.info.cut_short) end -= std::max<std::int64_t>(info->padding - decoder_delay, 0);
     }

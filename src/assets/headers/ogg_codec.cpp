@@ -40,10 +40,22 @@ std::optional<OggCodec> OggCodec::identify(Bytes packet) {
     codec.pre_skip_ = packet.little(10, 2);
     return codec;
   }
+  if (packet.has(0, "\177FLAC") && packet.has(flac_prefix, "fLaC")) {
+    const Bytes stream_info = packet.sub(flac_prefix + 8);
+    codec.encoding_ = Encoding::flac;
+    codec.channels_ = static_cast<int>(stream_info[12] >> 1 & 7) + 1;
+    codec.rate_ = static_cast<int>(stream_info.big(10, 3) >> 4);
+    return codec;
+  }
   return std::nullopt;
 }
 
 std::int64_t OggCodec::add_packet(Bytes packet) {
+  if (encoding_ == Encoding::flac) {
+    if ((packet[0] & 0x7f) == 4) tags_.add_vorbis_comments(packet.sub(4));
+    // The decoder counts from 0 in any case, so the length need not be exact.
+    return packet[0] == 0xff ? longest_packet() : 0;
+  }
   const bool opus = encoding_ == Encoding::opus;
   if (packets_ >= (opus ? 2 : 3)) return opus ? opus_frames(packet) : vorbis_frames(packet);
   if (++packets_ == 2) {

@@ -9,10 +9,10 @@
 
 namespace earshot {
 
-/// Tells how long Vorbis and Opus packets last, without decoding them.
+/// Tells how long Vorbis and Opus packets last, without decoding them, and reads FLAC's headers.
 class OggCodec {
  public:
-  /// From a stream's first packet. Nothing if it is neither Vorbis nor Opus.
+  /// From a stream's first packet. Nothing if it is not Vorbis, Opus or FLAC.
   [[nodiscard]] static std::optional<OggCodec> identify(Bytes packet);
 
   /// Takes each later packet in order. Returns the frames that it adds, which is 0 for a header.
@@ -24,9 +24,14 @@ class OggCodec {
   /// Frames at the start that the decoder drops.
   [[nodiscard]] std::int64_t pre_skip() const { return pre_skip_; }
   [[nodiscard]] std::optional<LoopPoints> loop() const { return tags_.points(rate_); }
+  [[nodiscard]] std::uint32_t speakers() const { return tags_.speakers(); }
+  /// The most frames in a packet.
+  [[nodiscard]] std::int64_t longest_packet() const {
+    return encoding_ == Encoding::flac ? 65'535 : 5760;
+  }
 
-  /// The most frames in a packet of either codec.
-  static constexpr std::int64_t longest_packet = 5760;
+  /// The bytes of a FLAC stream's first packet that come before an ordinary FLAC file's first.
+  static constexpr std::size_t flac_prefix = 9;
 
  private:
   void read_vorbis_modes(Bytes setup);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "assets/headers/layout.hpp"
 #include "assets/headers/ogg_codec.hpp"
@@ -59,8 +60,12 @@ class Link {
   Link(OggCodec codec, std::uint32_t serial) : codec_{std::move(codec)}, serial_{serial} {}
 
   [[nodiscard]] const OggCodec& codec() const { return codec_; }
-  [[nodiscard]] bool owns(const Page& page) const { return page.serial == serial_ && !ended_; }
+  /// Some encoders flag the end too early, and go on.
+  [[nodiscard]] bool owns(const Page& page) const {
+    return page.serial == serial_ && (!ended_ || page.granule > granule_);
+  }
   [[nodiscard]] bool ended() const { return ended_; }
+  [[nodiscard]] bool is_between_packets() const { return started() && !is_in_packet_; }
   [[nodiscard]] bool started() const { return origin_.has_value(); }
   [[nodiscard]] std::int64_t frames() const {
     return std::max<std::int64_t>(granule_ - origin_.value_or(0) - codec_.pre_skip(), 0);
@@ -68,10 +73,11 @@ class Link {
 
   /// False if the page claims more audio than the stream could hold.
   [[nodiscard]] bool add(const Page& page) {
+    if (page.lacing.size() > 0) is_in_packet_ = page.lacing[page.lacing.size() - 1] == 255;
     for (std::size_t i = 0; i < page.lacing.size(); ++i) packets_ += page.lacing[i] < 255 ? 1 : 0;
     if (!origin_) find_origin(page);
     if (origin_ && page.granule >= 0) {
-      if (page.granule - *origin_ > packets_ * OggCodec::longest_packet) return false;
+      if (page.granule - *origin_ > packets_ * codec_.longest_packet()) return false;
       granule_ = page.granule;
     }
     ended_ = page.last;
@@ -100,58 +106,130 @@ class Link {
   std::vector<std::uint8_t> packet_;
   std::int64_t packets_ = 0, counted_ = 0, granule_ = 0;
   std::optional<std::int64_t> origin_;
-  bool ended_ = false;
+  bool ended_ = false, is_in_packet_ = false;
+};
+
+/// Gathers the layout from a file's pages, in order.
+class Chain {
+ public:
+  explicit Chain(std::uint64_t begin) : layout_{.data = {begin, begin}} {}
+
+  [[nodiscard]] std::uint64_t end() const { return layout_.data.end; }
+
+  /// False if the page cannot be believed, and so ends the audio.
+  [[nodiscard]] Result<bool> add(const Page& page) {
+    // Damage may flag any page as the first of its stream.
+    const bool goes_on = link_ && link_->owns(page) && !OggCodec::identify(page.body);
+    if (page.first && !goes_on) {
+      if (auto begun = begin_stream(page); !begun) return fail(begun.error());
+    } else if (others_.contains(page.serial)) {
+      hide(page.end);
+    } else if (link_ && link_->owns(page)) {
+      if (!link_->add(page)) return false;
+      if (layout_.encoding == Encoding::flac) hide(page.end - page.body.size());
+    }
+    layout_.data.end = page.end;
+    return true;
+  }
+
+  /// `has_more` is whether anything follows the last page that was added.
+  [[nodiscard]] Result<Layout> finish(bool has_more) {
+    if (!link_) {
+      return fail(Errc::bad_audio, layout_.data.size() == 0
+                                       ? "its Ogg header is damaged or cut short"
+                                       : "it is an Ogg file with no Vorbis, Opus or FLAC audio");
+    }
+    close_link();
+    layout_.info.format = name_of(layout_.encoding);
+    layout_.speakers = layout_.encoding == Encoding::flac ? link_->codec().speakers() : 0;
+    if (awaits_audio_) layout_.change = "it changes to a codec that is not Vorbis, Opus or FLAC";
+    // Some encoders never flag the last page, so only a broken page or packet shows a cut.
+    layout_.info.cut_short =
+        awaits_audio_ || (!link_->ended() && (has_more || !link_->is_between_packets()));
+    return std::move(layout_);
+  }
+
+ private:
+  static std::string_view name_of(Encoding encoding) {
+    return encoding == Encoding::opus   ? "Opus"
+           : encoding == Encoding::flac ? "Ogg FLAC"
+                                        : "Ogg Vorbis";
+  }
+
+  Result<void> begin_stream(const Page& page) {
+    const bool is_new_link = !link_ || link_->started();
+    auto codec = is_new_link ? OggCodec::identify(page.body) : std::nullopt;
+    awaits_audio_ = is_new_link && !codec;
+    if (!codec) {
+      // Other streams, such as video or an index, may be interleaved with the audio.
+      others_.insert(page.serial);
+      hide(page.end);
+      return {};
+    }
+    if (link_) {
+      if (const std::string change = change_to(*codec); !change.empty()) {
+        return fail(
+            Errc::bad_audio,
+            fmt::format("it chains Ogg streams of {}; save them as separate files", change));
+      }
+      close_link();
+    }
+    layout_.encoding = codec->encoding();
+    layout_.info.rate = codec->rate();
+    layout_.info.channels = std::max(layout_.info.channels, codec->channels());
+    // Without its pages' headers, a FLAC stream is an ordinary FLAC file.
+    if (layout_.encoding == Encoding::flac)
+      hide(page.end - page.body.size() + OggCodec::flac_prefix);
+    others_.erase(page.serial);
+    link_.emplace(std::move(*codec), page.serial);
+    return {};
+  }
+
+  /// What keeps `next` from following the streams so far. It is empty if nothing does.
+  [[nodiscard]] std::string change_to(const OggCodec& next) const {
+    const AudioInfo& info = layout_.info;
+    if (next.encoding() != layout_.encoding || next.encoding() == Encoding::flac)
+      return fmt::format("{} and {}", name_of(layout_.encoding), name_of(next.encoding()));
+    if (next.rate() != info.rate) return fmt::format("{} and {} Hz", info.rate, next.rate());
+    if (next.channels() != info.channels && std::max(next.channels(), info.channels) > 2)
+      return fmt::format("{} and {} channels", info.channels, next.channels());
+    return {};
+  }
+
+  void close_link() {
+    if (layout_.info.frames == 0) layout_.info.loop = link_->codec().loop();
+    layout_.info.frames += link_->frames();
+  }
+
+  /// Hides the bytes from the end of the last page to `until`.
+  void hide(std::uint64_t until) {
+    std::vector<ByteRange>& hidden = layout_.hidden;
+    if (hidden.empty() || hidden.back().end != end()) hidden.push_back({end(), end()});
+    hidden.back().end = until;
+  }
+
+  Layout layout_;
+  std::optional<Link> link_;
+  std::set<std::uint32_t> others_;
+  bool awaits_audio_ = false;  // A link of the chain has begun, and none of its streams is audio.
 };
 
 }  // namespace
 
 Result<Layout> read_ogg_layout(FileWindow& file, ByteRange range) {
-  Layout layout{.data = {range.begin, range.begin}};
-  AudioInfo& info = layout.info;
-  std::optional<Link> link;
-  const auto close_link = [&](const Link& closed) {
-    if (info.frames == 0) info.loop = closed.codec().loop();
-    info.frames += closed.frames();
-  };
-
+  Chain chain{range.begin};
   std::size_t streams = 0;
-  while (const auto page = next_page(file, layout.data.end)) {
+  while (const auto page = next_page(file, chain.end())) {
     if (streams += page->streams_begun; streams > most_streams) {
       return fail(
           Errc::over_limit,
           fmt::format("it has more than {} Ogg streams; encode it again as one", most_streams));
     }
-    // Other streams, such as video, may be interleaved with the audio.
-    auto codec =
-        page->first && (!link || link->started()) ? OggCodec::identify(page->body) : std::nullopt;
-    if (codec) {
-      if (link) {
-        if (codec->encoding() != layout.encoding || codec->rate() != info.rate ||
-            codec->channels() != info.channels) {
-          return fail(Errc::bad_audio,
-                      "it chains Ogg streams of different formats; save them as separate files");
-        }
-        close_link(*link);
-      }
-      layout.encoding = codec->encoding();
-      info.rate = codec->rate();
-      info.channels = codec->channels();
-      link.emplace(std::move(*codec), page->serial);
-    } else if (link && link->owns(*page) && !link->add(*page)) {
-      break;
-    }
-    layout.data.end = page->end;
+    const Result<bool> added = chain.add(*page);
+    if (!added) return fail(added.error());
+    if (!*added) break;
   }
-
-  if (!link) {
-    return fail(Errc::bad_audio, layout.data.size() == 0
-                                     ? "its Ogg header is damaged or cut short"
-                                     : "it is an Ogg file with no Vorbis or Opus audio");
-  }
-  close_link(*link);
-  info.format = layout.encoding == Encoding::opus ? "Opus" : "Ogg Vorbis";
-  info.cut_short = !link->ended();
-  return layout;
+  return chain.finish(chain.end() < without_trailing_tags(file, range).end);
 }
 
 }  // namespace earshot

@@ -15,7 +15,6 @@ constexpr std::uint32_t tag_pcm = 0x01, tag_ms_adpcm = 0x02, tag_float = 0x03, t
 
 struct Format {
   std::uint32_t tag = 0, channels = 0, rate = 0, block_size = 0, bits = 0, speakers = 0;
-  std::string body{};
 };
 
 /// The chunks that matter, gathered in one walk because they may come in any order.
@@ -32,6 +31,7 @@ class Chunks {
   [[nodiscard]] bool cut_short() const { return cut_short_; }
   [[nodiscard]] const std::optional<Format>& format() const { return format_; }
   [[nodiscard]] const std::optional<ByteRange>& data() const { return data_; }
+  [[nodiscard]] LoopDirection loop_direction() const { return loop_direction_; }
   [[nodiscard]] std::int64_t stated_frames() const { return stated_frames_; }
 
   [[nodiscard]] std::optional<LoopPoints> loop() const {
@@ -64,6 +64,8 @@ class Chunks {
     if (chunk.has(0, "smpl") && number(body, 28) > 0 && body.size() >= 52) {
       // The chunk names the last frame that is played.
       sampler_loop_ = LoopPoints{number(body, 44), std::int64_t{number(body, 48)} + 1};
+      const std::uint32_t type = number(body, 40);
+      loop_direction_ = type <= 2 ? static_cast<LoopDirection>(type) : LoopDirection::forward;
     }
     if (chunk.has(0, "cue ") && number(body, 0) > 0 && body.size() >= 28) {
       first_cue_ = Cue{number(body, 4), number(body, 24)};
@@ -77,8 +79,7 @@ class Chunks {
                   .channels = number(body, 2, 2),
                   .rate = number(body, 4),
                   .block_size = number(body, 12, 2),
-                  .bits = number(body, 14, 2),
-                  .body = std::string{body.text()}};
+                  .bits = number(body, 14, 2)};
     if (format.tag == tag_extensible) {
       format.speakers = number(body, 20);
       format.tag = number(body, 24, 2);
@@ -125,6 +126,7 @@ class Chunks {
   std::uint64_t long_data_size_ = 0;
   std::int64_t stated_frames_ = 0;
   std::optional<LoopPoints> sampler_loop_;
+  LoopDirection loop_direction_ = LoopDirection::forward;
   std::optional<Cue> first_cue_;
   std::map<std::uint32_t, std::int64_t> cue_lengths_;
 };
@@ -160,37 +162,36 @@ Result<Layout> plain_layout(const Format& format, ByteRange data) {
                           format.tag, format.bits));
 }
 
-/// The frames in `size` bytes of one ADPCM block.
-std::int64_t adpcm_frames(const Format& format, std::int64_t size) {
-  const std::int64_t each = size / format.channels;
-  if (format.tag == tag_ms_adpcm) {
-    return each < 7 ? 0 : 2 + (size - std::int64_t{7} * format.channels) * 2 / format.channels;
-  }
-  return each < 4 ? 0 : 1 + (each - 4) / 4 * 8;
-}
-
 Result<Layout> adpcm_layout(const Format& format, ByteRange data, std::int64_t stated_frames) {
-  const std::int64_t block_frames = adpcm_frames(format, format.block_size);
+  const bool microsoft = format.tag == tag_ms_adpcm;
+  const Encoding encoding = microsoft ? Encoding::ms_adpcm : Encoding::ima_adpcm;
+  const auto channels = static_cast<int>(format.channels);
+  const std::int64_t block_frames = adpcm_frames(encoding, channels, format.block_size);
   if (block_frames == 0 || format.bits != 4 || format.channels > 2) {
     return fail(Errc::bad_audio, "only 4-bit mono and stereo ADPCM is supported; save it as PCM");
   }
   const auto size = static_cast<std::int64_t>(data.size());
-  std::int64_t frames =
-      size / format.block_size * block_frames + adpcm_frames(format, size % format.block_size);
+  std::int64_t frames = size / format.block_size * block_frames +
+                        adpcm_frames(encoding, channels, size % format.block_size);
   // The last block is padded. Writers often get `fact` wrong, so it may only trim that block.
   if (stated_frames > std::max<std::int64_t>(frames - block_frames, 0)) {
     frames = std::min(frames, stated_frames);
   }
-  const bool microsoft = format.tag == tag_ms_adpcm;
   return Layout{
       .info = {.format = microsoft ? "WAV (MS ADPCM)" : "WAV (IMA ADPCM)", .frames = frames},
-      .encoding = Encoding::adpcm,
+      .encoding = encoding,
       .data = data,
-      .adpcm_format = format.body,
       .adpcm_block_size = format.block_size};
 }
 
 }  // namespace
+
+std::int64_t adpcm_frames(Encoding encoding, int channels, std::int64_t size) {
+  const std::int64_t each = size / channels;
+  if (encoding == Encoding::ms_adpcm)
+    return each < 7 ? 0 : 2 + (size - std::int64_t{7} * channels) * 2 / channels;
+  return each < 4 ? 0 : 1 + (each - 4) / 4 * 8;
+}
 
 Result<Layout> read_wav_layout(FileWindow& file, ByteRange range) {
   if (range.size() >= 12 && !file.view(range.begin, 12).has(8, "WAVE")) {
@@ -220,6 +221,7 @@ Result<Layout> read_wav_layout(FileWindow& file, ByteRange range) {
   }
   layout->big_endian = chunks.big_endian();
   layout->info.loop = chunks.loop();
+  layout->loop_direction = chunks.loop_direction();
   layout->info.has_cue = chunks.has_cue();
   layout->info.cut_short |= chunks.cut_short();
   return layout;

@@ -1,5 +1,6 @@
 #include "assets/loading/clip_loader.hpp"
 
+#include "assets/codecs/unrolled_loop.hpp"
 #include "assets/loading/file_fingerprint.hpp"
 #include "mixer/sources/stream.hpp"
 
@@ -85,7 +86,7 @@ std::int64_t ClipLoader::packed_head_frames(const Layout& layout) const {
 
 bool ClipLoader::is_worth_packing(const File& file, const Layout& layout) const {
   const std::size_t size = frame_size(layout, Usage::effect);
-  return !is_streamed(layout, Usage::effect) &&
+  return !is_streamed(layout, Usage::effect) && !layout.has_reversing_loop() &&
          file.size() + packed_head_frames(layout) * size < layout.info.frames * size / 2;
 }
 
@@ -125,10 +126,13 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage, Keep keep) const
                                  : decode(name, usage, open(std::move(*file)));
   loaded.has_changed = change_check(mounts, name, *fingerprint);
   loaded.is_packable = is_packable;
+  const auto open_same = [from = mounts, name, known = *fingerprint] {
+    return open_same_file(from, name, known);
+  };
+  // A merged loop has no loop points left.
+  if (loaded.info.loop && layout && layout->has_reversing_loop())
+    loaded.unrolled = load_unrolled(name, usage, with_unrolled_loop(*layout), open_same);
   if (loaded.is_head()) {
-    const auto open_same = [from = mounts, name, known = *fingerprint] {
-      return open_same_file(from, name, known);
-    };
     loaded.reopen = [open_same, open] { return open_same().and_then(open); };
     loaded.is_current = [open_same] { return open_same().has_value(); };
     if (usage == Usage::music && layout) {
@@ -144,6 +148,19 @@ LoadedClip ClipLoader::load(const AssetName& name, Usage usage, const MemoryAudi
   LoadedClip loaded = decode(name, usage, audio.open(name));
   if (loaded.is_head()) loaded.reopen = [audio, name] { return audio.open(name); };
   return loaded;
+}
+
+std::shared_ptr<const LoadedClip> ClipLoader::load_unrolled(
+    const AssetName& name, Usage usage, const Layout& layout,
+    const std::function<Result<std::unique_ptr<File>>()>& open_file) const {
+  const auto open = [name, layout, open_file] {
+    return open_file().and_then([&](std::unique_ptr<File> file) {
+      return AudioReader::open(std::move(file), layout, name.text());
+    });
+  };
+  const auto loaded = std::make_shared<LoadedClip>(decode(name, usage, open()));
+  loaded->reopen = open;
+  return loaded->clip ? loaded : nullptr;
 }
 
 LoadedClip ClipLoader::load_packed(const AssetName& name, File& file, const Layout& layout,
@@ -188,7 +205,8 @@ LoadedClip ClipLoader::decode(const AssetName& name, Usage usage, Result<AudioRe
   loaded.clip =
       std::make_shared<Clip>(format, frames_of(reader, loaded.padding, loaded.channels), frames,
                              frames < loaded.frames() ? LoopPoints{0, frames} : loaded.loop());
-  loaded.problem = info.cut_short ? cut_short_notice(name.text(), info) : reader->problem();
+  loaded.problem =
+      info.cut_short ? cut_short_notice(name.text(), reader->layout()) : reader->problem();
   return loaded;
 }
 

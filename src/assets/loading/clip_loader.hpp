@@ -48,6 +48,8 @@ struct LoadedClip {
   std::size_t channels = downmix_channel_count;  ///< For a `FrameReader` of the file.
   std::shared_ptr<Clip> clip{};                  ///< Null if the file is only packed, or is bad.
   std::shared_ptr<const PackedFile> packed{};
+  /// What plays as a loop, if the file's loop does not simply run forward.
+  std::shared_ptr<const LoadedClip> unrolled{};
   bool is_packable = false;
   /// For a streamed file: opens the rest, and fails if the file has been replaced. Any thread.
   std::function<Result<AudioReader>()> reopen{};
@@ -62,7 +64,8 @@ struct LoadedClip {
   [[nodiscard]] bool is_playable() const { return clip || packed; }
   /// About how large the clip is, or will be.
   [[nodiscard]] std::size_t clip_bytes() const {
-    return clip ? clip->bytes() : packed ? packed->clip_bytes : 0;
+    if (clip) return clip->bytes() + (unrolled ? unrolled->clip->bytes() : 0);
+    return packed ? packed->clip_bytes : 0;
   }
   [[nodiscard]] std::int64_t frames() const { return info.frames + tail + 2 * padding; }
   /// Whether `clip` holds only the head of a file that is to be streamed.
@@ -88,6 +91,10 @@ struct ClipLoader {
   [[nodiscard]] std::size_t largest_clip() const;
 
  private:
+  /// Null if the file cannot be read again, and then its loop runs forward.
+  [[nodiscard]] std::shared_ptr<const LoadedClip> load_unrolled(
+      const AssetName& name, Usage usage, const Layout& layout,
+      const std::function<Result<std::unique_ptr<File>>()>& open_file) const;
   [[nodiscard]] LoadedClip load_packed(const AssetName& name, File& file, const Layout& layout,
                                        Keep keep) const;
   [[nodiscard]] LoadedClip decode(const AssetName& name, Usage usage, Result<AudioReader> reader,

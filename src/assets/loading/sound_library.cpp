@@ -248,7 +248,8 @@ void SoundLibrary::remove_clip(const AssetName& name) {
 
 std::shared_ptr<Source> SoundLibrary::open(const Asset& asset, bool loop, FileFrame first_frame,
                                            bool reads_ahead, float pace) {
-  const LoadedClip& loaded = asset.loaded_;
+  const LoadedClip& loaded =
+      loop && asset.loaded_.unrolled ? *asset.loaded_.unrolled : asset.loaded_;
   if (asset.unpacking_) return open_partial(*asset.unpacking_, loop, first_frame, pace);
   assert(loaded.clip && "the asset has been acquired");
   if (!loaded.is_head()) return Clip::source(loaded.clip, loop);

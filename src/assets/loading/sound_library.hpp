@@ -25,6 +25,10 @@ class SoundLibrary {
       assert(loaded_.is_playable());
       return loaded_.info;
     }
+    /// The file's loop as it plays, which is longer if it goes back and forth.
+    [[nodiscard]] std::optional<LoopPoints> loop() const {
+      return loaded_.unrolled ? loaded_.unrolled->info.loop : info().loop;
+    }
     [[nodiscard]] bool is_streamed() const { return loaded_.is_head(); }
     [[nodiscard]] bool is_unpacking() const { return unpacking_ != nullptr; }
     [[nodiscard]] std::int64_t padding() const { return loaded_.padding; }

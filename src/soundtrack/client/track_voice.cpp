@@ -59,7 +59,7 @@ double TrackVoice::end(OutputFrame frame) const {
   const auto frame_of = [&](std::int64_t in_file) {
     return start_ + static_cast<double>(in_file - first_frame_.index) * ratio;
   };
-  const std::optional<LoopPoints> loop = asset_.info().loop;
+  const std::optional<LoopPoints> loop = asset_.loop();
   if (!looping_ || !loop) return frame_of(asset_.info().frames);
   const double period = static_cast<double>(loop->end - loop->start) * ratio;
   const double first = frame_of(loop->end);
