@@ -9,6 +9,8 @@ extern "C" {
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace earshot {
@@ -56,6 +58,62 @@ class FfmpegDecoder final : public Decoder {
 
   /// Returns an FFmpeg error code, or 0.
   [[nodiscard]] int open() {
+    if (const int code = start(); code < 0) return code;
+    rate_ = codec_->sample_rate;
+    if (rate_ <= 0) return AVERROR_INVALIDDATA;
+    channel_mask_ = channel_mask_for(codec_->ch_layout);
+    origin_ = stream_->start_time == AV_NOPTS_VALUE ? 0 : stream_->start_time;
+    frames_ = stream_->duration > 0
+                  ? av_rescale_q(stream_->duration, stream_->time_base, {1, rate_})
+                  : av_rescale(std::max<std::int64_t>(format_->duration, 0), rate_, AV_TIME_BASE);
+    if (frames_ > 0 && format_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM) return 0;
+    frames_ = count_frames();
+    return start();
+  }
+
+  std::int64_t read(float* into, std::int64_t frames) override {
+    while (used_ == block_.size() && decode()) {
+    }
+    auto count = std::min<std::size_t>(channels() * frames, block_.size() - used_);
+    std::copy_n(block_.data() + used_, count, into);
+    used_ += count;
+    // A container's length is often a little more than its audio's.
+    if (count == 0 && position_ < frames_ && position_ + rate_ >= frames_)
+      count = std::fill_n(into, channels() * frames, 0.0F) - into;
+    position_ += static_cast<std::int64_t>(count / channels());
+    return static_cast<std::int64_t>(count / channels());
+  }
+
+  bool seek(std::int64_t frame) override {
+    if (!is_open_ && start() < 0) return false;
+    // Most codecs need the packets before to be right, and a demuxer may land late.
+    std::int64_t run_up = rate_;
+    if (run_up < frame && !clock_ && !calibrate()) return false;
+    while (run_up < frame && !(land_near(frame - run_up) && position_ <= frame)) run_up *= 4;
+    if (run_up >= frame && start() < 0) return false;
+    for (std::array<float, 2048> dropped{}; position_ < frame;) {
+      if (read(dropped.data(),
+               std::min<std::int64_t>(frame - position_, dropped.size() / channels())) == 0)
+        return false;
+    }
+    return true;
+  }
+
+ private:
+  /// How timestamps relate to the frames that are decoded from the start of the file.
+  struct Clock {
+    double offset = 0;        // A block's timestamp less its position, in frames.
+    std::int64_t first = 0;   // The position of one block.
+    std::int64_t stride = 0;  // The blocks start at multiples of this from `first`.
+  };
+  /// After a start or a seek, this many blocks may be trimmed or have the wrong timestamp.
+  static constexpr int unsettled_blocks = 3;
+
+  /// Opens the file afresh, since no seek restores what a decoder drops at the start.
+  int start() {
+    is_open_ = false;
+    format_.reset();
+    offset_ = 0;
     constexpr int buffer_size = 1 << 15;
     io_.reset(avio_alloc_context(static_cast<unsigned char*>(av_malloc(buffer_size)), buffer_size,
                                  0, this, on_read, nullptr, on_seek));
@@ -82,51 +140,72 @@ class FfmpegDecoder final : public Decoder {
     codec_->pkt_timebase = stream_->time_base;
     if (const int code = avcodec_open2(codec_.get(), codec, nullptr); code < 0) return code;
 
-    rate_ = codec_->sample_rate;
-    if (rate_ <= 0) return AVERROR_INVALIDDATA;
-    channel_mask_ = channel_mask_for(codec_->ch_layout);
-    origin_ = stream_->start_time == AV_NOPTS_VALUE ? 0 : stream_->start_time;
-    frames_ = stream_->duration > 0
-                  ? av_rescale_q(stream_->duration, stream_->time_base, {1, rate_})
-                  : av_rescale(std::max<std::int64_t>(format->duration, 0), rate_, AV_TIME_BASE);
+    block_.clear();
+    used_ = 0;
+    position_ = 0;
+    swr_close(resampler_.get());
+    is_open_ = true;
     return 0;
   }
 
-  std::int64_t read(float* into, std::int64_t frames) override {
-    while (used_ == block_.size() && decode()) {
+  /// Adds up the packets, for a file whose length is only a guess from its bit rate or timestamps.
+  std::int64_t count_frames() {
+    std::int64_t ticks = 0;
+    for (; av_read_frame(format_.get(), packet_.get()) >= 0; av_packet_unref(packet_.get())) {
+      if (packet_->stream_index != stream_->index) continue;
+      const std::int64_t begin = packet_->pts == AV_NOPTS_VALUE ? ticks : packet_->pts - origin_;
+      ticks = std::max(ticks, begin + packet_->duration);
     }
-    auto count = std::min<std::size_t>(channels() * frames, block_.size() - used_);
-    std::copy_n(block_.data() + used_, count, into);
-    used_ += count;
-    // A container's length is often a little more than its audio's.
-    if (count == 0 && position_ < frames_ && position_ + rate_ >= frames_)
-      count = std::fill_n(into, channels() * frames, 0.0F) - into;
-    position_ += static_cast<std::int64_t>(count / channels());
-    return static_cast<std::int64_t>(count / channels());
+    return av_rescale_q(ticks, stream_->time_base, {1, rate_});
   }
 
-  bool seek(std::int64_t frame) override {
-    const std::int64_t run_up = rate_ / 2;  // Most codecs need the packets before to be right.
-    const std::int64_t time =
-        origin_ + av_rescale_q(frame - run_up, {1, rate_}, stream_->time_base);
-    if (av_seek_frame(format_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD) < 0 &&
-        av_seek_frame(format_.get(), stream_->index, origin_, AVSEEK_FLAG_BACKWARD) < 0) {
-      return false;
+  [[nodiscard]] double frames_per_tick() const { return av_q2d(stream_->time_base) * rate_; }
+  [[nodiscard]] double block_stamp() const {
+    return (static_cast<double>(block_time_) - static_cast<double>(origin_)) * frames_per_tick();
+  }
+
+  /// Timestamps leave out some codecs' delay, so they are compared with the first blocks'
+  /// positions.
+  bool calibrate() {
+    constexpr int blocks = 40;
+    if (start() < 0) return false;
+    Clock clock;
+    double lowest = HUGE_VAL, highest = -HUGE_VAL;
+    for (int block = 0; block < blocks && decode(); ++block) {
+      if (block == unsettled_blocks) clock.first = position_;
+      if (block >= unsettled_blocks && block_time_ != AV_NOPTS_VALUE) {
+        lowest = std::min(lowest, block_stamp() - static_cast<double>(position_));
+        highest = std::max(highest, block_stamp() - static_cast<double>(position_));
+        clock.stride = std::gcd(clock.stride, position_ - clock.first);
+      }
+      position_ += std::ssize(block_) / channels();
     }
-    avcodec_flush_buffers(codec_.get());
-    if (!decode()) return false;
-    position_ = block_time_ == AV_NOPTS_VALUE
-                    ? 0
-                    : av_rescale_q(block_time_ - origin_, stream_->time_base, {1, rate_});
-    for (std::array<float, 2048> dropped{}; position_ < frame;) {
-      if (read(dropped.data(),
-               std::min<std::int64_t>(frame - position_, dropped.size() / channels())) == 0)
-        return false;
-    }
+    if (lowest <= highest) clock.offset = (lowest + highest) / 2;
+    clock_ = clock;
     return true;
   }
 
- private:
+  /// Seeks to about `frame`, and works out the position from a timestamp.
+  bool land_near(std::int64_t frame) {
+    const std::int64_t time = origin_ + av_rescale_q(frame, {1, rate_}, stream_->time_base);
+    if (av_seek_frame(format_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD) < 0) return false;
+    avcodec_flush_buffers(codec_.get());
+    for (int block = 0; block <= unsettled_blocks || block_time_ == AV_NOPTS_VALUE; ++block) {
+      if (!decode()) return false;
+    }
+    const double position = block_stamp() - clock_->offset;
+    if (!(std::abs(position) < 0x1p48)) return false;
+    position_ = std::llround(position);
+    if (clock_->stride == 0) return true;
+    // Some containers round timestamps to milliseconds, but blocks start only at certain frames.
+    const double strides =
+        static_cast<double>(position_ - clock_->first) / static_cast<double>(clock_->stride);
+    const std::int64_t nearest = clock_->first + std::llround(strides) * clock_->stride;
+    if (static_cast<double>(std::abs(nearest - position_)) <= 2 * frames_per_tick())
+      position_ = nearest;
+    return true;
+  }
+
   static int on_read(void* self, std::uint8_t* into, int count) {
     auto& decoder = *static_cast<FfmpegDecoder*>(self);
     const auto got = decoder.file_->read(decoder.offset_, {into, static_cast<std::size_t>(count)});
@@ -146,6 +225,7 @@ class FfmpegDecoder final : public Decoder {
   bool decode() {
     block_.clear();
     used_ = 0;
+    if (!is_open_) return false;
     for (int code = 0; (code = avcodec_receive_frame(codec_.get(), frame_.get())) != 0;) {
       if (code == AVERROR_EOF) return false;
       if (av_read_frame(format_.get(), packet_.get()) < 0) {
@@ -188,9 +268,11 @@ class FfmpegDecoder final : public Decoder {
   Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};
   Owned<SwrContext, swr_free> resampler_{swr_alloc()};
   AVStream* stream_ = nullptr;
+  bool is_open_ = false;
   int rate_ = 0;
   std::uint32_t channel_mask_ = 0;
   std::int64_t origin_ = 0, frames_ = 0, position_ = 0, block_time_ = 0;
+  std::optional<Clock> clock_;
   std::vector<float> block_;
   std::size_t used_ = 0;
 };

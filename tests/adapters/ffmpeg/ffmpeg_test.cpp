@@ -2,21 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "support/disk.hpp"
+#include "converted.hpp"
 #include "support/surround.hpp"
 
 namespace earshot::test {
 namespace {
-
-/// Has the ffmpeg command turn a WAV file into one called `name`.
-Blob converted(const Blob& wav, const std::string& arguments, const std::string& name) {
-  const TemporaryFolder folder;
-  folder.write("in.wav", wav);
-  const std::string line = "cd '" + folder.path().string() +
-                           "' && ffmpeg -v error -nostdin -i in.wav " + arguments + " " + name;
-  EXPECT_EQ(std::system(line.c_str()), 0);
-  return read_blob(folder / name);
-}
 
 class Ffmpeg : public testing::Test {
  protected:
