@@ -12,6 +12,7 @@ option(EARSHOT_WARCRAFT3 "Build the Warcraft III module, which needs StormLib" O
 option(EARSHOT_ENET "Build the ENet transport" ON)
 cmake_dependent_option(EARSHOT_APPS "Build the earshot command and the examples"
                        ${PROJECT_IS_TOP_LEVEL} "EARSHOT_SDL;EARSHOT_ENET;EARSHOT_WARCRAFT3" OFF)
+option(EARSHOT_OPENMPT "Build the libopenmpt decoder, for tracker modules" ${EARSHOT_APPS})
 cmake_dependent_option(EARSHOT_STUDIO "Build the desktop program" ON EARSHOT_APPS OFF)
 cmake_dependent_option(EARSHOT_TESTS "Build the tests of whatever else is built" OFF EARSHOT_CLIENT OFF)
 cmake_dependent_option(EARSHOT_WEB "Build the web page for its tests, with Clang for WebAssembly" ON
@@ -71,6 +72,9 @@ if(EARSHOT_FFMPEG)
 endif()
 if(EARSHOT_NATS)
   add_subdirectory(adapters/nats)
+endif()
+if(EARSHOT_OPENMPT)
+  add_subdirectory(adapters/openmpt)
 endif()
 if(EARSHOT_RTMIDI)
   add_subdirectory(adapters/rtmidi)

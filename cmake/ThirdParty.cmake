@@ -130,6 +130,9 @@ function(earshot_find name)
     earshot_import(ogg PACKAGES Ogg TARGETS Ogg::ogg PKG_CONFIG ogg HEADER ogg/ogg.h LIBRARIES ogg)
   elseif(name STREQUAL "opengl")
     earshot_import(opengl MODULE OpenGL TARGETS OpenGL::GL)
+  elseif(name STREQUAL "openmpt")
+    earshot_import(openmpt PACKAGES libopenmpt TARGETS libopenmpt::libopenmpt
+                   PKG_CONFIG libopenmpt>=0.5 HEADER libopenmpt/libopenmpt.h LIBRARIES openmpt)
   elseif(name STREQUAL "opusfile")
     earshot_import(opusfile PACKAGES OpusFile TARGETS OpusFile::opusfile opusfile::opusfile
                    PKG_CONFIG opusfile HEADER opusfile.h FOLDERS opus LIBRARIES opusfile)

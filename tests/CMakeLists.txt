@@ -70,7 +70,7 @@ if(EARSHOT_APPS)
   set_tests_properties(C.AProgramForVersion0_1StillWorks PROPERTIES LABELS binding TIMEOUT 300)
 endif()
 
-foreach(adapter enet ffmpeg nats sdl)
+foreach(adapter enet ffmpeg nats openmpt sdl)
   if(TARGET Earshot::${adapter})
     add_tests(${adapter} FOLDERS adapters/${adapter} LINKS Earshot::${adapter})
   endif()
@@ -87,6 +87,8 @@ endif()
 if(EARSHOT_APPS)
   add_tests(app FOLDERS apps LINKS Earshot::enet Earshot::warcraft3_midi EarshotDep::storm RUNS earshot)
   add_tests(example FOLDERS examples LINKS example_shooter_game RUNS example_shooter)
+  set_source_files_properties(apps/other_formats_command_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    BUILT_ADAPTERS="$<$<BOOL:${EARSHOT_FFMPEG}>:FFmpeg>,$<$<BOOL:${EARSHOT_OPENMPT}>:libopenmpt>")
   set_source_files_properties(apps/speakers_command_test.cpp PROPERTIES
     COMPILE_DEFINITIONS KEMAR_SOFA="${KEMAR_SOFA}")
 endif()

@@ -57,7 +57,8 @@ std::map<std::string, UsedFile> files_of(const Definitions& definitions) {
 }
 
 bool is_named_as_audio(const fs::path& path) {
-  return std::ranges::any_of(std::array{".flac", ".mp3", ".oga", ".ogg", ".opus", ".wav"},
+  return std::ranges::any_of(std::array{".aif", ".aiff", ".flac", ".it", ".m4a", ".mod", ".mp3",
+                                        ".oga", ".ogg", ".opus", ".s3m", ".wav", ".xm"},
                              [&](const char* extension) { return has_extension(path, extension); });
 }
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "common/other_formats.hpp"
 #include "earshot/client.hpp"
-#include "earshot/song_audio.hpp"
 
 namespace earshot::apps::cli {
 namespace {
@@ -46,6 +46,7 @@ class LoudnessMeter {
 
 ClientOptions offline_options(const Mounts& mounts, std::function<void(const Error&)> on_problem) {
   return {.mounts = mounts,
+          .other_formats = every_adapter(),
           .rules = {.voices = 1},
           .limiter = false,
           .loading = Loading::in_step,
@@ -56,7 +57,7 @@ ClientOptions offline_options(const Mounts& mounts, std::function<void(const Err
 
 Result<FileMeasure> measure_file(const Mounts& mounts, const AssetName& name) {
   const auto info = mounts.open(name).and_then(
-      [&](const std::unique_ptr<File>& file) { return read_sound_info(*file, name.text()); });
+      [&](const std::unique_ptr<File>& file) { return read_any_info(*file, name.text()); });
   if (!info) return fail(info.error());
 
   FileMeasure measure{.duration = info->duration()};

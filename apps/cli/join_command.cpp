@@ -11,6 +11,7 @@
 #include "common/address.hpp"
 #include "common/clock.hpp"
 #include "common/input_files.hpp"
+#include "common/other_formats.hpp"
 #include "common/read_files.hpp"
 #include "common/reload.hpp"
 #include "common/signals.hpp"
@@ -137,7 +138,8 @@ class SceneClient {
     };
     ClientOptions client = listening_.applied_to(
         {.mounts = mounts_,
-         .other_formats = welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_, bank_) : nullptr,
+         .other_formats = every_adapter(
+             welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_, bank_) : nullptr),
          .rules = welcome.rules,
          .on_problem = on_problem,
          .bank = bank_,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "common/other_formats.hpp"
 #include "common/reload.hpp"
 #include "common/song_files.hpp"
 #include "earshot/warcraft3/midi.hpp"
@@ -86,8 +87,8 @@ Result<void> Session::start(const Input& input, const Preview& preview, Loading 
       .mix = preview.mix};
   client_options_.definitions = preview.definitions;
   if (options_.dry) client_options_.rules.song_effects = false;
-  if (preview.uses_warcraft)
-    client_options_.other_formats = warcraft3::midi_decoder(input.mounts, *bank);
+  client_options_.other_formats =
+      every_adapter(preview.uses_warcraft ? warcraft3::midi_decoder(input.mounts, *bank) : nullptr);
   listener_ = participant_named(options_.listener).simulated.get();
 
   Time slowest = options_.link.latency;

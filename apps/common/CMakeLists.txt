@@ -1,7 +1,17 @@
 # Helpers for files, songs, time and signals. They know nothing of scenes.
-add_library(earshot_app_common STATIC input_files.cpp quiet.cpp signals.cpp song_files.cpp)
+earshot_require(sndfile)
+add_library(earshot_app_common STATIC
+  input_files.cpp other_formats.cpp quiet.cpp signals.cpp sndfile_decoder.cpp song_files.cpp)
 target_include_directories(earshot_app_common PUBLIC ..)
 target_compile_definitions(earshot_app_common INTERFACE EARSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earshot_app_common
   PUBLIC Earshot::client Earshot::enet EarshotDep::fmt
-  PRIVATE Earshot::quake2 Earshot::warcraft3)
+  PRIVATE Earshot::quake2 Earshot::warcraft3 EarshotDep::sndfile)
+if(EARSHOT_FFMPEG)
+  target_link_libraries(earshot_app_common PRIVATE Earshot::ffmpeg EarshotDep::ffmpeg)
+  set_property(SOURCE other_formats.cpp APPEND PROPERTY COMPILE_DEFINITIONS EARSHOT_HAS_FFMPEG)
+endif()
+if(EARSHOT_OPENMPT)
+  target_link_libraries(earshot_app_common PRIVATE Earshot::openmpt)
+  set_property(SOURCE other_formats.cpp APPEND PROPERTY COMPILE_DEFINITIONS EARSHOT_HAS_OPENMPT)
+endif()

@@ -6,6 +6,7 @@
 #include <cassert>
 #include <cctype>
 
+#include "common/other_formats.hpp"
 #include "earshot/quake2.hpp"
 #include "earshot/warcraft3/archive.hpp"
 
@@ -28,7 +29,7 @@ Result<AudioInfo> read_file_info(const fs::path& path) {
   const auto file = open_disk_file(path);
   if (!file)
     return fail(file.error().code, fmt::format("{}: {}", path.string(), file.error().message));
-  return read_audio_info(**file, path.string());
+  return read_any_info(**file, path.string());
 }
 
 Result<Mounts> open_mounts(std::vector<fs::path> paths, bool exact) {

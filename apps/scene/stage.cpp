@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "earshot/song_audio.hpp"
+#include "common/other_formats.hpp"
 
 namespace earshot::apps {
 namespace {
@@ -55,7 +55,7 @@ Result<std::unique_ptr<Stage>> Stage::create(const MakeScript& make_script, cons
 
 ServerOptions Stage::server_options(std::uint64_t seed) {
   ServerOptions options{.send = hooks_.send,
-                        .mounts = mounts_,
+                        .mounts = with_readable_lengths(mounts_),
                         .soundtrack = {.seed = seed},
                         .performances = {.allowed = true},
                         .hearing = [this](PlayerId, Vec3 listener,
@@ -105,7 +105,7 @@ Time Stage::length_of(const AssetName& file) {
   const auto [known, is_new] = lengths_.try_emplace(file.key());
   if (!is_new) return known->second;
   const auto info = mounts_.open(file).and_then(
-      [&](const std::unique_ptr<File>& opened) { return read_sound_info(*opened, file.text()); });
+      [&](const std::unique_ptr<File>& opened) { return read_any_info(*opened, file.text()); });
   if (info) known->second = info->duration();
   // A client may be able to decode what has no header that is known here.
   if (!info && info.error().code != Errc::bad_audio) report(info.error());

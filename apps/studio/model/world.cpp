@@ -1,6 +1,7 @@
 #include "studio/model/world.hpp"
 
 #include "common/address.hpp"
+#include "common/other_formats.hpp"
 #include "common/reload.hpp"
 #include "earshot/warcraft3/midi.hpp"
 #include "scene/loading/open_input.hpp"
@@ -127,7 +128,8 @@ Result<void> World::replace_client(const Welcome& welcome) {
   options.definitions = welcome.definitions;
   options.rules = welcome.rules;
   options.mix = welcome.mix;
-  if (welcome.uses_warcraft) options.other_formats = warcraft3::midi_decoder(mounts_);
+  options.other_formats =
+      every_adapter(welcome.uses_warcraft ? warcraft3::midi_decoder(mounts_) : nullptr);
   return hooks_.on_welcome(options);
 }
 
