@@ -1,8 +1,12 @@
 // Holds the public C++ functions against the C headers and c_twins.txt.
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
+#include <map>
 #include <regex>
+#include <set>
 #include <sstream>
 
 #include "support/disk.hpp"
@@ -85,21 +89,27 @@ Table table_of(const std::string& text) {
   return table;
 }
 
+/// Returns the narrowest entry for a function, and takes all that match it out of `unused`.
+std::string entry_for(const std::string& path, const std::string& name, const Table& table,
+                      Table& unused) {
+  std::string entry = "*";
+  for (const std::string& key :
+       {path.substr(0, path.find('/')), name.substr(0, name.find(':')), name}) {
+    if (!table.contains(key)) continue;
+    entry = table.at(key);
+    unused.erase(key);
+  }
+  return entry;
+}
+
 /// Returns a line for each function that the table fails, and for each entry that is not needed.
 std::vector<std::string> faults(const Table& cpp_headers, const Names& in_c, const Table& table) {
   std::vector<std::string> found;
   Table unused = table;
   for (const auto& [path, text] : cpp_headers) {
     for (const std::string& name : functions_in(text)) {
-      const std::size_t colons = name.find("::");
-      const std::string own = colons == name.npos ? name : name.substr(colons + 2);
-      std::string entry = "*";
-      for (const std::string& key :
-           {path.substr(0, path.find('/')), name.substr(0, colons), name}) {
-        if (!table.contains(key)) continue;
-        entry = table.at(key);
-        unused.erase(key);
-      }
+      const std::string own = name.substr(name.rfind(':') + 1);
+      const std::string entry = entry_for(path, name, table, unused);
       if (entry.ends_with('.')) continue;
       std::istringstream twins{entry};
       for (std::string twin; twins >> twin;) {

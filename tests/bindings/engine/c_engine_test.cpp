@@ -1,3 +1,8 @@
+#include <fmt/format.h>
+
+#include <future>
+#include <mutex>
+
 #include "hosted.hpp"
 
 namespace earshot::test {

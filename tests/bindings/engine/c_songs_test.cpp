@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "hosted.hpp"
 #include "support/font_files.hpp"
 
@@ -138,6 +140,46 @@ TEST_F(CSongs, APerformerIsListedMeteredAndGivenTheServersBudget) {
   earshot_cost cost{};
   ASSERT_OK(earshot_song_get_cost(song, &budget, &cost));
   EXPECT_EQ(cost.peak_voices, 1);
+}
+
+TEST_F(CSongs, APerformerOnAnotherServerIsHeardThroughTheRelay) {
+  open();
+  hosting.user = engine;
+  hosting.relay = [](void* user, earshot_id, const std::uint8_t* bytes, std::size_t size) {
+    auto* const near = static_cast<earshot_engine*>(user);
+    earshot_server_import(earshot_engine_server(near), bytes, size, earshot_engine_now(near));
+  };
+  // Players' ids must differ between servers, so the far one is not an engine's.
+  earshot_server* far = nullptr;
+  earshot_client* performer = nullptr;
+  static std::vector<std::vector<std::uint8_t>> down;
+  static std::vector<std::vector<std::uint8_t>> up;
+  hosting.performances_allowed = true;
+  hosting.send = [](void*, earshot_id, bool, const std::uint8_t* bytes, std::size_t size) {
+    down.emplace_back(bytes, bytes + size);
+  };
+  playing.send = [](void*, bool, const std::uint8_t* bytes, std::size_t size) {
+    up.emplace_back(bytes, bytes + size);
+  };
+  ASSERT_OK(earshot_server_create(&hosting, &far));
+  ASSERT_OK(earshot_client_create(&playing, &performer));
+  ASSERT_OK(earshot_server_add_player(far, 7, {}));
+  ASSERT_OK(earshot_client_perform(performer, song, 0));
+  Signal unheard(9600);
+  Signal heard;
+  for (earshot_time now = 0; now < 3 * EARSHOT_SECOND / 2; now += EARSHOT_SECOND / 10) {
+    earshot_server_update(far, now);
+    for (const auto& packet : std::exchange(down, {}))
+      earshot_client_receive(performer, packet.data(), packet.size());
+    earshot_client_update(performer);
+    for (const auto& packet : std::exchange(up, {}))
+      earshot_server_receive(far, 7, packet.data(), packet.size(), now);
+    earshot_client_render(performer, unheard.data(), 4800);
+    heard = listen(0.1);
+  }
+  earshot_client_destroy(performer);
+  earshot_server_destroy(far);
+  EXPECT_NEAR(hertz_in(heard), 440, 0.5);
 }
 
 TEST_F(CSongs, AKeyIsHeardAndRecorded) {
