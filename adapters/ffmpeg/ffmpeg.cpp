@@ -88,7 +88,7 @@ class FfmpegDecoder final : public Decoder {
     if (!is_open_ && start() < 0) return false;
     // Most codecs need the packets before to be right, and a demuxer may land late.
     std::int64_t run_up = rate_;
-    if (run_up < frame && !clock_ && !calibrate()) return false;
+    if (run_up < frame && !is_calibrated_ && !calibrate()) return false;
     while (run_up < frame && !(land_near(frame - run_up) && position_ <= frame)) run_up *= 4;
     if (run_up >= frame && start() < 0) return false;
     for (std::array<float, 2048> dropped{}; position_ < frame;) {
@@ -182,6 +182,7 @@ class FfmpegDecoder final : public Decoder {
     }
     if (lowest <= highest) clock.offset = (lowest + highest) / 2;
     clock_ = clock;
+    is_calibrated_ = true;
     return true;
   }
 
@@ -193,14 +194,14 @@ class FfmpegDecoder final : public Decoder {
     for (int block = 0; block <= unsettled_blocks || block_time_ == AV_NOPTS_VALUE; ++block) {
       if (!decode()) return false;
     }
-    const double position = block_stamp() - clock_->offset;
+    const double position = block_stamp() - clock_.offset;
     if (!(std::abs(position) < 0x1p48)) return false;
     position_ = std::llround(position);
-    if (clock_->stride == 0) return true;
+    if (clock_.stride == 0) return true;
     // Some containers round timestamps to milliseconds, but blocks start only at certain frames.
     const double strides =
-        static_cast<double>(position_ - clock_->first) / static_cast<double>(clock_->stride);
-    const std::int64_t nearest = clock_->first + std::llround(strides) * clock_->stride;
+        static_cast<double>(position_ - clock_.first) / static_cast<double>(clock_.stride);
+    const std::int64_t nearest = clock_.first + std::llround(strides) * clock_.stride;
     if (static_cast<double>(std::abs(nearest - position_)) <= 2 * frames_per_tick())
       position_ = nearest;
     return true;
@@ -268,11 +269,11 @@ class FfmpegDecoder final : public Decoder {
   Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};
   Owned<SwrContext, swr_free> resampler_{swr_alloc()};
   AVStream* stream_ = nullptr;
-  bool is_open_ = false;
+  bool is_open_ = false, is_calibrated_ = false;
   int rate_ = 0;
   std::uint32_t channel_mask_ = 0;
   std::int64_t origin_ = 0, frames_ = 0, position_ = 0, block_time_ = 0;
-  std::optional<Clock> clock_;
+  Clock clock_;
   std::vector<float> block_;
   std::size_t used_ = 0;
 };

@@ -49,8 +49,9 @@ class ModuleDecoder final : public Synthesizer {
   std::int64_t read(float* into, std::int64_t frames) override {
     if (loop_ && position_ >= loop_->end) {
       // The module's own loop needs no seek, so its notes ring over the seam.
-      if (*loop_ != own_loop_) jump_to(loop_->start);
-      position_ = loop_->start;
+      const LoopPoints loop = *loop_;
+      if (loop != own_loop_) jump_to(loop.start);
+      position_ = loop.start;
     }
     if (loop_) frames = std::min(frames, loop_->end - position_);
     const std::int64_t count = render(into, frames);

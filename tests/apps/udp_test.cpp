@@ -69,6 +69,17 @@ class Serving : public CommandTest {
   }
 };
 
+TEST_F(Serving, AFileThatNeedsAnAdapterIsServedAndHeard) {
+  folder.write("tone.aiff", read_blob(source_path("tests/fixtures/audio/tone.aiff")));
+  folder.write("scene.lua", R"(join("ann") sound("tone.aiff", {loop = true}) wait(3))");
+  auto server = start("serve scene.lua --port 0", "server");
+  for (const Run& run : {earshot("join " + address() + " --as ann -o out.wav"), server.get()}) {
+    EXPECT_EQ(run.status, 0) << run.err;
+    EXPECT_THAT(run.err, testing::Not(HasSubstr("tone.aiff")));
+  }
+  EXPECT_GT(peak(heard(0)), 0.1);
+}
+
 TEST_F(Serving, TwoProcessesHearOneSceneAndTheLateOnePicksUpWhereItIs) {
   const Signal hiss = noise(432'000);
   folder.write("noise.wav", float_wav(hiss));

@@ -51,8 +51,9 @@ TEST(OrdinaryFiles, AChainMayMixMonoAndStereo) {
     const Stereo heard = decode(ogg(mono, 1, codec) + ogg(stereo, 2, codec) + ogg(mono, 1, codec));
     ASSERT_EQ(heard.right.size(), 144'000);
     for (const auto& [second, hertz] : {std::pair{0, 440}, {1, 880}, {2, 440}}) {
-      EXPECT_NEAR(fit_tone(View{heard.right}.subspan(48'000 * second, 48'000), hertz).level, 0.5,
-                  0.03);
+      EXPECT_NEAR(
+          fit_tone(View{heard.right}.subspan(std::size_t{48'000} * second, 48'000), hertz).level,
+          0.5, 0.03);
     }
   }
 }

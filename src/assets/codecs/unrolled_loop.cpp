@@ -1,7 +1,6 @@
 #include "assets/codecs/unrolled_loop.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 namespace earshot {
 namespace {
@@ -11,7 +10,7 @@ class UnrollingDecoder final : public Decoder {
   UnrollingDecoder(std::unique_ptr<Decoder> file, const Layout& layout)
       : file_{std::move(file)},
         channels_{layout.info.channels},
-        turn_{*layout.turn + layout.lead_in},
+        turn_{layout.turn.value_or(layout.info.frames) + layout.lead_in},
         end_{layout.info.frames + layout.lead_in},
         mirror_{2 * turn_ - (layout.loop_direction == LoopDirection::alternating ? 1 : 0)} {}
 
@@ -51,7 +50,7 @@ class UnrollingDecoder final : public Decoder {
 }  // namespace
 
 Layout with_unrolled_loop(Layout layout) {
-  assert(layout.has_reversing_loop());
+  if (!layout.info.loop || !layout.has_reversing_loop()) return layout;
   LoopPoints& loop = *layout.info.loop;
   const std::int64_t length = loop.end - loop.start;
   layout.turn = loop.end;

@@ -139,13 +139,14 @@ class Chain {
                                        ? "its Ogg header is damaged or cut short"
                                        : "it is an Ogg file with no Vorbis, Opus or FLAC audio");
     }
-    close_link();
+    const Link& last = *link_;
+    close(last);
     layout_.info.format = name_of(layout_.encoding);
-    layout_.speakers = layout_.encoding == Encoding::flac ? link_->codec().speakers() : 0;
+    layout_.speakers = layout_.encoding == Encoding::flac ? last.codec().speakers() : 0;
     if (awaits_audio_) layout_.change = "it changes to a codec that is not Vorbis, Opus or FLAC";
     // Some encoders never flag the last page, so only a broken page or packet shows a cut.
     layout_.info.cut_short =
-        awaits_audio_ || (!link_->ended() && (has_more || !link_->is_between_packets()));
+        awaits_audio_ || (!last.ended() && (has_more || !last.is_between_packets()));
     return std::move(layout_);
   }
 
@@ -172,7 +173,7 @@ class Chain {
             Errc::bad_audio,
             fmt::format("it chains Ogg streams of {}; save them as separate files", change));
       }
-      close_link();
+      close(*link_);
     }
     layout_.encoding = codec->encoding();
     layout_.info.rate = codec->rate();
@@ -196,9 +197,9 @@ class Chain {
     return {};
   }
 
-  void close_link() {
-    if (layout_.info.frames == 0) layout_.info.loop = link_->codec().loop();
-    layout_.info.frames += link_->frames();
+  void close(const Link& link) {
+    if (layout_.info.frames == 0) layout_.info.loop = link.codec().loop();
+    layout_.info.frames += link.frames();
   }
 
   /// Hides the bytes from the end of the last page to `until`.
