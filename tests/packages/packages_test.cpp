@@ -34,7 +34,8 @@ TEST_F(Packages, TheDebHoldsAWorkingCommandAndNamesWhatItNeeds) {
       export PKG_CONFIG_PATH=root/usr/lib/pkgconfig
       cc "$source/examples/two_clients/two_clients.c" $(pkg-config --cflags --libs earshot)
       dpkg-deb --field earshot_*.deb Depends)"));
-  EXPECT_THAT(output, testing::AllOf(HasSubstr("libmpg123"), HasSubstr("fluid-soundfont-gm"), testing::Not(HasSubstr("libfluidsynth"))));
+  EXPECT_THAT(output, testing::AllOf(HasSubstr("libmpg123"), HasSubstr("fluid-soundfont-gm"),
+                                     testing::Not(HasSubstr("libfluidsynth"))));
   EXPECT_GT(rms(read_recording(folder / "out.wav").samples), 0.005);
   expect_two_clients("LD_LIBRARY_PATH=root/usr/lib ./a.out");
 }
