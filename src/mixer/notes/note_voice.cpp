@@ -65,7 +65,8 @@ void NoteVoice::begin(const BlockContext& context) noexcept {
     start_ += late_ = late;
   }
   read_controls(context, first);
-  finished_ = finished_ || (cut_at_ <= first && cut_frames_ <= ease_frames_);
+  // A note may be over before its envelope's delay is.
+  finished_ = finished_ || end_ <= first || (cut_at_ <= first && cut_frames_ <= ease_frames_);
   gain_ = gain_at(first);
   edge_ = edge_at(first);
   // An envelope that opens the filter within a millisecond must not take a whole block over it.
