@@ -139,8 +139,9 @@ TEST_F(Banks, TheSystemSoundFontIsInTuneAtAnyRateAndSofterVelocitiesAreSofter) {
   options.rate = 44'100;
   play(song_of({note(0, 0.5, 69, 120), note(2, 0.5, 69, 80), note(4, 0.5, 69, 40)}));
   EXPECT_GT(level_of(69, 0, 0.2), 5 * std::max(level_of(68.3, 0, 0.2), level_of(69.7, 0, 0.2)));
-  EXPECT_NEAR(loudness(0, 0.5) - loudness(2, 2.5), 2 * decibels(120.0 / 80), 1.5);
-  EXPECT_NEAR(loudness(2, 2.5) - loudness(4, 4.5), 2 * decibels(80.0 / 40), 2);
+  // The system may have any font, and each has its own curve for velocity.
+  EXPECT_GT(loudness(0, 0.5) - loudness(2, 2.5), 3);
+  EXPECT_GT(loudness(2, 2.5) - loudness(4, 4.5), 6);
 }
 
 TEST_F(Banks, AClosedHiHatCutsOffAnOpenOne) {
