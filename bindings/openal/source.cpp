@@ -62,14 +62,14 @@ void Source::start_voice(const Stage& stage, const Placement& placement, Time de
   voice_.start(*stage.client, queue_, {position_, type_ == AL_STATIC, loops_, placement, delay});
   if (voice_.is_stream()) stream_started_at_ = stage.now;
   played_ = 0;
-  first_step_ = step_;
+  steady_step_ = step_;
   compared_at_ = stage.now;
 }
 
 void Source::steer(const Stage& stage, const Placement& next) {
   if (std::exchange(awaits_voice_, false)) return start_voice(stage, next, Time{0});
   voice_.steer(*stage.client, next);
-  if (step_ != first_step_) first_step_ = 0;
+  if (step_ != steady_step_) steady_step_.reset();
 }
 
 // A paused voice would run on while it fades, and so be ahead of its source.
@@ -152,7 +152,7 @@ ALenum Source::unqueue(std::span<ALuint> names) {
 // once, so the two drift apart. Moving the source is not heard.
 double Source::correction(const Stage& stage, double passed) {
   const double waited = static_cast<double>(stage.now - compared_at_) * stage.seconds_a_frame;
-  if (first_step_ != 0 || waited < seconds_between_comparisons) return 0;
+  if (steady_step_ || waited < seconds_between_comparisons) return 0;
   const double source = played_ + passed;
   const double ahead = voice_.frames_played(*stage.client, rate_).value_or(source) - source;
   const double most = most_seconds_apart * std::max(rate_, step_ / stage.seconds_a_frame);

@@ -80,8 +80,8 @@ class Source {
   double rate_ = 0;      // Of the buffers.
   double step_ = 0;      // The frames of the queue in one frame of output.
   std::int64_t advanced_to_ = 0;
-  double played_ = 0;      // The frames of the queue that have passed since the voice started.
-  double first_step_ = 0;  // When the voice started, or 0 once the pitch has changed.
+  double played_ = 0;  // The frames of the queue that have passed since the voice started.
+  std::optional<double> steady_step_;  // Empty once the voice's pitch has changed.
   std::int64_t compared_at_ = 0;
   std::int64_t stream_started_at_ = -1;
   bool awaits_voice_ = false;

@@ -11,18 +11,7 @@ using namespace std::chrono_literals;
 // A stream outlasts a stall of its feeder for half of this lead, at pitches up to 5.
 constexpr Seconds stream_lead = 200ms;
 constexpr Time stream_capacity = 1s;
-
-// A start in mid-wave would click. The client's own fade-in would begin before the first frame
-// came through its filter, so the frames are faded as they are pushed.
-int easing_frames(int rate) { return rate / 200; }
-
-void ease_in(std::span<float> samples, int channels, int rate, int& frames_left) {
-  for (; frames_left > 0 && !samples.empty(); --frames_left, samples = samples.subspan(channels)) {
-    const float gain =
-        1 - static_cast<float>(frames_left) / static_cast<float>(easing_frames(rate));
-    for (float& sample : samples.first(channels)) sample *= gain;
-  }
-}
+constexpr Time mid_wave_fade = 5ms;  // A start in mid-wave would click.
 
 }  // namespace
 
@@ -45,6 +34,7 @@ void Voice::start(Client& client, const BufferQueue& queue, const Start& start) 
   if (const std::string* const clip = start.is_static ? model.clip(client) : nullptr) {
     sound_ = client.play(*clip, options).value_or(ClientSoundId{});
   } else {
+    if (offset > 0) options.fade_in = mid_wave_fade;
     auto pushed =
         client.play_stream({model.rate(), model.format().channels, stream_capacity}, options);
     if (!pushed) return;
@@ -52,7 +42,6 @@ void Voice::start(Client& client, const BufferQueue& queue, const Start& start) 
     stream_ = std::make_unique<Stream>(Stream{std::move(*pushed), model.rate(), start.is_static,
                                               static_cast<std::int64_t>(start.position)});
     stream_->lead = std::floor(start.position) - start.position;
-    if (offset > 0) stream_->easing = easing_frames(model.rate());
   }
   steer(client, placement);
   (void)feed(queue, start.loops, 0);
@@ -105,7 +94,6 @@ bool Voice::feed_stream(Stream& stream, const BufferQueue& queue, bool loops, do
                                                samples.size() / channels, stream.pushed.room()});
     const std::span part{samples.data(), frames * channels};
     buffer->read(buffer->frames() - (end - stream.next), part);
-    ease_in(part, channels, stream.rate, stream.easing);
     stream.pushed.push(part);
     stream.next += static_cast<std::int64_t>(frames);
     stream.lead += static_cast<double>(frames);

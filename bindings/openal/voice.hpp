@@ -45,7 +45,6 @@ class Voice {
     bool is_static = false;
     std::int64_t next = 0;  // The frame of the queue to push next.
     double lead = 0;        // How many frames have been pushed beyond the source's position.
-    int easing = 0;         // How many frames of the fade-in have yet to be pushed.
   };
 
   bool feed_stream(Stream& stream, const BufferQueue& queue, bool loops, double passed) const;

@@ -98,6 +98,23 @@ TEST_F(PushedStreams, AnUnderrunFadesIsCountedAndLosesNoFrames) {
   }
 }
 
+TEST_F(PushedStreams, AFadeInBeginsWithTheFirstFrameHoweverLateThatComes) {
+  for (const auto& [rate, pitch, fade, wait] :
+       {std::tuple{8000, 1.0F, 5ms, 0ms}, std::tuple{48'000, 1.0F, 5ms, 100ms},
+        std::tuple{22'050, 2.0F, 80ms, 200ms}}) {
+    PushedStream stream = play({.rate = rate}, {.pitch = pitch, .fade_in = fade});
+    if (wait > 0ms) ann.run(wait);
+    stream.push(Signal(rate / 2, 0.5F));
+    const Signal heard = ann.run(150ms);
+    const auto frames = static_cast<double>(to_frames(fade, 48'000));
+    EXPECT_NEAR(static_cast<double>(onset(heard, 0.45) - onset(heard, 0.05)), 0.8 * frames, 8)
+        << rate << " Hz";
+    EXPECT_NEAR(heard.back(), 0.5, 0.001);
+    ann->stop(stream.sound());
+    ann.run(50ms);
+  }
+}
+
 TEST_F(PushedStreams, NoiseThatBreaksOffGetsNoLouder) {
   PushedStream stream = play();
   for (unsigned seed = 1; seed < 40; ++seed) {

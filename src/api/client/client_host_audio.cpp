@@ -125,10 +125,13 @@ Result<PushedStream> Client::play_stream(const StreamFormat& format, const Sound
   const Result<Layout> layout = check_stream(format);
   if (!layout) return about(layout.error());
   auto state = std::make_shared<PushedStream::State>(format, *layout, impl_->mixer.rate());
+  // The voice's own fade would run while the stream still waits for its first frame.
+  SoundOptions unfaded = impl_->aligned(options);
+  state->source.fade_in_over(Seconds{std::exchange(unfaded.fade_in, Time{0})}.count() *
+                             format.rate * std::clamp(options.pitch, min_pitch, max_pitch));
   // The stream closes when the client lets go of it, because nothing would drain it after that.
   const auto close = [state](Source*) { state->source.finish(); };
-  const auto sound =
-      impl_->effects.play(std::shared_ptr<Source>{&state->source, close}, impl_->aligned(options));
+  const auto sound = impl_->effects.play(std::shared_ptr<Source>{&state->source, close}, unfaded);
   if (!sound) return about(sound.error());
   state->sound = *sound;
   return PushedStream{std::move(state)};

@@ -45,10 +45,9 @@ void LiveSource::advance_to(std::int64_t frame) noexcept {
 void LiveSource::write_queued(std::int64_t count) noexcept {
   const bool was_finished = finished_;  // Frames that were pushed before this are in the queue.
   const std::size_t taken = queue_.pop(count, [this](Frame frame) {
-    if (faded_in_ < fade_) {
-      const float gain = rise(faded_in_++);
-      for (float& sample : frame) sample *= gain;
-    }
+    float gain = faded_in_ < fade_ ? rise(faded_in_++) : 1;
+    if (opened_ < opening_frames_) gain *= static_cast<float>(opened_++ / opening_frames_);
+    for (float& sample : frame) sample *= gain;
     write({frame, /*was_pushed=*/true});
   });
   if (std::cmp_equal(taken, count)) return;

@@ -14,6 +14,10 @@ class LiveSource final : public OnDemandSource {
   /// `prebuffer` frames are queued.
   LiveSource(int rate, int output_rate, std::size_t capacity, std::size_t prebuffer);
 
+  /// Fades in the first `frames` that are pushed, however long they take to come. Call it before
+  /// the source plays.
+  void fade_in_over(double frames) { opening_frames_ = frames; }
+
   /// One thread pushes finite frames here.
   [[nodiscard]] FrameQueue& queue() { return queue_; }
 
@@ -54,6 +58,7 @@ class LiveSource final : public OnDemandSource {
   std::int64_t reach_, fade_, history_;
   std::int64_t written_;  // The end of the timeline.
   std::int64_t faded_in_, faded_out_;
+  double opening_frames_ = 0, opened_ = 0;
   bool in_gap_ = true;
   std::uint64_t passed_ = 0;  // The next value of `heard_`.
 
