@@ -22,6 +22,14 @@ void attenuate(SoundOptions& options, float attenuation) {
   options.range = full_volume_distance + 1 / slope;
 }
 
+/// Only a WAV file can have a cue, and to measure a long file of another kind would hold the tick.
+bool has_cue(File& file, const std::string& name) {
+  constexpr std::string_view wave = "WAVE";
+  std::array<std::uint8_t, wave.size()> kind{};
+  if (!file.read(8, kind) || !std::ranges::equal(kind, wave)) return false;
+  return read_audio_info(file, name).map(&AudioInfo::has_cue).value_or(false);
+}
+
 }  // namespace
 
 void SoundSystem::begin_registration() {
@@ -60,7 +68,9 @@ Result<void> SoundSystem::precache(std::string_view name) {
   }
   // Which file a `*` name means depends on who plays it.
   if (name.empty() || name.starts_with('*')) return {};
-  return asset(file_of(name, 0)).map([](const Asset* /*found*/) {});
+  return asset(file_of(name, 0))
+      .and_then([this](const Asset* found) { return add_file(found->file, !registering_); })
+      .map([](SoundIndex /*index*/) {});
 }
 
 void SoundSystem::end_registration() {
@@ -101,11 +111,10 @@ Result<const SoundSystem::Asset*> SoundSystem::asset(const std::string& file) {
   if (const auto known = assets_.find(file); known != assets_.end()) return &known->second;
   const auto name = AssetName::parse(file);
   if (!name) return fail(name.error());
-  const auto index = add_file(file, !registering_);
+  const auto index = add_file(file, false);
   if (!index) return fail(index.error());
-  const auto info = mounts_.open(*name).and_then(
-      [&](const std::unique_ptr<File>& opened) { return read_audio_info(*opened, file); });
-  return &(assets_[file] = {file, *index, info && info->has_cue});
+  const auto opened = mounts_.open(*name);
+  return &(assets_[file] = {file, *index, opened && has_cue(**opened, file)});
 }
 
 Result<SoundSystem::Voice> SoundSystem::start_voice(std::string_view name,

@@ -170,6 +170,9 @@ Result<void> Audio::restore(std::span<const std::uint8_t> save) {
     saved.last_reply = std::max(saved.last_reply, impl_->state.last_reply);
     const auto present = std::exchange(impl_->state, std::move(saved)).listeners;
     impl_->last_update.reset();
+    for (const auto& [handle, sound] : impl_->state.sounds) {
+      for (const std::string& name : sound.files) impl_->files.read_ahead(name);
+    }
     for (const auto& [id, listener] : present) {
       if (listener.mix.environment) impl_->server.set_environment(id, environments::none);
       set_player(id, listener.race);

@@ -217,6 +217,7 @@ SoundHandle create(Game& game, ScriptSound sound, bool for_script) {
                                        Audio::most_handles)});
     return {};
   }
+  for (const std::string& name : sound.files) game.files.read_ahead(name);
   for (const auto& [player, listener] : state.listeners) sound.views[player] = sound.common;
   const SoundHandle handle{for_script ? ++state.last_handle : --state.last_inner_handle};
   state.sounds.emplace(handle, std::move(sound));

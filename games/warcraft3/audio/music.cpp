@@ -29,6 +29,7 @@ Playlist tracks_for(Game& game, const MusicCommand& command, Race race) {
     }
     // To measure long tracks would hold up the tick. Clients say what they could not play.
     track = game.files.mounted_name(track);
+    game.files.read_ahead(track);  // A late joiner needs the lengths.
     return false;
   });
   if (!command.plays_one_track || tracks.empty()) return tracks;

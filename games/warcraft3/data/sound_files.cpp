@@ -58,7 +58,9 @@ const std::string& SoundFiles::mounted_name(const std::string& name) {
 const Result<SoundFile>& SoundFiles::find(std::string_view name) {
   auto found = files_.find(name);
   if (found != files_.end()) return found->second;
-  return files_.emplace(name, find_sound_file(mounts_, name)).first->second;
+  std::optional<SoundFile> known = ahead_->take(name);
+  return files_.emplace(name, known ? std::move(*known) : find_sound_file(mounts_, name))
+      .first->second;
 }
 
 const SoundFile* SoundFiles::to_play(std::string_view name) {

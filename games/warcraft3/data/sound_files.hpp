@@ -3,14 +3,9 @@
 #include <set>
 
 #include "earshot/warcraft3/data.hpp"
-#include "warcraft3/data/text.hpp"
+#include "warcraft3/data/read_ahead.hpp"
 
 namespace earshot::warcraft3 {
-
-struct SoundFile {
-  std::string name;  ///< As it is in the mounts, whose extension may be another.
-  Time length{0};
-};
 
 /// Reads headers, or a MIDI file's notes. The error names the file.
 [[nodiscard]] Result<SoundFile> find_sound_file(const Mounts& mounts, std::string_view name);
@@ -27,6 +22,10 @@ class SoundFiles {
       : mounts_{std::move(mounts)}, on_problem_{std::move(on_problem)} {}
 
   [[nodiscard]] const Result<SoundFile>& find(std::string_view name);
+  /// Starts to measure the file on another thread, so that a later `find` need not read it.
+  void read_ahead(const std::string& name) {
+    if (!files_.contains(name)) ahead_->add(name);
+  }
   /// Returns the name that `find` would give, or else this one. It reads nothing of the file.
   [[nodiscard]] const std::string& mounted_name(const std::string& name);
   /// Reports a problem and returns null if the file cannot be played.
@@ -39,6 +38,7 @@ class SoundFiles {
   FoldedMap<Result<SoundFile>> files_;
   FoldedMap<std::string> names_;
   std::set<std::string> told_;
+  std::unique_ptr<ReadAhead> ahead_ = std::make_unique<ReadAhead>(mounts_);
 };
 
 }  // namespace earshot::warcraft3

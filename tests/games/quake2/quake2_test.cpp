@@ -5,6 +5,7 @@
 
 #include "support/disk.hpp"
 #include "support/game.hpp"
+#include "support/watched_files.hpp"
 
 namespace earshot::test {
 namespace {
@@ -36,6 +37,19 @@ class Quake2 : public testing::Test {
   Player& ann = game.join(
       {.client = {.space = quake2::space, .rules = quake2::rules(), .loading = Loading::in_step}});
 };
+
+TEST(Quake2FirstPlay, OfAFileThatIsNotAWavReadsOnlyItsFirstBytesInTheTick) {
+  const auto watched = std::make_shared<WatchedFiles>();
+  watched->files.add("sound/long.mp3", Blob(100'000, 'x'));
+  const Mounts mounts = mounts_of(watched);
+  Server server =
+      Server::create(
+          {.send = [](PlayerId, Delivery, Packet) {}, .mounts = mounts, .on_problem = nullptr})
+          .value();
+  quake2::Sounds sounds{server, mounts};
+  EXPECT_TRUE(server.is_playing(sounds.start({.attenuation = 0}, "long.mp3").value()));
+  EXPECT_LE(watched->read_here, 12);
+}
 
 TEST_F(Quake2, AttenuationAndPanGiveTheGamesOwnGains) {
   struct Row {

@@ -1,7 +1,9 @@
 // The music natives, by their names.
 
+#include "support/eventually.hpp"
 #include "support/music.hpp"
 #include "support/warcraft3.hpp"
+#include "support/watched_files.hpp"
 
 namespace earshot::test {
 namespace {
@@ -35,28 +37,43 @@ TEST_F(War3Music, StartUpMusicIsHeardOnConnectingAndFollowsEachPlayersRace) {
   EXPECT_TRUE(hears(orc, 2s, 'L', 2s));
 }
 
-TEST_F(War3Music, StartingMusicReadsNoTrackOnTheServer) {
-  struct Track final : File {
-    [[nodiscard]] std::uint64_t size() const override { return 5'000'000; }
-    Result<std::size_t> read(std::uint64_t /*offset*/, std::span<std::uint8_t> /*into*/) override {
-      ADD_FAILURE() << "The track was read.";
-      return 0;
-    }
-  };
-  struct Tracks final : Mount {
-    [[nodiscard]] Result<std::unique_ptr<File>> open(const AssetName& name) const override {
-      if (name.key() == "long.mp3") return std::make_unique<Track>();
-      return fail(Errc::not_found, "no such file");
-    }
-  };
-  game.files->add("long.mp3", float_wav(tracks.at('L')));
-  war3::Audio audio{*game.server, war3::Data{mounts_of(std::make_shared<Tracks>())}};
+class War3LongFile : public War3Music {
+ protected:
+  War3LongFile() {
+    for (MemoryFiles* files : {game.files.get(), &watched->files})
+      files->add("long.mp3", float_wav(tracks.at('L')));
+    audio.set_player(ann.id, Race::human);
+  }
+  war3::Value call(std::string_view native, const std::vector<war3::Value>& arguments) {
+    return audio.call(*war3::find_native(native), arguments);
+  }
+  [[nodiscard]] bool is_read_ahead() const {
+    return eventually([this] { return watched->read_elsewhere > 0; });
+  }
+
+  std::shared_ptr<WatchedFiles> watched = std::make_shared<WatchedFiles>();
+  war3::Audio audio{*game.server, war3::Data{mounts_of(watched)}};
   const Player& ann = game.join();
-  audio.set_player(ann.id, Race::human);
-  (void)audio.call(*war3::find_native("PlayMusic"),
-                   std::vector<war3::Value>{war3::Value{"long.wav"}});
+};
+
+TEST_F(War3LongFile, NeitherStartingMusicNorALateJoinerReadsItInTheTick) {
+  (void)call("PlayMusic", {war3::Value{"long.wav"}});
+  ASSERT_TRUE(is_read_ahead());
+  const Player& bob = game.join();
+  audio.set_player(bob.id, Race::orc);
+  game.wait(2s);
+  for (const Player* player : {&ann, &bob}) EXPECT_GT(rms(player->left(1s, 1500ms)), 0.01);
+  EXPECT_EQ(watched->read_here, 0);
+}
+
+TEST_F(War3LongFile, ASoundThatWasCreatedEarlierStartsWithoutAReadInTheTick) {
+  const war3::Value sound = call("CreateSound", {"long.mp3", false, false, false, 0, 0, ""});
+  ASSERT_TRUE(is_read_ahead());
+  (void)call("StartSound", {sound});
   game.wait(2s);
   EXPECT_GT(rms(ann.left(1s, 1500ms)), 0.01);
+  EXPECT_EQ(std::get<int>(call("GetSoundDuration", {sound})), tracks.at('L').size() / 48);
+  EXPECT_EQ(watched->read_here, 0);
 }
 
 TEST(War3MapMusic, BeginsAtRandomAndThenGoesRoundInOrder) {
