@@ -6,7 +6,7 @@ include(GoogleTest)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-pthread>)
 
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.cpp)
 earshot_for_this_system(support)
 add_library(earshot_test_support OBJECT ${support})
 target_include_directories(earshot_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)

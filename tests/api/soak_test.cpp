@@ -1,6 +1,6 @@
 // Short by default. docs/reliability.md says how to run them at length.
 
-#include "support/soak.hpp"
+#include "support/soak/soak.hpp"
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 // The soak, over sealed ENet on loopback. docs/reliability.md says how to run it at length.
 
-#include "support/soak.hpp"
+#include "support/soak/soak.hpp"
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
