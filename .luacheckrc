@@ -7,8 +7,9 @@ read_globals = {
 }
 
 local luajit = { std = "luajit+love" }
-for _, folder in ipairs({ "bench", "bindings/love", "examples/love", "tests/love", "tests/system" }) do
+for _, folder in ipairs({
+  "bench", "bindings/love", "examples/love", "tests/love", "tests/real_games/love", "tests/system",
+}) do
   files[folder] = luajit
 end
-files["tests/real_games/love"] = luajit
 files["tests/real_games/minetest"] = { std = "luajit", read_globals = { "minetest", "vector" } }

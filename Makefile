@@ -10,7 +10,7 @@ GENERATOR := bindings/generate bindings/generator
 SOURCES = $(shell find adapters apps bench bindings examples games include src tests -name '*.[ch]pp' -o -name '*.[ch]')
 
 .PHONY: all demo web deb bundle packaged test test-core test-system test-ffmpeg test-packages test-arm
-.PHONY: test-games test-debian13 sdk test-sdk test-windows test-sanitized fuzz everything sanitized bench kemar-table lint format clean
+.PHONY: test-games test-debian12 test-debian13 sdk test-sdk test-windows test-sanitized fuzz everything sanitized bench kemar-table lint format clean
 
 all:
 	@tools/install-packages library apps
@@ -103,9 +103,9 @@ test-arm:
 	@tools/install-packages library arm
 	tools/test-arm
 
-test-debian13:
-	@tools/install-packages debian13
-	tools/test-debian13
+test-debian12 test-debian13: test-debian%:
+	@tools/install-packages debian
+	tools/test-debian $*
 
 test-sanitized: sanitized
 	cmake --build --preset sanitized --parallel $$(nproc)

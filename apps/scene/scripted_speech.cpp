@@ -1,17 +1,25 @@
 #include "scene/scripted_speech.hpp"
 
 namespace earshot::apps {
+namespace {
+
+ClientOptions reader_options(const ClientOptions& options) {
+  ClientOptions reader;
+  reader.mounts = options.mounts;
+  reader.other_formats = options.other_formats;
+  reader.rules.voices = 1;
+  reader.rate = options.rate;
+  reader.limiter = false;
+  reader.loading = Loading::in_step;
+  reader.on_problem = options.on_problem;
+  reader.speakers = Speakers::mono;
+  return reader;
+}
+
+}  // namespace
 
 ScriptedSpeech::ScriptedSpeech(Client& client, const ClientOptions& options)
-    : client_{client},
-      reader_options_{.mounts = options.mounts,
-                      .other_formats = options.other_formats,
-                      .rules = {.voices = 1},
-                      .rate = options.rate,
-                      .limiter = false,
-                      .loading = Loading::in_step,
-                      .on_problem = options.on_problem,
-                      .speakers = Speakers::mono} {}
+    : client_{client}, reader_options_{reader_options(options)} {}
 
 void ScriptedSpeech::add(const HearOrder& order) {
   // Otherwise a server could undo the mutes of somebody who is really there.

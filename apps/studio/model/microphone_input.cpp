@@ -14,8 +14,8 @@ void MicrophoneInput::close() {
 Result<void> MicrophoneInput::follow(Chat chat, const std::optional<std::string>& name) {
   if (name == name_) return {};
   close();
-  name_ = name;
   if (!name) return {};
+  name_ = *name;
   MicrophoneOptions format;
 #ifdef EARSHOT_HAS_WEBRTC
   format.filter = webrtc_filter();
