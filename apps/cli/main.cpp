@@ -80,11 +80,8 @@ void add_race(CLI::App& command, Options& options) {
       ->type_name("NAME");
 }
 
-void add_scene_options(CLI::App& command, Options& options) {
-  add_path(command, "INPUT", options.input,
-           "A scene (.lua), a song, an audio file, a Warcraft III map, or a mounted sound")
-      ->required()
-      ->type_name("");
+void add_scene_options(CLI::App& command, Options& options, const char* inputs) {
+  add_path(command, "INPUT", options.input, inputs)->required()->type_name("");
   add_mounts(command, options, "The scene's own folder comes last");
   add_edition(command, options);
   add_run_options(command, options, "who heard each sound, and why the others did not");
@@ -218,7 +215,9 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       add("play", play, "Play a scene, a song or an audio file on the sound device");
   CLI::App& rendering = add("render", render, "The same, faster than real time, to a file");
   for (CLI::App* command : {&playing, &rendering}) {
-    add_scene_options(*command, options);
+    add_scene_options(
+        *command, options,
+        "A scene (.lua), a song, an audio file, a Warcraft III map, or a mounted sound");
     command->add_option("--as", options.listener, "Whose ears; the first player to join by default")
         ->type_name("NAME");
     add_listening_options(*command, options);
@@ -231,7 +230,8 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
 
   if constexpr (has_network) {
     CLI::App& serving = add("serve", serve, "Run a scene for players who join over UDP");
-    add_scene_options(serving, options);
+    add_scene_options(serving, options,
+                      "A scene (.lua), an audio file, a Warcraft III map, or a mounted sound");
     serving.add_option("--port", options.port, "0 picks a free one")
         ->required()
         ->type_name("N")
