@@ -30,7 +30,8 @@ void replay_match(const Libraries& libraries, const test::RecordedCalls& calls,
   for (int round = 0; round < 7; ++round) {
     for (std::size_t i = 0; i < libraries.size(); ++i) {
       const OpenAlLibrary& library = *libraries[i];
-      const test::Loopback device{library.functions(), {.hrtf = on_headphones}};
+      const test::Loopback device{library.functions(),
+                                  {.hrtf = on_headphones, .head = library.own_head().value_or(0)}};
       const double began = thread_seconds();
       calls.replay(device, heard[i], [&](ALuint source) { library.use_best_resampler(source); });
       best[i] = std::min(best[i], 1000 * (thread_seconds() - began));

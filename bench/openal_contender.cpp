@@ -131,7 +131,7 @@ class OpenAlContender final : public Contender {
         headphones ? ALC_TRUE : ALC_FALSE,
         ALC_MONO_SOURCES,
         10'000};
-    const std::optional<ALCint> own_head = headphones ? find_own_head() : std::nullopt;
+    const std::optional<ALCint> own_head = headphones ? library_->own_head() : std::nullopt;
     if (own_head) attributes.insert(attributes.end(), {ALC_HRTF_ID_SOFT, *own_head});
     attributes.push_back(0);
 
@@ -146,17 +146,9 @@ class OpenAlContender final : public Contender {
     // Only the log tells the modes apart.
     require(library_->log().find("Full HRTF rendering enabled", logged) != std::string::npos,
             "OpenAL's HRTF is not in full mode");
-    require(!own_head || al_.alcGetString(device_, ALC_HRTF_SPECIFIER_SOFT) == built_in_head,
+    require(!own_head ||
+                al_.alcGetString(device_, ALC_HRTF_SPECIFIER_SOFT) == OpenAlLibrary::built_in_head,
             "OpenAL did not load its own HRTF");
-  }
-
-  /// A newer OpenAL would otherwise prefer the shorter filters that an older one has installed.
-  [[nodiscard]] std::optional<ALCint> find_own_head() const {
-    const ALCint heads = device_integer(ALC_NUM_HRTF_SPECIFIERS_SOFT);
-    for (ALCint i = 0; i < heads; ++i) {
-      if (al_.alcGetStringiSOFT(device_, ALC_HRTF_SPECIFIER_SOFT, i) == built_in_head) return i;
-    }
-    return std::nullopt;
   }
 
   [[nodiscard]] ALCint device_integer(ALCenum name) const {
@@ -221,8 +213,6 @@ class OpenAlContender final : public Contender {
     }
     if (!due_.empty()) al_.alSourcePlayv(static_cast<ALsizei>(due_.size()), due_.data());
   }
-
-  static constexpr std::string_view built_in_head = "Built-In HRTF";
 
   std::shared_ptr<const OpenAlLibrary> library_;
   const test::OpenAl& al_ = library_->functions();

@@ -27,6 +27,12 @@ OpenAlLibrary::OpenAlLibrary(const std::string& path) : al_{load(path)} {
     if (std::string_view{name_of(AL_RESAMPLER_NAME_SOFT, i)} == "23rd order Sinc") bsinc24_ = i;
   }
   require(bsinc24_.has_value(), "OpenAL has no bsinc24 resampler");
+  ALCint heads = 0;
+  al_.alcGetIntegerv(device.device, ALC_NUM_HRTF_SPECIFIERS_SOFT, 1, &heads);
+  for (ALCint i = 0; i < heads; ++i) {
+    if (al_.alcGetStringiSOFT(device.device, ALC_HRTF_SPECIFIER_SOFT, i) == built_in_head)
+      own_head_ = i;
+  }
 }
 
 void* OpenAlLibrary::load(const std::string& path) const {

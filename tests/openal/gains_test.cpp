@@ -120,9 +120,12 @@ TEST(OpenAlGains, EachLayoutIsAboutAsLoudAsOnOpenAlSoft) {
                                            {},
                                            {.hrtf = true},
                                            {.channels = ALC_7POINT1_SOFT}}) {
+    // Earshot and OpenAL Soft 1.19 are as loud on headphones as in stereo. Later heads are quieter.
+    const double quieter = options.hrtf && !openal_soft_version().ends_with("1.19.1") ? 3.7 : 0;
     const auto gap = [&](const Arrange& arrange, View samples, int channels) {
       return decibels(rms(heard(earshot_openal(), arrange, samples, options, channels, 9600)) /
-                      rms(heard(openal_soft(), arrange, samples, options, channels, 9600)));
+                      rms(heard(openal_soft(), arrange, samples, options, channels, 9600))) -
+             quieter;
     };
     for (const float turn : {0.0F, 0.8F, 1.6F, 2.4F, 3.14F}) {
       const Arrange around = [turn](const Loopback& device, ALuint source) {

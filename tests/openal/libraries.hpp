@@ -12,6 +12,10 @@ inline const OpenAl& openal_soft() {
   return library;
 }
 
+inline std::string openal_soft_version() {
+  return Loopback{openal_soft()}.al.alGetString(AL_VERSION);
+}
+
 inline std::filesystem::path earshot_openal_path() {
   return std::filesystem::path{command_path()}.parent_path() / "openal/libopenal.so.1";
 }

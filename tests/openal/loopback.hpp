@@ -14,9 +14,9 @@ class Loopback {
   struct Options {
     ALCint channels = ALC_STEREO_SOFT, type = ALC_FLOAT_SOFT, rate = 48'000;
     bool hrtf = false, limiter = false;
-    ALCint sources = 255;
+    ALCint sources = 255, head = 0;
 
-    [[nodiscard]] std::array<ALCint, 13> attributes() const {
+    [[nodiscard]] std::array<ALCint, 15> attributes() const {
       return {ALC_FORMAT_CHANNELS_SOFT,
               channels,
               ALC_FORMAT_TYPE_SOFT,
@@ -29,6 +29,8 @@ class Loopback {
               limiter ? ALC_TRUE : ALC_DONT_CARE_SOFT,
               ALC_MONO_SOURCES,
               sources,
+              ALC_HRTF_ID_SOFT,
+              head,
               0};
     }
   };

@@ -257,7 +257,7 @@ class Caller {
 };
 
 TEST(OpenAlCalls, RandomSequencesGiveTheStatesErrorsAndOffsetsOfOpenAlSoft) {
-  const std::string version = Loopback{openal_soft()}.al.alGetString(AL_VERSION);
+  const std::string version = openal_soft_version();
   ASSERT_THAT(version, testing::HasSubstr("ALSOFT"));
   if (!version.ends_with("1.19.1"))
     GTEST_SKIP() << "later versions refuse other calls: " << version;

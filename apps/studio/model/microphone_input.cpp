@@ -13,9 +13,10 @@ void MicrophoneInput::close() {
 
 Result<void> MicrophoneInput::follow(Chat chat, const std::optional<std::string>& name) {
   if (name == name_) return {};
-  close();
+  device_.reset();
+  microphone_.reset();
+  name_ = name;
   if (!name) return {};
-  name_ = *name;
   MicrophoneOptions format;
 #ifdef EARSHOT_HAS_WEBRTC
   format.filter = webrtc_filter();

@@ -127,12 +127,13 @@ void Soak::stir_talkers() {
 void Soak::stir_scores() {
   Scores served = server_->scores();
   const auto on = static_cast<SyncPoint>(below(4));
-  const Audience to = below(2) == 0 ? Audience::everyone() : Audience::only(someone().id);
+  const Seat* const one = below(2) == 0 ? nullptr : &someone();
+  const auto to = [one] { return one != nullptr ? Audience::only(one->id) : Audience::everyone(); };
   Result<void> done;
   if (each(15s, "score changes")) done = served.play(scores[below(2)].first, {on, below(3) * 1s});
   if (each(60s, "score stops")) served.stop({on});
-  if (each(3s, "layers")) done = served.set_layer("lead", below(2), {to, below(3) * 1s, on});
-  if (each(5s, "stingers")) done = served.play_stinger("shot1", {to, on});
+  if (each(3s, "layers")) done = served.set_layer("lead", below(2), {to(), below(3) * 1s, on});
+  if (each(5s, "stingers")) done = served.play_stinger("shot1", {to(), on});
   EXPECT_TRUE(done);
 }
 
