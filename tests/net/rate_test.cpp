@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "net/server/rate_control.hpp"
 #include "support/shots.hpp"
 
 namespace earshot::test {
@@ -284,6 +285,26 @@ TEST(FirstLoss, OnACleanLinkCostsNoSoundUpTo300MillisecondsOfPing) {
       EXPECT_LT(click_delay(ann, played, 1s), ping / 2 + 135ms);
     }
   }
+}
+
+TEST(RateControl, ALossyLinkKeepsItsSpareCopiesOnceItIsNoLongerBusy) {
+  constexpr Time trip = 400ms, busy_until = 7800ms;
+  RateControl control;
+  int cuts_while_busy = 0, cuts_once_quiet = 0;
+  for (Time now = trip; now < 20s; now += 20ms) {
+    control.advance(now);
+    const Time sent = now - trip;
+    // A lost heartbeat is noted only once a later one arrives.
+    if (sent < busy_until || sent % 4s == 3s) {
+      control.note_round_trip(trip);
+      control.note_packet(sent, sent < busy_until ? 100 : 7, /*arrived=*/sent % 80ms != 0ms);
+    }
+    if (!control.wants_fewer_copies()) continue;
+    if (now < busy_until) ++cuts_while_busy;
+    if (now > busy_until + trip + 1s) ++cuts_once_quiet;
+  }
+  EXPECT_GT(cuts_while_busy, 0);
+  EXPECT_EQ(cuts_once_quiet, 0);
 }
 
 }  // namespace

@@ -46,6 +46,8 @@ double RateControl::share_of(std::size_t bytes) const {
 void RateControl::advance(Time now) {
   const Seconds passed = std::max(now - now_, Time{0});
   now_ = now;
+  // A link that has gone quiet has no more reviews, and fewer copies on it would show nothing.
+  if (now > round_.start + last_trip_ + 1s) is_ambiguous_ = false;
   if (rate_ > 0) fullness_ = std::min(fullness_ + share_of(1) * rate_ * passed.count(), 1.0);
 }
 
@@ -99,7 +101,7 @@ void RateControl::review(Time end) {
   const double width = model_->width();
   const double share = share_of_link - std::min(queue / draining_time, most_for_draining);
   set_limit(next_limit(share * width, seen));
-  is_ambiguous_ = is_below_limit && random_loss_ > 0.12 && rate > 2000;
+  is_ambiguous_ = is_below_limit && random_loss_ > 0.12 && rate > 2000 && length < 2 * round_length;
   if (width == 0 && end > last_trouble_ + memory) {
     model_.reset();
     random_loss_ = 0;
