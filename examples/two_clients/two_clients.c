@@ -1,5 +1,5 @@
 // The same scene as two_clients.cpp, in plain C and on a perfect link.
-//   cc two_clients.c $(pkg-config --cflags --libs earshot)
+// CMakeLists.txt builds it. Its argument is the folder examples/demo.
 
 #include <earshot/earshot.h>
 #include <stdio.h>

@@ -68,17 +68,22 @@ TEST_P(Sdk, TheCExamplePlaysWithTwoFilesBesideIt) {
 }
 
 TEST_P(Sdk, CMakeFindsIt) {
-  folder.write("project/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
-      project(Game C)
-      find_package(Earshot REQUIRED)
-      add_executable(game two_clients.c)
-      target_link_libraries(game PRIVATE Earshot::c))");
   ASSERT_TRUE(shell(fmt::format(
-      R"(cp "$source/examples/two_clients/two_clients.c" project
-         cmake -S project -B game -G Ninja -DCMAKE_PREFIX_PATH="$PWD/sdk" {}
+      R"(cmake -S sdk/share/doc/earshot/examples/two_clients -B game -G Ninja -DCMAKE_PREFIX_PATH="$PWD/sdk" {}
          cmake --build game)",
-      choose("", "-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix"))));
-  expect_two_clients(start("game/game"));
+      choose("",
+             "-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix "
+             "-DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix"))));
+  expect_two_clients(start("game/two_clients_c"));
+}
+
+TEST_F(LinuxSdk, TheStepsOfItsReadmeWork) {
+  ASSERT_TRUE(shell(R"(cp -r "$source/build/sdk/linux" sdk; cd sdk
+      sed -n '/^```sh/,/^```$/{/^```/!p}' README.md | bash -e
+      test -s demo.wav
+      grep -o '](share[^#)]*' README.md | cut -c 3- | xargs ls
+      ls share/doc/earshot/include/earshot/{effects.hpp,c/sounds.h})"));
+  expect_two_clients("sdk/two_clients");
 }
 
 /// Plays a file from a folder whose name is not in any code page, and writes a second to out.raw.
