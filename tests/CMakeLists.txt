@@ -95,6 +95,8 @@ if(EARSHOT_APPS)
   target_link_libraries(earshot_play_files PRIVATE Earshot::c)
   add_executable(earshot_first_c_style bindings/first_c_style.c)
   set_target_properties(earshot_first_c_style PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  # They are linked as C++ so that they get any sanitizer's flags.
+  set_target_properties(earshot_play_files earshot_first_c_style PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(earshot_first_c_style PRIVATE Earshot::c)
   add_test(NAME C.AProgramForVersion0_1StillWorks COMMAND earshot_first_c_style)
   set_tests_properties(C.AProgramForVersion0_1StillWorks PROPERTIES LABELS binding TIMEOUT 300)

@@ -5,6 +5,10 @@ function(add_lua_test name library)
   set(environment EARSHOT_LIBRARY=$<TARGET_FILE:${library}> SDL_AUDIODRIVER=dummy
     EARSHOT_SOUNDS=${PROJECT_SOURCE_DIR}/examples/demo)
   set_tests_properties(Lua.${name} PROPERTIES LABELS lua TIMEOUT 300 ENVIRONMENT "${environment}")
+  if(CMAKE_CXX_FLAGS MATCHES -fsanitize=)
+    # LuaJIT has no sanitizer's runtime, so it cannot load the library.
+    set_tests_properties(Lua.${name} PROPERTIES DISABLED ON)
+  endif()
 endfunction()
 
 add_lua_test(callbacks earshot_c)

@@ -53,7 +53,3 @@ void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { rel
 void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
   release(block);
 }
-
-// What other libraries keep for good, so that LeakSanitizer reports only ours.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" const char* __lsan_default_suppressions() { return "leak:libSDL2\nleak:libvorbisenc\n"; }
