@@ -4,11 +4,22 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <sstream>
 
 #include "support/disk.hpp"
 #include "support/paths.hpp"
 
 namespace earshot::test {
+
+/// Whether a render shows its progress depends on the machine's speed.
+inline std::string without_progress(const std::string& errors) {
+  std::istringstream lines{errors};
+  std::string rest;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("rendering ")) rest += line + (lines.eof() ? "" : "\n");
+  }
+  return rest;
+}
 
 /// Runs the real command in a folder of its own.
 class CommandTest : public testing::Test {
@@ -26,7 +37,7 @@ class CommandTest : public testing::Test {
                              ".err";
     const int status = std::system(line.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_blob(folder / (log + ".out")),
-            read_blob(folder / (log + ".err"))};
+            without_progress(read_blob(folder / (log + ".err")))};
   }
 
   /// Renders a scene to out.wav.
