@@ -12,8 +12,10 @@ add_library(earshot_test_support OBJECT ${support})
 target_include_directories(earshot_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 set_source_files_properties(support/paths.cpp install/install_test.cpp PROPERTIES
   COMPILE_DEFINITIONS "EARSHOT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";EARSHOT_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+set(timeout 300)
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize=)
   target_compile_definitions(earshot_test_support PUBLIC EARSHOT_SANITIZED)
+  set(timeout 900)  # The soak takes over two minutes there, on an idle machine.
 endif()
 # Optimising test bodies any further costs more to compile than it saves to run.
 target_compile_options(earshot_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
@@ -49,7 +51,7 @@ function(add_tests name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 3000 ENVIRONMENT "RC_PARAMS=seed=1")
   elseif(NOT arg_MANUAL)
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-      PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+      PROPERTIES LABELS ${name} TIMEOUT ${timeout} ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
 endfunction()
 
