@@ -68,6 +68,20 @@ TEST_P(Sdk, TheCExamplePlaysWithTwoFilesBesideIt) {
 }
 
 TEST_P(Sdk, CMakeFindsIt) {
+  folder.write("project/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+      project(Game C)
+      find_package(Earshot REQUIRED)
+      add_executable(game two_clients.c)
+      target_link_libraries(game PRIVATE Earshot::c))");
+  ASSERT_TRUE(shell(fmt::format(
+      R"(cp "$source/examples/two_clients/two_clients.c" project
+         cmake -S project -B game -G Ninja -DCMAKE_PREFIX_PATH="$PWD/sdk" {}
+         cmake --build game)",
+      choose("", "-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix"))));
+  expect_two_clients(start("game/game"));
+}
+
+TEST_P(Sdk, TheExamplesCMakeProjectBuildsAgainstIt) {
   ASSERT_TRUE(shell(fmt::format(
       R"(cmake -S sdk/share/doc/earshot/examples/two_clients -B game -G Ninja -DCMAKE_PREFIX_PATH="$PWD/sdk" {}
          cmake --build game)",
